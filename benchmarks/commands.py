@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from gm_assist.catalog.catalog import Library
+from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.folders import shipped_folder
 from gm_assist.journal.restoring import read_journal
 from gm_assist.script import ScriptSession
@@ -45,7 +45,7 @@ def parse_only(path: Path) -> None:
         json.loads(line)
 
 
-def one_round(library: Library, folder: Path) -> tuple[float, float, float, float]:
+def one_round(library: ScenarioCatalog, folder: Path) -> tuple[float, float, float, float]:
     """Return the seconds to play and save the commands, to only append them, to reopen and to only parse."""
     path = folder / "game.jsonl"
     session = ScriptSession(library, path)
@@ -61,7 +61,7 @@ def one_round(library: Library, folder: Path) -> tuple[float, float, float, floa
 
 
 def main() -> None:
-    library, rounds = Library(shipped_folder()), []
+    library, rounds = ScenarioCatalog(shipped_folder()), []
     for _ in range(ROUNDS):
         with tempfile.TemporaryDirectory() as folder:
             rounds.append(one_round(library, Path(folder)))

@@ -5,10 +5,10 @@ import re
 import time
 from contextlib import suppress
 
-from gm_assist.catalog.catalog import Library
+from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.catalog.loading import compile_scenario
 from gm_assist.catalog.trials import warn_of_costs
-from gm_assist.errors import RuleFault
+from gm_assist.errors import RuleEvaluationError
 from gm_assist.script import ScriptSession
 
 PIECES = {"plural": "posts", "names": [f"p{n}" for n in range(200)]}
@@ -43,14 +43,14 @@ CASES = {
 
 def main():
     for name, (changes, command) in CASES.items():
-        book, library = compile_scenario(BASE | changes, name), Library()
+        book, library = compile_scenario(BASE | changes, name), ScenarioCatalog()
         library.books.add(book.scenario, lambda book=book: book)
         warn_of_costs(book)
         predicted = int(re.search(r"up to (\d+) s", book.vocabulary.problems.warnings[0].message)[1])
         session = ScriptSession(library)
         session.run(f"new slow {' '.join('ABCDEFGHIJKL')}")
         start = time.perf_counter()
-        with suppress(RuleFault):  # the limit on a command's work may stop it
+        with suppress(RuleEvaluationError):  # the limit on a command's work may stop it
             session.run(command)
         json.dumps(session.as_json())
         taken = time.perf_counter() - start

@@ -19,7 +19,7 @@ from gm_assist.catalog.loading import compile_scenario
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
-from gm_assist.journal.journal import Journal
+from gm_assist.journal.journal import GameJournal
 from gm_assist.phones.hub import PhoneHub
 from gm_assist.phones.server import EmbeddedWebServer, PhoneServer, listen
 from gm_assist.session.privacy import issue_token
@@ -104,7 +104,7 @@ def bare_server(path: Path):
 async def main(folder: Path) -> None:
     book = compile_scenario(SCENARIO, "benchmark")
     game = Game(book, open_game(book, [f"Player{seat}" for seat in range(SEATS)], {}))
-    with Journal.create(folder / "game.jsonl", game):
+    with GameJournal.create(folder / "game.jsonl", game):
         game.play(Command("next", {"phase": None}))
         server, (bare, bare_port, bare_send) = (
             PhoneServer(PhoneHub(), "127.0.0.1", 0),

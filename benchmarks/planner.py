@@ -10,7 +10,7 @@ from gm_assist.autoplay.cursor import AutoplayCursor
 from gm_assist.autoplay.models import model_of, open_for_bots
 from gm_assist.bots.random_bot import random_bot
 from gm_assist.bots.search import planner
-from gm_assist.catalog.catalog import Library
+from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.folders import shipped_folder
 from gm_assist.playtest.plan import ExperimentPlan
 from gm_assist.playtest.presets import create_experiment
@@ -39,14 +39,14 @@ def slowest_choice(book) -> float:
         times.append(time.perf_counter() - start)
         return decision
 
-    game = open_for_bots(book, players, {}, "odds").afresh(1)
+    game = open_for_bots(book, players, {}, "odds").restarted(1)
     bots = dict.fromkeys(range(1, players + 1), random_bot) | {1: timed}
     AutoplayCursor(game, model_of(book).chances(), Random(1)).play_out(bots)
     return max(times)
 
 
 def main() -> None:
-    for name, book in Library(shipped_folder()).books.items():
+    for name, book in ScenarioCatalog(shipped_folder()).books.items():
         planning, plain = (
             first_seat(book, ["planner", "random"], GAMES[name]),
             first_seat(book, ["random"], 2000),

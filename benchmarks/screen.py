@@ -19,7 +19,7 @@ import time
 from itertools import cycle, islice
 from pathlib import Path
 
-from gm_assist.catalog.catalog import Library
+from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.folders import shipped_folder
 from gm_assist.script import ScriptSession
 
@@ -123,7 +123,7 @@ class ProgramInTerminal:
 
 def save_game(path: Path, commands: int) -> None:
     """Save a game of this many commands, which stops in its fifth turn. Each turn has a fifth of them."""
-    session = ScriptSession(Library(shipped_folder()), path)
+    session = ScriptSession(ScenarioCatalog(shipped_folder()), path)
     lines = [f"new alliance-and-betrayal {' '.join(NAMES)} seed=1"]
     for _ in range(5):
         lines += ["next alliances", "ally Ann Bob", "ally Bob Ann", "ally Cy Dee", "next activation"]

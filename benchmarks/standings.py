@@ -14,12 +14,12 @@ import tempfile
 import time
 from pathlib import Path
 
-from gm_assist.catalog.catalog import Library
+from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.folders import games_folder, shipped_folder
 from gm_assist.journal.saves import save_new
-from gm_assist.playtest.runs import Runner, make_setup
+from gm_assist.playtest.simulator import GameSimulator, make_setup
 
 ROUNDS = 7
 GAMES_PER_SCENARIO = 5
@@ -36,8 +36,8 @@ PARSING = [
 
 def finished_games() -> list[Game]:
     games = []
-    for book in Library(shipped_folder()).books.values():
-        runner = Runner(book, make_setup(book, None, 1, (), ()))
+    for book in ScenarioCatalog(shipped_folder()).books.values():
+        runner = GameSimulator(book, make_setup(book, None, 1, (), ()))
         for number in range(1, GAMES_PER_SCENARIO + 1):
             runner.play(game := runner.game(number), number)
             games.append(game)

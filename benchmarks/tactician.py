@@ -10,14 +10,14 @@ from collections import Counter
 from pathlib import Path
 from statistics import median
 
-from gm_assist.catalog.catalog import Library
+from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.catalog.loading import load_scenario
 from gm_assist.folders import shipped_folder
 from gm_assist.playtest.intervals import estimate_share
 from gm_assist.playtest.plan import ExperimentPlan
 from gm_assist.playtest.presets import create_experiment
 
-SHIPPED = Library(shipped_folder()).books
+SHIPPED = ScenarioCatalog(shipped_folder()).books
 EXAMPLES = Path(__file__).parent.parent / "docs" / "examples"
 GAMES = {
     "masquerade": 4000,

@@ -20,11 +20,11 @@ from gm_assist.bots.learned.weights_cache import (
     shipped_weights_folder,
     weights_file_name,
 )
-from gm_assist.catalog.catalog import Library
+from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.folders import shipped_folder
 from gm_assist.playtest.processes import all_cores
-from gm_assist.playtest.teaching import teach
+from gm_assist.playtest.training import teach
 
 
 def weights_to_rename(book: Rulebook, model: str, folder: Path) -> Path:
@@ -47,7 +47,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--keep-weights", action="store_true", help="rename the old weights; teach nothing")
     keeps_weights = parser.parse_args().keep_weights
-    folder, books = shipped_weights_folder(), Library(shipped_folder()).books.values()
+    folder, books = shipped_weights_folder(), ScenarioCatalog(shipped_folder()).books.values()
     lessons = {
         weights_file_name(book, TrainingSetup(model, {})): (book, TrainingSetup(model, {}))
         for model in ("odds", "table")

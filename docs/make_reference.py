@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from gm_assist.authoring.kit_guide import described, kit_files
+from gm_assist.authoring.kit_guide import describe_kit, kit_files
 from gm_assist.mechanics.installed import ScenarioFile
 from gm_assist.scenario.loading.json_schema import heading, json_schema, schema_text
 from gm_assist.scenario.schema.base import keys_of, models_in, models_under
@@ -46,8 +46,8 @@ def keys_page() -> str:
 
 def kits_page() -> str:
     lines = [KITS_HEAD]
-    for name, path in kit_files(own=False).items():
-        about, parameters = described(path)
+    for name, path in kit_files(with_users_own=False).items():
+        about, parameters = describe_kit(path)
         lines += [f"## {name}", "", about, ""]
         lines += ["| Parameter | Default | Meaning |", "|---|---|---|"] if parameters else []
         for one in parameters:

@@ -6,10 +6,10 @@ import re
 import tempfile
 from pathlib import Path
 
-from gm_assist.catalog.catalog import Library
+from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.folders import shipped_folder
 from gm_assist.script import ScriptSession
-from gm_assist.tui.app import GmApp
+from gm_assist.tui.app import GmAssistApp
 from gm_assist.tui.themes import DARK
 
 GAME = """
@@ -31,11 +31,11 @@ kill Dee by Ann
 
 
 async def screenshot(folder: Path) -> str:
-    library = Library(shipped_folder())
+    library = ScenarioCatalog(shipped_folder())
     console = ScriptSession(library, folder / "game.jsonl")
     for line in GAME.strip().splitlines():
         console.run(line)
-    app = GmApp(library, console.journal)
+    app = GmAssistApp(library, console.journal)
     async with app.run_test(size=(120, 32)) as pilot:
         app.theme = DARK.name
         await pilot.pause(0.5)

@@ -7,23 +7,23 @@ class GmError(Exception):
     """The base class of every error whose message is shown to the user in place of a traceback."""
 
 
-class Refusal(GmError):
+class CommandRefused(GmError):
     """The base class of the errors for a command that was not carried out, and so changed nothing."""
 
 
-class Invalid(Refusal):
+class InvalidInput(CommandRefused):
     """The error for input that cannot be read as a command, or as the value that was asked for."""
 
 
-class Misspelt(Invalid):
+class UnknownWord(InvalidInput):
     """The error for a typed word that names no command, player or value of this game."""
 
 
-class Ambiguous(Refusal):
+class AmbiguousInput(CommandRefused):
     """The error for typed words that could mean more than one command, player or value."""
 
 
-class Illegal(Refusal):
+class IllegalCommand(CommandRefused):
     """The error for a well-formed command that the rules forbid now. If it is `forceable`, `force`
     allows it.
     """
@@ -33,7 +33,7 @@ class Illegal(Refusal):
         self.forceable = forceable
 
 
-class Unanswered(Illegal):
+class UnansweredFact(IllegalCommand):
     """The error for a rule that needs a fact which the players have not yet given. Its argument names the
     fact.
     """
@@ -45,11 +45,11 @@ class Unanswered(Illegal):
         return f"Still to be answered: {self.args[0]}."
 
 
-class RuleFault(Refusal):
+class RuleEvaluationError(CommandRefused):
     """The error for a scenario's rule that cannot be worked out, such as one that divides by zero."""
 
 
-class SecretFault(RuleFault):
+class ConcealedRuleError(RuleEvaluationError):
     """The error for a rule that cannot be worked out, where giving the cause would reveal a secret."""
 
     def __init__(self, cause: str = "") -> None:

@@ -9,25 +9,25 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, TextIO
 
-from gm_assist.catalog.catalog import Library
-from gm_assist.engine.arguments.words import Word
+from gm_assist.catalog.catalog import ScenarioCatalog
+from gm_assist.engine.arguments.words import CommandWord
 from gm_assist.engine.commands.language import action_named, parse_command, parse_viewer, read_line
-from gm_assist.engine.model.records import Noted
+from gm_assist.engine.model.records import NoticeOnlyRecord
 from gm_assist.engine.model.viewers import TABLE, Viewer, may_show_secrets
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game, options_from
-from gm_assist.engine.views.menus import Menu
+from gm_assist.engine.views.menus import ActionMenu
 from gm_assist.engine.views.outcome import RESULT_IN_WORDS, placings
 from gm_assist.engine.views.view import View
-from gm_assist.errors import DamagedSave, GmError, Illegal, Invalid, Refusal, SaveError
+from gm_assist.errors import CommandRefused, DamagedSave, GmError, IllegalCommand, InvalidInput, SaveError
 from gm_assist.files import NOT_TEXT, READ_AS_WINDOWS, decode
 from gm_assist.journal.disk import holds_something
-from gm_assist.journal.journal import Journal
+from gm_assist.journal.journal import GameJournal
 from gm_assist.journal.saves import open_saved
 from gm_assist.reports.writing import REPLAY
 from gm_assist.scenario.field_store import Phrase
-from gm_assist.session.clock import Clock
+from gm_assist.session.clock import CountdownClock
 from gm_assist.session.privacy import PinPrompt, admit, has_more_than_the_table, notice_of_look
 from gm_assist.session.roster import roster_from_words
 from gm_assist.text import fold, listing, printable
@@ -39,7 +39,7 @@ class ScriptSession:
     """
 
     def __init__(
-        self, library: Library, journal_path: Path | None = None, folder: Path | None = None
+        self, library: ScenarioCatalog, journal_path: Path | None = None, folder: Path | None = None
     ) -> None:
         """Start a session. A scenario's file is also looked for in `folder`, which is where the script is."""
         self._folder = folder
@@ -60,7 +60,7 @@ class ScriptSession:
         self._look_began = 0
         """The game's serial number when the present viewer was chosen."""
         self._notices: list[str] = []
-        self._clock = Clock(self.game, time.time) if self.game else None
+        self._clock = CountdownClock(self.game, time.time) if self.game else None
 
     def run(self, line: str) -> bool:
         """Carry out one line of a script, and say whether the line held a command."""
@@ -74,24 +74,24 @@ class ScriptSession:
         notices, self._notices = [*self._notices, self.journal and self.journal.take_notice()], []
         return [notice for notice in notices if notice]
 
-    def _run(self, words: list[Word]) -> None:
+    def _run(self, words: list[CommandWord]) -> None:
         first, *rest = words
         if first.says("new"):
             return self._new(rest)
         if self.game is None or self._clock is None:
-            raise Illegal('There is no game yet. Start one with "new SCENARIO NAME NAME ...".')
+            raise IllegalCommand('There is no game yet. Start one with "new SCENARIO NAME NAME ...".')
         if first.says("view"):
             viewer = parse_viewer(self.game, rest)
             if viewer != TABLE and not may_show_secrets(self.game.state.things):
-                raise Illegal(
+                raise IllegalCommand(
                     "This game has no referee, so a script gets only the table's view until it is over."
                 )
             self._change_viewer(self.game, viewer)
         elif first.says("clock"):
-            self._clock.work(fold(" ".join(word.whole for word in rest)))
+            self._clock.run_command(fold(" ".join(word.whole for word in rest)))
         elif first.says("undo") or first.says("redo"):
             if rest:
-                raise Invalid(f'"{first.text}" takes nothing after it.')
+                raise InvalidInput(f'"{first.text}" takes nothing after it.')
             step = self.game.undo if first.says("undo") else self.game.redo
             step()
             if not may_show_secrets(self.game.state.things):
@@ -103,14 +103,14 @@ class ScriptSession:
         self._clock.follow(start=False)
         return None
 
-    def _play(self, game: Game, words: list[Word]) -> None:
+    def _play(self, game: Game, words: list[CommandWord]) -> None:
         """Carry out a move. A secret move that is refused tells something too, so a saved game logs it."""
-        action, menu = action_named(game, words)[0], Menu(game, TABLE)
+        action, menu = action_named(game, words)[0], ActionMenu(game, TABLE)
         try:
             command = parse_command(game, words)
             warning = menu.out_of_turn(command)
             game.play(command)
-        except Refusal:
+        except CommandRefused:
             if menu.is_private(action) or menu.carries_secret(action) or action.secrecy.discloses:
                 self._log(("A script tried a secret move, and was refused: {text}.", (action.label,)))
             raise
@@ -139,7 +139,7 @@ class ScriptSession:
         if self.journal:
             self.journal.playing = False
             try:
-                self.journal.game.remember(Noted("script", None), notice)
+                self.journal.game.remember(NoticeOnlyRecord("script", None), notice)
             finally:
                 self.journal.playing = True
 
@@ -163,24 +163,24 @@ class ScriptSession:
                 self._end_the_look(self.journal.game)
             self.journal.close()
 
-    def _new(self, words: list[Word]) -> None:
+    def _new(self, words: list[CommandWord]) -> None:
         if self.journal:
-            raise Illegal(
+            raise IllegalCommand(
                 f'{self.journal.path} already holds a game, and "new" would lose it. Use another file.'
             )
         if not words:
-            raise Invalid("The form is: new SCENARIO NAME... [OPTION=VALUE...]")
+            raise InvalidInput("The form is: new SCENARIO NAME... [OPTION=VALUE...]")
         book = self.under or self.library.find(words[0].whole, self._folder)
         self._notices += book.notices
         names = roster_from_words([word for word in words[1:] if word.key is None])
         options = options_from((word.key, word.text) for word in words[1:] if word.key is not None)
         game = Game(book, open_game(book, names, options))
         if self._path:
-            self.journal = Journal.create(self._path, game)
-        self.game, self._viewer, self._clock = game, TABLE, Clock(game, time.time)
+            self.journal = GameJournal.create(self._path, game)
+        self.game, self._viewer, self._clock = game, TABLE, CountdownClock(game, time.time)
 
 
-def _open_to_continue(path: Path) -> Journal:
+def _open_to_continue(path: Path) -> GameJournal:
     """Open the saved game that a script goes on with. If the save is damaged, say how to recover it."""
     try:
         return open_saved(path)
@@ -219,7 +219,7 @@ def _run_lines(
         error = None
         try:
             if line.startswith('{"kind":'):
-                raise Invalid(
+                raise InvalidInput(
                     'This is a saved game, not a script. "gm-assist report --format gm" makes one of it.'
                 )
             console.replaying |= line.rstrip().endswith(REPLAY)

@@ -10,18 +10,18 @@ from itertools import islice
 
 from gm_assist.autoplay.models import lay_table
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.arguments.questions import Question
-from gm_assist.engine.commands.forms import Form
-from gm_assist.engine.model.records import Pin, PinSet
+from gm_assist.engine.arguments.questions import FormQuestion
+from gm_assist.engine.commands.forms import CommandForm
+from gm_assist.engine.model.records import HashedPin, PinChanged
 from gm_assist.engine.model.viewers import REFEREE, TABLE
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.check import legal_completions
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
-from gm_assist.engine.views.menus import Menu
+from gm_assist.engine.views.menus import ActionMenu
 from gm_assist.engine.views.view import View
-from gm_assist.errors import Refusal
-from gm_assist.mechanics.miniatures.rules import Tabletop
+from gm_assist.errors import CommandRefused
+from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.scenario.field_store import GAME
 
 NAMES = ["Ann", "Bob", "Cy", "Dee", "O'Brien", "Mary Jo", "Zoë", "李雷", "Hal", "Ivy", "Kit", "Lou"]
@@ -31,7 +31,7 @@ NEXT, FINISH = Command("next", {"phase": None}), Command("finish", {})
 
 
 def actions_without_a_table(book):
-    table = book.registry.find(Tabletop)
+    table = book.registry.find(MiniatureRules)
     return [name for name in book.actions if name != "why" and not (table and name in table.names.values())]
 
 
@@ -81,7 +81,7 @@ class RandomGame:
             serial = self.game.serial
             try:
                 step()
-            except Refusal:
+            except CommandRefused:
                 assert self.game.serial == serial
             if self.game.serial != serial:
                 yield self.game
@@ -98,27 +98,27 @@ class RandomGame:
 
     def _called(self):
         """A player with something new to see takes the laptop, and may answer it."""
-        if unseen := Menu(self.game, TABLE).unseen():
+        if unseen := ActionMenu(self.game, TABLE).unseen():
             self._from_the_menu(self.rng.choice(unseen))
 
     def _from_the_menu(self, viewer):
-        entries = Menu(self.game, viewer).entries()
+        entries = ActionMenu(self.game, viewer).entries()
         self._take_one([e.action for e in entries if not e.closed or self.rng.random() < 0.1], viewer)
 
     def _owed(self):
-        menu = Menu(self.game, TABLE)
+        menu = ActionMenu(self.game, TABLE)
         viewer = self.rng.choice([TABLE, *menu.awaited()])
-        if action := Menu(self.game, viewer).owed():
+        if action := ActionMenu(self.game, viewer).owed():
             self._take(action, viewer)
 
     def _unlisted(self):
         """Notes, facts, renames, corrections, and whatever else no main menu offers."""
-        listed = {entry.action for entry in Menu(self.game, TABLE).entries()}
+        listed = {entry.action for entry in ActionMenu(self.game, TABLE).entries()}
         self._take_one([action for action in self._in_phase() if action not in listed], TABLE)
 
     def _novel(self):
         """Something that this game has not had yet, and sooner if it has few phases to be had in."""
-        menu = Menu(self.game, TABLE)
+        menu = ActionMenu(self.game, TABLE)
         if fresh := [
             one for one in self._in_phase() if one.name in self._untried and not menu.entry(one).closed
         ]:
@@ -142,7 +142,7 @@ class RandomGame:
         own = {ACTOR: viewer} if viewer > 0 and action.has_actor else {}
         if listed and (ways := list(islice(legal_completions(action, self.game.state.things, own), 40))):
             command = Command(action.name, self.rng.choice(ways))
-        elif not (command := fill_in(Form(self.game, viewer, action, forced=forced), self.rng)):
+        elif not (command := fill_in(CommandForm(self.game, viewer, action, forced=forced), self.rng)):
             return
         if not (self._patient and self.rng.random() < 0.9 and cuts_short(self.game, command)):
             self.game.play(command)
@@ -167,7 +167,9 @@ class RandomGame:
 
     def _remember(self):
         self.game.remember(
-            PinSet(self.rng.choice([1, 2]), self.rng.choice([Pin("a", "1"), None, Pin("b", "2")]))
+            PinChanged(
+                self.rng.choice([1, 2]), self.rng.choice([HashedPin("a", "1"), None, HashedPin("b", "2")])
+            )
         )
 
 
@@ -218,7 +220,7 @@ def random_answer(question, rng, forced=False):
 
 def fill_in(form, rng):
     """The command that random answers lead to, or None at a dead end. A refused answer raises."""
-    while isinstance(form.step, Question):
+    while isinstance(form.step, FormQuestion):
         if not (answer := random_answer(form.step, rng, form.forced)):
             return None
         form.answer(*answer)
@@ -229,15 +231,15 @@ def move_on(game, rng):
     """`next`; or, where that is refused, one try at what it is waiting for."""
     try:
         game.play(NEXT)
-    except Refusal:
+    except CommandRefused:
         if commands := answers_to_open_facts(game, rng):
             game.play(*commands)
             return
-        viewer = rng.choice([TABLE, *Menu(game, TABLE).awaited()])
-        menu = Menu(game, viewer)
+        viewer = rng.choice([TABLE, *ActionMenu(game, TABLE).awaited()])
+        menu = ActionMenu(game, viewer)
         wanted = [entry.action for entry in menu.entries() if not entry.closed]
         action = menu.owed() or rng.choice([game.book.actions["set"], *wanted])
-        if command := fill_in(Form(game, viewer, action), rng):
+        if command := fill_in(CommandForm(game, viewer, action), rng):
             game.play(command)
 
 
@@ -248,8 +250,8 @@ def answers_to_open_facts(game, rng):
     for fact in phase.asks if phase else ():
         for seat in fact.asked_of(things):
             if things[seat][fact.field.name] is None:
-                with suppress(Refusal):
-                    form = Form(game, TABLE, game.book.actions["set"], given={"player": seat})
+                with suppress(CommandRefused):
+                    form = CommandForm(game, TABLE, game.book.actions["set"], given={"player": seat})
                     form.answer(fact.field.name)
                     commands.append(fill_in(form, rng))
     return [command for command in commands if command]
@@ -264,13 +266,17 @@ def play_to_the_end(game, rng, most=2000):
         if (view := View(game, TABLE)).over:
             return True
         try:
-            if view.progress.last_turn() is None and view.turn > 10 and not Menu(game, TABLE).refusal(FINISH):
+            if (
+                view.progress.last_turn() is None
+                and view.turn > 10
+                and not ActionMenu(game, TABLE).refusal(FINISH)
+            ):
                 game.play(FINISH)
             else:
                 move_on(game, rng)
-        except Refusal:
+        except CommandRefused:
             if overruled:
-                with suppress(Refusal):
+                with suppress(CommandRefused):
                     game.play(NEXT._replace(forced=True))
     return False
 

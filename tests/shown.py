@@ -3,15 +3,15 @@
 import random
 
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.arguments.questions import Question
-from gm_assist.engine.commands.forms import Form
+from gm_assist.engine.arguments.questions import FormQuestion
+from gm_assist.engine.commands.forms import CommandForm
 from gm_assist.engine.commands.language import complete
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.check import refusal_reason
-from gm_assist.engine.views.menus import Menu
+from gm_assist.engine.views.menus import ActionMenu
 from gm_assist.engine.views.view import View
-from gm_assist.errors import Refusal
+from gm_assist.errors import CommandRefused
 from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.mechanics.cards.faces import HandView
 from gm_assist.mechanics.variants import VariantsView
@@ -27,7 +27,7 @@ def secrets_in(game):
 
 def shown_to(game, viewer):
     """All that screens and scripts can show this viewer."""
-    view, menu, actions = View(game, viewer), Menu(game, viewer), game.book.actions.values()
+    view, menu, actions = View(game, viewer), ActionMenu(game, viewer), game.book.actions.values()
     entries = [menu.entries(name) for name in MENUS]
     listed = {entry.action for some in entries for entry in some}
     mine = [action for action in actions if action in listed or has_a_form(game, viewer, action)]
@@ -86,7 +86,7 @@ def names_a_secret(game, action):
 
 def has_a_form(game, viewer, action):
     """A public action that names secrets, as a whole trade does, is for the referee alone."""
-    if Menu(game, viewer).is_private(action):
+    if ActionMenu(game, viewer).is_private(action):
         return viewer != TABLE
     return viewer == TABLE and not names_a_secret(game, action)
 
@@ -95,14 +95,14 @@ def questions(game, viewer, action):
     """What a form asks along one path, and what comes of the command at its end."""
     rng, asked = random.Random(game.serial), []
     try:
-        form = Form(game, viewer, action)
-        while isinstance(form.step, Question):
+        form = CommandForm(game, viewer, action)
+        while isinstance(form.step, FormQuestion):
             asked.append(form.step)
             if not (answer := random_answer(form.step, rng)):
                 return asked
             form.answer(*answer)
         asked.append(refusal_of(game, form.step))
-    except Refusal as refusal:
+    except CommandRefused as refusal:
         asked.append(str(refusal))
     return asked
 
@@ -135,6 +135,6 @@ def refusal_of(game, command):
     (tried := twin(game)).seed = 0  # a redraw has a seed of its own, and chance is not what is compared
     try:
         tried.play(command)
-    except Refusal as refusal:
+    except CommandRefused as refusal:
         return type(refusal), str(refusal), getattr(refusal, "forceable", None)
     return None

@@ -7,21 +7,21 @@ from gm_assist.engine.commands.language import spell_command
 from gm_assist.engine.model.viewers import REFEREE
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.views.view import View
-from gm_assist.playtest.runs import Runner, make_setup
+from gm_assist.playtest.simulator import GameSimulator, make_setup
 from tests.scripted_game import shipped
 
 
 @cache
 def _runner(scenario, players):
     book = shipped().find(scenario)
-    return Runner(book, make_setup(book, players, 1, ["random"], [], model="table"))
+    return GameSimulator(book, make_setup(book, players, 1, ["random"], [], model="table"))
 
 
 def table_game(scenario, number):
     """Consecutive numbers go through every player count."""
     seats = shipped().find(scenario).scenario.players
     runner = _runner(scenario, seats.min + number % (seats.max - seats.min + 1))
-    game = runner.begin(runner.game(number))
+    game = runner.set_up_table(runner.game(number))
     runner.play(game, number)
     return game
 

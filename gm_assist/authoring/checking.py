@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gm_assist.authoring.trial_games import TrialGames
-from gm_assist.catalog.catalog import Library
+from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.catalog.files import read_text, scenario_files
 from gm_assist.catalog.loading import compile_whole
 from gm_assist.catalog.trials import warn_of_costs
@@ -31,7 +31,7 @@ class FileCheckReport(NamedTuple):
     is_sound: bool
 
 
-def _paths(name: str, library: Callable[[], Library]) -> list[Path]:
+def _paths(name: str, library: Callable[[], ScenarioCatalog]) -> list[Path]:
     """Return the scenario files that a name on the command line means: a file, a folder's files or an id's
     file.
     """
@@ -42,7 +42,7 @@ def _paths(name: str, library: Callable[[], Library]) -> list[Path]:
     return paths
 
 
-def files_to_watch(names: Sequence[str], library: Callable[[], Library]) -> list[str]:
+def files_to_watch(names: Sequence[str], library: Callable[[], ScenarioCatalog]) -> list[str]:
     """List the files that `check --watch` should watch: those named, and all that they could build on."""
     paths: list[Path] = []
     for name in names:
@@ -56,7 +56,7 @@ def files_to_watch(names: Sequence[str], library: Callable[[], Library]) -> list
 
 
 def check_files(
-    names: Sequence[str], library: Callable[[], Library], *, plays: bool = True
+    names: Sequence[str], library: Callable[[], ScenarioCatalog], *, plays: bool = True
 ) -> Iterator[FileCheckReport]:
     """Check each named scenario, file or folder, and yield a report for each file. `plays` adds
     trial games.

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from gm_assist.errors import GmError, Illegal, Invalid, Misspelt, RuleFault
+from gm_assist.errors import GmError, IllegalCommand, InvalidInput, RuleEvaluationError, UnknownWord
 from gm_assist.script import ScriptSession
 from gm_assist.text import quoted, suggestion
 
@@ -49,15 +49,17 @@ def _check_refused(session: ScriptSession, command: str) -> None:
     """Run the command of a `#!` line, and raise an error unless the rules refuse it."""
     try:
         has_a_command = session.run(command)
-    except RuleFault as fault:
-        raise Illegal(f"{quoted(command)} was not refused by the rules, but met a fault: {fault}") from None
-    except Misspelt as error:
-        raise Illegal(
+    except RuleEvaluationError as fault:
+        raise IllegalCommand(
+            f"{quoted(command)} was not refused by the rules, but met a fault: {fault}"
+        ) from None
+    except UnknownWord as error:
+        raise IllegalCommand(
             f"{quoted(command)} was not refused by the rules, since it could not be read: {error}"
         ) from None
     except GmError:
         return
-    raise Illegal(
+    raise IllegalCommand(
         f"{quoted(command)} should be refused, and was not."
         if has_a_command
         else 'Write a command after "#!".'
@@ -67,7 +69,7 @@ def _check_refused(session: ScriptSession, command: str) -> None:
 def _check_value(view: Mapping[str, Any] | None, expectation: str) -> None:
     """Check a `#=` line, and raise an error unless its path in the JSON view holds its value."""
     if view is None:
-        raise Invalid('There is no game yet. Begin with "new SCENARIO NAME NAME ...".')
+        raise InvalidInput('There is no game yet. Begin with "new SCENARIO NAME NAME ...".')
     found: Any = view
     rest = expectation
     while True:  # a name may hold a space or a dot
@@ -85,7 +87,7 @@ def _check_value(view: Mapping[str, Any] | None, expectation: str) -> None:
         ) is None:
             word = re.split(r"[.\s]", rest)[0]
             hint = suggestion(word, found if isinstance(found, dict) else ())
-            raise Invalid(f"The view has no {quoted(word)} there{hint}")
+            raise InvalidInput(f"The view has no {quoted(word)} there{hint}")
         found, rest = found[key if isinstance(found, dict) else int(key)], rest[len(key) :]
         if not rest.startswith("."):
             break
@@ -94,11 +96,13 @@ def _check_value(view: Mapping[str, Any] | None, expectation: str) -> None:
     try:
         wanted = json.loads(rest)
     except (ValueError, RecursionError):
-        raise Invalid(f'After {path}, write a JSON value, such as 3, true, null, "Ann" or ["Ann"].') from None
+        raise InvalidInput(
+            f'After {path}, write a JSON value, such as 3, true, null, "Ann" or ["Ann"].'
+        ) from None
     if key == "hand" and isinstance(found, list) and isinstance(wanted, list):
         found, wanted = sorted(found), sorted(wanted, key=str)
     if (got := json.dumps(found, ensure_ascii=False, sort_keys=True)) != json.dumps(
         wanted, ensure_ascii=False, sort_keys=True
     ):
         hint = ' If it is a secret, write "view referee" first.' if found is None else ""
-        raise Illegal(f"{path} is {got}, and not {rest.strip()}.{hint}")
+        raise IllegalCommand(f"{path} is {got}, and not {rest.strip()}.{hint}")

@@ -25,14 +25,16 @@ class KitParameter(NamedTuple):
     text: str
 
 
-def kit_files(*, own: bool, with_scenario_parts: bool = False) -> dict[str, Path]:
-    """Return each general-purpose shipped kit's file by name, and with `own` the user's kits too."""
-    folders = (kits_in(folder) for folder in (shipped_folder(), *([scenarios_folder()] if own else [])))
+def kit_files(*, with_users_own: bool, with_scenario_parts: bool = False) -> dict[str, Path]:
+    """Return each general-purpose shipped kit's file by name, and with `with_users_own` the user's kits too."""
+    folders = (
+        kits_in(folder) for folder in (shipped_folder(), *([scenarios_folder()] if with_users_own else []))
+    )
     paths = (path for folder in folders if folder.is_dir() for path in scenario_files(folder))
     return {path.stem: path for path in paths if with_scenario_parts or not is_part_of_a_scenario(path)}
 
 
-def described(path: Path) -> tuple[str, list[KitParameter]]:
+def describe_kit(path: Path) -> tuple[str, list[KitParameter]]:
     """Read a kit's file, and return its description and the descriptions of its parameters."""
     file = read_source(path)
     keys = (

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gm_assist.authoring.scenario_parts import copy_with_comments
-from gm_assist.catalog.catalog import Library
+from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.catalog.files import (
     SCHEMA_SUFFIX,
     SHIPPED,
@@ -22,12 +22,12 @@ from gm_assist.catalog.files import (
 )
 from gm_assist.catalog.loading import compile_whole
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.errors import GmError, Invalid
+from gm_assist.errors import GmError, InvalidInput
 from gm_assist.files import write_whole
 from gm_assist.folders import scenarios_folder, shipped_folder
 from gm_assist.mechanics.installed import ScenarioFile
 from gm_assist.scenario.loading.json_schema import schema_text
-from gm_assist.scenario.loading.json_text import laid_out
+from gm_assist.scenario.loading.json_text import format_json
 from gm_assist.scenario.schema.base import check_id
 from gm_assist.text import quoted
 
@@ -35,14 +35,14 @@ SCHEMA = f"gm-assist{SCHEMA_SUFFIX}"
 """The name of the JSON Schema file that is written beside a new scenario, for text editors to use."""
 
 
-def check_new_id(library: Library, new_id: str, folder: Path | None) -> None:
+def check_new_id(library: ScenarioCatalog, new_id: str, folder: Path | None) -> None:
     """Refuse an id that is misspelt, that a scenario has, or whose file in `folder` is already there."""
     try:
         check_id(new_id)
     except ValueError as error:
-        raise Invalid(f"{error}.") from None
+        raise InvalidInput(f"{error}.") from None
     if new_id in library.paths:
-        raise Invalid(f"{library.paths[new_id][0]} already has the id {quoted(new_id)}; choose another.")
+        raise InvalidInput(f"{library.paths[new_id][0]} already has the id {quoted(new_id)}; choose another.")
     _free_path(new_id, folder)
 
 
@@ -50,7 +50,9 @@ def _free_path(new_id: str, folder: Path | None) -> Path:
     """Return the path for a new scenario's file, which is named after its id. Refuse a path that is taken."""
     path = (folder or scenarios_folder()) / f"{new_id}.json"
     if os.path.lexists(path):
-        raise Invalid(f"{path} already exists, and would be lost. Choose another id, or rename that file.")
+        raise InvalidInput(
+            f"{path} already exists, and would be lost. Choose another id, or rename that file."
+        )
     return path
 
 
@@ -73,7 +75,7 @@ def write_new(text: str, new_id: str, folder: Path | None) -> Path:
 
 
 def copy_scenario(
-    library: Library, name: str, new_id: str, folder: Path | None, *, short: bool = False
+    library: ScenarioCatalog, name: str, new_id: str, folder: Path | None, *, short: bool = False
 ) -> Path:
     """Copy a scenario under a new id, and return the new file's path. A `short` copy only extends it.
 
@@ -93,7 +95,9 @@ def copy_scenario(
             text = f'{text[:start]}\n  "$schema": {json.dumps(SCHEMA)},{text[start:]}'
     else:
         text = (
-            laid_out({"$schema": SCHEMA, "format": 1} | names | whole.document | names | {"$schema": SCHEMA})
+            format_json(
+                {"$schema": SCHEMA, "format": 1} | names | whole.document | names | {"$schema": SCHEMA}
+            )
             + "\n"
         )
     return write_new(text, new_id, folder)
@@ -113,12 +117,14 @@ def _name_to_extend(base: Path, new_file: Path) -> str:
             if real_path(find_base(name, new_file)) == real_path(base):
                 return name
     if base.suffix.lower() not in SUFFIXES or base.name.startswith("."):
-        raise Invalid(f"{base} cannot be extended under that name; call it NAME.json, or leave out --short.")
+        raise InvalidInput(
+            f"{base} cannot be extended under that name; call it NAME.json, or leave out --short."
+        )
     if os.path.lexists(namesake := new_file.with_name(base.name)) and real_path(namesake) != real_path(base):
-        raise Invalid(
+        raise InvalidInput(
             f"The copy would extend {namesake} in place of {base}; rename one, or add --to {base.parent}"
         )
-    raise Invalid(f"A file extends only one in its own folder or yours; add --to {base.parent}")
+    raise InvalidInput(f"A file extends only one in its own folder or yours; add --to {base.parent}")
 
 
 def _short_form(book: Rulebook, extend: str, names: dict[str, str]) -> str:
@@ -161,7 +167,7 @@ LEAST_FOR_ROLES = 4
 """The fewest players for which `gm-assist create` offers hidden roles."""
 
 
-class Answers(NamedTuple):
+class NewScenarioAnswers(NamedTuple):
     """The author's answers to `gm-assist create`. `scoring` holds keys of `SCORING`, and `secret` one of
     `SECRETS`.
     """
@@ -215,7 +221,7 @@ _MOST_VP = """\
 "most-vp": {},"""
 
 
-def _kits(answers: Answers) -> Iterator[str]:
+def _kits(answers: NewScenarioAnswers) -> Iterator[str]:
     """Yield the commented JSON for each kit that a new scenario needs for its author's answers."""
     if answers.secret == "roles":
         yield _ROLES
@@ -227,7 +233,7 @@ def _kits(answers: Answers) -> Iterator[str]:
     yield _MOST_VP
 
 
-def scenario_text(answers: Answers) -> str:
+def scenario_text(answers: NewScenarioAnswers) -> str:
     """Return the text of a first scenario for an author's answers, with comments that say what to change."""
     kits = "\n".join(f"    {line}" for kit in _kits(answers) for line in kit.splitlines())
     return f"""\

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
-from gm_assist.engine.arguments.kinds import NumberKind
-from gm_assist.engine.arguments.param import ACTOR, Param
+from gm_assist.engine.arguments.kinds import NumberArgumentType
+from gm_assist.engine.arguments.param import ACTOR, ActionParam
 from gm_assist.engine.rules.action import NEXT, Action, Command
 from gm_assist.engine.rules.check import open_choices, refusal_reason
-from gm_assist.engine.rules.facts import Fact
+from gm_assist.engine.rules.facts import PlayerFactQuestion
 from gm_assist.engine.rules.rulebook import Phase, Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
-from gm_assist.errors import Refusal, RuleFault
+from gm_assist.errors import CommandRefused, RuleEvaluationError
 from gm_assist.scenario.field_store import GAME, Args, FieldValue
 
 NAMES = ("Ann", "Bob", "Cy", "Dee", "Eve", "Fay", "Gus", "Hal", "Ida", "Jo", "Kit", "Lou")
@@ -60,7 +60,7 @@ class RandomPlaythrough:
 
     def play(self) -> StuckGame | None:
         """Play until the game ends and return None, or return where it got stuck. A faulty rule raises
-        `RuleFault`.
+        `RuleEvaluationError`.
         """
         book, visits = self.game.book, dict[tuple[int, str], int]()
         while phase := book.schedule.phases.get((things := self.game.state.things)[GAME]["phase"]):
@@ -143,7 +143,7 @@ class RandomPlaythrough:
                 return
             yield None
 
-    def _answer(self, fact: Fact) -> FieldValue:
+    def _answer(self, fact: PlayerFactQuestion) -> FieldValue:
         """Return a random answer to the question for a fact."""
         field, things = fact.field, self.game.state.things
         if field.type.name == "number":
@@ -168,19 +168,19 @@ class RandomPlaythrough:
                     values = self._values(missing[done], args, rng)
                     untried += [{**args, missing[done].name: value} for value in values]
                     continue
-            except RuleFault:
+            except RuleEvaluationError:
                 self.commands.append(Command(action.name, args))
                 raise
             return self._try(Command(action.name, args))
         return False
 
-    def _values(self, param: Param, args: Args, rng: Random) -> list[FieldValue]:
+    def _values(self, param: ActionParam, args: Args, rng: Random) -> list[FieldValue]:
         """Return the values to try for an argument, in a random order. The last is tried first."""
         things = self.game.state.things
         values = [*param.samples(things, args)]
         if param.is_text:
             values = [*(value for value in values if value is None), f"{param.name}{len(self.commands)}"]
-        elif isinstance(kind := getattr(param, "kind", None), NumberKind) and kind.least >= -1:
+        elif isinstance(kind := getattr(param, "kind", None), NumberArgumentType) and kind.least >= -1:
             values += [rng.randint(max(kind.least, 0), min(kind.most, max(kind.least, 0) + self._largest))]
         rng.shuffle(values)
         wider = [
@@ -193,9 +193,9 @@ class RandomPlaythrough:
         self.commands.append(command)
         try:
             self.game.play(command)
-        except RuleFault:
+        except RuleEvaluationError:
             raise
-        except Refusal as refusal:
+        except CommandRefused as refusal:
             self.commands.pop()
             self._refusal = str(refusal)
             return False

@@ -12,7 +12,7 @@ from gm_assist.catalog.loading import compile_text
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import ScenarioError
 from gm_assist.folders import kits_in, shipped_folder
-from gm_assist.scenario.loading.json_text import ScenarioText
+from gm_assist.scenario.loading.json_text import ParsedJsonFile
 
 
 def is_part_of_a_scenario(kit: Path) -> bool:
@@ -20,7 +20,7 @@ def is_part_of_a_scenario(kit: Path) -> bool:
     return _is_a_shipped_kit(kit) and "." in kit.stem
 
 
-def copy_with_comments(original: ScenarioText, book: Rulebook, destination: Path) -> ScenarioText | None:
+def copy_with_comments(original: ParsedJsonFile, book: Rulebook, destination: Path) -> ParsedJsonFile | None:
     """Return a scenario's text, with its layout and comments, and with its own parts written in at the end.
 
     `book` is the compiled original. Return None unless the text, saved at `destination`, would have the same
@@ -30,7 +30,7 @@ def copy_with_comments(original: ScenarioText, book: Rulebook, destination: Path
     for part in filter(is_part_of_a_scenario, map(Path, book.sources[1:])):
         text = _with_part_written_in(text, part)
     try:
-        copied_book = compile_text(copy := ScenarioText(text.encode(), str(destination)))
+        copied_book = compile_text(copy := ParsedJsonFile(text.encode(), str(destination)))
     except ScenarioError:
         return None
     needed_files = map(Path, copied_book.sources[1:])

@@ -12,16 +12,16 @@ from typing import NamedTuple
 from gm_assist.authoring.random_play import NAMES, RandomPlaythrough, StuckGame, new_game
 from gm_assist.engine.commands.language import spell_command
 from gm_assist.engine.model.private_fields import VERDICT
-from gm_assist.engine.model.wording import generalised
+from gm_assist.engine.model.wording import with_general_words
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.rules.scoring import score_line_of
 from gm_assist.engine.run.game import Game
-from gm_assist.errors import GmError, Invalid, SecretFault
-from gm_assist.mechanics.miniatures.rules import Tabletop
+from gm_assist.errors import ConcealedRuleError, GmError, InvalidInput
+from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.playtest_model.model import PlaytestModel
 from gm_assist.mechanics.variants import variants_in
-from gm_assist.playtest.runs import Runner, make_setup
+from gm_assist.playtest.simulator import GameSimulator, make_setup
 from gm_assist.reports.writing import script
 from gm_assist.scenario.field_store import GAME
 from gm_assist.scenario.problems import WHOLE_FILE
@@ -84,15 +84,15 @@ class TrialGames:
     def _play_the_model(self, deadline: float) -> None:
         """Play games of random bots by the scenario's playtest model, which may have faults of its own."""
         book, seats, runners = self._book, self._book.scenario.players, []
-        models = ("odds", "table") if book.registry.find(Tabletop) else ("odds",)
+        models = ("odds", "table") if book.registry.find(MiniatureRules) else ("odds",)
         for players, model in product(range(seats.min, seats.max + 1), models):
-            with suppress(Invalid):
-                runners.append(Runner(book, make_setup(book, players, 1, ["random"], [], model=model)))
+            with suppress(InvalidInput):
+                runners.append(GameSimulator(book, make_setup(book, players, 1, ["random"], [], model=model)))
         for number, runner in zip(range(1, _BOTS_GAMES), cycle(runners)):
             if time.monotonic() > deadline or (number > 2 * len(runners) and not self._missing):
                 return
             try:
-                runner.play(game := runner.fresh(number), number)
+                runner.play(game := runner.ready_game(number), number)
             except GmError as error:
                 self._of_the_model.append(_trouble_of_bots(runner, number, error))
                 return
@@ -132,7 +132,7 @@ class TrialGames:
         play, stuck = None, None
         try:
             stuck = (play := RandomPlaythrough(new_game(book, players, options), rng)).play()
-        except Invalid:  # the file rules this game out
+        except InvalidInput:  # the file rules this game out
             return 0
         except Exception as error:
             where = play.game.state.things[GAME]["phase"] if play else None
@@ -237,11 +237,11 @@ class TrialGames:
         return lines
 
 
-def _trouble_of_bots(runner: Runner, number: int, error: GmError) -> TrialGameProblem:
+def _trouble_of_bots(runner: GameSimulator, number: int, error: GmError) -> TrialGameProblem:
     """Describe an error in a game of bots, with a script of the game up to that error."""
     setup, game = runner.setup, runner.game(number)
     with suppress(GmError):
-        runner.play(runner.begin(game), number)
+        runner.play(runner.set_up_table(game), number)
     _, opening, *lines = script(game).splitlines()
     path, words = _fault_in(error, runner.book, None, None)
     flags = f"simulate --players {setup.players} --model {setup.model} --bot random"
@@ -253,7 +253,7 @@ def _fault_in(error: Exception, book: Rulebook, action: str | None, phase: str |
     """Return the path in the scenario and the message for an error, including any cause hidden from
     players.
     """
-    words = error.cause if isinstance(error, SecretFault) and error.cause else str(error)
+    words = error.cause if isinstance(error, ConcealedRuleError) and error.cause else str(error)
     if not isinstance(error, GmError):
         words = (
             f"gm-assist itself failed ({type(error).__name__}: {error}); please report this, with the script"
@@ -319,7 +319,7 @@ def _seen_in(game: Game) -> Iterator[tuple[str, str]]:
     for rule in {score_line_of(line.rule) for line in game.state.ledger}:
         yield ("variant", title) if (title := _variants_by_rule(game.book).get(rule)) else ("score", rule)
     yield from (
-        ("goal", generalised(words))
+        ("goal", with_general_words(words))
         for seat in things[GAME]["winners"]
         for words, _ in VERDICT.of(things[seat])
     )

@@ -21,7 +21,7 @@ from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.check import refusal_reason
 from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.miniatures.activation import out_of_turn
-from gm_assist.mechanics.miniatures.store import MODE, acting, can_act
+from gm_assist.mechanics.miniatures.store import PLAY_MODE, acting, can_act
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
 
 
@@ -238,7 +238,7 @@ def compulsory_move(
     things, odds = situation.game.state.things, finder.odds
     if things[seat]["out"]:
         return None
-    if seat in people and not (MODE.of(things[GAME]) == "screen" and odds and not finder.move.bots_only):
+    if seat in people and not (PLAY_MODE.of(things[GAME]) == "screen" and odds and not finder.move.bots_only):
         return None
     rolled_first = finder.odds_of_any_effect if in_a_go else None
     if rolled_first and not AUTOMATIC.resolve_attempt(situation, situation.odds[rolled_first]):

@@ -15,12 +15,12 @@ from gm_assist.autoplay.fact_answers import FactsToAnswer
 from gm_assist.autoplay.legal_moves import LegalMoveFinder
 from gm_assist.autoplay.phase_moves import AutoplayRules, PhaseMoves
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.model.events import FieldSet
+from gm_assist.engine.model.events import FieldChanged
 from gm_assist.engine.model.records import ATTEMPT, HistoryEntry
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.turns import activation_order, still_to_go
-from gm_assist.scenario.field_store import GAME, FieldStore, Seat, Thing
+from gm_assist.scenario.field_store import GAME, FieldStore, GameObjectFields, Seat
 
 _MOST_GOES = _MOST_ACTIONS = 50
 
@@ -149,7 +149,7 @@ class PhaseAgenda:
             tasks += [("muster", seat, None) for seat in reversed(of_game["living"])]
         return tasks
 
-    def _opening_facts(self, of_game: Thing) -> list[Task]:
+    def _opening_facts(self, of_game: GameObjectFields) -> list[Task]:
         rules = self._rules
         if of_game["turn"] > 1:
             groups = [FactsToAnswer(rules.renewed_facts, True), FactsToAnswer(rules.late_facts, False)]
@@ -158,7 +158,7 @@ class PhaseAgenda:
         return [("facts", seat, asked) for asked in groups if asked.facts for seat in of_game["living"]]
 
     def _closing_facts(
-        self, of_game: Thing, people: Collection[Seat], *, before_any_move: bool
+        self, of_game: GameObjectFields, people: Collection[Seat], *, before_any_move: bool
     ) -> list[Task]:
         asked = FactsToAnswer(self.moves.asks, before_any_move)
         return [("facts", seat, asked) for seat in of_game["players"] if seat not in people]
@@ -273,7 +273,7 @@ def _tasks_of_play(moves: PhaseMoves, order: tuple[Seat, ...]) -> tuple[Task, ..
 def begins_a_phase(past: HistoryEntry) -> bool:
     """Say whether a step entered a phase. It may be the same phase again, as after a repeat or a new deal."""
     return any(
-        isinstance(event, FieldSet) and (event.thing, event.field) == (GAME, "phase")
+        isinstance(event, FieldChanged) and (event.thing, event.field) == (GAME, "phase")
         for move in past.step.moves
         for event in move.events
     )

@@ -9,7 +9,7 @@ from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.records import ATTEMPT
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
-from gm_assist.mechanics.miniatures.store import MODE
+from gm_assist.mechanics.miniatures.store import PLAY_MODE
 from gm_assist.scenario.field_store import GAME, Seat
 
 
@@ -75,7 +75,7 @@ def is_announced(game: Game, choice: MoveChoice) -> bool:
     stands in for a choice on a table.
     """
     move, of_game = choice.finder.move, game.state.things[GAME]
-    if not choice.finder.odds or (mode := MODE.of(of_game)) == "screen" or (mode and move.bots_only):
+    if not choice.finder.odds or (mode := PLAY_MODE.of(of_game)) == "screen" or (mode and move.bots_only):
         return False
     return not (move.must and game.book.schedule.phases[of_game["phase"]].activations)
 

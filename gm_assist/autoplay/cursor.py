@@ -33,14 +33,14 @@ from gm_assist.autoplay.proxies import as_proxy
 from gm_assist.autoplay.reactions import CardOffer
 from gm_assist.autoplay.resolvers import AUTOMATIC, AttemptResolver
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.model.private_fields import NEWS
+from gm_assist.engine.model.private_fields import NEW_SECRET_COUNT
 from gm_assist.engine.rules.action import NEXT, Command
 from gm_assist.engine.rules.rulebook import builtin_action_name
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.playout import Playout
 from gm_assist.engine.run.turns import activation_order, still_to_go
-from gm_assist.errors import RuleFault
-from gm_assist.mechanics.miniatures.store import DEPLOYED, MODE, READY, acting, can_act
+from gm_assist.errors import RuleEvaluationError
+from gm_assist.mechanics.miniatures.store import DEPLOYED, PLAY_MODE, READY, acting, can_act
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
 
 MOST_STEPS = 20_000
@@ -80,7 +80,7 @@ class AutoplayCursor:
         self.game, self.odds, self.rng, self.resolver = game, odds, rng, resolver
         self.random: RandomSource = rng.random
         self.set_audience(audience)
-        self.rules = autoplay_rules(game.book, bool(MODE.of(game.state.things[GAME])))
+        self.rules = autoplay_rules(game.book, bool(PLAY_MODE.of(game.state.things[GAME])))
         self.state_cache: Cache = {}
         self.phase_cache: Cache = {}
         self.activation: MiniatureActivation | None = None
@@ -225,7 +225,7 @@ class AutoplayCursor:
             return owed
         if moves.replies and (now := self.game.news_stamp()) != self._no_reply_due_at:
             for seat in things[GAME]["living"]:
-                news = things[seat].get(NEWS.key, 0)
+                news = things[seat].get(NEW_SECRET_COUNT.key, 0)
                 if news != self._news_answered.get(seat, 0) and seat not in self.people:
                     self._news_answered[seat] = news
                     return MovePrompt(seat, moves.replies)
@@ -270,7 +270,7 @@ class AutoplayCursor:
         """
         of_game, people, is_acting = things[GAME], self.people, acting(things)
         # With real miniatures, the model does not know how many activations a person has left.
-        unknown = people if people and MODE.of(of_game) != "screen" else ()
+        unknown = people if people and PLAY_MODE.of(of_game) != "screen" else ()
         if (active := of_game["active"]) is None:
             return True
         ready = READY.of(things[active])
@@ -385,7 +385,7 @@ class AutoplayCursor:
         game, steps, decisions, passed, no_move = self.game, 0, 0, NoMove.PASSED, NoMove.NOTHING_LEGAL
         for step in self._steps():
             if (steps := steps + 1) == MOST_STEPS:
-                raise RuleFault(f"The game is stuck: {MOST_STEPS:,} steps did not end it.")
+                raise RuleEvaluationError(f"The game is stuck: {MOST_STEPS:,} steps did not end it.")
             if isinstance(step, Prompt):
                 if (decision := bots[step.seat](self, step)) is no_move:
                     continue
@@ -443,7 +443,7 @@ class AutoplayCursor:
         """
         self.attempt = None
         if agenda := self.agenda():
-            is_on_screen = MODE.of(self.game.state.things[GAME]) == "screen"
+            is_on_screen = PLAY_MODE.of(self.game.state.things[GAME]) == "screen"
             if not (is_on_screen and (table := self.rules.table) and agenda.moves.phase.id in table.phases):
                 self.activation = None
                 agenda.skip_to_the_end()

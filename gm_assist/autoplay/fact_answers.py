@@ -8,9 +8,9 @@ from gm_assist.autoplay.models import model_of
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.records import since_the_last_new_deal
 from gm_assist.engine.rules.action import Command
-from gm_assist.engine.rules.facts import Fact, contradiction
+from gm_assist.engine.rules.facts import PlayerFactQuestion, contradiction
 from gm_assist.engine.run.game import Game
-from gm_assist.errors import RuleFault
+from gm_assist.errors import RuleEvaluationError
 from gm_assist.mechanics.playtest_model.model import PlaytestModel
 from gm_assist.scenario.field_store import FieldStore, FieldValue, Seat
 
@@ -21,7 +21,7 @@ _MOST_TRIES = 50
 class FactsToAnswer(NamedTuple):
     """The facts that the playtest model is to answer for one player."""
 
-    facts: Sequence[Fact]
+    facts: Sequence[PlayerFactQuestion]
     before_any_move: bool
     """True if no move has been made yet, so that a fact at its starting value counts as unanswered."""
 
@@ -66,7 +66,9 @@ def facts_answered_in_this_deal(game: Game) -> set[tuple[Seat, str]]:
     return {(args["player"], name) for args in answers for name, _ in args["facts"]}
 
 
-def _answer(model: PlaytestModel, fact: Fact, things: FieldStore, seat: Seat, rng: Random) -> FieldValue:
+def _answer(
+    model: PlaytestModel, fact: PlayerFactQuestion, things: FieldStore, seat: Seat, rng: Random
+) -> FieldValue:
     field, expression = fact.field, model.facts.get(fact.field.name)
     if expression and (value := expression(things, {ACTOR: seat})) is not None:
         return value
@@ -76,4 +78,6 @@ def _answer(model: PlaytestModel, fact: Fact, things: FieldStore, seat: Seat, rn
         return rng.randint(least, min(field.most, least + 5)) if at_random else least
     if options := [value for value in fact.kind.options(things) if value is not None]:
         return False if field.type.name == "yesno" and not at_random else rng.choice(options)
-    raise RuleFault(f'There is no answer for the fact {field.name}. Give one under the playtest\'s "facts".')
+    raise RuleEvaluationError(
+        f'There is no answer for the fact {field.name}. Give one under the playtest\'s "facts".'
+    )

@@ -17,14 +17,20 @@ from functools import partial
 from math import floor
 from typing import Any
 
-from gm_assist.engine.arguments.param import ACTOR, Param
-from gm_assist.engine.rules.check import NobodyOwes
-from gm_assist.engine.rules.facts import Facts, contradiction, with_facts
+from gm_assist.engine.arguments.param import ACTOR, ActionParam
+from gm_assist.engine.rules.check import NoPendingActionTest
+from gm_assist.engine.rules.facts import PlayerFactQuestions, contradiction, with_facts
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.errors import Unanswered
+from gm_assist.errors import UnansweredFact
 from gm_assist.mechanics.playtest_model.model import BotMove, FactChange
-from gm_assist.scenario.codegen import Constant, Formula, FunctionWriter, Inlinable, Snippet
-from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.codegen import (
+    ConstantEvaluator,
+    InlinableEvaluator,
+    PythonFunctionWriter,
+    PythonSnippet,
+    TranslatedExpression,
+)
+from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.field_store import Evaluator, FieldStore, FieldValue, Predicate, Seat
 
 _MOST_TRIES = 2000
@@ -40,7 +46,7 @@ class FinderWriter:
 
     def __init__(self, move: BotMove, book: Rulebook, *, just_one: bool) -> None:
         self._move, self._book, self._just_one = move, book, just_one
-        self._writer = FunctionWriter("T, seat, random, cache" if just_one else "T, seat, most, random")
+        self._writer = PythonFunctionWriter("T, seat, random, cache" if just_one else "T, seat, most, random")
         self._give_up = "return None" if just_one else "return found"
         action = book.actions[move.action] if move.action else None
         rules = (*action.only_if, *action.needs) if action else ()
@@ -69,11 +75,13 @@ class FinderWriter:
                     self._write_arguments(self._params, "continue")
             else:
                 self._write_arguments(self._params, self._give_up)
-        writer.line(f"except {writer.constant(Unanswered)}: pass")  # it reads a fact that is not in this game
+        writer.line(
+            f"except {writer.constant(UnansweredFact)}: pass"
+        )  # it reads a fact that is not in this game
         writer.line(self._give_up)
         return writer.function()
 
-    def _write_arguments(self, params: Sequence[Param], go_back: str) -> None:
+    def _write_arguments(self, params: Sequence[ActionParam], go_back: str) -> None:
         """Write the search over these parameters. `go_back` is the statement that drops the values so far."""
         if not params:
             self._write_find(go_back)
@@ -84,7 +92,9 @@ class FinderWriter:
         else:
             self._write_chosen(param, later)
 
-    def _write_only(self, param: Param, only: Evaluator, later: Sequence[Param], go_back: str) -> None:
+    def _write_only(
+        self, param: ActionParam, only: Evaluator, later: Sequence[ActionParam], go_back: str
+    ) -> None:
         """Write the code for an argument that has just one value to try, and so needs no loop."""
         writer = self._writer
         value = writer.value(only)
@@ -96,7 +106,7 @@ class FinderWriter:
             self._write_tests(go_back, param.faultless())
             self._write_arguments(later, go_back)
 
-    def _write_chosen(self, param: Param, later: Sequence[Param]) -> None:
+    def _write_chosen(self, param: ActionParam, later: Sequence[ActionParam]) -> None:
         """Write the loop that tries an argument's values in a random order."""
         writer, (samples, fits) = self._writer, param.sampler()
         more = values = writer.assign(f"[*{writer.value(_cached(samples))}]")
@@ -124,7 +134,7 @@ class FinderWriter:
         ready = [test for names, test in self._waiting if names <= known]
         self._waiting = [(names, test) for names, test in self._waiting if not names <= known]
         for test in (*first, *ready):
-            if (key := test.python if isinstance(test, Formula) else test) not in self._written:
+            if (key := test.python if isinstance(test, TranslatedExpression) else test) not in self._written:
                 self._written.add(key)
                 self._writer.unless(_cached(test), go_back)
 
@@ -144,7 +154,7 @@ class FinderWriter:
         values = [tuple(map(writer.value, change)) for change in changes]
         possible, new = [], []
         for change, (seat, _, answer) in zip(changes, values, strict=True):
-            name = change.fact.value.name if isinstance(change.fact, Constant) else None
+            name = change.fact.value.name if isinstance(change.fact, ConstantEvaluator) else None
             code = name and facts.recordable[name].kind.faultless_code(answer)
             if not code or any(name in rule.facts for rule in facts.rules):
                 listed = ", ".join(f"({', '.join(parts)})" for parts in values)
@@ -154,7 +164,7 @@ class FinderWriter:
         return f"{' and '.join(possible)} and ({' or '.join(new)})"
 
 
-class _CachedExpression(Inlinable):
+class _CachedExpression(InlinableEvaluator):
     """An expression whose value the generated code keeps in the cache, where other moves'
     searches find it.
     """
@@ -162,7 +172,7 @@ class _CachedExpression(Inlinable):
     def __init__(self, evaluator: Evaluator, key: object, *, by_seat: bool) -> None:
         self._evaluator, self._key, self._by_seat = evaluator, key, by_seat
 
-    def write(self, writer: FunctionWriter) -> str:
+    def write(self, writer: PythonFunctionWriter) -> str:
         key = f"({writer.constant(self._key)}, seat)" if self._by_seat else writer.constant(self._key)
         result = writer.assign(f"cache.get({key})")
         with writer.block(f"if {result} is None"):
@@ -172,16 +182,20 @@ class _CachedExpression(Inlinable):
 
 def _cached(evaluator: Evaluator) -> Evaluator:
     """Wrap an expression so that its value is cached, if it has a loop and reads no argument but `me`."""
-    if isinstance(evaluator, NobodyOwes):
+    if isinstance(evaluator, NoPendingActionTest):
         return _CachedExpression(evaluator, evaluator.action, by_seat=False)
-    if isinstance(evaluator, Formula | Snippet) and " for " in (python := evaluator.python):
+    if isinstance(evaluator, TranslatedExpression | PythonSnippet) and " for " in (
+        python := evaluator.python
+    ):
         me = f"A[{ACTOR!r}]"
         if "A[" not in python.replace(me, "") and "{}" not in python:
             return _CachedExpression(evaluator, python, by_seat=me in python)
     return evaluator
 
 
-def _changes_fit(facts: Facts, things: FieldStore, changes: list[tuple[Seat, Field, FieldValue]]) -> bool:
+def _changes_fit(
+    facts: PlayerFactQuestions, things: FieldStore, changes: list[tuple[Seat, CompiledField, FieldValue]]
+) -> bool:
     """Say whether new values for facts are possible beside the other answers, and at least one differs."""
     new, after = False, things
     for seat, field, answer in changes:

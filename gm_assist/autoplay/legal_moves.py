@@ -9,7 +9,7 @@ from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.rules.action import Action, Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.mechanics.playtest_model.model import BotMove
-from gm_assist.scenario.codegen import FunctionWriter
+from gm_assist.scenario.codegen import PythonFunctionWriter
 from gm_assist.scenario.field_store import Args, FieldStore, Seat
 
 RandomSource: TypeAlias = Callable[[], float]
@@ -43,7 +43,7 @@ class ChoiceFinder:
     @cached_property
     def commands(self) -> Callable[[FieldStore, Args], list[Command]]:
         """The function that turns the move's arguments into the commands that make the move."""
-        writer = FunctionWriter("T, A")
+        writer = PythonFunctionWriter("T, A")
         command, commands = writer.constant(Command), []
         if self.move.action:
             given = ", ".join(f"{name!r}: A[{name!r}]" for name in self.argument_names)

@@ -31,13 +31,13 @@ from gm_assist.autoplay.proxies import has_real_hands, proxy_hand, with_hand
 from gm_assist.autoplay.resolvers import AUTOMATIC, AskAPersonResolver, AttemptResolver
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.records import ATTEMPT, HistoryEntry
-from gm_assist.engine.model.state import State
+from gm_assist.engine.model.state import GameState
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.check import refusal_reason
 from gm_assist.engine.rules.rulebook import builtin_action_name
 from gm_assist.engine.run.game import Game
-from gm_assist.errors import Illegal
-from gm_assist.mechanics.miniatures.store import MODE, acting, can_act
+from gm_assist.errors import IllegalCommand
+from gm_assist.mechanics.miniatures.store import PLAY_MODE, acting, can_act
 from gm_assist.scenario.field_store import GAME, PieceId, Seat
 
 _MOST_ATTEMPTS_LISTED = 30
@@ -74,9 +74,9 @@ class LiveGame:
         """The cursor as it was before the bot's present thought or attempt, in case that has to
         be dropped.
         """
-        self._checkpoints: dict[int, tuple[State, AutoplayCursor]] = {}
+        self._checkpoints: dict[int, tuple[GameState, AutoplayCursor]] = {}
         """By number of steps: the state that the game reached, and the cursor then, for undo and redo."""
-        self._seen_state: State | None = None
+        self._seen_state: GameState | None = None
         self._seen_steps = 0
         self._seen_bots: Mapping[Seat, str] = {}
         self._attempted_by: dict[int, Seat] = {}
@@ -179,7 +179,7 @@ class LiveGame:
         """Finish a bot's attempt or a person's own. With None for `success`, the app rolls for it."""
         cursor = self.cursor
         if attempt.by_a_bot and attempt is not cursor.attempt:
-            raise Illegal("The game has changed, and the bot no longer attempts that.")
+            raise IllegalCommand("The game has changed, and the bot no longer attempts that.")
         self._last_attempt_was_rolled = success is None
         if success is None:
             success = AUTOMATIC.resolve_attempt(cursor, attempt.percent / 100)
@@ -262,7 +262,7 @@ class LiveGame:
     def rule_out_order(self) -> None:
         """Withdraw the declared order as impossible on the real table, so that its player gives another."""
         if (declared := self.declared_order) and declared.cards:
-            raise Illegal("A card has been played on it, so say how it went.")
+            raise IllegalCommand("A card has been played on it, so say how it went.")
         self._activation.withdraw_order(impossible=True)
 
     def play_card(self, card: ReactionCard | None, *, not_this_turn: bool = False) -> None:
@@ -283,7 +283,7 @@ class LiveGame:
     @property
     def _activation(self) -> MiniatureActivation:
         if (activation := self.cursor.activation) is None:
-            raise Illegal("The game has changed, and that order is no longer in hand.")
+            raise IllegalCommand("The game has changed, and that order is no longer in hand.")
         return activation
 
     # Hints
@@ -317,7 +317,7 @@ class LiveGame:
 
     @property
     def _mode(self) -> str | None:
-        return MODE.of(self.game.state.things[GAME])
+        return PLAY_MODE.of(self.game.state.things[GAME])
 
     @property
     def _audience(self) -> LiveAudience:
@@ -396,7 +396,7 @@ class LiveGame:
 
 def _starts_afresh(past: HistoryEntry) -> bool:
     """Say whether a step began a new deal, or changed the way to play."""
-    before, after = (MODE.of(state.things[GAME]) for state in (past.before, past.after))
+    before, after = (PLAY_MODE.of(state.things[GAME]) for state in (past.before, past.after))
     return before != after or any(move.starts_again for move in past.step.moves)
 
 

@@ -8,20 +8,20 @@ from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
-from gm_assist.errors import Invalid
-from gm_assist.mechanics.cards.faces import Faces
-from gm_assist.mechanics.cards.schema import CardsKey
-from gm_assist.mechanics.miniatures.rules import Tabletop
+from gm_assist.errors import InvalidInput
+from gm_assist.mechanics.cards.faces import DeckCardEffects
+from gm_assist.mechanics.cards.schema import CardsSchemaMixin
+from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.playtest_model.model import BotMove, MoveCondition, PlaytestModel
 from gm_assist.scenario.field_store import Args, FieldStore
-from gm_assist.scenario.schema.actions import StepSpec
+from gm_assist.scenario.schema.actions import EffectStepSpec
 
 
 @lru_cache(maxsize=8)
 def model_of(book: Rulebook) -> PlaytestModel:
     """Return a scenario's compiled `playtest` block, or raise an error that says how to add one."""
     if (model := book.registry.find(PlaytestModel)) is None:
-        raise Invalid(
+        raise InvalidInput(
             f'{book.scenario.title} has no "playtest" block, which bots need. Add "playtest": {{}} to the '
             'file, and bots make every choice that is owed. List what else they may attempt under "moves", '
             'with the chances under "odds". docs/playtesting.md has an example.'
@@ -29,10 +29,10 @@ def model_of(book: Rulebook) -> PlaytestModel:
     return model
 
 
-def tabletop_of(book: Rulebook) -> Tabletop:
+def tabletop_of(book: Rulebook) -> MiniatureRules:
     """Return a scenario's table model, or raise an error if the scenario describes no table."""
-    if (table := book.registry.find(Tabletop)) is None:
-        raise Invalid(f'{book.scenario.title} has no table: its "playtest" block describes no forces.')
+    if (table := book.registry.find(MiniatureRules)) is None:
+        raise InvalidInput(f'{book.scenario.title} has no table: its "playtest" block describes no forces.')
     return table
 
 
@@ -40,7 +40,7 @@ def check_bots_can_play(game: Game) -> None:
     """Raise an error unless bots can play a game by themselves, with nobody to hold real cards."""
     model_of(game.book)
     if any(holds(game.state.things, {}) for holds in game.book.registry.real_secrets):
-        raise Invalid(
+        raise InvalidInput(
             "A simulation has nobody to hold real cards. Choose the option that leaves the hands to the app."
         )
 
@@ -53,15 +53,15 @@ def choose_model(
     Return the model, with a sentence for the user if the changed odds decided it, and otherwise with None.
     """
     if has_forces and asked == "odds":
-        raise Invalid("A force is for the table model, so --force does not go with --model odds.")
-    if book.registry.find(Tabletop) is None and asked != "table" and not has_forces:
+        raise InvalidInput("A force is for the table model, so --force does not go with --model odds.")
+    if book.registry.find(MiniatureRules) is None and asked != "table" and not has_forces:
         return "odds", None
     on_the_table, by_odds = odds_used(book, "table"), odds_used(book, "odds")
     unused = next((name for name in changed if name not in on_the_table), None)
     model = asked or ("odds" if unused and not has_forces else "table")
     for name in changed:
         if name in (by_odds - on_the_table if model == "table" else on_the_table - by_odds):
-            raise Invalid(f"The {model} model has no use for odds.{name}.")
+            raise InvalidInput(f"The {model} model has no use for odds.{name}.")
     if unused and not asked:
         return model, f"The table has no use for odds.{unused}, so this is the odds model."
     return model, None
@@ -97,12 +97,12 @@ def odds_used(book: Rulebook, model: str) -> set[str]:
     }
 
 
-def moves_of_model(book: Rulebook, table: Tabletop | None) -> Iterator[BotMove]:
+def moves_of_model(book: Rulebook, table: MiniatureRules | None) -> Iterator[BotMove]:
     """Yield the moves that bots have on a table, or in the odds model if `table` is None.
 
     On a table, orders replace the attempts of a go, and a reaction card is played only on an order.
     """
-    faces = book.registry.find(Faces)
+    faces = book.registry.find(DeckCardEffects)
     held_back = {*table.spec.cards, *unmodelled_faces(book, table)} if table else ()
 
     def has_a_use(things: FieldStore, args: Args) -> bool:
@@ -119,9 +119,9 @@ def moves_of_model(book: Rulebook, table: Tabletop | None) -> Iterator[BotMove]:
             yield move
 
 
-def unmodelled_faces(book: Rulebook, table: Tabletop | None) -> list[str]:
+def unmodelled_faces(book: Rulebook, table: MiniatureRules | None) -> list[str]:
     """List the names of the card faces that change nothing on a table, or in the odds model for None."""
-    cards, listed = CardsKey.of(book.scenario).cards, model_of(book).spec.unmodelled
+    cards, listed = CardsSchemaMixin.of(book.scenario).cards, model_of(book).spec.unmodelled
     names = (
         face.name
         for face in (cards.faces if cards else ())
@@ -131,7 +131,7 @@ def unmodelled_faces(book: Rulebook, table: Tabletop | None) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def _changes_anything(steps: Sequence[StepSpec]) -> bool:
+def _changes_anything(steps: Sequence[EffectStepSpec]) -> bool:
     return any(
         step.set
         or step.add

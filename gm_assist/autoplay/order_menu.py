@@ -9,8 +9,8 @@ from gm_assist.autoplay.order_results import DeclaredOrder, OrderResult
 from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.autoplay.phase_moves import orders_of
 from gm_assist.engine.run.game import Game
-from gm_assist.mechanics.cards.faces import Faces
-from gm_assist.mechanics.miniatures.store import described
+from gm_assist.mechanics.cards.faces import DeckCardEffects
+from gm_assist.mechanics.miniatures.store import describe_token
 from gm_assist.scenario.field_store import Evaluator, PieceId
 
 
@@ -55,7 +55,7 @@ class OrderWording:
 
     def token(self, token: PieceId) -> str:
         """Name a miniature or a marker, as in "Ann's Soldier-2 (A3)"."""
-        return self._wording.phrase(described(self._things[token]), self._things)
+        return self._wording.phrase(describe_token(self._things[token]), self._things)
 
     def plan(self, order: MiniatureOrder) -> str:
         """Say which miniature goes where and does what, as in "Bob's Scout (B1): attack Ann's Sage (A1)"."""
@@ -175,7 +175,7 @@ def order_briefing(cursor: AutoplayCursor) -> OrderBriefing | None:
     fallback = (
         None if order.seat in cursor.people else declared.fallback(things, orders_of(game.book).fallbacks)
     )
-    faces = game.book.registry.find(Faces)
+    faces = game.book.registry.find(DeckCardEffects)
     cards = [
         f"{things[card.seat]['name']} plays {face.name}: {face.text}"
         for card in declared.cards

@@ -7,9 +7,9 @@ from gm_assist.autoplay.orders import LegalOrderFinder, MiniatureOrder, names_of
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.rules.action import Command
 from gm_assist.mechanics.battlefield.geometry import Point
-from gm_assist.mechanics.miniatures.activation import left_to, spot_fault, walks_for
+from gm_assist.mechanics.miniatures.activation import action_points_to_walk, activation_allowance, spot_fault
 from gm_assist.mechanics.miniatures.schema import ReactionSpec
-from gm_assist.mechanics.miniatures.store import EDGE, STANDING
+from gm_assist.mechanics.miniatures.store import ATTACK_MODIFIER, STANDING
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
 
 OrderResult: TypeAlias = Literal["done", "failed", "short"]
@@ -69,7 +69,9 @@ class DeclaredOrder(NamedTuple):
             return start
         if isinstance(order.target, str):
             pace = self.pace(things)
-            inches = min(inches + order.finder.rule.range_of(figure) / 2, walks_for(inches, pace) * pace)
+            inches = min(
+                inches + order.finder.rule.range_of(figure) / 2, action_points_to_walk(inches, pace) * pace
+            )
         return order.finder.table.ground(things).walk_towards(start, order.goal, inches)
 
     def rolled_order(self, things: FieldStore) -> MiniatureOrder | None:
@@ -99,7 +101,7 @@ class DeclaredOrder(NamedTuple):
         if attacker["odds"] is not None:
             chance = attacker["odds"] / 100 * (chance / usual[name] if usual[name] else 1)
         chance = without_cards = min(chance, 1) * (1 - things[enemy]["tough"] / 100)
-        edge = EDGE.of(things[attacker["owner"]])
+        edge = ATTACK_MODIFIER.of(things[attacker["owner"]])
         if edge and edge[:2] == (things[GAME]["turn"], things[enemy]["owner"]):
             chance *= edge[2] / 100
         for card in self.cards:
@@ -111,7 +113,7 @@ class DeclaredOrder(NamedTuple):
         for nothing.
         """
         order, seat = self.order, things[self.order.miniature]["owner"]
-        actions_left, done_once = left_to(order.finder.table, things, order.miniature)
+        actions_left, done_once = activation_allowance(order.finder.table, things, order.miniature)
         for finder in fallbacks if order.walk_length else ():
             walks = actions_left - finder.cost(things, seat)
             if walks > 0 and finder.rule.number not in done_once:
@@ -156,7 +158,7 @@ class DeclaredOrder(NamedTuple):
         )
 
     def _walking_short(self, things: FieldStore, fallbacks: Sequence[LegalOrderFinder]) -> list[Command]:
-        actions_left = left_to(self.order.finder.table, things, self.order.miniature)[0]
+        actions_left = activation_allowance(self.order.finder.table, things, self.order.miniature)[0]
         if not (fallbacks and (fallback := self.fallback(things, fallbacks))):
             return [self._walk(self._stop_short(things, actions_left), actions_left)]
         walks = actions_left - fallback.finder.cost(things, fallback.seat)
@@ -165,8 +167,10 @@ class DeclaredOrder(NamedTuple):
     def _walking_into_range(self, things: FieldStore) -> list[Command]:
         order, table, figure = self.order, self.order.finder.table, things[self.order.miniature]
         end, pace = self.arrival(things), self.pace(things)
-        spare = left_to(table, things, order.miniature)[0] - order.finder.cost(things, figure["owner"])
-        if (walks := walks_for(order.walk_length, pace)) <= spare:
+        spare = activation_allowance(table, things, order.miniature)[0] - order.finder.cost(
+            things, figure["owner"]
+        )
+        if (walks := action_points_to_walk(order.walk_length, pace)) <= spare:
             return [self._walk(end, walks)]
         placing = Command(table.names["place"], {"token": order.miniature, "to": end})
         if spare <= 0:

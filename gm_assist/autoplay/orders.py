@@ -10,18 +10,18 @@ from math import inf
 from typing import NamedTuple, TypeAlias
 
 from gm_assist.autoplay.legal_moves import ChoiceFinder, MoveChoice, RandomSource
-from gm_assist.engine.arguments.param import ACTOR, Param
+from gm_assist.engine.arguments.param import ACTOR, ActionParam
 from gm_assist.engine.rules.check import compiled_check
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.errors import Unanswered
+from gm_assist.errors import UnansweredFact
 from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.battlefield.ground import ROUNDING_ALLOWANCE
-from gm_assist.mechanics.miniatures.activation import left_to, spot_fault, walks_for
-from gm_assist.mechanics.miniatures.rules import OrderRule, Tabletop
+from gm_assist.mechanics.miniatures.activation import action_points_to_walk, activation_allowance, spot_fault
+from gm_assist.mechanics.miniatures.rules import MiniatureRules, OrderRule
 from gm_assist.mechanics.miniatures.store import MARKERS, STANDING, markers_lettered
 from gm_assist.scenario.codegen import as_function
 from gm_assist.scenario.expressions.loops import loop_arguments
-from gm_assist.scenario.field_store import GAME, Args, FieldStore, PieceId, Seat, Thing
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, GameObjectFields, PieceId, Seat
 
 OrderTarget: TypeAlias = PieceId | str | None
 """What an order is aimed at: an enemy miniature or a marker by its id, an area by its key, or nothing."""
@@ -82,18 +82,21 @@ class MiniatureOrder(MoveChoice):
         pace or another.
         """
         finder, figure = self.finder, things[self.miniature]
-        walks = walks_for(self.walk_length, pace or finder.table.pace_of(things, figure))
+        walks = action_points_to_walk(self.walk_length, pace or finder.table.pace_of(things, figure))
         return walks + finder.cost(things, figure["owner"])
 
     def can_be_finished(self, things: FieldStore, pace: float | None = None) -> bool:
         """Say whether the miniature can get into range and act there within this activation."""
-        return self.cost_in_actions(things, pace) <= left_to(self.finder.table, things, self.miniature)[0]
+        return (
+            self.cost_in_actions(things, pace)
+            <= activation_allowance(self.finder.table, things, self.miniature)[0]
+        )
 
 
 class LegalOrderFinder(ChoiceFinder):
     """Finds the legal orders of one kind, such as an attack, for any miniature."""
 
-    def __init__(self, rule: OrderRule, table: Tabletop, book: Rulebook) -> None:
+    def __init__(self, rule: OrderRule, table: MiniatureRules, book: Rulebook) -> None:
         super().__init__(rule, book)
         self.odds = self.odds_of_any_effect = None  # an order is rolled later, after any cards
         self.rule, self.table, self.spec = rule, table, rule.spec
@@ -136,10 +139,10 @@ class LegalOrderFinder(ChoiceFinder):
         """Say whether the file's `pursue` lets a bot set out for a target that is beyond this activation."""
         try:
             return bool(self._pursues(things, {ACTOR: seat}))
-        except Unanswered:
+        except UnansweredFact:
             return False
 
-    def is_open_to(self, figure: Thing, actions_left: int, done_once: Sequence[int]) -> bool:
+    def is_open_to(self, figure: GameObjectFields, actions_left: int, done_once: Sequence[int]) -> bool:
         """Say whether a miniature may still be given this kind of order, with what is left of
         its activation.
         """
@@ -163,7 +166,7 @@ class LegalOrderFinder(ChoiceFinder):
             if self._goes_to_a_token:
                 return self._token_destinations(things, figure, longest_walk)
             return self._area_destinations(things, figure, args, longest_walk)
-        except Unanswered:  # the order reads a fact that this game does not have
+        except UnansweredFact:  # the order reads a fact that this game does not have
             return []
 
     def orders_to(
@@ -191,7 +194,7 @@ class LegalOrderFinder(ChoiceFinder):
                 elif place.walk_length or can_act_here:
                     for args in self._completions(things, place.args, self._later_params, random):
                         yield MiniatureOrder(self, miniature, args, place.area, place.goal, place.walk_length)
-        except Unanswered:
+        except UnansweredFact:
             return
 
     def legal_orders(
@@ -201,7 +204,7 @@ class LegalOrderFinder(ChoiceFinder):
 
         `actions_left` stands in for the action points that the miniature really has.
         """
-        really_left, done_once = left_to(self.table, things, miniature)
+        really_left, done_once = activation_allowance(self.table, things, miniature)
         actions_left = really_left if actions_left is None else actions_left
         if not self.is_open_to(things[miniature], actions_left, done_once):
             return iter(())
@@ -217,7 +220,7 @@ class LegalOrderFinder(ChoiceFinder):
             return None
         if self.spec.carrying and not things[miniature]["carries"]:
             return None
-        with suppress(Unanswered):
+        with suppress(UnansweredFact):
             return self.order_at(things, miniature, enemy)
         return None
 
@@ -241,7 +244,7 @@ class LegalOrderFinder(ChoiceFinder):
             arguments[ACTOR] = actor(things, args)
         return arguments
 
-    def _first_arguments(self, figure: Thing) -> Args:
+    def _first_arguments(self, figure: GameObjectFields) -> Args:
         piece = self.rule.piece_argument
         return {ACTOR: figure["owner"], piece: figure["piece"]} if piece else {ACTOR: figure["owner"]}
 
@@ -261,7 +264,7 @@ class LegalOrderFinder(ChoiceFinder):
         self,
         things: FieldStore,
         args: Args,
-        params: list[Param],
+        params: list[ActionParam],
         random: RandomSource | None,
         conditions_only: bool = False,
     ) -> Iterator[Args]:
@@ -288,7 +291,7 @@ class LegalOrderFinder(ChoiceFinder):
             yield args
 
     def _token_destinations(
-        self, things: FieldStore, figure: Thing, longest_walk: float
+        self, things: FieldStore, figure: GameObjectFields, longest_walk: float
     ) -> list[tuple[float, Destination]]:
         if longest_walk < 0:
             return []
@@ -321,7 +324,7 @@ class LegalOrderFinder(ChoiceFinder):
                 yield MiniatureOrder(self, miniature, args, token, target["at"], inches)
 
     def _area_destinations(
-        self, things: FieldStore, figure: Thing, first: Args, longest_walk: float
+        self, things: FieldStore, figure: GameObjectFields, first: Args, longest_walk: float
     ) -> list[tuple[float, Destination]]:
         rule, ground, found = self.rule, self.table.ground(things), list[tuple[float, Destination]]()
         seat, start, within = figure["owner"], figure["at"], rule.range_of(figure)
@@ -343,7 +346,7 @@ class LegalOrderFinder(ChoiceFinder):
                     found.append((inches, AreaDestination(len(found), args, area, goal, inches)))
         return found
 
-    def _free_spot(self, things: FieldStore, figure: Thing, area: str) -> Point | None:
+    def _free_spot(self, things: FieldStore, figure: GameObjectFields, area: str) -> Point | None:
         """Return the nearest point in range of an area where the order is allowed, with room for rounding."""
         ground, seat, room = self.table.ground(things), figure["owner"], ROUNDING_ALLOWANCE
         spots = ground.points_around(self.table.areas[area], self.rule.range_of(figure))
@@ -365,7 +368,7 @@ def walk_to(
     return MiniatureOrder(plain_walk, miniature, {ACTOR: figure["owner"]}, None, goal, inches)
 
 
-def names_of_target(target: Thing, seat: Seat) -> Args:
+def names_of_target(target: GameObjectFields, seat: Seat) -> Args:
     """Return what an order's expressions can read of its target.
 
     A marker with no owner counts as the seat's.

@@ -11,12 +11,12 @@ from gm_assist.autoplay.reactions import ReactionFinder
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.check import compiled_check, compiled_owing
-from gm_assist.engine.rules.facts import Fact
+from gm_assist.engine.rules.facts import PlayerFactQuestion
 from gm_assist.engine.rules.rulebook import Phase, Rulebook
 from gm_assist.engine.run.field_updates import would_reset
-from gm_assist.mechanics.cards.faces import Faces
+from gm_assist.mechanics.cards.faces import DeckCardEffects
 from gm_assist.mechanics.deal import piles_of
-from gm_assist.mechanics.miniatures.rules import PLAIN_WALK, Tabletop
+from gm_assist.mechanics.miniatures.rules import PLAIN_WALK, MiniatureRules
 from gm_assist.mechanics.playtest_model.model import BotMove
 from gm_assist.scenario.codegen import as_function
 from gm_assist.scenario.field_store import Args, Evaluator, FieldStore
@@ -52,20 +52,20 @@ class PhaseMoves:
     """True for the one phase of each turn at whose start the model gives players' facts their
     first values.
     """
-    asks: tuple[Fact, ...]
+    asks: tuple[PlayerFactQuestion, ...]
     """The facts that the phase asks for before it ends, apart from those that are measured on the table."""
 
 
 class TableOrders:
     """The finders for every kind of order on a scenario's table, and for the cards that react to orders."""
 
-    def __init__(self, table: Tabletop, book: Rulebook) -> None:
+    def __init__(self, table: MiniatureRules, book: Rulebook) -> None:
         self.table = table
         self.finders = tuple(LegalOrderFinder(rule, table, book) for rule in table.orders)
         self.fallbacks = tuple(finder for finder in self.finders if finder.spec.fallback)
         """The kinds of order that a bot's miniature ends with when it falls short of another."""
         self.plain_walk = LegalOrderFinder(PLAIN_WALK, table, book)
-        faces = book.registry.find(Faces)
+        faces = book.registry.find(DeckCardEffects)
         self.reactions = ReactionFinder(table, faces) if faces and table.spec.cards else None
 
 
@@ -121,7 +121,7 @@ class AutoplayRules:
         optional = [
             finder for finder in here if not (finder.move.must or finder.move.reply or finder.action in due)
         ]
-        any_table = self._book.registry.find(Tabletop)
+        any_table = self._book.registry.find(MiniatureRules)
         left_out = any_table.names["deploy"] if any_table and not self.table else None
         return PhaseMoves(
             phase,

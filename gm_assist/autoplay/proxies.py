@@ -8,19 +8,19 @@ from collections.abc import Sequence
 from itertools import cycle, islice
 
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.model.dice import Dice
+from gm_assist.engine.model.dice import RandomStream
 from gm_assist.engine.model.records import since_the_last_new_deal
 from gm_assist.engine.model.state import with_values
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import builtin_action_name
 from gm_assist.engine.run.game import Game
-from gm_assist.mechanics.cards.faces import Faces
+from gm_assist.mechanics.cards.faces import DeckCardEffects
 from gm_assist.scenario.field_store import Seat
 
 
 def has_real_hands(game: Game) -> bool:
     """Say whether the players hold real cards, which the app cannot see."""
-    faces = game.book.registry.find(Faces)
+    faces = game.book.registry.find(DeckCardEffects)
     return faces is not None and faces.deck.real(game.state.things)
 
 
@@ -29,14 +29,14 @@ def proxy_hand(game: Game, seat: Seat) -> tuple[str, ...]:
 
     The hand follows from the game's seed and history alone, so it is the same after a resume.
     """
-    faces, name = game.book.registry.find(Faces), builtin_action_name("proxy", game.book.scenario)
+    faces, name = game.book.registry.find(DeckCardEffects), builtin_action_name("proxy", game.book.scenario)
     assert faces is not None
     steps = since_the_last_new_deal(game.done)
     moves = (move for past in steps for move in past.step.moves if move.action == name)
     played = [move.args["card"] for move in moves if move.args[ACTOR] == seat]
     # Each deal has its own shuffle, since the players have seen cards of the last.
     earlier_steps, count = len(game.done) - len(steps), game.state.things[seat]["hand_count"]
-    deck = Dice(game.seed, f"proxies{earlier_steps or ''}", seat).shuffled(faces.deck.cards)
+    deck = RandomStream(game.seed, f"proxies{earlier_steps or ''}", seat).shuffled(faces.deck.cards)
     drawn = [*islice(cycle(deck), len(played) + count)]
     for card in played:
         if card in drawn:

@@ -7,16 +7,16 @@ from typing import NamedTuple
 from gm_assist.autoplay.legal_moves import Cache, LegalMoveFinder, RandomSource
 from gm_assist.autoplay.order_results import DeclaredOrder, ReactionCard, redirected_attack
 from gm_assist.autoplay.proxies import as_proxy, proxy_hand
-from gm_assist.engine.arguments.kinds import PlayerKind
-from gm_assist.engine.arguments.param import ACTOR, SingleParam
+from gm_assist.engine.arguments.kinds import PlayerArgumentType
+from gm_assist.engine.arguments.param import ACTOR, SingleValueParam
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.check import compiled_check
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
-from gm_assist.mechanics.cards.faces import Face, Faces
-from gm_assist.mechanics.miniatures.rules import Tabletop
+from gm_assist.mechanics.cards.faces import CardEffect, DeckCardEffects
+from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.miniatures.schema import ReactionSpec
-from gm_assist.mechanics.miniatures.store import MELEE, STANDING
+from gm_assist.mechanics.miniatures.store import MELEE_REACH, STANDING
 from gm_assist.mechanics.playtest_model.model import BotMove
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, Seat
 
@@ -33,7 +33,7 @@ _NO_ACTION = BotMove()
 class CardOffer(LegalMoveFinder):
     """One reaction card that its holder could play right now, as a move with nothing left to choose."""
 
-    def __init__(self, card: ReactionCard, face: Face, book: Rulebook) -> None:
+    def __init__(self, card: ReactionCard, face: CardEffect, book: Rulebook) -> None:
         super().__init__(_NO_ACTION, book)
         self.card, self.face = card, face
 
@@ -62,14 +62,14 @@ class _HeldReaction(NamedTuple):
     """A card in a player's hand whose face can be played on an order."""
 
     card: str
-    face: Face
+    face: CardEffect
     effect: ReactionSpec
 
 
 class ReactionFinder:
     """Finds the reaction cards that each player could play on an order, in games of one scenario."""
 
-    def __init__(self, table: Tabletop, faces: Faces) -> None:
+    def __init__(self, table: MiniatureRules, faces: DeckCardEffects) -> None:
         self._table, self._faces = table, faces
 
     def offers_on(self, game: Game, declared: DeclaredOrder, phase_cache: Cache) -> list[list[CardOffer]]:
@@ -115,7 +115,7 @@ class ReactionFinder:
             places = (things[miniature]["at"] for miniature in STANDING.of(things[seat]))
             nearest = self._table.ground(things).distance_to_nearest
             return order.walk_length > 0 and nearest(figure["at"], places) <= _ENGAGED_WITHIN
-        is_melee = figure["reach"] <= MELEE
+        is_melee = figure["reach"] <= MELEE_REACH
         if not order.finder.spec.attack or effect.melee not in (None, is_melee):
             return False
         if (when != "attacks" and order.args["foe"] != seat) or not order.can_be_finished(things):
@@ -136,7 +136,7 @@ class ReactionFinder:
                 (
                     param.name,
                     opponent
-                    if isinstance(param, SingleParam) and isinstance(param.kind, PlayerKind)
+                    if isinstance(param, SingleValueParam) and isinstance(param.kind, PlayerArgumentType)
                     else param.absent(things, {}),
                 )
                 for param in face.action.params[1:]

@@ -8,17 +8,23 @@ from gm_assist.autoplay.order_menu import order_menu
 from gm_assist.autoplay.resolvers import AUTOMATIC
 from gm_assist.bots.kinds import DEFAULT
 from gm_assist.bots.pool import BotPool
-from gm_assist.catalog.catalog import Library
-from gm_assist.engine.model.records import ATTEMPT, AllRolled, BotsSeated, PlayedAlone, Settings
+from gm_assist.catalog.catalog import ScenarioCatalog
+from gm_assist.engine.model.records import (
+    ATTEMPT,
+    AutoRollModeChanged,
+    BotsSeated,
+    SessionSettings,
+    SoloModeChanged,
+)
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError, SaveError
 from gm_assist.folders import home
-from gm_assist.journal.journal import Journal
-from gm_assist.mechanics.miniatures.rules import Tabletop
-from gm_assist.mechanics.miniatures.view import TabletopView
+from gm_assist.journal.journal import GameJournal
+from gm_assist.mechanics.miniatures.rules import MiniatureRules
+from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.mechanics.playtest_model.schema import PlaytestKey
 from gm_assist.scenario.field_store import Seat, seats_up_to
 
@@ -27,27 +33,27 @@ _MOST_GAMES = 200
 """How many random games are played, at most, in search of one that reaches a good moment for a demo."""
 
 
-def open_demo(library: Library) -> Journal:
+def open_demo(library: ScenarioCatalog) -> GameJournal:
     """Make a demo of the first scenario that offers one, and save it in place of any earlier demo."""
     models = {name: PlaytestKey.of(scenario).playtest for name, scenario in library.books.scenarios.items()}
     offered = (name for name, model in models.items() if model and model.demo)
     if (book := library.books.get(next(offered, ""))) is None:
         raise GmError('No scenario that is loaded has a demo. "gm-assist list" shows what is wrong.')
     first = Game(book, open_game(book, _NAMES[: book.scenario.players.max], {"referee": "no"}))
-    games = (first.afresh(secrets.randbits(128)) for _ in range(_MOST_GAMES))
+    games = (first.restarted(secrets.randbits(128)) for _ in range(_MOST_GAMES))
     if (played := next(filter(_play_to_a_good_moment, games), None)) is None:
         raise GmError(f"{book.scenario.title} did not come to a moment that would make a demo.")
-    path, game = home() / "demo.jsonl", played.afresh(played.seed)
+    path, game = home() / "demo.jsonl", played.restarted(played.seed)
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise SaveError(f"The demo cannot be kept in {path.parent}: {error.strerror}.") from None
-    journal = Journal.create(path, game, replacing=True)
+    journal = GameJournal.create(path, game, replacing=True)
     for past in played.done:
         if past.step.label != ATTEMPT or len(past.step.moves) > 1:  # a failed attempt changed nothing
             game.adopt(past.step)
-    game.remember(AllRolled(True))
-    game.remember(PlayedAlone(True))
+    game.remember(AutoRollModeChanged(True))
+    game.remember(SoloModeChanged(True))
     game.remember(BotsSeated(tuple((seat, DEFAULT) for seat in seats_up_to(game.opening.players)[1:])))
     return journal
 
@@ -57,9 +63,9 @@ def _play_to_a_good_moment(game: Game) -> bool:
 
     It would if everyone is still in the game, and the first seat has a secret and a real choice.
     """
-    if game.book.registry.find(Tabletop):
+    if game.book.registry.find(MiniatureRules):
         game.play(lay_table(game.book, "screen"))
-    game.settings = Settings(bots=dict.fromkeys(seats_up_to(game.opening.players), "random"))
+    game.settings = SessionSettings(bots=dict.fromkeys(seats_up_to(game.opening.players), "random"))
     live = LiveGame(game, BotPool(game))
     live.resolver = AUTOMATIC
     while not (view := View(game, TABLE)).over and view.turn <= 2:
@@ -75,7 +81,7 @@ def _has_a_choice(live: LiveGame, view: View) -> bool:
 
     On a table, that takes two kinds of order within reach.
     """
-    if not (table := TabletopView(view)).mode():
+    if not (table := MiniaturesView(view)).mode():
         return True
     entries = order_menu(live.cursor, table.can_act(Seat(1))[0])
     return len({entry.order.finder for entry in entries if entry.in_reach}) > 1

@@ -9,9 +9,9 @@ from gm_assist.bots.learned.vp_estimates import Weights
 from gm_assist.bots.random_bot import random_bot
 from gm_assist.bots.search import master, planner
 from gm_assist.bots.tactician import Tactician
-from gm_assist.engine.arguments.kinds import ANY_PLAYER, YesNoKind
+from gm_assist.engine.arguments.kinds import ANY_PLAYER, YesNoArgumentType
 from gm_assist.engine.run.game import Game
-from gm_assist.errors import Invalid
+from gm_assist.errors import InvalidInput
 from gm_assist.scenario.field_store import GAME, Seat
 from gm_assist.session.roster import read_roster
 from gm_assist.text import fold, quoted, suggestion
@@ -50,7 +50,7 @@ def make_bot(kind: str, weights: Weights, seconds: float = inf) -> Bot:
 def check_kind(kind: str) -> None:
     """Raise an error that suggests the nearest name, unless there is a kind of bot with this name."""
     if kind not in KINDS:
-        raise Invalid(f"There is no bot {quoted(kind)}{suggestion(kind, KINDS)}")
+        raise InvalidInput(f"There is no bot {quoted(kind)}{suggestion(kind, KINDS)}")
 
 
 def check_seating(game: Game, bots: Mapping[Seat, str]) -> None:
@@ -71,12 +71,12 @@ def seating_from(game: Game, bots: str | None, solo: str) -> tuple[dict[Seat, st
     things, seats = game.state.things, dict[Seat, str]()
     entries = read_roster(bots or "")
     if bots is not None and not entries:
-        raise Invalid("The option bots names nobody. Write bots=all, or bots=NAME,NAME.")
+        raise InvalidInput("The option bots names nobody. Write bots=all, or bots=NAME,NAME.")
     for entry in entries:
         name, colon, kind = entry.partition(":")
         named = things[GAME]["players"] if fold(name) == "all" else [ANY_PLAYER.parse(name, things)]
         seats |= dict.fromkeys(named, fold(kind.strip()) if colon else DEFAULT)
-    if fold(solo) not in YesNoKind.WORDS:
-        raise Invalid(f"The option solo takes yes or no, not {quoted(solo)}.")
+    if fold(solo) not in YesNoArgumentType.WORDS:
+        raise InvalidInput(f"The option solo takes yes or no, not {quoted(solo)}.")
     check_seating(game, seats)
-    return seats, YesNoKind().parse(solo, things)
+    return seats, YesNoArgumentType().parse(solo, things)

@@ -32,9 +32,9 @@ from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import builtin_action_name
 from gm_assist.engine.run.game import Game
-from gm_assist.engine.views.menus import Menu
+from gm_assist.engine.views.menus import ActionMenu
 from gm_assist.engine.views.view import View
-from gm_assist.mechanics.miniatures.view import TabletopView
+from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.scenario.field_store import GAME
 
 SEARCH_SECONDS = 0.9
@@ -116,7 +116,7 @@ class BotPool:
 
     def _load_weights(self) -> None:
         view, book = View(self._game, TABLE), self._game.book
-        training = training_setup(book, "table" if TabletopView(view).mode() else "odds", view.options())
+        training = training_setup(book, "table" if MiniaturesView(view).mode() else "odds", view.options())
         if training != self._training:
             self._training, runs = training, load_weights(book, training)
             self.use_weights(training, runs or stand_in_weights(book, training))
@@ -144,5 +144,5 @@ def _in_words(game: Game, decision: Decision) -> str:
     things = game.state.things
     if say := decision.finder.move.say:
         return game.book.field_rules.wording.phrase(say(things, decision.args), things)
-    sentence = Menu(game, decision.seat).sentence(decision.commands(things, success=True)[0])
+    sentence = ActionMenu(game, decision.seat).sentence(decision.commands(things, success=True)[0])
     return sentence.replace(f": {things[decision.seat]['name']}, ", ": ", 1).removesuffix(".")

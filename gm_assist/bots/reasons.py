@@ -22,12 +22,12 @@ from gm_assist.bots.learned.scores import measured_now, projected_vp
 from gm_assist.bots.positional.scoring_areas import area_of_measure
 from gm_assist.engine.model.state import kind_of_thing
 from gm_assist.engine.model.viewers import TABLE, Viewer, may_see
-from gm_assist.engine.rules.scoring import ScoreGroup
+from gm_assist.engine.rules.scoring import AlternativeScoringRules
 from gm_assist.engine.run.game import Game
-from gm_assist.errors import Refusal
+from gm_assist.errors import CommandRefused
 from gm_assist.mechanics.cards.deck import how_many
 from gm_assist.mechanics.cards.trading import cards_on_offer
-from gm_assist.mechanics.miniatures.activation import left_to
+from gm_assist.mechanics.miniatures.activation import activation_allowance
 from gm_assist.mechanics.miniatures.store import STANDING
 from gm_assist.scenario.field_store import GAME, FieldStore, Seat, ThingId
 from gm_assist.text import counted, listing
@@ -116,7 +116,7 @@ def _leads(things: FieldStore, seat: Seat) -> bool:
     return all(things[seat]["vp"] > things[other]["vp"] for other in things[GAME]["living"] if other != seat)
 
 
-def _goals_of(game: Game, seat: Seat) -> Iterator[ScoreGroup]:
+def _goals_of(game: Game, seat: Seat) -> Iterator[AlternativeScoringRules]:
     """Yield the groups of score lines that apply to a player, are public, and have a name, as a
     Strategy has.
     """
@@ -278,7 +278,7 @@ def _weightiest_cue(
     into words.
     """
     if isinstance(choice, MiniatureOrder):
-        actions_left = left_to(choice.finder.table, observation.things, choice.miniature)[0]
+        actions_left = activation_allowance(choice.finder.table, observation.things, choice.miniature)[0]
         description = describe_target(observation, choice, actions_left)
     else:
         description = ArgumentDescriber(observation, choice.finder).describe(choice.args)
@@ -328,7 +328,7 @@ def _game_after(game: Game, choice: MoveChoice) -> Game | None:
         commands = DeclaredOrder(choice).commands(things, "short" if is_short else "done")
     else:
         commands = choice.commands(things, success=True)
-    with suppress(Refusal):
+    with suppress(CommandRefused):
         after.play(*(command._replace(forced=is_an_order) for command in commands))
     return None if not after.done or (may_fail and after.done[-1].step.discloses) else after
 

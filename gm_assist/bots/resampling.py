@@ -13,21 +13,21 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from gm_assist.engine.arguments.param import ACTOR, Places
-from gm_assist.engine.model.dice import Dice
-from gm_assist.engine.model.events import FieldRevealed, FieldSet, LineLogged, PointsScored
+from gm_assist.engine.model.dice import RandomStream
+from gm_assist.engine.model.events import FieldChanged, FieldRevealed, LineLogged, PointsScored
 from gm_assist.engine.model.private_fields import may_hold_secrets
-from gm_assist.engine.model.records import HistoryEntry, Move, Step
-from gm_assist.engine.model.state import State, kind_of_thing
+from gm_assist.engine.model.records import HistoryEntry, RecordedMove, UndoableStep
+from gm_assist.engine.model.state import GameState, kind_of_thing
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.viewers import Viewer, may_see, may_see_all, seat_of
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.check import param_context
-from gm_assist.engine.rules.registry import MoveKey, RedrawnArgs
+from gm_assist.engine.rules.registry import MoveKey, ResampledArgs
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.judging import begin_transaction
 from gm_assist.engine.run.perform import perform
-from gm_assist.errors import GmError, Refusal
+from gm_assist.errors import CommandRefused, GmError
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, ThingId
 
 ATTEMPTS = 20_000
@@ -48,13 +48,13 @@ def resample_secrets(game: Game, viewer: Viewer, seed: int, attempts: int = ATTE
         for index, past in enumerate(game.done)
         for number, move in enumerate(past.step.moves)
     }
-    other = game.afresh(seed)
+    other = game.restarted(seed)
     other.serial, other.notices, other.looked = game.serial, list(game.notices), dict(game.looked)
     known = _knowledge(game.book, game.state.things, viewer)
     replays: dict[int, _HistoryReplayer] = {}
     for attempt in range(attempts):
-        dice = Dice(seed, "redraw", attempt)
-        plans = [plan(game.state.things, moves, viewer, dice) for plan in game.book.registry.redrawers]
+        dice = RandomStream(seed, "redraw", attempt)
+        plans = [plan(game.state.things, moves, viewer, dice) for plan in game.book.registry.resamplers]
         if None in plans:
             continue
         planned = {place: args for plan in plans for place, args in (plan or {}).items()}
@@ -86,7 +86,7 @@ def _knowledge(book: Rulebook, things: FieldStore, viewer: Viewer) -> list[objec
         for note in book.notes.briefing
         if note.discloses and (seat := seat_of(viewer)) and seat in things[GAME]["players"]
     ]
-    for owner, field in book.field_rules.shifting:
+    for owner, field in book.field_rules.indirectly_disclosing:
         found += [
             (thing, field.derived.run(things, {"me": thing}) if field.derived else things[thing][field.name])
             for thing in book.field_rules.holders(things, owner)
@@ -105,7 +105,7 @@ def _unknown_places(game: Game, viewer: Viewer) -> dict[MoveKey, Places]:
         for number, move in enumerate(past.step.moves):
             secret = book.actions[move.action].has_secret and move.args.get(ACTOR) != viewer
             for event in move.events if secret or standing else ():
-                if not isinstance(event, FieldSet):
+                if not isinstance(event, FieldChanged):
                     continue
                 thing, name, value = event.thing, event.field, event.value
                 writer, old = standing.pop((thing, name), (None, None))
@@ -138,7 +138,7 @@ def _came_out(
         match event:
             case FieldRevealed(holder, shown) if (holder, shown) == (thing, name):
                 return True
-            case FieldSet(holder, other, copy) if holder == thing and copy == value and other in fields:
+            case FieldChanged(holder, other, copy) if holder == thing and copy == value and other in fields:
                 if fields[other].seen == "all" and fields[other].type == fields[name].type:
                     return True
     return False
@@ -157,13 +157,13 @@ class _HistoryReplayer:
         ]
         self._seen: dict[tuple[MoveKey, bool], list[object]] = {}
 
-    def attempt(self, planned: RedrawnArgs, dice: Dice, patience: int) -> list[HistoryEntry] | None:
+    def attempt(self, planned: ResampledArgs, dice: RandomStream, patience: int) -> list[HistoryEntry] | None:
         """Replay the history once, and return its new steps, or None if the viewer could tell the difference.
 
         A disclosure that comes out wrong is retried up to `patience` times, from the choices made since the
         disclosure before it.
         """
-        made: list[tuple[Move, State]] = []
+        made: list[tuple[RecordedMove, GameState]] = []
         back, tries = None, 0
         while (at := len(made)) < len(self._moves):
             key, past, move = self._moves[at]
@@ -180,7 +180,7 @@ class _HistoryReplayer:
         replayed, at = list[HistoryEntry](), 0
         for past in self._done:
             moves, at = made[at : at + len(past.step.moves)], at + len(past.step.moves)
-            play = Step(past.step.label, tuple(move for move, _ in moves))
+            play = UndoableStep(past.step.label, tuple(move for move, _ in moves))
             replayed.append(
                 HistoryEntry(past.serial, play, replayed[-1].after if replayed else past.before, moves[-1][1])
             )
@@ -190,11 +190,11 @@ class _HistoryReplayer:
         self,
         key: MoveKey,
         past: HistoryEntry,
-        move: Move,
-        before: State,
-        planned: RedrawnArgs,
-        dice: Dice,
-    ) -> tuple[Move, State] | None:
+        move: RecordedMove,
+        before: GameState,
+        planned: ResampledArgs,
+        dice: RandomStream,
+    ) -> tuple[RecordedMove, GameState] | None:
         """Make one move again, and return it with the new state, or None if it is refused or
         looks different.
         """
@@ -207,12 +207,14 @@ class _HistoryReplayer:
                     else move.args
                 )
             perform(self._book, tx, Command(move.action, args, move.forced))
-        except Refusal:
+        except CommandRefused:
             return None
         if len(tx.moves) != 1:  # a choice was left open that the real game had made
             return None
         discloses = move.discloses or tx.moves[0].discloses
-        if discloses or (self._book.field_rules.shifting and self._book.actions[move.action].has_secret):
+        if discloses or (
+            self._book.field_rules.indirectly_disclosing and self._book.actions[move.action].has_secret
+        ):
             if (key, discloses) not in self._seen:
                 then = past.before.fork()
                 for earlier in past.step.moves[: key[1] + 1]:
@@ -227,14 +229,16 @@ class _HistoryReplayer:
         return tx.moves[0], tx.state
 
 
-def _other_args(book: Rulebook, tx: Transaction, move: Move, places: Places, dice: Dice) -> Args:
+def _other_args(
+    book: Rulebook, tx: Transaction, move: RecordedMove, places: Places, dice: RandomStream
+) -> Args:
     """Return a move's arguments with new values for the secret ones, which wrote to the unknown `places`."""
     action = book.actions[move.action]
     args: Args = {}
     for param in action.params:
         value = move.args[param.name]
         if param.secret:
-            value = param.redraw(
+            value = param.resample(
                 value,
                 places,
                 param_context(action, param, tx.things, args, move.forced, book.field_rules.wording),
@@ -244,12 +248,14 @@ def _other_args(book: Rulebook, tx: Transaction, move: Move, places: Places, dic
     return args
 
 
-def _observed(book: Rulebook, things: FieldStore, viewer: Viewer, moves: Sequence[Move]) -> list[object]:
+def _observed(
+    book: Rulebook, things: FieldStore, viewer: Viewer, moves: Sequence[RecordedMove]
+) -> list[object]:
     """Return all that a viewer learns from some moves, and from the state that they lead to."""
     observed = _knowledge(book, things, viewer)
     for event in (event for move in moves for event in move.events):
         match event:
-            case FieldSet(thing, name) if _visible(book, things, viewer, thing, name):
+            case FieldChanged(thing, name) if _visible(book, things, viewer, thing, name):
                 observed.append(event)
             case FieldRevealed(thing, name):
                 observed.append((event, things[thing][name]))

@@ -27,7 +27,7 @@ from gm_assist.bots.tactician import Tactician
 from gm_assist.bots.targets import shortlist_targets
 from gm_assist.engine.model.viewers import REFEREE
 from gm_assist.engine.run.game import Game
-from gm_assist.errors import GmError, Refusal
+from gm_assist.errors import CommandRefused, GmError
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import GAME, Seat
 
@@ -148,7 +148,7 @@ class RolloutSearch:
         until_turn = max(world.state.things[GAME]["turn"], 1) + turns if turns else None
         try:
             game, steps = situation.roll_out(world, seed, decision, self.rollout_bot, until_turn)
-        except Refusal:
+        except CommandRefused:
             return 0, self.steps // 10
         return _value_of(game, seat), steps
 

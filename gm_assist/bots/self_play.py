@@ -33,7 +33,7 @@ from gm_assist.bots.tactician import ChoiceTrace, Tactician
 from gm_assist.engine.model.viewers import REFEREE
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.playout import Playout
-from gm_assist.errors import GmError, Invalid
+from gm_assist.errors import GmError, InvalidInput
 from gm_assist.scenario.field_store import GAME, Seat
 
 MOST_GAMES, MOST_STEPS = 5000, 800_000
@@ -59,7 +59,7 @@ def learn(
     seats, rng, fitter, survey = book.scenario.players, Random(seed), WeightFitter(), ScoringSurvey(book)
     openings = []
     for players in range(seats.min, seats.max + 1):
-        with suppress(Invalid):  # the options may rule a number of players out
+        with suppress(InvalidInput):  # the options may rule a number of players out
             openings.append(open_for_bots(book, players, options, model))
     if not openings:
         return {}

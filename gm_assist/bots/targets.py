@@ -23,9 +23,9 @@ from gm_assist.bots.learned.descriptions import ArgumentDescriber, describe_targ
 from gm_assist.bots.learned.policy import ChoiceDistribution, LearnedPolicy, without_the_hopeless
 from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.battlefield.ground import Ground
-from gm_assist.mechanics.miniatures.activation import left_to
+from gm_assist.mechanics.miniatures.activation import activation_allowance
 from gm_assist.mechanics.miniatures.store import STANDING, acting, can_act
-from gm_assist.scenario.field_store import Args, FieldStore, PieceId, Seat, Thing
+from gm_assist.scenario.field_store import Args, FieldStore, GameObjectFields, PieceId, Seat
 
 _DISTANCE_NOISE = 0.5
 """A bot that goes for the nearest target misjudges each distance, by up to this share of the distance."""
@@ -80,7 +80,9 @@ def shortlist_targets(situation: BotSituation, prompt: Prompt, most: int) -> lis
         elif isinstance(finder, LegalOrderFinder) and isinstance(prompt, OrderPrompt):
             by_miniature = []
             for miniature in sorted(can_act(things, prompt.seat), key=lambda _: random())[:most]:
-                activating = _ActivatingMiniature(miniature, *left_to(finder.table, things, miniature))
+                activating = _ActivatingMiniature(
+                    miniature, *activation_allowance(finder.table, things, miniature)
+                )
                 orders = _orders_nearest_first(things, finder, activating, prompt.ruled_out, random)
                 by_miniature.append([*islice(orders, most)])
             kinds.append(_take_in_turn(by_miniature, most))
@@ -110,7 +112,7 @@ def _miniature_in_hand(situation: BotSituation, finder: LegalOrderFinder, seat: 
         things = situation.game.state.things
         able = can_act(things, seat)
         miniature = able[int(situation.random() * len(able))]
-        in_hand = _ActivatingMiniature(miniature, *left_to(finder.table, things, miniature))
+        in_hand = _ActivatingMiniature(miniature, *activation_allowance(finder.table, things, miniature))
         situation.state_cache[_ActivatingMiniature] = in_hand
     return in_hand
 
@@ -146,7 +148,7 @@ def _orders_nearest_first(
 def _without_crowded_areas(
     things: FieldStore,
     finder: LegalOrderFinder,
-    figure: Thing,
+    figure: GameObjectFields,
     places: list[tuple[float, Destination]],
     most: int,
 ) -> list[tuple[float, Destination]]:

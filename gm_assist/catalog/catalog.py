@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 from gm_assist.catalog.files import SUFFIXES, read_text, scenario_files, stated_id, without_duplicates
 from gm_assist.catalog.loading import compile_text, load_scenario, read_shipped
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.errors import GmError, Invalid, ScenarioError
+from gm_assist.errors import GmError, InvalidInput, ScenarioError
 from gm_assist.folders import scenarios_folder, shipped_folder
 from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.text import fold, listing, quoted, suggestion
@@ -58,7 +58,7 @@ class _CatalogContents(NamedTuple):
     """The reason why each unusable id, or name of a broken file, cannot be played."""
 
 
-class Library:
+class ScenarioCatalog:
     """The catalog of the scenarios in some folders, with the errors of the files that cannot be played."""
 
     def __init__(self, *folders: Path) -> None:
@@ -96,7 +96,7 @@ class Library:
         if file := self._only_file_with_id(fold(name)):
             return file.path
         if error := self._contents.errors_by_name.get(fold(name)):
-            raise Invalid(str(error))
+            raise InvalidInput(str(error))
         path = Path(os.path.expanduser(name))  # noqa: PTH111 - pathlib's raises for an unknown user
         if found := next(filter(os.path.isfile, (path, (near or Path()) / path)), None):
             return found
@@ -105,7 +105,7 @@ class Library:
                 self._refuse_a_files_name(name)
             return path
         self._refuse_a_files_name(name)
-        raise Invalid(f"There is no scenario {quoted(name)}{suggestion(name, self.books)}")
+        raise InvalidInput(f"There is no scenario {quoted(name)}{suggestion(name, self.books)}")
 
     def _only_file_with_id(self, scenario_id: str) -> _ValidScenarioFile | None:
         """Return the only faultless file with this id, without checking the files that state other ids."""
@@ -121,7 +121,7 @@ class Library:
         for scenario_id, paths in self.paths.items():
             for path in paths:
                 if fold(name) in (fold(path.stem), fold(path.name)):
-                    raise Invalid(
+                    raise InvalidInput(
                         f"There is no scenario {quoted(name)}. The one in {path} has the id "
                         f"{quoted(scenario_id)}; give that id, or the file's whole path."
                     )
@@ -156,7 +156,7 @@ class Library:
                 contents.books.add(files[0].scenario, files[0].get_rulebook)
             else:
                 clash = f"{listing(str(file.path) for file in files)} have the same id, {quoted(scenario_id)}"
-                error = Invalid(f"{clash}; change one's id, or name a file by its path.")
+                error = InvalidInput(f"{clash}; change one's id, or name a file by its path.")
                 contents.errors_by_name[scenario_id] = error
                 contents.broken.append(error)
         return contents

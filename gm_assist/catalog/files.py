@@ -14,7 +14,7 @@ from gm_assist.folders import kits_in, scenarios_folder, shipped_folder
 from gm_assist.scenario.building.assembly import USE
 from gm_assist.scenario.building.nodes import SourceFile, SourceLocation
 from gm_assist.scenario.limits import LARGEST_FILE
-from gm_assist.scenario.loading.json_text import ScenarioText, without_comments
+from gm_assist.scenario.loading.json_text import ParsedJsonFile, without_comments
 from gm_assist.text import listing, quoted, suggestion
 
 SUFFIXES = (".json", ".jsonc")
@@ -47,7 +47,7 @@ def scenario_files(folder: Path) -> list[Path]:
     return [path for path in paths if not path.name.startswith(".") and not path.name.endswith(SCHEMA_SUFFIX)]
 
 
-def read_text(path: Path) -> ScenarioText:
+def read_text(path: Path) -> ParsedJsonFile:
     """Read and parse a JSON file of the user's. A pipe is refused without being opened, since that could
     hang.
     """
@@ -56,7 +56,7 @@ def read_text(path: Path) -> ScenarioText:
             kind = "a folder" if stat.S_ISDIR(mode) else "a pipe or a device"
             raise ScenarioError(str(path), [f"it is not an ordinary file, but {kind}; name a JSON file"])
         with path.open("rb") as file:
-            return ScenarioText(file.read(LARGEST_FILE + 1), str(path))
+            return ParsedJsonFile(file.read(LARGEST_FILE + 1), str(path))
     except OSError as error:
         raise ScenarioError(str(path), [f"it cannot be read: {_reason(path, error)}"]) from None
     except ValueError:
@@ -73,7 +73,7 @@ def _reason(path: Path, error: OSError) -> str:
     return str(error.strerror)
 
 
-def source_of(text: ScenarioText) -> SourceFile:
+def source_of(text: ParsedJsonFile) -> SourceFile:
     """Wrap a parsed JSON file as the `SourceFile` that a scenario is assembled from."""
     return SourceFile(text.source, text.document, text.line_of)
 
@@ -89,7 +89,7 @@ def read_source(path: Path) -> SourceFile:
             document = json.loads(without_comments(path.read_text(encoding="utf-8")))
             with_lines = cache(lambda: read_text(path))
             return SourceFile(str(path), document, lambda place: with_lines().line_of(place))
-    if (text := read_text(path)).twins:
+    if (text := read_text(path)).duplicate_keys:
         raise text.error([])
     return source_of(text)
 
@@ -200,7 +200,7 @@ def _id_of_version(path: Path, *version: int) -> str | None:
     return found if isinstance(found, str) else None
 
 
-def stamps(paths: list[str]) -> list[int | None]:
+def modification_times(paths: list[str]) -> list[int | None]:
     """Return each file's modification time, or None for a missing file, to detect when any of them
     is saved.
     """

@@ -9,7 +9,7 @@ from typing import Any
 from gm_assist.catalog.files import SHIPPED, find_source, is_shipped_id, read_source, read_text, source_of
 from gm_assist.catalog.trials import try_out
 from gm_assist.engine.commands.builtin_actions import BUILT_INS
-from gm_assist.engine.compile.rulebook import Mechanic, compile_rulebook
+from gm_assist.engine.compile.rulebook import MechanicPlugin, compile_rulebook
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import ScenarioError
 from gm_assist.files import READ_AS_WINDOWS
@@ -18,11 +18,11 @@ from gm_assist.mechanics.installed import MECHANICS, ScenarioFile
 from gm_assist.scenario.building.assembly import AssembledScenario
 from gm_assist.scenario.building.nodes import SourceFile
 from gm_assist.scenario.limits import MOST_PROBLEMS
-from gm_assist.scenario.loading.json_text import ScenarioText
+from gm_assist.scenario.loading.json_text import ParsedJsonFile
 from gm_assist.scenario.loading.validation import ValidationResult, validate
 from gm_assist.scenario.problems import (
     WHOLE_FILE,
-    Problems,
+    ProblemCollector,
     ScenarioProblem,
     TooManyProblemsToReport,
     child_path,
@@ -37,7 +37,7 @@ def compile_scenario(
     *,
     trusted: bool = False,
     model: type[Scenario] = ScenarioFile,
-    mechanics: tuple[Mechanic, ...] = MECHANICS,
+    mechanics: tuple[MechanicPlugin, ...] = MECHANICS,
 ) -> Rulebook:
     """Validate an assembled scenario and compile it, or raise `ScenarioError` with every problem in it.
 
@@ -53,7 +53,7 @@ def _compiled(
     document: object,
     validated: ValidationResult,
     source: str,
-    mechanics: tuple[Mechanic, ...],
+    mechanics: tuple[MechanicPlugin, ...],
     *,
     trusted: bool,
     tries_out: bool,
@@ -62,7 +62,7 @@ def _compiled(
     compiling.
     """
     scenario, faults, guessed_places = validated
-    problems, book = Problems(), None
+    problems, book = ProblemCollector(), None
     problems.broken_names.update(
         step for place in guessed_places for step in place[-2:] if isinstance(step, str)
     )
@@ -127,12 +127,12 @@ def _compile_saved_scenario(document: str) -> Rulebook:
     return compile_scenario(json.loads(document), "the saved scenario", trusted=True)
 
 
-def compile_text(text: ScenarioText) -> Rulebook:
+def compile_text(text: ParsedJsonFile) -> Rulebook:
     """Assemble, check and compile a scenario file that has been parsed already."""
     return compile_whole(text)[0]
 
 
-def compile_whole(text: ScenarioText) -> tuple[Rulebook, AssembledScenario]:
+def compile_whole(text: ParsedJsonFile) -> tuple[Rulebook, AssembledScenario]:
     """Compile a parsed scenario file, and return its rulebook with the assembly that traces each
     part's file.
     """
@@ -143,9 +143,11 @@ def compile_whole(text: ScenarioText) -> tuple[Rulebook, AssembledScenario]:
     except ScenarioError as error:
         problems = [*([f"{WHOLE_FILE}: {READ_AS_WINDOWS}"] if text.as_windows else []), *error.problems]
         raise (
-            whole.error(problems) if len(whole.files) > 1 and not text.twins else text.error(problems)
+            whole.error(problems)
+            if len(whole.files) > 1 and not text.duplicate_keys
+            else text.error(problems)
         ) from None
-    if text.twins:
+    if text.duplicate_keys:
         raise text.error([])
     if text.as_windows:
         book.notices.append(f"{text.source}: {READ_AS_WINDOWS}.")

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import islice, product
 
 from gm_assist.engine.arguments.kinds import LONGEST_TEXT
-from gm_assist.engine.compile.rulebook import Mechanic
+from gm_assist.engine.compile.rulebook import MechanicPlugin
 from gm_assist.engine.rules.rulebook import MOST_TURNS, STAGES, Rulebook
 from gm_assist.engine.run.opening import (
     TRIAL_EFFORT,
@@ -16,19 +16,21 @@ from gm_assist.engine.run.opening import (
     option_settings,
     sample_states,
 )
-from gm_assist.errors import Refusal, RuleFault
-from gm_assist.scenario.expressions.compiler import Expression
-from gm_assist.scenario.expressions.fields import Field
-from gm_assist.scenario.expressions.scope import Scope
-from gm_assist.scenario.expressions.types import Type
+from gm_assist.errors import CommandRefused, RuleEvaluationError
+from gm_assist.scenario.expressions.compiler import CompiledExpression
+from gm_assist.scenario.expressions.fields import CompiledField
+from gm_assist.scenario.expressions.scope import ExpressionScope
+from gm_assist.scenario.expressions.types import ValueType
 from gm_assist.scenario.field_store import GAME
 from gm_assist.scenario.limits import COSTLIEST_COMMAND, LONGEST_LIST
-from gm_assist.scenario.problems import Mistake, Problems
+from gm_assist.scenario.problems import ProblemCollector, ScenarioMistake
 from gm_assist.scenario.schema.phases import PhaseSpec
 from gm_assist.text import quoted
 
 
-def try_out(book: Rulebook, mechanics: Sequence[Mechanic], problems: Problems, *, playable: bool) -> None:
+def try_out(
+    book: Rulebook, mechanics: Sequence[MechanicPlugin], problems: ProblemCollector, *, playable: bool
+) -> None:
     """Record the faults that trying a scenario shows, such as a phase that can never be reached.
 
     A scenario that is not `playable`, because of other faults, is tried only in ways that run no rules.
@@ -58,13 +60,13 @@ def try_out(book: Rulebook, mechanics: Sequence[Mechanic], problems: Problems, *
                     barrier = _why_impassable(book, spec, stage)
 
 
-def _check_openings(book: Rulebook, problems: Problems) -> None:
+def _check_openings(book: Rulebook, problems: ProblemCollector) -> None:
     """Record a fault if a game cannot begin with some number of players or some choice of options."""
     seats, effort = book.scenario.players, TRIAL_EFFORT
     for options, players in product(list(islice(option_settings(book), 20)), range(seats.min, seats.max + 1)):
         try:
             next(opening_moments(book, players, options), None)
-        except RuleFault as fault:
+        except RuleEvaluationError as fault:
             with problems.at("players"):
                 problems.caution(f"a game of {players} cannot begin; mend this: {fault}")
             return
@@ -84,10 +86,10 @@ def _why_impassable(book: Rulebook, spec: PhaseSpec, stage: str) -> str | None:
     return None
 
 
-def _compiled(book: Rulebook, source: str) -> Expression | None:
+def _compiled(book: Rulebook, source: str) -> CompiledExpression | None:
     """Compile an expression that uses no arguments, or return None if it has a mistake."""
-    with suppress(Mistake):
-        return book.vocabulary.compile.expression(source, Scope())
+    with suppress(ScenarioMistake):
+        return book.vocabulary.compile.expression(source, ExpressionScope())
     return None
 
 
@@ -110,7 +112,7 @@ def _is_always(book: Rulebook, source: str, stage: str, outcome: bool) -> bool:
         is_fixed(book, *read) for read in limit_reads - {("game", "turn")}
     )
     effort = TRIAL_EFFORT // 10 // len(book.schedule.phases)
-    with suppress(Refusal):
+    with suppress(CommandRefused):
         for things in sample_states(book, _options_in(reads | limit_reads if limited else reads)):
             turns = (
                 (last.run(things, {}) if limited else None) or MOST_TURNS if ("game", "turn") in reads else 1
@@ -196,11 +198,11 @@ def _most_turns(book: Rulebook) -> int:
 def _most_holders(book: Rulebook, owner: str) -> int:
     """Return the most players or pieces that can have a field of this owner, or 1 for the game."""
     if owner in book.scenario.pieces:
-        return book.vocabulary.most_of(Type(owner))
+        return book.vocabulary.most_of(ValueType(owner))
     return book.scenario.players.max if owner == "player" else 1
 
 
-def _largest_size(book: Rulebook, owner: str, field: Field) -> int:
+def _largest_size(book: Rulebook, owner: str, field: CompiledField) -> int:
     """Return the largest size that one field can have, counted in values."""
     item = 1 + _longest_word(book, field.type.item or field.type) // _CHARACTERS_PER_VALUE
     if field.type.item is None:
@@ -213,7 +215,7 @@ def _largest_size(book: Rulebook, owner: str, field: Field) -> int:
     )
 
 
-def _longest_word(book: Rulebook, kind: Type) -> int:
+def _longest_word(book: Rulebook, kind: ValueType) -> int:
     if kind.name == "text":
         return LONGEST_TEXT
     piece = book.scenario.pieces.get(kind.name)

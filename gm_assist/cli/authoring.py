@@ -14,7 +14,7 @@ import click
 
 from gm_assist.cli.output import print_notice
 from gm_assist.cli.scenario_options import load_library, with_scenarios
-from gm_assist.errors import GmError, Invalid
+from gm_assist.errors import GmError, InvalidInput
 from gm_assist.text import command_line, counted, fold, is_plain, listing, printable, quoted, suggestion
 
 Answer = TypeVar("Answer")
@@ -37,12 +37,12 @@ def check(files: tuple[str, ...], watch: bool, no_play: bool) -> None:
     FILE may also be a scenario's id, or a folder.
     """
     from gm_assist.authoring.checking import check_files, files_to_watch
-    from gm_assist.catalog.files import stamps
+    from gm_assist.catalog.files import modification_times
 
     library, sound = cache(load_library), True
 
     def now() -> object:
-        return (paths := files_to_watch(files, library)), stamps(paths)
+        return (paths := files_to_watch(files, library)), modification_times(paths)
 
     with suppress(*[KeyboardInterrupt] if watch else []):
         while True:
@@ -117,7 +117,7 @@ def copy(scenario: str, new_id: str, short: bool, to: Path | None) -> None:
 @click.argument("name", required=False, metavar="[KIT]")
 def kits(name: str | None) -> None:
     """List the kits that a scenario can use, or explain one."""
-    from gm_assist.authoring.kit_guide import described, kit_files
+    from gm_assist.authoring.kit_guide import describe_kit, kit_files
     from gm_assist.catalog.catalog import in_brief
 
     def wrapped(text: str) -> str:
@@ -125,12 +125,12 @@ def kits(name: str | None) -> None:
             textwrap.fill(text.replace("`", ""), 79, initial_indent="    ", subsequent_indent="    ")
         )
 
-    files = kit_files(own=True, with_scenario_parts=name is not None)
+    files = kit_files(with_users_own=True, with_scenario_parts=name is not None)
     if name is not None and name not in files:
-        raise Invalid(f"There is no kit {quoted(name)}{suggestion(name, files)}")
+        raise InvalidInput(f"There is no kit {quoted(name)}{suggestion(name, files)}")
     for kit in [name] if name else files:
         try:
-            about, parameters = described(files[kit])
+            about, parameters = describe_kit(files[kit])
         except GmError as error:
             if name:
                 raise
@@ -155,7 +155,7 @@ def create(new_id: str | None, to: Path | None) -> None:
         LEAST_FOR_ROLES,
         SCORING,
         SECRETS,
-        Answers,
+        NewScenarioAnswers,
         check_new_id,
         scenario_text,
         write_new,
@@ -165,7 +165,7 @@ def create(new_id: str | None, to: Path | None) -> None:
 
     def named(title: str) -> tuple[str, str]:
         if not is_plain(title) or len(title) > 200:
-            raise Invalid("Give one short line.")
+            raise InvalidInput("Give one short line.")
         scenario_id = new_id or "-".join(re.findall(r"\w+", fold(title)))[:40].strip("_") or "scenario"
         check_new_id(library, scenario_id, to)
         return scenario_id, title
@@ -191,7 +191,9 @@ def create(new_id: str | None, to: Path | None) -> None:
             lambda text: _parse_choices(text, SCORING),
         )
     )
-    path = write_new(scenario_text(Answers(new_id, title, fewest, most, turns, scoring, secret)), new_id, to)
+    path = write_new(
+        scenario_text(NewScenarioAnswers(new_id, title, fewest, most, turns, scoring, secret)), new_id, to
+    )
     name = path if to else new_id
     play, check = command_line("play", name), command_line("check", name)
     click.echo(printable(f"\nWrote {path}\nPlay it with: {play}\nAfter a change: {check}"))
@@ -202,7 +204,7 @@ def _ask(question: str, default: str, read: Callable[[str], Answer]) -> Answer:
     while True:
         try:
             return read(click.prompt(question, default).strip() or default)
-        except Invalid as error:
+        except InvalidInput as error:
             click.echo(printable(str(error)))
 
 
@@ -215,7 +217,7 @@ def _parse_choices(text: str, choices: Mapping[str, str], most: int | None = Non
     keys = {str(number): key for number, key in enumerate(choices, 1)} | {key: key for key in choices}
     words = [word for word in re.findall(r"\w+", fold(text)) if word != "and"]
     if not words or not keys.keys() >= {*words} or len(words) > (most or len(words)):
-        raise Invalid(f"Type {listing(choices, 'or')}, or {'its number' if most else 'their numbers'}.")
+        raise InvalidInput(f"Type {listing(choices, 'or')}, or {'its number' if most else 'their numbers'}.")
     return [*dict.fromkeys(keys[word] for word in words)]
 
 
@@ -223,11 +225,11 @@ def _parse_players(text: str) -> tuple[int, int]:
     """Read a number of players or a range such as 3-5, and return the fewest and the most."""
     found = re.fullmatch(r"([0-9]{1,2})(?: *(?:-|–|to|\.\.) *([0-9]{1,2}))?", text)
     if not found or not 2 <= int(found[1]) <= int(found[2] or found[1]) <= 12:
-        raise Invalid("Type a number from 2 to 12, or a range such as 3-5.")
+        raise InvalidInput("Type a number from 2 to 12, or a range such as 3-5.")
     return int(found[1]), int(found[2] or found[1])
 
 
 def _parse_turns(text: str) -> int:
     if not (re.fullmatch("[0-9]{1,2}", text) and int(text)):
-        raise Invalid("Type a number from 1 to 99.")
+        raise InvalidInput("Type a number from 1 to 99.")
     return int(text)

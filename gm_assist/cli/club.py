@@ -16,9 +16,9 @@ from gm_assist.errors import GmError
 from gm_assist.text import as_seen, counted, listing, printable, quoted, suggestion
 
 if TYPE_CHECKING:
-    from gm_assist.club.entries import Entry
-    from gm_assist.club.standings import Listing, Standings
-    from gm_assist.playtest.real_results import Comparison
+    from gm_assist.club.entries import SavedGameEntry
+    from gm_assist.club.standings import Standings, StandingsTable
+    from gm_assist.playtest.real_results import RealAndSimulatedWins
 
 
 @click.command()
@@ -92,7 +92,7 @@ def players(merge: tuple[str, str] | None, unmerge: str | None) -> None:
 
     They are the people in your saved games. A merge changes no save.
     """
-    from gm_assist.club.players import Roster, merge_names, read_merges, unmerge_name
+    from gm_assist.club.players import ClubRoster, merge_names, read_merges, unmerge_name
 
     if merge and unmerge is not None:
         raise click.UsageError("Give --merge or --unmerge, not both.")
@@ -100,7 +100,7 @@ def players(merge: tuple[str, str] | None, unmerge: str | None) -> None:
         return click.echo(printable(merge_names(_read_index(), *merge)))
     if unmerge is not None:
         return click.echo(printable(unmerge_name(unmerge)))
-    roster = Roster(_read_index(), read_merges())
+    roster = ClubRoster(_read_index(), read_merges())
     merged = roster.merged()
     if not (names := sorted({*roster.names(), *merged.values()}, key=as_seen)):
         click.echo("There are no players yet: no game has been saved.", err=True)
@@ -110,7 +110,7 @@ def players(merge: tuple[str, str] | None, unmerge: str | None) -> None:
     return None
 
 
-def _read_index() -> "list[Entry]":
+def _read_index() -> "list[SavedGameEntry]":
     """Return the index entry of every saved game, first reading any saves that are not yet indexed."""
     from gm_assist.club.index import index_in_steps
 
@@ -122,7 +122,7 @@ def _read_index() -> "list[Entry]":
     return index.entries
 
 
-def _check_scenario(scenario: str, entries: "list[Entry]") -> None:
+def _check_scenario(scenario: str, entries: "list[SavedGameEntry]") -> None:
     """Refuse a scenario id that is in neither the saves nor the library.
 
     A save outlasts its scenario's file.
@@ -149,32 +149,32 @@ def _print_standings(found: "Standings", *, with_games: bool) -> None:
             _print_listing(table)
 
 
-def _compare_with_simulated(found: "Standings") -> "dict[str, list[Comparison]]":
+def _compare_with_simulated(found: "Standings") -> "dict[str, list[RealAndSimulatedWins]]":
     """Have bots play each scenario in the standings, and return its real and simulated win rates."""
-    from gm_assist.playtest.real_results import beside_simulated
+    from gm_assist.playtest.real_results import compare_real_with_simulated
 
     library, beside = load_library(), {}
     for name, title in found.titles.items():
         games = [game for game in found.games if game.scenario == name]
         try:
-            beside[name] = beside_simulated(library.find(name), games, show_training)
+            beside[name] = compare_real_with_simulated(library.find(name), games, show_training)
         except GmError as error:
             click.echo(printable(f"{title} is not simulated. {error}"), err=True)
     return beside
 
 
-def _comparison_as_json(comparison: "Comparison") -> dict[str, object]:
+def _comparison_as_json(comparison: "RealAndSimulatedWins") -> dict[str, object]:
     return comparison._asdict() | {
         "real": comparison.real._asdict(),
         "simulated": comparison.simulated._asdict(),
     }
 
 
-def _print_comparisons(found: "Standings", beside: "dict[str, list[Comparison]]") -> None:
-    from gm_assist.club.standings import Listing, Row
+def _print_comparisons(found: "Standings", beside: "dict[str, list[RealAndSimulatedWins]]") -> None:
+    from gm_assist.club.standings import StandingsRow, StandingsTable
 
     for name, comparisons in beside.items():
-        rows: list[Row] = [
+        rows: list[StandingsRow] = [
             (
                 won_by,
                 wins,
@@ -182,13 +182,13 @@ def _print_comparisons(found: "Standings", beside: "dict[str, list[Comparison]]"
             )
             for won_by, wins, *shares in comparisons
         ]
-        table = Listing((f"{found.titles[name]}, won by", "Games", "Real", "Simulated"), rows)
+        table = StandingsTable((f"{found.titles[name]}, won by", "Games", "Real", "Simulated"), rows)
         _print_listing(table)
     if beside:
         click.echo("Each is a share of all games, with its 95% interval. The bots play the default options.")
 
 
-def _print_listing(table: "Listing") -> None:
+def _print_listing(table: "StandingsTable") -> None:
     """Print a table of the standings after a blank line, with its note under it."""
     click.echo()
     numbers = [column for column in range(len(table.columns)) if table.is_numeric(column)]

@@ -28,7 +28,7 @@ from gm_assist.text import printable
 if TYPE_CHECKING:  # the playtester is slow to import, so it is imported only by a command that uses it
     from gm_assist.playtest.experiment import PlaytestExperiment
     from gm_assist.playtest.outcomes import GameOutcome
-    from gm_assist.playtest.runs import Runner
+    from gm_assist.playtest.simulator import GameSimulator
 
 Item = TypeVar("Item")
 _CommandFunction: TypeAlias = Callable[..., None]
@@ -378,9 +378,9 @@ def _csv_row_writer(file: TextIO, experiment: "PlaytestExperiment") -> "Callable
     return write_row
 
 
-def _save_game(simulator: "Runner", number: int) -> None:
+def _save_game(simulator: "GameSimulator", number: int) -> None:
     """Play one numbered game into a save file, and print the file's path."""
-    from gm_assist.playtest.runs import save_played
+    from gm_assist.playtest.simulator import save_played
 
     path, error = save_played(simulator, number)
     click.echo(printable(str(path)))

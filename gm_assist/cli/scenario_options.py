@@ -8,7 +8,7 @@ import click
 from gm_assist.cli.output import print_notice
 
 if TYPE_CHECKING:
-    from gm_assist.catalog.catalog import Library
+    from gm_assist.catalog.catalog import ScenarioCatalog
     from gm_assist.engine.rules.rulebook import Rulebook
 
 
@@ -27,14 +27,14 @@ with_scenarios = click.option(
 )
 
 
-def load_library() -> "Library":
+def load_library() -> "ScenarioCatalog":
     """Return the library of scenarios: the shipped ones, the user's own, and those from `--scenarios`."""
-    from gm_assist.catalog.catalog import Library
+    from gm_assist.catalog.catalog import ScenarioCatalog
 
-    return Library.standard(click.get_current_context().meta.get("folders", []))
+    return ScenarioCatalog.standard(click.get_current_context().meta.get("folders", []))
 
 
-def find_scenario(library: "Library", name: str) -> "Rulebook":
+def find_scenario(library: "ScenarioCatalog", name: str) -> "Rulebook":
     """Return the scenario with this id or path, and print any notices about how its file was read."""
     book = library.find(name)
     for notice in book.notices:

@@ -32,11 +32,11 @@ def schema(output: Path | None) -> None:
 def show(scenario: str, whole: bool, internals: bool, output: Path | None) -> None:
     """Print a scenario's rules, for players."""
     from gm_assist.reports.outline import outline, rules_for_players
-    from gm_assist.scenario.loading.json_text import laid_out
+    from gm_assist.scenario.loading.json_text import format_json
 
     library = load_library()
     book = find_scenario(library, scenario)
-    lines = [laid_out(book.document)] if whole else (outline if internals else rules_for_players)(book)
+    lines = [format_json(book.document)] if whole else (outline if internals else rules_for_players)(book)
     write_output(printable("\n".join(lines)) + "\n", output, library.path_of(scenario))
 
 

@@ -13,14 +13,14 @@ import click
 
 from gm_assist.cli.scenario_options import find_scenario, load_library, with_scenarios
 from gm_assist.crash import crash_message
-from gm_assist.errors import DamagedSave, GmError, Invalid, SaveError
+from gm_assist.errors import DamagedSave, GmError, InvalidInput, SaveError
 from gm_assist.text import printable, quoted
 
 if TYPE_CHECKING:
-    from gm_assist.catalog.catalog import Library
+    from gm_assist.catalog.catalog import ScenarioCatalog
     from gm_assist.engine.rules.rulebook import Rulebook
     from gm_assist.engine.run.game import Game
-    from gm_assist.journal.journal import Journal
+    from gm_assist.journal.journal import GameJournal
 _PLAYERS_METAVAR = "NAME... [OPTION=VALUE...]"
 
 
@@ -118,12 +118,12 @@ def _list_or_forget_sets(flags: _RoleSetOptions, words: tuple[str, ...]) -> None
 
 def _keep_role_set(name: str, roles: "RoleSet") -> None:
     """Store a set of roles under a name, and print what was stored."""
-    from gm_assist.session.role_sets import NameTaken, keep_set
+    from gm_assist.session.role_sets import RoleSetNameTaken, keep_set
 
     try:
         keep_set(name, roles)
-    except NameTaken as taken:
-        raise Invalid(f"{taken}\nChoose another name, or --forget that one first.") from None
+    except RoleSetNameTaken as taken:
+        raise InvalidInput(f"{taken}\nChoose another name, or --forget that one first.") from None
     click.echo(printable(f"Kept {quoted(name)}: {roles.described()}"))
 
 
@@ -225,13 +225,13 @@ def deal(words: tuple[str, ...], **given: Any) -> None:
 @_with_phone_options
 def resume(file: Path | None) -> None:
     """Go on with the last game, or with the one in FILE."""
-    from gm_assist.journal.journal import Journal
+    from gm_assist.journal.journal import GameJournal
     from gm_assist.journal.saves import open_saved, saved_path
 
     path = saved_path(file)
     try:
         if not _has_terminal():  # what is wrong with the file comes first, and the file is left as it is
-            Journal.check(path)
+            GameJournal.check(path)
             need_terminal()
         with _without_garbage_collection():
             journal = open_saved(path)
@@ -300,8 +300,8 @@ def need_terminal() -> None:
 
 
 def open_app(
-    library: "Library",
-    journal: "Journal | None" = None,
+    library: "ScenarioCatalog",
+    journal: "GameJournal | None" = None,
     damaged: Path | None = None,
     *,
     welcome: bool = False,
@@ -309,14 +309,14 @@ def open_app(
 ) -> None:
     """Run the terminal app on the game of `journal`, or on the home screen, and exit when it closes."""
     with _without_garbage_collection():
-        from gm_assist.tui.app import GmApp, PhoneServerOptions
+        from gm_assist.tui.app import GmAssistApp, PhoneServerOptions
 
     given = click.get_current_context().meta
     listening = PhoneServerOptions(
         bool(given.get("phones phones")), given.get("phones host"), given.get("phones port")
     )
     gc.disable()  # until the first frame
-    app = GmApp(library, journal, damaged, listening)
+    app = GmAssistApp(library, journal, damaged, listening)
     app.welcome, app.asks_the_way = welcome, asks_the_way
     try:
         app.run()

@@ -80,7 +80,7 @@ def report(file: Path | None, viewer: str, form: str, with_ledger: bool, output:
     referee. A report that shows secrets leaves a line in the game's log, and at a terminal asks for the
     viewer's PIN.
     """
-    from gm_assist.engine.arguments.words import Word
+    from gm_assist.engine.arguments.words import CommandWord
     from gm_assist.engine.commands.language import parse_viewer
     from gm_assist.journal.restoring import read_journal
     from gm_assist.journal.saves import saved_path, versions_notice
@@ -88,7 +88,7 @@ def report(file: Path | None, viewer: str, form: str, with_ledger: bool, output:
     from gm_assist.reports.writing import log_report
 
     reading = read_journal(file := saved_path(file))
-    seat = parse_viewer(reading.game, [Word(viewer)])
+    seat = parse_viewer(reading.game, [CommandWord(viewer)])
     writing.check_allowed(reading.game, seat, form)
     if notice := versions_notice(file):
         print_notice(notice)

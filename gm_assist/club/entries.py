@@ -24,7 +24,7 @@ class PlayerResult(NamedTuple):
         return self.result == "win"
 
 
-class Entry(NamedTuple):
+class SavedGameEntry(NamedTuple):
     """The index's entry for one save file: its date, scenario, progress and players.
 
     The entry of a file that cannot be opened has no players.

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gm_assist import __version__
-from gm_assist.club.entries import Entry, PlayerResult
+from gm_assist.club.entries import PlayerResult, SavedGameEntry
 from gm_assist.errors import SaveError
 from gm_assist.files import write_whole
 from gm_assist.folders import games_folder, home
@@ -24,18 +24,18 @@ _STEP = 0.5
 
 _FileStamp = list[int]
 """A file's size, times and inode, which change whenever the file does."""
-_StampedEntries = dict[str, tuple[_FileStamp, Entry]]
+_StampedEntries = dict[str, tuple[_FileStamp, SavedGameEntry]]
 
 
-class Index(NamedTuple):
+class SavedGamesIndex(NamedTuple):
     """The index of saved games as far as it has been built, with the latest game's entry first."""
 
-    entries: list[Entry]
+    entries: list[SavedGameEntry]
     unread: int = 0
     """How many saves have still to be read before the index is complete."""
 
 
-def index_in_steps() -> Iterator[Index]:
+def index_in_steps() -> Iterator[SavedGamesIndex]:
     """Yield the index of saved games as it is built, ending with the complete index.
 
     Nothing is read until the first step is asked for. A caller may stop at any step, and the work so far is
@@ -44,16 +44,16 @@ def index_in_steps() -> Iterator[Index]:
     return _steps(games_folder(), home() / "saves.index")
 
 
-def _steps(folder: Path, cache: Path) -> Iterator[Index]:
+def _steps(folder: Path, cache: Path) -> Iterator[SavedGamesIndex]:
     stamps, cached = _stamps(folder), _load(cache)
     known = {name: stamped for name, stamped in cached.items() if stamped[0] == stamps.get(name)}
     if not len(known) == len(cached) == len(stamps):
         touched = {entry.game for name, (_, entry) in cached.items() if name not in known}
         for _ in _catch_up(folder, stamps, known, touched):
             _store(cache, known)
-            yield Index(_in_order(known), len(stamps) - len(known))
+            yield SavedGamesIndex(_in_order(known), len(stamps) - len(known))
         _store(cache, known)
-    yield Index(_in_order(known))
+    yield SavedGamesIndex(_in_order(known))
 
 
 def _catch_up(
@@ -80,7 +80,7 @@ def _catch_up(
             known[save.path.name] = stamps[save.path.name], entry_of(save, summarise(save), latest=not place)
 
 
-def _in_order(known: _StampedEntries) -> list[Entry]:
+def _in_order(known: _StampedEntries) -> list[SavedGameEntry]:
     return sorted(
         (entry for _, entry in known.values()), key=lambda entry: (entry.played, entry.file), reverse=True
     )
@@ -118,7 +118,7 @@ def _load(cache: Path) -> _StampedEntries:
         heading, _, body = cache.read_bytes().partition(b"\n")
         rows = json.loads(body) if heading == _heading(body) else []
         entries = (
-            (stamp, Entry._make([*row, tuple(map(PlayerResult._make, seats))]))
+            (stamp, SavedGameEntry._make([*row, tuple(map(PlayerResult._make, seats))]))
             for stamp, (*row, seats) in rows
         )
         return {entry.file: (stamp, entry) for stamp, entry in entries}

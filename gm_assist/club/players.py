@@ -9,14 +9,14 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
 
-from gm_assist.club.entries import Entry
-from gm_assist.errors import GmError, Invalid
+from gm_assist.club.entries import SavedGameEntry
+from gm_assist.errors import GmError, InvalidInput
 from gm_assist.files import locked_for_change, write_whole
 from gm_assist.folders import home
 from gm_assist.text import as_seen, quoted, unaccented
 
 
-class Merges:
+class MergedPlayerNames:
     """The spellings of players' names that the user has merged, each with the name that it counts as."""
 
     def __init__(self, pairs: Mapping[str, str]) -> None:
@@ -38,7 +38,7 @@ def merges_path() -> Path:
     return home() / "merged-names.json"
 
 
-def read_merges() -> Merges:
+def read_merges() -> MergedPlayerNames:
     """Read the merged names from their file. A file that cannot be read is an error, and is never written
     over.
     """
@@ -46,14 +46,14 @@ def read_merges() -> Merges:
     try:
         pairs = json.loads(path.read_bytes())
     except FileNotFoundError:
-        return Merges({})
+        return MergedPlayerNames({})
     except OSError as error:
         raise GmError(f"{path} cannot be read: {error.strerror}.") from None
     except (ValueError, RecursionError) as error:
         raise GmError(f"{path} holds the merged names, and is not JSON: {error}. {advice}") from None
     if not (isinstance(pairs, dict) and all(isinstance(name, str) and name for name in pairs.values())):
         raise GmError(f'{path} should hold spellings with their names, as {{"Bobby": "Bob"}}. {advice}')
-    return Merges(pairs)
+    return MergedPlayerNames(pairs)
 
 
 @contextmanager
@@ -69,13 +69,13 @@ def changing_merges() -> Iterator[dict[str, str]]:
         raise GmError(f"{path} cannot be written: {error.strerror}.") from None
 
 
-class Roster:
+class ClubRoster:
     """The people who appear in the saved games, each under one name.
 
     Names that differ only in capitals belong to one player, and are spelled as in that player's last game.
     """
 
-    def __init__(self, entries: Sequence[Entry], merges: Merges) -> None:
+    def __init__(self, entries: Sequence[SavedGameEntry], merges: MergedPlayerNames) -> None:
         """Collect the players from the index's entries, which must have the latest game first."""
         self._merges = merges
         self._entries = [entry for entry in entries if entry.latest]
@@ -97,7 +97,7 @@ class Roster:
         """Return each merged spelling with the name that it counts as."""
         return {spelling: self.name_for(spelling) for spelling in self._merges.pairs}
 
-    def renamed(self, entry: Entry) -> Entry:
+    def renamed(self, entry: SavedGameEntry) -> SavedGameEntry:
         """Return a game's entry with the club's names for its people.
 
         Two people in the game whose names were merged keep their own spellings.
@@ -116,27 +116,27 @@ class Roster:
         """
         return _find(typed, [*self._spellings.values(), *self.names()], "No saved game has a player called")
 
-    def met_by(self, name: str) -> dict[str, Entry]:
+    def met_by(self, name: str) -> dict[str, SavedGameEntry]:
         """Return everyone who has played in a game with this player, each with the last such game."""
-        met: dict[str, Entry] = {}
+        met: dict[str, SavedGameEntry] = {}
         for entry in reversed(self._entries):
             if name in (names := {self.name_for(player.name) for player in entry.people}):
                 met.update(dict.fromkeys(names - {name}, entry))
         return met
 
 
-def merge_names(entries: Sequence[Entry], spelling: str, name: str) -> str:
+def merge_names(entries: Sequence[SavedGameEntry], spelling: str, name: str) -> str:
     """Count the games of `spelling` as those of `name` from now on, and return a message that confirms it."""
     with changing_merges() as pairs:
-        roster = Roster(entries, Merges(pairs))
+        roster = ClubRoster(entries, MergedPlayerNames(pairs))
         spelling, name = roster.find(spelling), roster.find(name)
         now, into = roster.name_for(spelling), roster.name_for(name)
         if now == into:
-            raise Invalid(f"{spelling} and {name} already count as one player, {into}.")
+            raise InvalidInput(f"{spelling} and {name} already count as one player, {into}.")
         if now != spelling:
-            raise Invalid(f"{spelling} already counts as {now}. Unmerge {spelling} first.")
+            raise InvalidInput(f"{spelling} already counts as {now}. Unmerge {spelling} first.")
         if met := roster.met_by(spelling).get(into):
-            raise Invalid(
+            raise InvalidInput(
                 f"{spelling} and {into} are two people: both were in {met.title} on {met.when:%Y-%m-%d}."
             )
         pairs[spelling] = name
@@ -147,7 +147,7 @@ def unmerge_name(spelling: str) -> str:
     """Undo the merge of a spelling, and return a message that confirms it."""
     with changing_merges() as pairs:
         if not pairs:
-            raise Invalid("No names are merged.")
+            raise InvalidInput("No names are merged.")
         del pairs[spelling := _find(spelling, pairs, "There is no merged spelling")]
     return f"{spelling} counts as a player of their own again."
 
@@ -167,4 +167,4 @@ def _find(typed: str, names: Iterable[str], missing: str) -> str:
         return known[seen]
     near = get_close_matches(seen[:60], known, n=1)
     hint = f"; did you mean {quoted(known[near[0]])}?" if near else '. "gm-assist players" lists them.'
-    raise Invalid(f"{missing} {quoted(typed)}{hint}")
+    raise InvalidInput(f"{missing} {quoted(typed)}{hint}")

@@ -2,19 +2,19 @@
 
 from datetime import datetime
 
-from gm_assist.club.entries import Entry, PlayerResult
+from gm_assist.club.entries import PlayerResult, SavedGameEntry
 from gm_assist.engine.views.outcome import placings, who_drew
 from gm_assist.engine.views.view import View
-from gm_assist.errors import RuleFault
+from gm_assist.errors import RuleEvaluationError
 from gm_assist.journal.restoring import time_of_ending
-from gm_assist.journal.saves import Summary, Version
+from gm_assist.journal.saves import SavedGameSummary, SaveFileVersion
 from gm_assist.mechanics.playtest_model.schema import PlaytestKey
-from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.just_deal import is_any_roles
 
 
-def date_of(summary: Summary) -> datetime:
+def date_of(summary: SavedGameSummary) -> datetime:
     """Find a saved game's date: when it ended, or until then when it was last played."""
     if summary.game is None:
         return summary.played
@@ -24,14 +24,14 @@ def date_of(summary: Summary) -> datetime:
         return summary.played
 
 
-def entry_of(save: Version, summary: Summary, *, latest: bool = True) -> Entry:
+def entry_of(save: SaveFileVersion, summary: SavedGameSummary, *, latest: bool = True) -> SavedGameEntry:
     """Make the index's entry for one save file. If the game cannot be restored, the entry has no players."""
-    entry = Entry(save.path.name, save.played, save.game, latest)
+    entry = SavedGameEntry(save.path.name, save.played, save.game, latest)
     if (view := summary.view) is None:
         return entry
     try:
         players, standing = _players(view), _standing(view)
-    except RuleFault:
+    except RuleEvaluationError:
         return entry
     return entry._replace(
         played=date_of(summary).timestamp(),
@@ -81,7 +81,7 @@ def _players(view: View) -> tuple[PlayerResult, ...]:
     )
 
 
-def _role_field(view: View) -> Field | None:
+def _role_field(view: View) -> CompiledField | None:
     """Return the player's field that holds their role, which is the one that playtests report wins by."""
     model = PlaytestKey.of(view.book.scenario).playtest
     return view.book.field_rules.fields["player"].get((model and model.roles) or "role")

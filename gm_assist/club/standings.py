@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, NamedTuple
 
-from gm_assist.club.entries import Entry, PlayerResult
-from gm_assist.club.players import Merges, Roster
+from gm_assist.club.entries import PlayerResult, SavedGameEntry
+from gm_assist.club.players import ClubRoster, MergedPlayerNames
 from gm_assist.text import as_seen, counted
 
 
@@ -47,9 +47,13 @@ class Standings:
     """The club's league table: the results of its finished games, added up by player and by role."""
 
     def __init__(
-        self, entries: Sequence[Entry], merges: Merges, scenario: str | None = None, since: date | None = None
+        self,
+        entries: Sequence[SavedGameEntry],
+        merges: MergedPlayerNames,
+        scenario: str | None = None,
+        since: date | None = None,
     ) -> None:
-        self.scenario, self.since, self.roster = scenario, since, Roster(entries, merges)
+        self.scenario, self.since, self.roster = scenario, since, ClubRoster(entries, merges)
         wanted = [
             entry
             for entry in entries
@@ -101,7 +105,7 @@ class Standings:
         }
 
 
-def _game_as_json(game: Entry) -> dict[str, Any]:
+def _game_as_json(game: SavedGameEntry) -> dict[str, Any]:
     players = [
         {
             "name": player.name,
@@ -116,15 +120,15 @@ def _game_as_json(game: Entry) -> dict[str, Any]:
     return {"played": played, "scenario": game.scenario, "file": game.file, "players": players}
 
 
-Row = tuple[str | int | None, ...]
+StandingsRow = tuple[str | int | None, ...]
 _RESULTS = ("Games", "Wins", "Draws", "Losses")
 
 
-class Listing(NamedTuple):
+class StandingsTable(NamedTuple):
     """One table of the standings, as column headings and rows of cells."""
 
     columns: tuple[str, ...]
-    rows: list[Row]
+    rows: list[StandingsRow]
     note: str = ""
     """A note to show under the table, so that a reader does not misread it."""
 
@@ -143,19 +147,19 @@ def heading(standings: Standings) -> str:
     )
 
 
-def by_player(standings: Standings) -> Listing:
+def by_player(standings: Standings) -> StandingsTable:
     """Return the table of the standings that has a row for each player."""
-    rows: list[Row] = [
+    rows: list[StandingsRow] = [
         (name, *totals.results().values(), totals.vp_for, totals.vp_against)
         for name, totals in standings.players.items()
     ]
     note = "VP against are those of the best opponent in each game."
-    return Listing(("Player", *_RESULTS, "VP for", "VP against"), rows, note)
+    return StandingsTable(("Player", *_RESULTS, "VP for", "VP against"), rows, note)
 
 
-def by_role(standings: Standings) -> Listing:
+def by_role(standings: Standings) -> StandingsTable:
     """Return the table of the standings that has a row for each role of each scenario."""
-    rows: list[Row] = [
+    rows: list[StandingsRow] = [
         (
             standings.titles[scenario],
             role or "(not shown)",
@@ -167,12 +171,12 @@ def by_role(standings: Standings) -> Listing:
     ]
     hidden = any(role is None for _, role in standings.roles)
     note = "A secret role counts only where the table saw it, which favours winners." if hidden else ""
-    return Listing(("Scenario", "Role", "Games", "Wins", "Won by"), rows, note)
+    return StandingsTable(("Scenario", "Role", "Games", "Wins", "Won by"), rows, note)
 
 
-def by_game(standings: Standings) -> Listing:
+def by_game(standings: Standings) -> StandingsTable:
     """Return the table of the standings that has a row for each finished game."""
-    rows: list[Row] = [
+    rows: list[StandingsRow] = [
         (
             f"{game.when:%Y-%m-%d}",
             game.title,
@@ -181,10 +185,10 @@ def by_game(standings: Standings) -> Listing:
         )
         for game in standings.games
     ]
-    return Listing(("Date", "Scenario", "Won by", "Players and VP"), rows)
+    return StandingsTable(("Date", "Scenario", "Won by", "Players and VP"), rows)
 
 
-def spreadsheet_rows(standings: Standings, *, of_games: bool) -> Iterator[Row]:
+def spreadsheet_rows(standings: Standings, *, of_games: bool) -> Iterator[StandingsRow]:
     """Yield the standings as rows for a CSV file, headings first. With `of_games`, there is a row for each
     game.
     """
@@ -206,7 +210,7 @@ def spreadsheet_rows(standings: Standings, *, of_games: bool) -> Iterator[Row]:
         yield row + (None,) * (len(columns) - len(row))
 
 
-def _game_cells(game: Entry) -> Row:
+def _game_cells(game: SavedGameEntry) -> StandingsRow:
     seats = ((player.name, int(player.bot), player.role, player.vp, player.result) for player in game.players)
     return (
         f"{game.when:%Y-%m-%d %H:%M}",
@@ -216,7 +220,7 @@ def _game_cells(game: Entry) -> Row:
     )
 
 
-def _won_by(game: Entry) -> str:
+def _won_by(game: SavedGameEntry) -> str:
     """Return the names of a game's winners, or a note in brackets that it was a draw or that nobody won."""
     if winners := [player.name for player in game.players if player.won]:
         return ", ".join(winners)

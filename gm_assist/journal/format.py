@@ -11,26 +11,26 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 from gm_assist import __version__
-from gm_assist.engine.model.events import Event, LineLogged, PointsScored
+from gm_assist.engine.model.events import GameEvent, LineLogged, PointsScored
 from gm_assist.engine.model.records import (
-    AllRolled,
+    AutoRollModeChanged,
     BotsSeated,
-    ClockUsed,
-    JustDealing,
-    Look,
-    Move,
-    Noted,
-    Opening,
-    Pin,
-    PinSet,
-    PlayedAlone,
+    ClockTimeElapsed,
+    DealOnlyModeChanged,
+    GameOpening,
+    HashedPin,
+    NoticeOnlyRecord,
+    PhoneTokenChanged,
+    PinChanged,
     Record,
-    Redo,
+    RecordedMove,
+    RedoRecord,
+    SecretsViewedRecord,
     SettingChange,
     SettingRecord,
-    Step,
-    TokenSet,
-    Undo,
+    SoloModeChanged,
+    UndoableStep,
+    UndoRecord,
 )
 from gm_assist.engine.model.state import LedgerLine
 from gm_assist.engine.model.viewers import viewer_numbered
@@ -38,13 +38,13 @@ from gm_assist.engine.run.game import Game
 from gm_assist.scenario.field_store import Seat
 from gm_assist.scenario.limits import MOST_PLAYERS
 
-EventKinds: TypeAlias = Mapping[str, type[Event]]
+EventKinds: TypeAlias = Mapping[str, type[GameEvent]]
 """The class of each kind of event, by the tag that a save stores for it."""
 
-_SWITCHES: dict[str, type[PlayedAlone | JustDealing | AllRolled]] = {
-    "solo": PlayedAlone,
-    "just deal": JustDealing,
-    "all rolled": AllRolled,
+_SWITCHES: dict[str, type[SoloModeChanged | DealOnlyModeChanged | AutoRollModeChanged]] = {
+    "solo": SoloModeChanged,
+    "just deal": DealOnlyModeChanged,
+    "all rolled": AutoRollModeChanged,
 }
 
 
@@ -55,7 +55,7 @@ def as_tuples(value: Any) -> Any:
     return tuple([as_tuples(item) if type(item) is list else item for item in value])
 
 
-def encode_event(event: Event) -> list[object]:
+def encode_event(event: GameEvent) -> list[object]:
     """Encode an event as a JSON list of its tag followed by its fields in order."""
     if isinstance(event, PointsScored):
         return [event.tag, *event.line]
@@ -65,7 +65,7 @@ def encode_event(event: Event) -> list[object]:
     return [event.tag, *(getattr(event, field.name) for field in dataclasses.fields(event))]
 
 
-def decode_event(encoded: list[Any], kinds: EventKinds) -> Event:
+def decode_event(encoded: list[Any], kinds: EventKinds) -> GameEvent:
     """Decode an event from its JSON list. Raises `LookupError` or `TypeError` if the list is not an event."""
     tag, *values = encoded
     if list in map(type, values):
@@ -73,13 +73,13 @@ def decode_event(encoded: list[Any], kinds: EventKinds) -> Event:
     return PointsScored(LedgerLine(*values)) if tag == PointsScored.tag else kinds[tag](*values)
 
 
-def _encode_events(events: Sequence[Event]) -> dict[str, object]:
+def _encode_events(events: Sequence[GameEvent]) -> dict[str, object]:
     """Encode a list of events. The kinds of log lines get a key of their own, which older releases ignore."""
     line_kinds = [event.kind for event in events if isinstance(event, LineLogged)]
     return {"events": list(map(encode_event, events)), **({"line_kinds": line_kinds} if line_kinds else {})}
 
 
-def _decode_events(content: dict[str, Any], kinds: EventKinds) -> tuple[Event, ...]:
+def _decode_events(content: dict[str, Any], kinds: EventKinds) -> tuple[GameEvent, ...]:
     """Decode the events of a move or of the header, and give each log line its kind if that was saved."""
     events = tuple([decode_event(event, kinds) for event in content["events"]])
     if "line_kinds" in content:
@@ -94,15 +94,15 @@ def encode_setting(change: SettingChange) -> tuple[str, object]:
     match change:
         case BotsSeated(bots):
             return "bots", bots
-        case PlayedAlone(on) | JustDealing(on) | AllRolled(on):
+        case SoloModeChanged(on) | DealOnlyModeChanged(on) | AutoRollModeChanged(on):
             return next(name for name, kind in _SWITCHES.items() if isinstance(change, kind)), on
-        case PinSet(viewer, pin):
+        case PinChanged(viewer, pin):
             return f"pin {int(viewer)}", pin
-        case TokenSet(seat, token):
+        case PhoneTokenChanged(seat, token):
             return f"token {seat}", token
-        case ClockUsed(turn, seconds):
+        case ClockTimeElapsed(turn, seconds):
             return "clock" if turn is None else f"clock {turn}", seconds
-        case Noted(what, detail):
+        case NoticeOnlyRecord(what, detail):
             return what, detail
 
 
@@ -114,14 +114,14 @@ def decode_setting(name: str, value: Any) -> SettingChange:
         case ["bots"]:
             return BotsSeated(value)
         case ["pin", viewer]:
-            return PinSet(viewer_numbered(int(viewer)), Pin(*value) if value else None)
+            return PinChanged(viewer_numbered(int(viewer)), HashedPin(*value) if value else None)
         case ["token", seat]:
-            return TokenSet(Seat(int(seat)), value)
+            return PhoneTokenChanged(Seat(int(seat)), value)
         case ["clock"]:
-            return ClockUsed(None, value)
+            return ClockTimeElapsed(None, value)
         case ["clock", turn]:
-            return ClockUsed(int(turn), value)
-    return Noted(name, value)
+            return ClockTimeElapsed(int(turn), value)
+    return NoticeOnlyRecord(name, value)
 
 
 FORMAT = 1
@@ -169,13 +169,13 @@ def encode_record(serial: int, record: Record, now: float) -> bytes:
     """Encode one step, undo, redo, look or setting as a line of a save."""
     content: dict[str, Any]
     match record:
-        case Step():
+        case UndoableStep():
             content = {"play": record.label, "moves": [_encode_move(move) for move in record.moves]}
-        case Undo():
+        case UndoRecord():
             content = {"undo": record.notice}
-        case Redo():
+        case RedoRecord():
             content = {"redo": record.notice}
-        case Look():
+        case SecretsViewedRecord():
             content = {"look": record.viewer, "notice": record.notice}
         case SettingRecord():
             content = dict(zip(("setting", "value"), encode_setting(record.change), strict=True))
@@ -191,30 +191,30 @@ def decode_record(serial: int, line: bytes, kinds: EventKinds) -> Record:
     if content.get("n") != serial:
         raise ValueError("a line is torn, missing or out of place")
     if "play" in content:
-        return Step(content["play"], tuple([_decode_move(move, kinds) for move in content["moves"]]))
+        return UndoableStep(content["play"], tuple([_decode_move(move, kinds) for move in content["moves"]]))
     match content:
         case {"undo": notice}:
-            return Undo(as_tuples(notice))
+            return UndoRecord(as_tuples(notice))
         case {"redo": notice}:
-            return Redo(as_tuples(notice))
+            return RedoRecord(as_tuples(notice))
         case {"look": viewer, "notice": notice}:
-            return Look(viewer_numbered(viewer), as_tuples(notice))
+            return SecretsViewedRecord(viewer_numbered(viewer), as_tuples(notice))
         case {"setting": name, "value": value, **rest}:
             return SettingRecord(decode_setting(name, as_tuples(value)), as_tuples(rest.get("notice")))
     raise ValueError("not a whole record")
 
 
-def decode_opening(header: dict[str, Any], kinds: EventKinds) -> Opening:
+def decode_opening(header: dict[str, Any], kinds: EventKinds) -> GameOpening:
     """Decode a game's opening from its save's header. Raises `ValueError` if the header is malformed."""
     match header:
         case {"format": 1, "players": int(players), "seed": str(seed), "events": list()} if (
             2 <= players <= MOST_PLAYERS
         ):
-            return Opening(players, int(seed), _decode_events(header, kinds))
+            return GameOpening(players, int(seed), _decode_events(header, kinds))
     raise ValueError("not a whole header")
 
 
-def _encode_move(move: Move) -> dict[str, object]:
+def _encode_move(move: RecordedMove) -> dict[str, object]:
     return {
         "action": move.action,
         "args": move.args,
@@ -224,6 +224,6 @@ def _encode_move(move: Move) -> dict[str, object]:
     }
 
 
-def _decode_move(move: dict[str, Any], kinds: EventKinds) -> Move:
+def _decode_move(move: dict[str, Any], kinds: EventKinds) -> RecordedMove:
     args = {name: as_tuples(value) for name, value in move["args"].items()}
-    return Move(move["action"], args, move["forced"], move["discloses"], _decode_events(move, kinds))
+    return RecordedMove(move["action"], args, move["forced"], move["discloses"], _decode_events(move, kinds))

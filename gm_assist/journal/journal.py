@@ -23,7 +23,7 @@ from gm_assist.scenario.field_store import GAME
 from gm_assist.text import counted
 
 
-class Journal:
+class GameJournal:
     """The save file of a game in play. Each record is written to disk before the game applies it."""
 
     def __init__(self, file: LockedFile, game: Game, played: float) -> None:

@@ -22,14 +22,14 @@ from gm_assist.errors import GmError, SaveError
 from gm_assist.folders import games_folder
 from gm_assist.journal.disk import delete_unless_open, is_open, unused_path
 from gm_assist.journal.format import time_of
-from gm_assist.journal.journal import Journal
+from gm_assist.journal.journal import GameJournal
 from gm_assist.journal.restoring import RestoredSave, read_journal
 from gm_assist.text import counted
 
 _HEAD, _TAIL = 65_536, 20_000
 
 
-class Version(NamedTuple):
+class SaveFileVersion(NamedTuple):
     """One save file of a game. A game can have several, such as copies that a sync tool made."""
 
     path: Path
@@ -41,7 +41,7 @@ class Version(NamedTuple):
     """How this file compares with the game's other files, in words, or None if the game has no others."""
 
 
-def versions_by_game(paths: Iterable[Path]) -> list[list[Version]]:
+def versions_by_game(paths: Iterable[Path]) -> list[list[SaveFileVersion]]:
     """Group save files by game, with the most recently played game first and each game's latest
     file first.
     """
@@ -49,9 +49,9 @@ def versions_by_game(paths: Iterable[Path]) -> list[list[Version]]:
     return sorted(games, key=lambda versions: (versions[0].played, versions[0].path.stem), reverse=True)
 
 
-def group_by_game(saves: Iterable[Version]) -> list[list[Version]]:
+def group_by_game(saves: Iterable[SaveFileVersion]) -> list[list[SaveFileVersion]]:
     """Group save files by the game that they hold, keeping their order."""
-    games = defaultdict[str, list[Version]](list)
+    games = defaultdict[str, list[SaveFileVersion]](list)
     for save in saves:
         games[save.game].append(save)
     return list(games.values())
@@ -62,7 +62,7 @@ def files_in(folder: Path, suffix: str) -> list[Path]:
     return [*filter(os.path.isfile, (file for file in folder.iterdir() if file.suffix == suffix))]
 
 
-def versions_beside(path: Path) -> list[Version]:
+def versions_beside(path: Path) -> list[SaveFileVersion]:
     """List the files in a save's folder that hold the same game, itself included, the latest first."""
     try:
         near = files_in(path.parent, path.suffix)
@@ -72,9 +72,9 @@ def versions_beside(path: Path) -> list[Version]:
     return rank_versions([save for save in map(identify_save, near) if save.game == game])
 
 
-def identify_save(path: Path) -> Version:
+def identify_save(path: Path) -> SaveFileVersion:
     """Identify a save's game and when it was last played, by reading only the two ends of the file."""
-    unreadable = Version(path, 0, str(path))
+    unreadable = SaveFileVersion(path, 0, str(path))
     try:
         if not path.is_file():
             return unreadable
@@ -86,23 +86,23 @@ def identify_save(path: Path) -> Version:
         return unreadable
     played = time_of(tail) or next(filter(None, map(time_of, reversed([first, *tail.splitlines()]))), None)
     game = f"{len(first)}-{zlib.crc32(first):08x}"
-    return Version(path, played or status.st_mtime, game) if first else unreadable
+    return SaveFileVersion(path, played or status.st_mtime, game) if first else unreadable
 
 
-def rank_versions(versions: list[Version]) -> list[Version]:
+def rank_versions(versions: list[SaveFileVersion]) -> list[SaveFileVersion]:
     """Sort the save files of one game with the latest first, and describe how each compares with
     the others.
     """
     if len(versions) < 2:
         return versions
-    readings: dict[Version, RestoredSave] = {}
+    readings: dict[SaveFileVersion, RestoredSave] = {}
     for version in versions:
         try:
             readings[version] = read_journal(version.path)
         except GmError:
             return versions
 
-    def rank(version: Version) -> tuple[float, int, bool, float, int]:
+    def rank(version: SaveFileVersion) -> tuple[float, int, bool, float, int]:
         """Return a sort key that is highest for the latest file. Of two copies, the older or shorter-named
         wins.
         """
@@ -136,7 +136,7 @@ def _relation(other: RestoredSave, latest: RestoredSave) -> str:
     )
 
 
-def save_new(game: Game) -> Journal:
+def save_new(game: Game) -> GameJournal:
     """Start saving a new game in the folder of saved games, under a name made of its scenario and
     the time.
     """
@@ -148,10 +148,10 @@ def save_new(game: Game) -> Journal:
             f"Games cannot be saved in {folder}: {error.strerror}. GM_ASSIST_HOME can name another folder."
         ) from None
     name = f"{game.book.scenario.id}-{datetime.now():%Y-%m-%d-%H%M%S}.jsonl"
-    return Journal.create(unused_path(folder / name, "", ".jsonl"), game)
+    return GameJournal.create(unused_path(folder / name, "", ".jsonl"), game)
 
 
-def saved_games() -> list[Version]:
+def saved_games() -> list[SaveFileVersion]:
     """List the saved games, the most recently played first, with the versions of one game together.
 
     Folders, pipes and links that lead nowhere hold no game, and are left out.
@@ -164,7 +164,7 @@ def saved_games() -> list[Version]:
         return []
 
 
-def not_in_play(saves: Iterable[Version]) -> Iterator[Version]:
+def not_in_play(saves: Iterable[SaveFileVersion]) -> Iterator[SaveFileVersion]:
     """Yield the saves whose game is not open in any gm-assist, through that file or another version."""
     for _, group in groupby(saves, lambda save: save.game):
         versions = list(group)
@@ -214,9 +214,9 @@ def _check_can_hold_a_game(path: Path) -> None:
         raise SaveError(f"{path} is not an ordinary file, so it cannot hold a game.")
 
 
-def open_saved(path: Path) -> Journal:
+def open_saved(path: Path) -> GameJournal:
     """Open a saved game to go on with it, and queue a notice if other files hold the same game."""
-    journal = Journal.open(path)
+    journal = GameJournal.open(path)
     if notice := versions_notice(path):
         journal.tell(notice)
     return journal
@@ -234,7 +234,7 @@ def versions_notice(path: Path) -> str | None:
 
 
 @dataclass(frozen=True, slots=True)
-class Summary:
+class SavedGameSummary:
     """One saved game as a list of saves needs it: its file, its date, the restored game and any damage."""
 
     path: Path
@@ -250,11 +250,11 @@ class Summary:
         return View(self.game, TABLE) if self.game else None
 
 
-def summarise(save: Version) -> Summary:
+def summarise(save: SaveFileVersion) -> SavedGameSummary:
     """Restore a save's game for a list of saved games. A file that cannot be opened is marked as damaged."""
     played = datetime.fromtimestamp(save.played)
     try:
         reading = read_journal(save.path)
     except GmError:
-        return Summary(save.path, played, None, True, None)
-    return Summary(save.path, played, reading.game, reading.damaged, save.relation)
+        return SavedGameSummary(save.path, played, None, True, None)
+    return SavedGameSummary(save.path, played, reading.game, reading.damaged, save.relation)

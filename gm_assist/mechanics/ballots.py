@@ -12,26 +12,26 @@ from typing import Literal, TypeAlias
 import pydantic
 
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.compile.rulebook import Mechanic
-from gm_assist.engine.model.line_kinds import LineKind
+from gm_assist.engine.compile.rulebook import MechanicPlugin
+from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.state import with_values
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.registry import Registry
+from gm_assist.engine.rules.registry import MechanicRegistry
 from gm_assist.engine.run.field_updates import clear_marks, store_within_limits
 from gm_assist.scenario.expressions.compiler import parse
-from gm_assist.scenario.expressions.fields import Field
-from gm_assist.scenario.expressions.scope import Scope
-from gm_assist.scenario.expressions.types import Type, require_type
-from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.expressions.fields import CompiledField
+from gm_assist.scenario.expressions.scope import ExpressionScope
+from gm_assist.scenario.expressions.types import ValueType, require_type
+from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import DEALT, GAME, Args, Evaluator, FieldStore, FieldValue, Seat
 from gm_assist.scenario.outline import each_player
-from gm_assist.scenario.problems import Mistake
-from gm_assist.scenario.schema.actions import ActionSpec, StepSpec
+from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.schema.actions import ActionSpec, EffectStepSpec
 from gm_assist.scenario.schema.base import (
-    FileModel,
     MechanicKeys,
     Names,
+    ScenarioFileModel,
     Source,
 )
 from gm_assist.scenario.schema.scenario import Scenario
@@ -41,7 +41,7 @@ VoteCount: TypeAlias = Callable[[FieldStore, FieldValue], int]
 """A function that returns the number of votes which one choice has received."""
 
 
-class BallotSpec(FileModel, title="A ballot"):
+class BallotSpec(ScenarioFileModel, title="A ballot"):
     """A ballot is a choice that each player makes in secret, such as a vote. A player can change their choice
     until the phase ends. The action's `do` steps run every time that somebody chooses, so count the choices
     in the phase's `leave` steps. The choices are cleared the next time that the phase begins.
@@ -60,7 +60,7 @@ class BallotSpec(FileModel, title="A ballot"):
     """
 
 
-class BallotKey(MechanicKeys):
+class BallotSchemaMixin(MechanicKeys):
     """The part of the file format that lets an action have a `ballot` key."""
 
     ballot: BallotSpec | None = None
@@ -73,12 +73,14 @@ def prepare_ballot(spec: ActionSpec) -> ActionSpec:
     """Fill in the keys that a ballot implies for its action: it is private, awaited, and has secret
     arguments.
     """
-    if (ballot := BallotKey.of(spec).ballot) is None:
+    if (ballot := BallotSchemaMixin.of(spec).ballot) is None:
         return spec
     if len(spec.args) != len(ballot.fields) + 1 or ACTOR not in spec.args or spec.owed:
         wanted = "one more argument" if len(ballot.fields) == 1 else f"{len(ballot.fields)} more arguments"
         hint = '; for several values, list a "field" for each' if len(spec.args) > 2 else ""
-        raise Mistake(f'the "ballot" does not fit its action; give that "me", {wanted} and no "owed"{hint}')
+        raise ScenarioMistake(
+            f'the "ballot" does not fit its action; give that "me", {wanted} and no "owed"{hint}'
+        )
     on_slips = ballot.shown == "names" and len(ballot.fields) == 1 and "..." not in spec.usage
     implied = {
         "args": {name: arg.model_copy(update={"secret": name != ACTOR}) for name, arg in spec.args.items()},
@@ -90,17 +92,19 @@ def prepare_ballot(spec: ActionSpec) -> ActionSpec:
     return spec.model_copy(update=implied)
 
 
-def add_ballots(vocabulary: Vocabulary, registry: Registry) -> None:
+def add_ballots(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) -> None:
     """Extend each action that has a ballot, so that it seals choices and its phase opens them at the end."""
     for name, spec in vocabulary.scenario.actions.items():
-        if (ballot_spec := BallotKey.of(spec).ballot) and name in registry.actions:
+        if (ballot_spec := BallotSchemaMixin.of(spec).ballot) and name in registry.actions:
             with vocabulary.at(f"actions.{name}.ballot"):
                 declared, fields = (
                     registry.actions[name],
                     [vocabulary.stored("player", field_name) for field_name in ballot_spec.fields],
                 )
                 if len(declared.params) != len(fields) + 1 or any(param.chance for param in declared.params):
-                    raise Mistake("the choice will not do; make it one argument that the player gives")
+                    raise ScenarioMistake(
+                        "the choice will not do; make it one argument that the player gives"
+                    )
                 for field, param in zip(fields, declared.params[1:], strict=True):
                     _check_field(field, declared.syntax.types[param.name], param.name)
                 ballot = _Ballot(
@@ -112,28 +116,30 @@ def add_ballots(vocabulary: Vocabulary, registry: Registry) -> None:
                     registry.on_leaving.setdefault(phase, []).append(ballot.close)
 
 
-def _check_field(field: Field, choice: Type, argument: str) -> None:
+def _check_field(field: CompiledField, choice: ValueType, argument: str) -> None:
     if field.seen == "all" or not (field.type.optional or field.type.item) or field.start:
         hint = 'make it one hidden value with no "start", and end its type with "?"'
-        raise Mistake(f"{quoted(field.name)} cannot hold a secret choice; {hint}")
+        raise ScenarioMistake(f"{quoted(field.name)} cannot hold a secret choice; {hint}")
     if bool(field.type.item) != bool(choice.item):
-        raise Mistake(
+        raise ScenarioMistake(
             f"only one of {quoted(field.name)} and {quoted(argument)} is a list; for several values, give "
             f'the field the type "list of …", and write "{argument.upper()}..." in the action\'s "usage"'
         )
     require_type(choice, field.type, argument)
 
 
-def _find_vote_count(field: Field, ballot: Action, vocabulary: Vocabulary) -> VoteCount | None:
+def _find_vote_count(
+    field: CompiledField, ballot: Action, vocabulary: ScenarioVocabulary
+) -> VoteCount | None:
     """Find how the scenario counts a ballot's votes, as in `sum(WEIGHT for q in living if q.vote == p)`.
 
     The players are shown those totals, so that a double vote is included. A count that reads another secret
     cannot be shown, and is ignored.
     """
     for source in _expressions_after(ballot, vocabulary.scenario):
-        with suppress(Mistake):
+        with suppress(ScenarioMistake):
             for total, candidate in _counts_in(source, field.name):
-                scope = Scope({candidate: (field.type.item or field.type).surely()})
+                scope = ExpressionScope({candidate: (field.type.item or field.type).without_none()})
                 secrets = vocabulary.secrets_in(vocabulary.compile.unused(total, scope))
                 if {read.field for read in secrets} == {field.name}:
                     return partial(_count_for, vocabulary.compile.expression(total, scope).run, candidate)
@@ -143,7 +149,7 @@ def _find_vote_count(field: Field, ballot: Action, vocabulary: Vocabulary) -> Vo
 def _expressions_after(ballot: Action, scenario: Scenario) -> Iterator[str]:
     """Yield the expressions that may count a ballot: those of its phases' last steps, and derived fields."""
 
-    def of_steps(steps: Iterable[StepSpec]) -> Iterator[str]:
+    def of_steps(steps: Iterable[EffectStepSpec]) -> Iterator[str]:
         for step in steps:
             loop = (step.each or step.in_turn or "").partition(" in ")[2]
             yield from filter(None, (loop, step.when, step.out, *step.set.values(), *step.add.values()))
@@ -186,7 +192,7 @@ class _Ballot:
     """
 
     def __init__(
-        self, spec: BallotSpec, fields: Sequence[Field], declared: Action, count: VoteCount | None
+        self, spec: BallotSpec, fields: Sequence[CompiledField], declared: Action, count: VoteCount | None
     ) -> None:
         self._count = count
         self._shown, self._fields, self._declared = spec.shown, fields, declared
@@ -237,12 +243,12 @@ class _Ballot:
             clear_marks(tx, me, field.name)
             store_within_limits(tx, me, field, choice)
             tx.set(me, DEALT.key(field.name), True)
-        tx.say("{text}: {player} has chosen.", self._declared.label, me, kind=LineKind.CHOICE_SEALED)
+        tx.say("{text}: {player} has chosen.", self._declared.label, me, kind=LogLineKind.CHOICE_SEALED)
         tx.say(f"{{player}} chose {self._slots}.", me, *choices, audience=(me,))
         self._declared.effect(tx, args)
 
 
-def _slot(field: Field) -> str:
+def _slot(field: CompiledField) -> str:
     return f"{{{(field.type.item or field.type).name}}}"
 
 
@@ -257,7 +263,7 @@ def _totals(
 
 
 def _tell_by_choice(
-    tx: Transaction, label: str, field: Field, voters: Sequence[Seat], count: VoteCount | None
+    tx: Transaction, label: str, field: CompiledField, voters: Sequence[Seat], count: VoteCount | None
 ) -> None:
     """Log who chose what. The choice with the most votes comes first, and no choice last."""
     chosen = {seat: tx.things[seat][field.name] for seat in voters}
@@ -266,7 +272,9 @@ def _tell_by_choice(
     for choice in sorted(totals, key=lambda choice: (choice is None, -totals[choice])):
         values += [totals[choice], choice, tuple(seat for seat in voters if chosen[seat] == choice)]
     each = f"{{number}} for {_slot(field)} ({{player}})"
-    tx.say("{text}: " + "; ".join([each] * len(totals)) + ".", label, *values, kind=LineKind.VOTES_BY_CHOICE)
+    tx.say(
+        "{text}: " + "; ".join([each] * len(totals)) + ".", label, *values, kind=LogLineKind.VOTES_BY_CHOICE
+    )
     for seat, choice in chosen.items():
         if count and choice is not None:
             weight = totals[choice] - count(with_values(tx.things, {(seat, field.name): None}), choice)
@@ -275,7 +283,7 @@ def _tell_by_choice(
 
 
 def _tell_tally(
-    tx: Transaction, label: str, field: Field, voters: Sequence[Seat], count: VoteCount | None
+    tx: Transaction, label: str, field: CompiledField, voters: Sequence[Seat], count: VoteCount | None
 ) -> None:
     """Log the totals alone. They are sorted, so that their order does not tell who chose what."""
     choices = (tx.things[seat][field.name] for seat in voters)
@@ -286,14 +294,14 @@ def _tell_tally(
         "{text}: " + ", ".join([f"{{number}} for {_slot(field)}"] * len(tally)) + ".",
         label,
         *values,
-        kind=LineKind.VOTE_TALLY,
+        kind=LogLineKind.VOTE_TALLY,
     )
 
 
-def _describe(spec: FileModel) -> Iterator[str]:
-    if ballot := BallotKey.of(spec).ballot:
+def _describe(spec: ScenarioFileModel) -> Iterator[str]:
+    if ballot := BallotSchemaMixin.of(spec).ballot:
         what = listing(ballot.fields)
         yield f"a secret choice of {what}, by {each_player(ballot.who)}; shown: {ballot.shown}"
 
 
-BALLOTS = Mechanic("ballot", add_ballots, prepare_action=prepare_ballot, describe=_describe)
+BALLOTS = MechanicPlugin("ballot", add_ballots, prepare_action=prepare_ballot, describe=_describe)

@@ -9,34 +9,34 @@ from typing import Annotated, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
-from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext
-from gm_assist.engine.arguments.questions import BY_THE_APP_CHOICE, Choice, Interview, Question
+from gm_assist.engine.arguments.param import ACTOR, ActionParam, ParamContext
+from gm_assist.engine.arguments.questions import BY_THE_APP_CHOICE, AnswerChoice, FormQuestion, Interview
 from gm_assist.engine.arguments.syntax import ArgumentSlot
-from gm_assist.engine.arguments.words import Word
+from gm_assist.engine.arguments.words import CommandWord
 from gm_assist.engine.compile.fields import value_kind
-from gm_assist.engine.compile.rulebook import Mechanic
+from gm_assist.engine.compile.rulebook import MechanicPlugin
 from gm_assist.engine.compile.verbs import stored_place
-from gm_assist.engine.model.dice import Dice
-from gm_assist.engine.model.line_kinds import LineKind
-from gm_assist.engine.model.private_fields import CHANCE_BY, PrivateField
+from gm_assist.engine.model.dice import RandomStream
+from gm_assist.engine.model.line_kinds import LogLineKind
+from gm_assist.engine.model.private_fields import CHANCE_BY, BookkeepingField
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Action, requirement
-from gm_assist.engine.rules.registry import Registry
-from gm_assist.errors import Invalid, Refusal
+from gm_assist.engine.rules.registry import MechanicRegistry
+from gm_assist.errors import CommandRefused, InvalidInput
 from gm_assist.mechanics.playing_cards import METHODS, ChanceMethod
 from gm_assist.scenario.expressions.leaks import check_leak
 from gm_assist.scenario.expressions.loops import compile_reference
-from gm_assist.scenario.expressions.scope import Scope
-from gm_assist.scenario.expressions.types import Type
-from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
+from gm_assist.scenario.expressions.scope import ExpressionScope
+from gm_assist.scenario.expressions.types import ValueType
+from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, ThingId
-from gm_assist.scenario.problems import Mistake
+from gm_assist.scenario.problems import ScenarioMistake
 from gm_assist.scenario.schema.base import (
-    FileModel,
     Id,
     MechanicKeys,
     Members,
     RuleText,
+    ScenarioFileModel,
     Text,
 )
 from gm_assist.text import fold, listing, quoted, suggestion
@@ -48,7 +48,7 @@ flip or a roll.
 """
 
 
-class ChartChoiceSpec(FileModel, title="A choice in a chart"):
+class ChartChoiceSpec(ScenarioFileModel, title="A choice in a chart"):
     """A row of a chart can leave the players to choose among several results."""
 
     one_of: Members = Field(default=[])
@@ -61,7 +61,7 @@ def _as_row(value: object) -> object:
     return {"one_of": value} if isinstance(value, str | list) else value
 
 
-class ResultChartSpec(FileModel, title="A chart"):
+class ResultChartSpec(ScenarioFileModel, title="A chart"):
     """A chart turns a card flip or a dice roll into a result. Every possible flip or roll must have a row."""
 
     by: RuleText
@@ -80,7 +80,7 @@ class ResultChartSpec(FileModel, title="A chart"):
     """
 
 
-class ChartLookUpSpec(FileModel, title="A look-up"):
+class ChartLookUpSpec(ScenarioFileModel, title="A look-up"):
     """A look-up says which chart an action consults, and where the result goes. The action's `do` steps run
     once the result is known.
     """
@@ -123,28 +123,30 @@ class ResultChartRow(NamedTuple):
 class RandomResultChart:
     """A compiled table that gives a row for every possible result of a card flip or a dice roll."""
 
-    def __init__(self, spec: ResultChartSpec, kind: Type) -> None:
+    def __init__(self, spec: ResultChartSpec, kind: ValueType) -> None:
         self._dice, self.method = _method(spec.by)
         self.rows: dict[int, ResultChartRow] = {}
         for span, choice in spec.rows.items():
             for member in choice.one_of:
                 if member not in kind.members:
-                    raise Mistake(f"{quoted(member)} is not a {kind.name}{suggestion(member, kind.members)}")
+                    raise ScenarioMistake(
+                        f"{quoted(member)} is not a {kind.name}{suggestion(member, kind.members)}"
+                    )
             try:
                 ends = [self.method.parse(end.strip()) for end in span.split("-", 1)]
-            except Refusal as error:
-                raise Mistake(str(error).removesuffix(".")) from None
+            except CommandRefused as error:
+                raise ScenarioMistake(str(error).removesuffix(".")) from None
             for face in range(ends[0], ends[-1] + 1):
                 if face in self.rows:
-                    raise Mistake(f"two rows have {self.spell(face)}; give it to one")
+                    raise ScenarioMistake(f"two rows have {self.spell(face)}; give it to one")
                 self.rows[face] = ResultChartRow(tuple(choice.one_of) or kind.members, choice.text)
         if missing := sorted(set(self.method.faces) - set(self.rows)):
-            raise Mistake(f"there is no row for {listing(map(self.spell, missing[:20]))}; add one")
+            raise ScenarioMistake(f"there is no row for {listing(map(self.spell, missing[:20]))}; add one")
 
     def spell(self, face: int) -> str:
         return self.method.spell([face], "")
 
-    def draw(self, dice: Dice) -> int:
+    def draw(self, dice: RandomStream) -> int:
         count, sides = self._dice
         return sum(1 + dice.below(sides) for _ in range(count)) if count else dice.pick(self.method.faces)
 
@@ -153,33 +155,35 @@ def _method(by: str) -> tuple[tuple[int, int], ChanceMethod]:
     if by == "flip":
         return (0, 0), METHODS["flip"]
     if not (found := re.fullmatch(r"([1-9]?)[dD]([2-9]|[1-9][0-9]|100)", by)):
-        raise Mistake(f'"by" is "flip", or dice such as "d6" or "2d6", and not {quoted(by)}')
+        raise ScenarioMistake(f'"by" is "flip", or dice such as "d6" or "2d6", and not {quoted(by)}')
     count, sides = int(found[1] or 1), int(found[2])
     totals = tuple(range(count, count * sides + 1))
     return (count, sides), ChanceMethod("roll", totals, False, {}, f"a roll is {totals[0]} to {totals[-1]}")
 
 
-class ChartResultParam(Param):
+class ChartResultParam(ActionParam):
     """The random argument of a chart look-up: a flip or a roll as a number, or a result chosen by name."""
 
     name = "result"
     chance = True
 
-    def __init__(self, spec: ChartLookUpSpec, scope: Scope, vocabulary: Vocabulary) -> None:
+    def __init__(self, spec: ChartLookUpSpec, scope: ExpressionScope, vocabulary: ScenarioVocabulary) -> None:
         self.holder, self.field = stored_place(spec.field, scope, vocabulary)
         kind = self.field.type
         if not (kind.members and kind.optional and self.field.seen == "all"):
-            raise Mistake(f'{quoted(spec.field)} must be "seen" by "all", and its type a set with a "?"')
+            raise ScenarioMistake(
+                f'{quoted(spec.field)} must be "seen" by "all", and its type a set with a "?"'
+            )
         specs = ScenarioChartsSchemaMixin.of(vocabulary.scenario).charts
-        self._which = compile_reference(spec.use, specs, "chart", Scope(), vocabulary)
-        check_leak(vocabulary, Scope(), "which chart is used", self._which.expression, on=None)
+        self._which = compile_reference(spec.use, specs, "chart", ExpressionScope(), vocabulary)
+        check_leak(vocabulary, ExpressionScope(), "which chart is used", self._which.expression, on=None)
         vocabulary.must_not_fail("game", self._which.expression)
         self.charts = {}
         for name in self._which.names:
             with vocabulary.at(f"charts.{name}"):
                 self.charts[name] = RandomResultChart(specs[name], kind)
         self.kind = value_kind(kind, vocabulary, 0, 0)
-        self.left_choice = PrivateField[tuple[int, tuple[str, ...], str] | None](
+        self.left_choice = BookkeepingField[tuple[int, tuple[str, ...], str] | None](
             f"~choice:{self.field.name}", None
         )
         """The field that remembers a flip which left a choice: its turn, the results on offer, and who
@@ -201,19 +205,19 @@ class ChartResultParam(Param):
         choosing = any(self.open_row(things, holder) for holder in holders)
         return CHANCE_BY.of(things[GAME]) == "app" and not choosing
 
-    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> FieldValue:
+    def parse(self, words: Sequence[CommandWord], things: FieldStore, args: Args) -> FieldValue:
         text, method = words[0].whole, self.chart(things).method
         if fold(words[0].key or "") == _PICK:
             return self.kind.parse(words[0].text, things)
         try:
             return method.parse(text)
-        except Invalid:
+        except InvalidInput:
             if text.lstrip("+-").isdigit():
                 raise
         try:
             return self.kind.parse(text, things)
-        except Invalid as error:
-            raise Invalid(f"{error} Or give what came up: {method.accepted}.") from None
+        except InvalidInput as error:
+            raise InvalidInput(f"{error} Or give what came up: {method.accepted}.") from None
 
     def spell(self, value: FieldValue, things: FieldStore, args: Args) -> list[str]:
         chart = self.chart(things)
@@ -234,18 +238,20 @@ class ChartResultParam(Param):
     def hints(self, things: FieldStore, key: str | None) -> list[str]:
         return [*self.kind.options(things), *self.chart(things).method.named.values()]
 
-    def draw(self, at: ParamContext, dice: Dice) -> FieldValue:
+    def draw(self, at: ParamContext, dice: RandomStream) -> FieldValue:
         row = self.open_row(at.things, self.holder(at.things, at.args))
         return dice.pick(row.members) if row else self.chart(at.things).draw(dice)
 
     def interview(self, at: ParamContext) -> Interview:
         row, method = self.open_row(at.things, self.holder(at.things, at.args)), self.chart(at.things).method
         members = row.members if row else self.kind.options(at.things)
-        choices = [Choice(member, self.kind.label(member, at.things)) for member in members]
+        choices = [AnswerChoice(member, self.kind.label(member, at.things)) for member in members]
         if row:
-            return (yield Question(f"Which? {row.text.capitalize()}.", "pick", (*choices, BY_THE_APP_CHOICE)))
-        real = Choice(_TYPE_A_RESULT, f"Type in a real {method.verb}", key="r")
-        answer = yield Question(
+            return (
+                yield FormQuestion(f"Which? {row.text.capitalize()}.", "pick", (*choices, BY_THE_APP_CHOICE))
+            )
+        real = AnswerChoice(_TYPE_A_RESULT, f"Type in a real {method.verb}", key="r")
+        answer = yield FormQuestion(
             f"{method.verb.capitalize()}, or pick outright?",
             "pick",
             (real, *choices, BY_THE_APP_CHOICE),
@@ -254,18 +260,20 @@ class ChartResultParam(Param):
         if answer != _TYPE_A_RESULT:
             return answer
         return method.parse(
-            (yield Question(f"What came up? {method.accepted.capitalize()}.", "text")).strip()
+            (yield FormQuestion(f"What came up? {method.accepted.capitalize()}.", "text")).strip()
         )
 
 
-def add_charts(vocabulary: Vocabulary, registry: Registry) -> None:
+def add_charts(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) -> None:
     """Extend each action that has a `chart` key, and add its charts to the rules page."""
     for name, spec in vocabulary.scenario.actions.items():
         if (use := ActionChartSchemaMixin.of(spec).chart) and (declared := registry.actions.get(name)):
             with vocabulary.at(f"actions.{name}.chart"):
                 if spec.owed or set(spec.args) - {ACTOR}:
-                    raise Mistake('a chart brings its own "owed", and takes no argument but "me"')
-                look_up = ChartResultParam(use, PLAYER_SCOPE if declared.has_actor else Scope(), vocabulary)
+                    raise ScenarioMistake('a chart brings its own "owed", and takes no argument but "me"')
+                look_up = ChartResultParam(
+                    use, PLAYER_SCOPE if declared.has_actor else ExpressionScope(), vocabulary
+                )
                 registry.actions[name] = _with_chart(look_up, declared)
                 for title, chart in look_up.charts.items():
                     registry.reference[f"Chart: {title.replace('-', ' ')}"] = _rules_page_rows(chart, look_up)
@@ -317,7 +325,7 @@ def _with_chart(look_up: ChartResultParam, declared: Action) -> Action:
             ("{text}", (field.label,)) if holder == GAME else ("{player}'s {text}", (holder, field.label))
         )
         outcome = look_up.kind.label(row.members[0], tx.things) if settled else row.text
-        tx.say("{phrase} ({text}): {text}.", subject, how, outcome, kind=LineKind.CHART_RESULT)
+        tx.say("{phrase} ({text}): {text}.", subject, how, outcome, kind=LogLineKind.CHART_RESULT)
         tx.alert(None if settled else f"The {chart.method.verb} has left a choice: {row.text}.")
         if settled:
             afterwards(tx, args)
@@ -341,9 +349,9 @@ def _with_chart(look_up: ChartResultParam, declared: Action) -> Action:
     )
 
 
-def _describe(spec: FileModel) -> Iterator[str]:
+def _describe(spec: ScenarioFileModel) -> Iterator[str]:
     if chart := ActionChartSchemaMixin.of(spec).chart:
         yield f"looks up {chart.use} for {chart.field}"
 
 
-CHARTS = Mechanic("charts", add_charts, describe=_describe)
+CHARTS = MechanicPlugin("charts", add_charts, describe=_describe)

@@ -6,26 +6,26 @@ from typing import Literal, NamedTuple
 
 from pydantic import Field
 
-from gm_assist.engine.arguments.kinds import ValueKind
-from gm_assist.engine.arguments.param import SingleParam
-from gm_assist.engine.arguments.syntax import Syntax
+from gm_assist.engine.arguments.kinds import ArgumentType
+from gm_assist.engine.arguments.param import SingleValueParam
+from gm_assist.engine.arguments.syntax import CommandSyntax
 from gm_assist.engine.compile.actions import when_allowed
-from gm_assist.engine.compile.rulebook import Mechanic
-from gm_assist.engine.model.private_fields import PrivateField
+from gm_assist.engine.compile.rulebook import MechanicPlugin
+from gm_assist.engine.model.private_fields import BookkeepingField
 from gm_assist.engine.model.transaction import Transaction
-from gm_assist.engine.rules.action import Action, Presentation, Reporting
-from gm_assist.engine.rules.registry import Registry
+from gm_assist.engine.rules.action import Action, ActionPresentation, ActionStatisticsOptions
+from gm_assist.engine.rules.registry import MechanicRegistry
 from gm_assist.engine.rules.rulebook import builtin_action_name
-from gm_assist.errors import Invalid
+from gm_assist.errors import InvalidInput
 from gm_assist.scenario.expressions.leaks import compile_public
-from gm_assist.scenario.expressions.scope import Scope
+from gm_assist.scenario.expressions.scope import ExpressionScope
 from gm_assist.scenario.expressions.types import NUMBER
-from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, never
 from gm_assist.scenario.schema.base import (
-    FileModel,
     Ids,
     MechanicKeys,
+    ScenarioFileModel,
     Source,
     Text,
 )
@@ -36,7 +36,7 @@ _LONGEST = 24 * 3600
 _TIME = re.compile(r"([+-]?)(?:([0-9]{1,2}):(?=.*:))?([0-9]{1,4})(?::([0-5][0-9]))?")
 
 
-class ClockSpec(FileModel, title="A clock"):
+class ClockSpec(ScenarioFileModel, title="A clock"):
     """A clock counts down during some phases. The players can pause it. When time is up it rings, and does
     nothing else.
     """
@@ -55,7 +55,7 @@ class ClockSpec(FileModel, title="A clock"):
     """
 
 
-class ClockKey(MechanicKeys):
+class ClockSchemaMixin(MechanicKeys):
     """The part of the file format that lets a scenario have a `clock` key."""
 
     clock: ClockSpec | None = None
@@ -72,21 +72,21 @@ class Countdown(NamedTuple):
     phases: frozenset[str]
     each_turn: bool
 
-    def extra(self, things: FieldStore) -> PrivateField[int]:
+    def extra(self, things: FieldStore) -> BookkeepingField[int]:
         """Return the bookkeeping field that holds the seconds which have been added to the
         current countdown.
         """
-        return PrivateField(f"~extra_time {things[GAME]['turn'] if self.each_turn else 0}", 0)
+        return BookkeepingField(f"~extra_time {things[GAME]['turn'] if self.each_turn else 0}", 0)
 
 
-class TimeKind(ValueKind):
+class DurationArgumentType(ArgumentType):
     """An argument type for a length of time in seconds, typed as `M:SS`, `H:MM:SS` or minutes,
     with any sign.
     """
 
     def parse(self, text: str, things: FieldStore) -> int:
         if not (found := _TIME.fullmatch(text.strip().replace("−", "-"))):
-            raise Invalid(f"{quoted(text)} is not a time. Give minutes and seconds, such as 1:30.")
+            raise InvalidInput(f"{quoted(text)} is not a time. Give minutes and seconds, such as 1:30.")
         hours, minutes, seconds = (int(part or 0) for part in found.groups()[1:])
         return (-1 if found[1] == "-" else 1) * (3600 * hours + 60 * minutes + seconds)
 
@@ -97,11 +97,11 @@ class TimeKind(ValueKind):
         return "The clock changes by at most 24 hours at a time." if abs(value) > _LONGEST else None
 
 
-def add_clock(vocabulary: Vocabulary, registry: Registry) -> None:
+def add_clock(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) -> None:
     """Compile a scenario's clock, if it has one, and add the action that changes the time left."""
-    if spec := ClockKey.of(vocabulary.scenario).clock:
+    if spec := ClockSchemaMixin.of(vocabulary.scenario).clock:
         with vocabulary.at("clock"):
-            seconds = compile_public(vocabulary, spec.seconds, Scope(), NUMBER, "the clock")
+            seconds = compile_public(vocabulary, spec.seconds, ExpressionScope(), NUMBER, "the clock")
             countdown = Countdown(
                 spec.label, seconds, vocabulary.phases_named(spec.phases), spec.resets == "turn"
             )
@@ -113,15 +113,19 @@ def add_clock(vocabulary: Vocabulary, registry: Registry) -> None:
                     partial(_add_time, countdown),
                     countdown.phases,
                     when_allowed(spec.phases, vocabulary),
-                    Syntax.from_usage(
+                    CommandSyntax.from_usage(
                         "TIME",
-                        SingleParam("time", TimeKind(), "Add how long, as M:SS? A minus sign takes it off."),
+                        SingleValueParam(
+                            "time",
+                            DurationArgumentType(),
+                            "Add how long, as M:SS? A minus sign takes it off.",
+                        ),
                         shown_as="M:SS",
                     ),
-                    presentation=Presentation(
+                    presentation=ActionPresentation(
                         'What "clock add" and "clock set" are recorded as.', offered=never
                     ),
-                    reporting=Reporting(in_findings=False),
+                    reporting=ActionStatisticsOptions(in_findings=False),
                 )
             )
 
@@ -130,7 +134,7 @@ def _add_time(countdown: Countdown, tx: Transaction, args: Args) -> None:
     extra, seconds = countdown.extra(tx.things), args["time"]
     tx.put(GAME, extra, extra.of(tx.things[GAME]) + seconds)
     words = "{text} is taken off the clock." if seconds < 0 else "{text} is added to the clock."
-    tx.say(words, TimeKind().word(abs(seconds), tx.things))
+    tx.say(words, DurationArgumentType().word(abs(seconds), tx.things))
 
 
-CLOCK = Mechanic("clock", add_clock)
+CLOCK = MechanicPlugin("clock", add_clock)

@@ -2,22 +2,22 @@
 
 from pydantic import Field
 
-from gm_assist.mechanics.ballots import BALLOTS, BallotKey
+from gm_assist.mechanics.ballots import BALLOTS, BallotSchemaMixin
 from gm_assist.mechanics.battlefield import BATTLEFIELD
-from gm_assist.mechanics.battlefield.schema import BattlefieldKey, VariantMapKey
+from gm_assist.mechanics.battlefield.schema import BattlefieldSchemaMixin, VariantMapSchemaMixin
 from gm_assist.mechanics.cards import CARDS
-from gm_assist.mechanics.cards.schema import CardDrawSchemaMixin, CardsKey
+from gm_assist.mechanics.cards.schema import CardDrawSchemaMixin, CardsSchemaMixin
 from gm_assist.mechanics.charts import CHARTS, ActionChartSchemaMixin, ScenarioChartsSchemaMixin
-from gm_assist.mechanics.clock import CLOCK, ClockKey
+from gm_assist.mechanics.clock import CLOCK, ClockSchemaMixin
 from gm_assist.mechanics.deal import DEALS
 from gm_assist.mechanics.deal.schema import DealSchemaMixin
-from gm_assist.mechanics.just_deal import JUST_DEAL, JustDealKey
-from gm_assist.mechanics.miniatures import TABLETOP
-from gm_assist.mechanics.miniatures.schema import TabletopKey
-from gm_assist.mechanics.order import ORDER_OF_PLAY, OrderKey
+from gm_assist.mechanics.just_deal import JUST_DEAL, JustDealSchemaMixin
+from gm_assist.mechanics.miniatures import MINIATURES
+from gm_assist.mechanics.miniatures.schema import MiniaturesSchemaMixin
+from gm_assist.mechanics.order import ORDER_OF_PLAY, OrderOfPlaySchemaMixin
 from gm_assist.mechanics.playtest_model import PLAYTEST_MODEL
 from gm_assist.mechanics.playtest_model.schema import PlaytestKey, PlaytestSpec
-from gm_assist.mechanics.variants import VARIANTS, VariantsKey, VariantSpec, VariantsSpec
+from gm_assist.mechanics.variants import VARIANTS, VariantSpec, VariantsSchemaMixin, VariantsSpec
 from gm_assist.scenario.schema.actions import ActionSpec
 from gm_assist.scenario.schema.base import Id
 from gm_assist.scenario.schema.phases import PhaseSpec, PhasesSpec
@@ -35,7 +35,7 @@ MECHANICS = (
     BATTLEFIELD,
     JUST_DEAL,
     PLAYTEST_MODEL,
-    TABLETOP,
+    MINIATURES,
 )
 
 
@@ -44,12 +44,12 @@ MECHANICS = (
 
 
 class ActionSpecWithMechanics(
-    ActionChartSchemaMixin, CardDrawSchemaMixin, BallotKey, DealSchemaMixin, ActionSpec
+    ActionChartSchemaMixin, CardDrawSchemaMixin, BallotSchemaMixin, DealSchemaMixin, ActionSpec
 ):
     """An action in a scenario file, including the keys that mechanics add to actions."""
 
 
-class PhaseSpecWithMechanics(OrderKey, PhaseSpec):
+class PhaseSpecWithMechanics(OrderOfPlaySchemaMixin, PhaseSpec):
     """A phase in a scenario file, including the key that sets its order of play."""
 
 
@@ -61,7 +61,7 @@ class PhasesSpecWithMechanics(PhasesSpec):
     closing: list[PhaseSpecWithMechanics] = []  # type: ignore[assignment]
 
 
-class VariantSpecWithMechanics(VariantMapKey, VariantSpec):
+class VariantSpecWithMechanics(VariantMapSchemaMixin, VariantSpec):
     """A variant's card in a scenario file, including the key for what the card adds to the map."""
 
 
@@ -71,18 +71,18 @@ class VariantsSpecWithMechanics(VariantsSpec):
     cards: list[VariantSpecWithMechanics]  # type: ignore[assignment]
 
 
-class PlaytestSpecWithMechanics(TabletopKey, PlaytestSpec):
+class PlaytestSpecWithMechanics(MiniaturesSchemaMixin, PlaytestSpec):
     """A scenario file's playtest model, including the key for its table of miniatures."""
 
 
 class ScenarioFile(
     PlaytestKey,
-    JustDealKey,
-    BattlefieldKey,
-    VariantsKey,
-    ClockKey,
+    JustDealSchemaMixin,
+    BattlefieldSchemaMixin,
+    VariantsSchemaMixin,
+    ClockSchemaMixin,
     ScenarioChartsSchemaMixin,
-    CardsKey,
+    CardsSchemaMixin,
     Scenario,
 ):
     """A whole scenario file, with every key of the core and of the mechanics. Files are validated as this."""

@@ -2,15 +2,15 @@
 it.
 """
 
-from gm_assist.engine.compile.rulebook import Mechanic
-from gm_assist.engine.rules.registry import Registry
-from gm_assist.scenario.expressions.vocabulary import Vocabulary
-from gm_assist.scenario.problems import Mistake
-from gm_assist.scenario.schema.base import FileModel, Id, MechanicKeys
+from gm_assist.engine.compile.rulebook import MechanicPlugin
+from gm_assist.engine.rules.registry import MechanicRegistry
+from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
+from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.schema.base import Id, MechanicKeys, ScenarioFileModel
 from gm_assist.text import quoted, suggestion
 
 
-class JustDealSpec(FileModel, title="Just deal"):
+class JustDealSpec(ScenarioFileModel, title="Just deal"):
     """In Just deal, the app hands out the secrets and does not referee the turns. It plays through set-up by
     itself, asking as little as it can, and then waits while the players play.
     """
@@ -25,7 +25,7 @@ class JustDealSpec(FileModel, title="Just deal"):
     """The actions that the players can still take while the app waits, such as showing a role."""
 
 
-class JustDealKey(MechanicKeys):
+class JustDealSchemaMixin(MechanicKeys):
     """The part of the file format that lets a scenario have a `just_deal` key."""
 
     just_deal: JustDealSpec | None = None
@@ -34,17 +34,19 @@ class JustDealKey(MechanicKeys):
     """
 
 
-def check_just_deal(vocabulary: Vocabulary, registry: Registry) -> None:
+def check_just_deal(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) -> None:
     """Check that a scenario's `just_deal` names a phase of the turn and actions that exist."""
     scenario = vocabulary.scenario
-    if (spec := JustDealKey.of(scenario).just_deal) is None:
+    if (spec := JustDealSchemaMixin.of(scenario).just_deal) is None:
         return
     with vocabulary.at("just_deal"):
         if spec.waits_in not in (known := [phase.id for phase in scenario.phases.turn]):
-            raise Mistake(f"{quoted(spec.waits_in)} is not in the turn{suggestion(spec.waits_in, known)}")
+            raise ScenarioMistake(
+                f"{quoted(spec.waits_in)} is not in the turn{suggestion(spec.waits_in, known)}"
+            )
         for name in (*spec.asks, *spec.offers):
             if name not in scenario.actions:
-                raise Mistake(f"{quoted(name)} is not an action{suggestion(name, scenario.actions)}")
+                raise ScenarioMistake(f"{quoted(name)} is not an action{suggestion(name, scenario.actions)}")
 
 
-JUST_DEAL = Mechanic("just_deal", check_just_deal)
+JUST_DEAL = MechanicPlugin("just_deal", check_just_deal)

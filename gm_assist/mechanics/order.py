@@ -12,34 +12,40 @@ from typing import Literal, TypeAlias
 from pydantic import Field
 
 from gm_assist.engine.arguments.kinds import ANY_PLAYER
-from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext
-from gm_assist.engine.arguments.questions import BY_THE_APP, BY_THE_APP_CHOICE, Choice, Interview, Question
-from gm_assist.engine.arguments.syntax import Syntax
-from gm_assist.engine.arguments.words import Word, spell_word
+from gm_assist.engine.arguments.param import ACTOR, ActionParam, ParamContext
+from gm_assist.engine.arguments.questions import (
+    BY_THE_APP,
+    BY_THE_APP_CHOICE,
+    AnswerChoice,
+    FormQuestion,
+    Interview,
+)
+from gm_assist.engine.arguments.syntax import CommandSyntax
+from gm_assist.engine.arguments.words import CommandWord, spell_word
 from gm_assist.engine.compile.actions import when_allowed
-from gm_assist.engine.compile.rulebook import Mechanic
-from gm_assist.engine.model.dice import Dice
-from gm_assist.engine.model.line_kinds import LineKind
-from gm_assist.engine.model.private_fields import CHANCE_BY, PrivateField
+from gm_assist.engine.compile.rulebook import MechanicPlugin
+from gm_assist.engine.model.dice import RandomStream
+from gm_assist.engine.model.line_kinds import LogLineKind
+from gm_assist.engine.model.private_fields import CHANCE_BY, BookkeepingField
 from gm_assist.engine.model.transaction import Transaction
-from gm_assist.engine.rules.action import Action, OpenChoice, Presentation, requirement
-from gm_assist.engine.rules.registry import Registry
+from gm_assist.engine.rules.action import Action, ActionPresentation, PendingActionRule, requirement
+from gm_assist.engine.rules.registry import MechanicRegistry
 from gm_assist.engine.run.turns import activation_order, put_in_order, set_order
 from gm_assist.engine.views.viewpoint import ViewSection
-from gm_assist.errors import Invalid
+from gm_assist.errors import InvalidInput
 from gm_assist.mechanics.playing_cards import DRAW, METHODS, ChanceMethod, card_label
-from gm_assist.scenario.codegen import Snippet
+from gm_assist.scenario.codegen import PythonSnippet
 from gm_assist.scenario.expressions.functions import next_living
 from gm_assist.scenario.expressions.leaks import compile_public
-from gm_assist.scenario.expressions.scope import Scope
+from gm_assist.scenario.expressions.scope import ExpressionScope
 from gm_assist.scenario.expressions.types import NUMBER, PLAYER, YESNO, list_of
-from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
+from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Seat
 from gm_assist.scenario.outline import labelled
-from gm_assist.scenario.problems import Mistake
+from gm_assist.scenario.problems import ScenarioMistake
 from gm_assist.scenario.schema.base import (
-    FileModel,
     MechanicKeys,
+    ScenarioFileModel,
     Source,
 )
 from gm_assist.text import listing
@@ -51,17 +57,17 @@ listed in order.
 _Rank: TypeAlias = Callable[[FieldStore, Seat], int]
 """A function that gives a player a number to sort by. The player with the lowest number goes first."""
 
-DRAWN = PrivateField[tuple[int, ...]]("~order_cards", ())
+DRAWN = BookkeepingField[tuple[int, ...]]("~order_cards", ())
 """The cards that have been drawn for the order of play since their shared deck was last shuffled."""
-_LEADER = PrivateField[Seat | None]("~leader", None)
+_LEADER = BookkeepingField[Seat | None]("~leader", None)
 """The player who last went first, when the lead passes round the table."""
-RESULTS = PrivateField[tuple[int, tuple[tuple[Seat, str], ...]]]("~order_results", (0, ()))
+RESULTS = BookkeepingField[tuple[int, tuple[tuple[Seat, str], ...]]]("~order_results", (0, ()))
 """The turn in which the order was last decided, and each player's card or roll as text."""
 ORDER = "order"
 """The name of the action that decides the order of play."""
 
 
-class OrderOfPlaySpec(FileModel, title="An order of play"):
+class OrderOfPlaySpec(ScenarioFileModel, title="An order of play"):
     """An order of play says how a phase decides who goes first, second and so on. Expressions read the result
     as `order`.
     """
@@ -91,7 +97,7 @@ class OrderOfPlaySpec(FileModel, title="An order of play"):
     """
 
 
-class OrderKey(MechanicKeys):
+class OrderOfPlaySchemaMixin(MechanicKeys):
     """The part of the file format that lets a phase have an `order` key."""
 
     order: OrderOfPlaySpec | None = None
@@ -107,7 +113,7 @@ def _ties(results: dict[Seat, tuple[int, ...]], depth: int) -> list[list[Seat]]:
     return [group for group in groups.values() if len(group) > 1]
 
 
-class OrderOfPlayParam(Param):
+class OrderOfPlayParam(ActionParam):
     """The random argument of `order`: what each player flipped, rolled or drew, or just the
     players in order.
     """
@@ -131,11 +137,11 @@ class OrderOfPlayParam(Param):
         wanted = known[1](things, {}) if known else living
         return list(living) if wanted is living else [seat for seat in living if seat in wanted]
 
-    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> Results:
+    def parse(self, words: Sequence[CommandWord], things: FieldStore, args: Args) -> Results:
         if all(word.key is None for word in words):
             return tuple((ANY_PLAYER.parse(word.text, things), ()) for word in words)
         if any(word.key is None for word in words):
-            raise Invalid("Give NAME=VALUE for everyone, or just the names from first to last.")
+            raise InvalidInput("Give NAME=VALUE for everyone, or just the names from first to last.")
         method = self.method(things)
         return tuple(
             (ANY_PLAYER.parse(word.key or "", things), tuple(map(method.parse, word.text.split(","))))
@@ -181,7 +187,7 @@ class OrderOfPlayParam(Param):
                 return f"{names([seat])} cannot flip {method.spell(rolls, ', ')} from one deck."
         return None
 
-    def draw(self, at: ParamContext, dice: Dice) -> Results:
+    def draw(self, at: ParamContext, dice: RandomStream) -> Results:
         method, seats = self.method(at.things), self.seats(at.things)
         if not method.faces:
             return tuple((seat, ()) for seat in dice.shuffled(seats))
@@ -208,11 +214,11 @@ class OrderOfPlayParam(Param):
     def interview(self, at: ParamContext) -> Interview:
         left, order = self.seats(at.things), list[Seat]()
         while len(left) > 1:
-            choices = tuple(Choice(seat, at.things[seat]["name"], seat=seat) for seat in left)
+            choices = tuple(AnswerChoice(seat, at.things[seat]["name"], seat=seat) for seat in left)
             seat = yield (
-                Question("Then who?", "pick", choices)
+                FormQuestion("Then who?", "pick", choices)
                 if order
-                else Question("Who goes first?", "pick", (*choices, BY_THE_APP_CHOICE))
+                else FormQuestion("Who goes first?", "pick", (*choices, BY_THE_APP_CHOICE))
             )
             if seat == BY_THE_APP:
                 return seat
@@ -228,14 +234,14 @@ def _rotate(applies: Evaluator, tx: Transaction, args: Args) -> None:
         leader = next_living(of_game, last) if last else (of_game["order"] or living)[0]
         tx.put(GAME, _LEADER, leader)
         put_in_order(tx, living[living.index(leader) :])
-        tx.say("{player} leads.", leader, kind=LineKind.ORDER_OF_PLAY)
+        tx.say("{player} leads.", leader, kind=LogLineKind.ORDER_OF_PLAY)
 
 
-def _rank_of(spec: OrderOfPlaySpec, vocabulary: Vocabulary) -> _Rank | None:
+def _rank_of(spec: OrderOfPlaySpec, vocabulary: ScenarioVocabulary) -> _Rank | None:
     if (source := spec.highest or spec.lowest) is None:
         return None
     if (spec.highest and spec.lowest) or spec.by == "rotate":
-        raise Mistake(
+        raise ScenarioMistake(
             'give only one of "highest" and "lowest", with a "by" that can break a tie, such as "roll"'
         )
     scope = replace(PLAYER_SCOPE, answered=True)
@@ -267,27 +273,34 @@ def _log_order(tx: Transaction, ranked: Sequence[tuple[Seat, tuple[int, ...]]], 
     for seat, rolls in ranked:
         values += [seat, f" ({_shown(method, rolls)})" if rolls else ""]
     slots = ", ".join(["{player}{text}"] * len(ranked)) or "nobody"
-    tx.say(f"Order: {slots}.", *values, kind=LineKind.ORDER_OF_PLAY if ranked else LineKind.EVENT)
+    tx.say(f"Order: {slots}.", *values, kind=LogLineKind.ORDER_OF_PLAY if ranked else LogLineKind.EVENT)
 
 
-def add_order(vocabulary: Vocabulary, registry: Registry) -> None:
+def add_order(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) -> None:
     """Compile each phase's `order` key, and add the action that decides the order of play."""
     by_phase, on_the_table, ranks = {}, set(), dict[str, _Rank]()
     for stage in ("setup", "closing", "turn"):  # a forced order goes by the last method listed: the turn's
         for place, phase in enumerate(getattr(vocabulary.scenario.phases, stage)):
-            spec = OrderKey.of(phase).order
+            spec = OrderOfPlaySchemaMixin.of(phase).order
             if spec is None:
                 continue
             with vocabulary.at(f"phases.{stage}[{place}].order"):
                 applies = compile_public(
-                    vocabulary, spec.when or "True", Scope(), YESNO, "the order of play", steady=False
+                    vocabulary,
+                    spec.when or "True",
+                    ExpressionScope(),
+                    YESNO,
+                    "the order of play",
+                    steady=False,
                 )
                 if rank := _rank_of(spec, vocabulary):
                     ranks[phase.id] = rank
                 if spec.by == "rotate":
                     registry.on_entering.setdefault(phase.id, []).append(partial(_rotate, applies))
                     continue
-                who = compile_public(vocabulary, spec.who, Scope(), list_of(PLAYER), "the order of play")
+                who = compile_public(
+                    vocabulary, spec.who, ExpressionScope(), list_of(PLAYER), "the order of play"
+                )
                 by_phase[phase.id] = (METHODS[spec.by], who)
                 on_the_table |= {phase.id} if spec.on_the_table else set()
                 if rank or spec.when:
@@ -296,7 +309,7 @@ def add_order(vocabulary: Vocabulary, registry: Registry) -> None:
                     )
     order = OrderOfPlayParam(by_phase, on_the_table)
 
-    undecided = Snippet("not T[0]['ordered']")
+    undecided = PythonSnippet("not T[0]['ordered']")
 
     def decide(tx: Transaction, args: Args) -> None:
         method = order.method(tx.things)
@@ -319,26 +332,26 @@ def add_order(vocabulary: Vocabulary, registry: Registry) -> None:
         decide,
         frozenset(by_phase),
         when_allowed(list(by_phase), vocabulary) or "by force",
-        Syntax.from_usage("[RESULTS...]", order, shown_as="[NAME=VALUE...|NAME...]"),
+        CommandSyntax.from_usage("[RESULTS...]", order, shown_as="[NAME=VALUE...|NAME...]"),
         needs=(requirement('The order is already decided; "undo" takes it back.', undecided),),
-        presentation=Presentation(
+        presentation=ActionPresentation(
             "Alone, the app decides. With NAME=VALUE for real cards or dice, or just the names in order.",
             key="o",
         ),
-        choice=OpenChoice(undecided, frozenset(by_phase), {}, "The app decides the order of play"),
+        choice=PendingActionRule(undecided, frozenset(by_phase), {}, "The app decides the order of play"),
     )
 
 
-def _describe(spec: FileModel) -> list[str]:
-    order = OrderKey.of(spec).order
+def _describe(spec: ScenarioFileModel) -> list[str]:
+    order = OrderOfPlaySchemaMixin.of(spec).order
     parts = labelled(highest_first=order.highest, lowest_first=order.lowest, if_=order.when) if order else []
     return [", ".join([f"order by {order.by}", *parts])] if order else []
 
 
-ORDER_OF_PLAY = Mechanic(ORDER, add_order, reserved_words=(ORDER,), describe=_describe)
+ORDER_OF_PLAY = MechanicPlugin(ORDER, add_order, reserved_words=(ORDER,), describe=_describe)
 
 
-class OrderView(ViewSection):
+class OrderOfPlayView(ViewSection):
     """The section of a view that gives the cards or dice that decided this turn's order of play."""
 
     def result_of(self, seat: Seat) -> str | None:

@@ -5,7 +5,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gm_assist.errors import Invalid
+from gm_assist.errors import InvalidInput
 from gm_assist.text import fold, quoted
 
 RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
@@ -48,7 +48,7 @@ class ChanceMethod:
         spellings = {fold(name): face for face, name in self.named.items()}
         spellings |= {} if self is DRAW else {str(face): face for face in self.faces}
         if fold(text) not in spellings:
-            raise Invalid(f"{quoted(text)} is not possible here: {self.accepted}.")
+            raise InvalidInput(f"{quoted(text)} is not possible here: {self.accepted}.")
         return spellings[fold(text)]
 
     def spell(self, results: Sequence[int], between: str) -> str:

@@ -9,28 +9,34 @@ from typing import Literal, NamedTuple
 from pydantic import Field
 
 from gm_assist.engine.compile.phases import compile_notes
-from gm_assist.engine.compile.rulebook import Mechanic
+from gm_assist.engine.compile.rulebook import MechanicPlugin
 from gm_assist.engine.compile.scoring import compile_score_groups, secrets_of
 from gm_assist.engine.model.private_fields import SCORED
 from gm_assist.engine.model.viewers import Secrets, Viewer, may_see_fields
 from gm_assist.engine.rules.action import Action, must
-from gm_assist.engine.rules.facts import Fact, Facts
+from gm_assist.engine.rules.facts import PlayerFactQuestion, PlayerFactQuestions
 from gm_assist.engine.rules.notes import ScreenNote
-from gm_assist.engine.rules.registry import ExtraScoring, Registry
+from gm_assist.engine.rules.registry import ExtraScoring, MechanicRegistry
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.rules.scoring import ScoreGroup, ScoringRule, as_scored, score_line_of
+from gm_assist.engine.rules.scoring import AlternativeScoringRules, ScoringRule, as_scored, score_line_of
 from gm_assist.engine.views.scores import LedgerEntry
 from gm_assist.engine.views.viewpoint import ShownNote, ViewSection
-from gm_assist.errors import RuleFault, Unanswered
-from gm_assist.scenario.codegen import AnyOf, AnyPlayer, FunctionWriter, Inlinable, Snippet
+from gm_assist.errors import RuleEvaluationError, UnansweredFact
+from gm_assist.scenario.codegen import (
+    AnyCondition,
+    AnyPlayerCondition,
+    InlinableEvaluator,
+    PythonFunctionWriter,
+    PythonSnippet,
+)
 from gm_assist.scenario.expressions.leaks import check_leak
 from gm_assist.scenario.expressions.types import YESNO
-from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
+from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, Seat
 from gm_assist.scenario.outline import describe_scores, indented
-from gm_assist.scenario.problems import Mistake
-from gm_assist.scenario.schema.base import FileModel, Id, Ids, MechanicKeys, Name, Source, Text, Texts
-from gm_assist.scenario.schema.phases import ScoreSpec
+from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.schema.base import Id, Ids, MechanicKeys, Name, ScenarioFileModel, Source, Text, Texts
+from gm_assist.scenario.schema.phases import ScoreLineSpec
 from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.scenario.schema.screen import Notes
 from gm_assist.text import quoted, suggestion
@@ -39,7 +45,7 @@ Outcome = Literal["met", "missed", "undecided", "surpassed"]
 _RULE = "card "
 
 
-class VariantSpec(FileModel, title="A variant's card"):
+class VariantSpec(ScenarioFileModel, title="A variant's card"):
     """A variant's card gives a player their own objective and rules, such as a Malifaux Strategy. Players can
     read it on screen, with what it would score at that moment.
     """
@@ -62,13 +68,13 @@ class VariantSpec(FileModel, title="A variant's card"):
     """Notes that the Remember panel shows while a player has this card."""
     status: Notes = Field(default=[])
     """Short notes on how the player is doing with this card, such as how many markers they have armed."""
-    score: list[ScoreSpec] = Field(default=[])
+    score: list[ScoreLineSpec] = Field(default=[])
     """The ways that this card scores. So that the card can be printed, each `vp` must be a plain number, and
     no `why` may have braces.
     """
 
 
-class VariantsSpec(FileModel, title="Variants"):
+class VariantsSpec(ScenarioFileModel, title="Variants"):
     """Variants are cards that give each player their own objective and rules. The app asks a player only the
     questions that are needed to score the cards in play.
     """
@@ -89,7 +95,7 @@ class VariantsSpec(FileModel, title="Variants"):
     """
 
 
-class VariantsKey(MechanicKeys):
+class VariantsSchemaMixin(MechanicKeys):
     """The part of the file format that lets a scenario have a `variants` key."""
 
     variants: VariantsSpec | None = None
@@ -98,7 +104,7 @@ class VariantsKey(MechanicKeys):
     """
 
 
-class Tier(NamedTuple):
+class ScoringTier(NamedTuple):
     """One scoring line of a variant's card, and whether a player currently meets it."""
 
     points: int
@@ -122,13 +128,13 @@ class Tier(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Variant:
+class VariantCard:
     """One compiled variant card, such as a Strategy, with the test of who has it and its scoring rules."""
 
     spec: VariantSpec
     applies: Evaluator
     secrets: Secrets
-    groups: tuple[ScoreGroup, ...]
+    groups: tuple[AlternativeScoringRules, ...]
     reminders: tuple[ScreenNote, ...]
     status: tuple[ScreenNote, ...]
 
@@ -136,24 +142,26 @@ class Variant:
     def title(self) -> str:
         return title_of(self.spec)
 
-    def tiers(self) -> list[Tier]:
+    def tiers(self) -> list[ScoringTier]:
         return [_tier(group, line) for group in self.groups for line in group.lines]
 
-    def standing(self, things: FieldStore, seat: Seat) -> list[Tier]:
+    def standing(self, things: FieldStore, seat: Seat) -> list[ScoringTier]:
         """List the card's scoring lines, each marked with whether a player meets it."""
         return [tier for group in self.groups for tier in _judged(group, things, {"me": seat})]
 
 
-class VariantCards(list[Variant]):
+class VariantCards(list[VariantCard]):
     """The list of all the variant cards in a scenario."""
 
 
-def variants_in(book: Rulebook) -> list[Variant]:
+def variants_in(book: Rulebook) -> list[VariantCard]:
     """Return all of a scenario's variant cards."""
     return book.registry.find(VariantCards) or []
 
 
-def variants_of(variants: Sequence[Variant], things: FieldStore, viewer: Viewer, seat: Seat) -> list[Variant]:
+def variants_of(
+    variants: Sequence[VariantCard], things: FieldStore, viewer: Viewer, seat: Seat
+) -> list[VariantCard]:
     """Return the variant cards that a player has, as far as a viewer may know."""
     return [
         variant
@@ -168,17 +176,17 @@ def title_of(spec: VariantSpec) -> str:
     return f"{spec.name} ({spec.form})" if spec.form else spec.name
 
 
-def _tier(group: ScoreGroup, line: ScoringRule) -> Tier:
+def _tier(group: AlternativeScoringRules, line: ScoringRule) -> ScoringTier:
     points, why = int(line.spec.vp or 0), line.spec.why or ""
     if line.spec.times or line.loop:
-        return Tier(points, why, "each", least=line.spec.least)
-    return Tier(
+        return ScoringTier(points, why, "each", least=line.spec.least)
+    return ScoringTier(
         points, why, "plus" if len(group.lines) == 1 else "first" if line is group.lines[0] else "else"
     )
 
 
-def _judged(group: ScoreGroup, things: FieldStore, me: Args) -> list[Tier]:
-    tiers: list[Tier] = []
+def _judged(group: AlternativeScoringRules, things: FieldStore, me: Args) -> list[ScoringTier]:
+    tiers: list[ScoringTier] = []
     for line in (line for line in group.lines if line.is_for(things, me)):
         tier = _tier(group, line)
         if any(above.outcome == "met" for above in tiers):
@@ -186,7 +194,7 @@ def _judged(group: ScoreGroup, things: FieldStore, me: Args) -> list[Tier]:
             continue
         try:
             times = len(line.awards(things, me))
-        except (Unanswered, RuleFault):
+        except (UnansweredFact, RuleEvaluationError):
             tiers.append(tier._replace(outcome="undecided"))
         else:
             more = tier.manner == "each" and 0 < times != line.spec.most
@@ -200,7 +208,7 @@ def _judged(group: ScoreGroup, things: FieldStore, me: Args) -> list[Tier]:
 class VariantsView(ViewSection):
     """The section of a view that says which variant cards each player has, and how they are scoring."""
 
-    def variants_of(self, seat: Seat) -> list[Variant]:
+    def variants_of(self, seat: Seat) -> list[VariantCard]:
         return variants_of(variants_in(self.book), self._things, self.viewer, seat)
 
     def is_from_a_variant(self, entry: LedgerEntry) -> bool:
@@ -209,12 +217,12 @@ class VariantsView(ViewSection):
         )
         return any(line.rule == score_line_of(entry.rule) for line in lines)
 
-    def status(self, variant: Variant, seat: Seat) -> list[ShownNote]:
+    def status(self, variant: VariantCard, seat: Seat) -> list[ShownNote]:
         return self._notes(variant.status, seat)
 
-    def standing(self, variant: Variant, seat: Seat) -> list[Tier]:
+    def standing(self, variant: VariantCard, seat: Seat) -> list[ScoringTier]:
         """List a card's scoring lines with a player's progress: now, or as scored if the game is over."""
-        deck, things = VariantsKey.of(self.book.scenario).variants, self._things
+        deck, things = VariantsSchemaMixin.of(self.book.scenario).variants, self._things
         if not all(may_see_fields(group.secrets, things, self.viewer, seat) for group in variant.groups):
             return variant.tiers()
         if self._view.over:
@@ -225,22 +233,24 @@ class VariantsView(ViewSection):
         return variant.standing(things, seat)
 
 
-def compile_variants(vocabulary: Vocabulary) -> list[Variant]:
+def compile_variants(vocabulary: ScenarioVocabulary) -> list[VariantCard]:
     """Compile each of a scenario's variant cards."""
-    variants, deck = [], VariantsKey.of(vocabulary.scenario).variants
+    variants, deck = [], VariantsSchemaMixin.of(vocabulary.scenario).variants
     if deck is None:
         return []
     for key, phase in (("scored_in", deck.scored_in), ("set_up_in", deck.set_up_in)):
         with vocabulary.at(f"variants.{key}"):
             if phase and vocabulary.phases_named([phase]) != {phase}:
-                raise Mistake(f"{quoted(phase)} stands for many phases; name one")
+                raise ScenarioMistake(f"{quoted(phase)} stands for many phases; name one")
     for index, spec in enumerate(deck.cards):
         with vocabulary.at(path := f"variants.cards[{index}]"):
             variants.append(_variant(spec, deck, f"{_RULE}{index}", vocabulary, path))
     return variants
 
 
-def _variant(spec: VariantSpec, deck: VariantsSpec, rule: str, vocabulary: Vocabulary, path: str) -> Variant:
+def _variant(
+    spec: VariantSpec, deck: VariantsSpec, rule: str, vocabulary: ScenarioVocabulary, path: str
+) -> VariantCard:
     applies = vocabulary.compile.expression(spec.when, PLAYER_SCOPE, YESNO)
     secrets = secrets_of(vocabulary, applies)
     vocabulary.must_not_fail("player", applies)
@@ -254,16 +264,18 @@ def _variant(spec: VariantSpec, deck: VariantsSpec, rule: str, vocabulary: Vocab
         )
     for name in spec.actions:
         if name not in (known := vocabulary.scenario.actions):
-            raise Mistake(f"{quoted(name)} is not an action{suggestion(name, known)}")
+            raise ScenarioMistake(f"{quoted(name)} is not an action{suggestion(name, known)}")
     if secrets and spec.actions:
-        raise Mistake('its "if" is a secret, which its "actions" would give away by being listed')
+        raise ScenarioMistake('its "if" is a secret, which its "actions" would give away by being listed')
     groups = compile_score_groups(
         spec.score, rule, vocabulary, f"{path}.score", deck.category, discloses=deck.discloses
     )
     for line in (line for group in groups for line in group.lines):
         if not re.fullmatch("-?[0-9]{1,7}", line.spec.vp or "") or "{" in (line.spec.why or ""):
-            raise Mistake('a card is printed, so each "vp" is a plain number and each "why" has no braces')
-    return Variant(
+            raise ScenarioMistake(
+                'a card is printed, so each "vp" is a plain number and each "why" has no braces'
+            )
+    return VariantCard(
         spec,
         applies.run,
         secrets,
@@ -282,7 +294,9 @@ def _variant(spec: VariantSpec, deck: VariantsSpec, rule: str, vocabulary: Vocab
     )
 
 
-def narrowed_facts(facts: dict[str, Fact], variants: Sequence[Variant]) -> dict[str, Fact]:
+def narrowed_facts(
+    facts: dict[str, PlayerFactQuestion], variants: Sequence[VariantCard]
+) -> dict[str, PlayerFactQuestion]:
     """Return the facts that variant cards score on, changed to be asked only where a card in play
     needs them.
     """
@@ -294,21 +308,21 @@ def narrowed_facts(facts: dict[str, Fact], variants: Sequence[Variant]) -> dict[
     return found
 
 
-def _holders(variant: Variant, fact: str) -> set[str]:
+def _holders(variant: VariantCard, fact: str) -> set[str]:
     reads = (read for group in variant.groups for read in group.reads)
     return {read.holder for read in reads if (read.owner, read.field) == ("player", fact)}
 
 
-def _wanted(asked: Evaluator, readers: list[tuple[Variant, set[str]]]) -> Evaluator:
+def _wanted(asked: Evaluator, readers: list[tuple[VariantCard, set[str]]]) -> Evaluator:
     if any(variant.secrets for variant, _ in readers):
         return asked  # everyone is asked, so that the question gives nothing away
-    by_own_card = AnyOf(variant.applies for variant, holders in readers if holders - {"opp"})
-    others = AnyOf(variant.applies for variant, holders in readers if holders - {"me"})
+    by_own_card = AnyCondition(variant.applies for variant, holders in readers if holders - {"opp"})
+    others = AnyCondition(variant.applies for variant, holders in readers if holders - {"me"})
 
     return _FactIsNeededTest(asked, by_own_card, others)
 
 
-class _FactIsNeededTest(Inlinable):
+class _FactIsNeededTest(InlinableEvaluator):
     """A compiled test of whether a player must be asked a fact, because their card or another's
     scores on it.
     """
@@ -316,8 +330,8 @@ class _FactIsNeededTest(Inlinable):
     def __init__(self, asked: Evaluator, by_own_card: Evaluator, others: Evaluator) -> None:
         self._asked, self._by_own_card, self._others = asked, by_own_card, others
 
-    def write(self, writer: FunctionWriter) -> str:
-        result, me, seat = writer.assign("False"), writer.value(Snippet("A['me']")), writer.variable()
+    def write(self, writer: PythonFunctionWriter) -> str:
+        result, me, seat = writer.assign("False"), writer.value(PythonSnippet("A['me']")), writer.variable()
         with (
             writer.block(f"if {writer.value(self._asked)}"),
             writer.block(f"for {seat} in T[0]['living']"),
@@ -329,17 +343,19 @@ class _FactIsNeededTest(Inlinable):
         return result
 
 
-def limited_to_its_cards(action: Action, variants: Sequence[Variant], noun: str) -> Action:
+def limited_to_its_cards(action: Action, variants: Sequence[VariantCard], noun: str) -> Action:
     """Return an action changed to exist only while a variant card that lists it is in play."""
     if not (users := [variant.applies for variant in variants if action.name in variant.spec.actions]):
         return action
 
-    rule = must(f'No {noun} in play uses "{action.name}".', AnyPlayer("players", users))
+    rule = must(f'No {noun} in play uses "{action.name}".', AnyPlayerCondition("players", users))
     return replace(action, only_if=(*action.only_if, rule))
 
 
-def _add_scoring(vocabulary: Vocabulary, facts: Facts, registry: Registry) -> None:
-    if (deck := VariantsKey.of(vocabulary.scenario).variants) is None:
+def _add_scoring(
+    vocabulary: ScenarioVocabulary, facts: PlayerFactQuestions, registry: MechanicRegistry
+) -> None:
+    if (deck := VariantsSchemaMixin.of(vocabulary.scenario).variants) is None:
         return
     cost_before = vocabulary.compile.cost
     variants = VariantCards(compile_variants(vocabulary))
@@ -353,8 +369,8 @@ def _add_scoring(vocabulary: Vocabulary, facts: Facts, registry: Registry) -> No
     registry.provide(variants)
 
 
-def _register(vocabulary: Vocabulary, registry: Registry) -> None:
-    deck, variants = VariantsKey.of(vocabulary.scenario).variants, registry.find(VariantCards)
+def _register(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) -> None:
+    deck, variants = VariantsSchemaMixin.of(vocabulary.scenario).variants, registry.find(VariantCards)
     if deck is None or variants is None:
         return
     for name in vocabulary.scenario.actions.keys() & registry.actions.keys():
@@ -372,7 +388,7 @@ def _reminders(
 
 
 def _sections(scenario: Scenario) -> dict[str, list[str]]:
-    if (deck := VariantsKey.of(scenario).variants) is None:
+    if (deck := VariantsSchemaMixin.of(scenario).variants) is None:
         return {}
     lines = []
     for spec in deck.cards:
@@ -381,4 +397,4 @@ def _sections(scenario: Scenario) -> dict[str, list[str]]:
     return {deck.name: lines}
 
 
-VARIANTS = Mechanic("variants", _register, add_scoring=_add_scoring, sections=_sections)
+VARIANTS = MechanicPlugin("variants", _register, add_scoring=_add_scoring, sections=_sections)

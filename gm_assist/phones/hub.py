@@ -13,13 +13,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gm_assist.engine.run.game import Game
-from gm_assist.engine.views.menus import Menu
-from gm_assist.errors import RuleFault
+from gm_assist.engine.views.menus import ActionMenu
+from gm_assist.errors import RuleEvaluationError
 from gm_assist.phones.moves import MoveRequest, answer_request
-from gm_assist.phones.payloads import seat_picture, table_picture
+from gm_assist.phones.payloads import public_payload, seat_payload
 from gm_assist.reports.rule_search import RuleSearch
 from gm_assist.scenario.field_store import Seat
-from gm_assist.session.clock import Clock, ClockReading
+from gm_assist.session.clock import ClockReading, CountdownClock
 from gm_assist.session.privacy import seat_of_token
 
 KEEP_ALIVE_SECONDS = 5
@@ -69,7 +69,7 @@ class PhoneHub:
         other change, such as a phone connecting.
         """
         self.game: Game | None = None
-        self._clock: Clock | None = None
+        self._clock: CountdownClock | None = None
         self._changed = changed
         self._streams: list[PageEventStream] = []
         self._shown: object = None
@@ -78,7 +78,7 @@ class PhoneHub:
         self._search: tuple[int, RuleSearch] | None = None
         self._replies: dict[Seat, OrderedDict[str, dict[str, Any]]] = {}
 
-    def show(self, game: Game | None, clock: Clock | None = None) -> None:
+    def show(self, game: Game | None, clock: CountdownClock | None = None) -> None:
         """Set the game that the pages follow, and wake their streams if what they show has changed."""
         if game is not self.game:
             self.game, self._replies, self._search = game, {}, None
@@ -117,8 +117,8 @@ class PhoneHub:
 
     def seen(self, seat: Seat) -> None:
         """Record that a player has seen the secrets on their phone, so that they are not called again."""
-        if self.game and Menu(self.game, seat).has_news(seat):
-            self.game.glance(seat)
+        if self.game and ActionMenu(self.game, seat).has_news(seat):
+            self.game.record_phone_look(seat)
             self._announce(None)
 
     def beat(self, seat: Seat) -> None:
@@ -202,13 +202,13 @@ class PhoneHub:
         """
         table = private = "null"
         if (game := self.game) is not None:
-            with suppress(RuleFault):
+            with suppress(RuleEvaluationError):
                 table = self._table = self._table or json.dumps(self._table_payload(game))
-                private = json.dumps(seat_picture(game, seat) if seat else None)
+                private = json.dumps(seat_payload(game, seat) if seat else None)
         return f'{{"table": {table}, "seat": {private}}}'
 
     def _table_payload(self, game: Game) -> dict[str, Any]:
-        payload = table_picture(game, self._clock.read() if self._clock else None, game.phones)
+        payload = public_payload(game, self._clock.read() if self._clock else None, game.phones)
         if payload["clock"]:
             payload["clock"]["ends"] = self._clock_ends  # or a restart could look like the last picture
         return payload

@@ -7,22 +7,22 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.arguments.questions import Question
-from gm_assist.engine.commands.forms import Form
+from gm_assist.engine.arguments.questions import FormQuestion
+from gm_assist.engine.commands.forms import CommandForm
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
-from gm_assist.engine.views.menus import Menu, MenuEntry
+from gm_assist.engine.views.menus import ActionMenu, MenuEntry
 from gm_assist.engine.views.view import View
-from gm_assist.errors import Illegal, Invalid
+from gm_assist.errors import IllegalCommand, InvalidInput
 from gm_assist.mechanics.cards.faces import HandView
-from gm_assist.mechanics.just_deal import JustDealKey
-from gm_assist.mechanics.miniatures.view import TabletopView
+from gm_assist.mechanics.just_deal import JustDealSchemaMixin
+from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.phones.page_wording import for_a_phone
 from gm_assist.scenario.field_store import GAME, FieldValue, Seat
 
 
-class StalePageError(Illegal):
+class StalePageError(IllegalCommand):
     """The error for a move that was made on a phone's page after the game had moved on from that page."""
 
 
@@ -45,11 +45,11 @@ def own_entries(game: Game, seat: Seat) -> list[MenuEntry]:
 
     A player who is out can still write notes, and so can everyone once the game is over.
     """
-    view, menu = View(game, seat), Menu(game, seat)
+    view, menu = View(game, seat), ActionMenu(game, seat)
     memo = game.book.builtin("memo")
     if view.over or view.is_out(seat):
         return [menu.entry(memo)]
-    spec = JustDealKey.of(game.book.scenario).just_deal
+    spec = JustDealSchemaMixin.of(game.book.scenario).just_deal
     waiting = view.just_deal and spec and view.phase == spec.waits_in
     return [
         menu.entry(action)
@@ -57,7 +57,7 @@ def own_entries(game: Game, seat: Seat) -> list[MenuEntry]:
         if action.has_actor
         and not action.is_correction
         and menu.lists(action)
-        and not TabletopView(view).governs(action)
+        and not MiniaturesView(view).governs(action)
         and not (waiting and spec and action.name not in (*spec.offers, memo.name))
     ]
 
@@ -122,14 +122,14 @@ def answer_request(game: Game, seat: Seat, request: MoveRequest) -> dict[str, An
         )
     entry = next((entry for entry in own_entries(game, seat) if entry.action.name == request.action), None)
     if entry is None or entry.closed:
-        raise Illegal((entry and entry.closed) or "That is not one of your moves now.")
-    form = Form(game, seat, entry.action)
+        raise IllegalCommand((entry and entry.closed) or "That is not one of your moves now.")
+    form = CommandForm(game, seat, entry.action)
     for answer in request.answers:
-        if not isinstance(form.step, Question):
-            raise Invalid("That is one answer too many.")
+        if not isinstance(form.step, FormQuestion):
+            raise InvalidInput("That is one answer too many.")
         form.answer(_parse_answer(form.step, answer))
     reply: dict[str, Any] = {"title": entry.action.label, "trail": form.trail}
-    if isinstance(form.step, Question):
+    if isinstance(form.step, FormQuestion):
         return reply | {"question": _question_as_json(form.step)}
     command = Command(form.step.action, {**form.step.args, ACTOR: seat})
     _check_trade_unchanged(game, seat, command, request.stamp)
@@ -144,11 +144,14 @@ def answer_request(game: Game, seat: Seat, request: MoveRequest) -> dict[str, An
 
 
 def _warning(game: Game, seat: Seat, command: Command) -> str:
-    terms, warning = game.book.actions[command.action].presentation.terms, Menu(game, seat).warning(command)
+    terms, warning = (
+        game.book.actions[command.action].presentation.terms,
+        ActionMenu(game, seat).warning(command),
+    )
     return f"{terms}. {warning}" if terms and warning else warning or terms
 
 
-def _question_as_json(question: Question) -> dict[str, Any]:
+def _question_as_json(question: FormQuestion) -> dict[str, Any]:
     choices = [
         {
             "key": repr(choice.value),
@@ -162,15 +165,15 @@ def _question_as_json(question: Question) -> dict[str, Any]:
     return {"prompt": for_a_phone(question.prompt), "choices": choices, **kinds}
 
 
-def _parse_answer(question: Question, answer: str | list[str]) -> FieldValue:
+def _parse_answer(question: FormQuestion, answer: str | list[str]) -> FieldValue:
     """Return the value that a phone's answer to a question stands for, refusing a choice that is not open."""
     if isinstance(answer, list) != (question.style == "several"):
-        raise Invalid("That does not answer the question.")
+        raise InvalidInput("That does not answer the question.")
     if question.style in ("text", "number"):
         return answer
     choices, values = {repr(listed.value): listed for listed in question.choices}, []
     for key in answer if isinstance(answer, list) else [answer]:
         if (choice := choices.get(key)) is None or choice.closed:
-            raise Illegal((choice and choice.closed) or "That is not one of the choices now.")
+            raise IllegalCommand((choice and choice.closed) or "That is not one of the choices now.")
         values.append(choice.value)
     return tuple(values) if isinstance(answer, list) else values[0]

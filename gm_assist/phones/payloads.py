@@ -7,21 +7,21 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 from typing import Any
 
-from gm_assist.engine.model.line_kinds import LineKind
+from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.log import LogEntry
-from gm_assist.engine.views.menus import Menu, MenuEntry
+from gm_assist.engine.views.menus import ActionMenu, MenuEntry
 from gm_assist.engine.views.view import View
 from gm_assist.engine.views.viewpoint import ShownNote
 from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.mechanics.cards.faces import HandView, HeldCard
-from gm_assist.mechanics.variants import Variant, VariantsView
+from gm_assist.mechanics.variants import VariantCard, VariantsView
 from gm_assist.phones.moves import form_version, own_entries
 from gm_assist.phones.page_wording import for_a_phone
-from gm_assist.reports.map_shapes import map_drawing, scene_of
+from gm_assist.reports.map_shapes import map_drawing, miniatures_overlay
 from gm_assist.reports.map_svg import SvgElement, map_svg
-from gm_assist.reports.player_rules import worth
+from gm_assist.reports.player_rules import describe_tier_points
 from gm_assist.reports.rule_search import RuleSearch
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.clock import ClockReading
@@ -67,13 +67,13 @@ def _latest_log_lines(game: Game, lines: Sequence[LogEntry]) -> dict[str, list[s
 
     def lines_of(serial: int | None) -> list[str]:
         of_step = [line for line in lines if line.serial == serial]
-        outcomes = [line for line in of_step if line.kind != LineKind.CHOICE_SEALED]
+        outcomes = [line for line in of_step if line.kind != LogLineKind.CHOICE_SEALED]
         return [line.text for line in outcomes or of_step][-_LINES_OF_A_STEP:]
 
     return {"latest": lines_of(newest), "earlier": lines_of(began) if began != newest else []}
 
 
-def _variant_card(view: View, seat: Seat, card: Variant) -> dict[str, Any]:
+def _variant_card(view: View, seat: Seat, card: VariantCard) -> dict[str, Any]:
     """Return a variant card's rules, and once play has begun how its holder is doing at each of its tiers."""
     variants = VariantsView(view)
     return {
@@ -82,7 +82,7 @@ def _variant_card(view: View, seat: Seat, card: Variant) -> dict[str, Any]:
         "rules": [*([f"Set-up: {card.spec.set_up}"] if card.spec.set_up else []), *card.spec.special],
         "status": "; ".join(note.text for note in variants.status(card, seat)) if view.turn else "",
         "tiers": [
-            {"title": f"{worth(tier)}:", "text": tier.why, "outcome": tier.outcome}
+            {"title": f"{describe_tier_points(tier)}:", "text": tier.why, "outcome": tier.outcome}
             for tier in (variants.standing(card, seat) if view.turn else card.tiers())
         ],
     }
@@ -113,10 +113,10 @@ def _headline(view: View, awaited: Sequence[Seat]) -> str:
 def _map_image(game: Game, view: View) -> SvgElement | None:
     if view.just_deal or (plan := MapView(view).battlefield()) is None:
         return None
-    return map_svg(map_drawing(plan, scene_of(game)))
+    return map_svg(map_drawing(plan, miniatures_overlay(game)))
 
 
-def table_picture(game: Game, clock: ClockReading | None, connected: Collection[Seat]) -> dict[str, Any]:
+def public_payload(game: Game, clock: ClockReading | None, connected: Collection[Seat]) -> dict[str, Any]:
     """Return the payload of the public page, which every phone and the TV show."""
     view = View(game, TABLE)
     order, scored = () if view.just_deal else view.order, view.scores.has_vp() and not view.just_deal
@@ -148,7 +148,7 @@ def table_picture(game: Game, clock: ClockReading | None, connected: Collection[
         if not view.is_out(piece)
     ]
     lasting = [ShownNote("", text) for text in view.notes.lasting()]
-    menu = Menu(game, TABLE)
+    menu = ActionMenu(game, TABLE)
     if awaited := sorted(menu.awaited() + menu.awaited(on_phones=True), key=view.seat_number):
         now.append(ShownNote("", f"Waiting for {listing(map(view.name, awaited))}."))
     return {
@@ -202,7 +202,7 @@ def table_picture(game: Game, clock: ClockReading | None, connected: Collection[
     }
 
 
-def _alerts(view: View, menu: Menu, seat: Seat, entries: Sequence[MenuEntry]) -> list[dict[str, Any]]:
+def _alerts(view: View, menu: ActionMenu, seat: Seat, entries: Sequence[MenuEntry]) -> list[dict[str, Any]]:
     """Return what needs a player's attention now. Alerts are never veiled, so they say nothing secret."""
     if view.over or view.is_out(seat):
         return []
@@ -219,14 +219,14 @@ def _alerts(view: View, menu: Menu, seat: Seat, entries: Sequence[MenuEntry]) ->
     return [{"text": text, "secret": secret} for text, secret in alerts]
 
 
-def seat_picture(game: Game, seat: Seat) -> dict[str, Any]:
+def seat_payload(game: Game, seat: Seat) -> dict[str, Any]:
     """Return the payload of one seat's private page: its secrets, its cards and the moves open to it."""
-    view, menu = View(game, seat), Menu(game, seat)
+    view, menu = View(game, seat), ActionMenu(game, seat)
     known_of_others = [
         ShownNote(view.name(other), " · ".join(tags))
         for other in view.seats
         if other != seat
-        and view.book.field_rules.shifting
+        and view.book.field_rules.indirectly_disclosing
         and (tags := [tag.text for tag in view.notes.tags(other) if tag.secret])
     ]
     cards = (
@@ -294,7 +294,7 @@ def seat_picture(game: Game, seat: Seat) -> dict[str, Any]:
     }
 
 
-def ledger_picture(view: View) -> dict[str, Any]:
+def ledger_payload(view: View) -> dict[str, Any]:
     """Return the payload of the score ledger: the points that have been scored, and those that are due."""
     return {
         "lines": [
@@ -316,7 +316,7 @@ def ledger_picture(view: View) -> dict[str, Any]:
     }
 
 
-def search_picture(search: RuleSearch, query: str) -> dict[str, Any]:
+def search_payload(search: RuleSearch, query: str) -> dict[str, Any]:
     """Return the payload of a search of the rules: the sections found, and the titles of all sections."""
     found = [
         {

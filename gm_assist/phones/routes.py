@@ -17,7 +17,7 @@ from gm_assist.phones.guard import refusal
 from gm_assist.phones.hub import PhoneHub
 from gm_assist.phones.moves import MoveRequest, StalePageError
 from gm_assist.phones.page_wording import for_a_phone
-from gm_assist.phones.payloads import ledger_picture, search_picture
+from gm_assist.phones.payloads import ledger_payload, search_payload
 
 _FOLDER = Path(__file__).parent / "page"
 _FILES = {
@@ -91,12 +91,12 @@ def routes(hub: PhoneHub) -> Starlette:
         return JSONResponse({})
 
     async def ledger(request: Request) -> Response:
-        return JSONResponse(ledger_picture(View(hub.game, TABLE))) if hub.game else refusal(409, _NO_GAME)
+        return JSONResponse(ledger_payload(View(hub.game, TABLE))) if hub.game else refusal(409, _NO_GAME)
 
     async def rules(request: Request) -> Response:
         if not hub.game:
             return refusal(409, _NO_GAME)
-        return JSONResponse(search_picture(hub.search(), request.query_params.get("q", "")[:200]))
+        return JSONResponse(search_payload(hub.search(), request.query_params.get("q", "")[:200]))
 
     async def not_found(request: Request, error: Exception) -> Response:
         return refusal(

@@ -18,7 +18,7 @@ from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.playout import Playout
-from gm_assist.errors import GmError, Invalid
+from gm_assist.errors import GmError, InvalidInput
 from gm_assist.playtest.fixes import ForcedCondition
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import GAME, Seat
@@ -31,7 +31,7 @@ _TRIES_FOR_A_GAME = 40_000
 """How many steps are tried in all, before the forced conditions are reported as impossible."""
 
 
-class ImpossibleFixError(Invalid):
+class ImpossibleFixError(InvalidInput):
     """The error that no game could be found which meets the conditions given with `--fix`."""
 
 

@@ -16,7 +16,6 @@ from gm_assist.playtest.report import (
     PlaytestReport,
     ReportTextSection,
 )
-from gm_assist.playtest.runs import ODDS_LEVELS, describe_setup
 from gm_assist.playtest.samples import (
     CHANGE_PREFIX,
     NO_WINNER,
@@ -29,6 +28,7 @@ from gm_assist.playtest.samples import (
     seat_keys,
 )
 from gm_assist.playtest.simulation_report import estimate_in, setup_paragraphs
+from gm_assist.playtest.simulator import ODDS_LEVELS, describe_setup
 from gm_assist.playtest.tally import MeasureKey, PlaytestTally
 from gm_assist.text import listing
 

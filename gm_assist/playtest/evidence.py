@@ -6,9 +6,9 @@ from statistics import NormalDist, fmean
 from typing import Any, NamedTuple
 
 from gm_assist.playtest.intervals import IntervalEstimate, student_half_width
-from gm_assist.playtest.runs import ODDS_LEVELS
+from gm_assist.playtest.simulator import ODDS_LEVELS
 from gm_assist.playtest.tally import SampleMoments, pooled
-from gm_assist.playtest.teaching import TRAINING_RUNS
+from gm_assist.playtest.training import TRAINING_RUNS
 
 HIGH, LOW, FAIR, UNSURE = "high", "low", "fair", "cannot tell"
 """The verdicts on a measure, as they are printed."""

@@ -14,17 +14,17 @@ from gm_assist.bots.learned.vp_estimates import Weights
 from gm_assist.catalog.loading import compile_scenario
 from gm_assist.engine.model.wording import with_numbers
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.errors import Invalid
+from gm_assist.errors import InvalidInput
 from gm_assist.playtest.bot_play import any_bot_learns, any_bot_searches
 from gm_assist.playtest.evidence import STRATA
 from gm_assist.playtest.outcomes import GameOutcome
 from gm_assist.playtest.plan import DEFAULT_GAMES_IN_ALL, ExperimentPlan
 from gm_assist.playtest.processes import WorkerPool, all_cores
 from gm_assist.playtest.report import PlaytestReport
-from gm_assist.playtest.runs import ODDS_LEVELS, Runner, SimulationSetup, describe_setup
 from gm_assist.playtest.samples import GameSampling
+from gm_assist.playtest.simulator import ODDS_LEVELS, GameSimulator, SimulationSetup, describe_setup
 from gm_assist.playtest.tally import GameSamples, MeasureKey, PlaytestTally
-from gm_assist.playtest.teaching import TRAINING_RUNS, cached_weights, obtain_weights
+from gm_assist.playtest.training import TRAINING_RUNS, cached_weights, obtain_weights
 from gm_assist.text import listing, quoted
 
 _GAMES_IN_A_BATCH = 24
@@ -64,9 +64,9 @@ class ExperimentArm:
         """How many players each of the arm's games has."""
         return self.setups[0].players
 
-    def simulator_for(self, number: int) -> Runner:
+    def simulator_for(self, number: int) -> GameSimulator:
         """Return what plays the arm's game with this number."""
-        return Runner(self.book, self.setups[number % len(self.setups)])
+        return GameSimulator(self.book, self.setups[number % len(self.setups)])
 
     def typical_game(self, key: MeasureKey, *, went_well: bool = True) -> str | None:
         """Return the name, such as `4/37`, of a typical game in which a measure went well or badly."""
@@ -155,15 +155,15 @@ class PlaytestExperiment:
         swept = self.plan.swept_option
         return with_numbers(text, self.description["options"] | {swept: f"the {swept}"})
 
-    def find_game(self, name: str) -> tuple[Runner, int]:
+    def find_game(self, name: str) -> tuple[GameSimulator, int]:
         """Return the simulator and the number of a game that a finding names, such as `4/37`."""
         label, _, number = name.rpartition("/")
         arm = next((arm for arm in self.arms if arm.label == label), None)
         if arm and number.isdecimal() and len(number) > 9:
-            raise Invalid(f"There is no game {quoted(name)}: its number is too large.")
+            raise InvalidInput(f"There is no game {quoted(name)}: its number is too large.")
         if arm is None or not (number.isdecimal() and int(number)):
             names = listing((f"{arm.label}/N" for arm in self.arms), "or")
-            raise Invalid(f"There is no game {quoted(name)}. They are called {names}, with N from 1.")
+            raise InvalidInput(f"There is no game {quoted(name)}. They are called {names}, with N from 1.")
         return arm.simulator_for(int(number)), int(number)
 
     # Training the bots
@@ -324,7 +324,8 @@ class _BatchPlayer:
             }
             books = [compiled[id(arm.setups[0].document)] for arm in arms]
         self._simulators = [
-            [Runner(book, setup) for setup in arm.setups] for book, arm in zip(books, arms, strict=True)
+            [GameSimulator(book, setup) for setup in arm.setups]
+            for book, arm in zip(books, arms, strict=True)
         ]
 
     def __call__(self, batch: _GameBatch, should_stop: Callable[[], bool] = bool) -> _BatchResult:

@@ -8,7 +8,7 @@ from gm_assist.engine.arguments.words import split_words
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.playout import Playout
 from gm_assist.engine.run.turns import activation_order
-from gm_assist.errors import Invalid
+from gm_assist.errors import InvalidInput
 from gm_assist.mechanics.order import ORDER
 from gm_assist.playtest.splits import (
     INITIATIVE,
@@ -17,7 +17,7 @@ from gm_assist.playtest.splits import (
     suggested_names,
     value_as_word,
 )
-from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, Seat, ThingId
 from gm_assist.text import fold, listing, quoted, suggestion
 
@@ -48,7 +48,7 @@ class _ForcedFieldValue(ForcedCondition):
 
     text: str
     thing: ThingId
-    field: Field
+    field: CompiledField
     value: FieldValue
 
     def is_broken(self, game: Playout) -> bool:
@@ -114,28 +114,32 @@ def parse_fix(book: Rulebook, things: FieldStore, text: str) -> ForcedCondition:
     """
     name, equals, word = (fold(part.strip()) for part in text.partition("="))
     if not (equals and word):
-        raise Invalid(f"{quoted(text)} fixes nothing; write NAME=VALUE, or SEAT.NAME=VALUE for one player.")
+        raise InvalidInput(
+            f"{quoted(text)} fixes nothing; write NAME=VALUE, or SEAT.NAME=VALUE for one player."
+        )
     head, _, rest = name.partition(".")
     seat, name = (_parse_seat(things, head), rest) if head.removeprefix("seat").isdecimal() else (None, name)
     if owner_and_field := categorical_fields(book).get(name):
         owner, field = owner_and_field
         if seat and owner == "game":
-            raise Invalid(f"{quoted(name)} is the whole game's, so name no seat.")
+            raise InvalidInput(f"{quoted(name)} is the whole game's, so name no seat.")
         thing = GAME if owner == "game" else seat or Seat(1)
         return _ForcedFieldValue(text, thing, field, _parse_value(things, field, word))
     if name in (INITIATIVE, ORDER) and not seat:
         return _ForcedFirstPlayer(text, _parse_seat(things, word), lasts_all_game=name == ORDER)
     action, _, argument = name.partition(".")
     if action not in book.scenario.actions or not argument:
-        raise Invalid(
+        raise InvalidInput(
             f"There is no {quoted(name)} to fix. There is {listing([*suggested_names(book), ORDER], 'or')}; "
             "or name an action's choice, as ACTION.ARGUMENT."
         )
     params = {param.name: param for param in book.actions[action].params if param.name != ACTOR}
     if argument not in params:
-        raise Invalid(f"{quoted(action)} has no argument {quoted(argument)}{suggestion(argument, params)}")
+        raise InvalidInput(
+            f"{quoted(action)} has no argument {quoted(argument)}{suggestion(argument, params)}"
+        )
     if seat and not book.actions[action].has_actor:
-        raise Invalid(f"{quoted(action)} is no one player's move, so name no seat.")
+        raise InvalidInput(f"{quoted(action)} is no one player's move, so name no seat.")
     typed = f"P{word}" if params[argument].names_players and word.isdecimal() else word
     value = params[argument].parse(split_words(typed), things, {})
     return _ForcedActionArgument(text, seat, action, argument, value)
@@ -144,14 +148,14 @@ def parse_fix(book: Rulebook, things: FieldStore, text: str) -> ForcedCondition:
 def _parse_seat(things: FieldStore, word: str) -> Seat:
     seats = {str(seat): seat for seat in things[GAME]["players"]}
     if (seat := seats.get(word.removeprefix("seat").strip())) is None:
-        raise Invalid(f"There is no seat {quoted(word)}: they are 1 to {len(seats)}.")
+        raise InvalidInput(f"There is no seat {quoted(word)}: they are 1 to {len(seats)}.")
     return Seat(seat)
 
 
-def _parse_value(things: FieldStore, field: Field, word: str) -> FieldValue:
+def _parse_value(things: FieldStore, field: CompiledField, word: str) -> FieldValue:
     if field.type.name == "player":
         return _parse_seat(things, word)
     values = {fold(value_as_word(field, value)): value for value in field.type.members or (True, False)}
     if word not in values:
-        raise Invalid(f"{field.name} cannot be {quoted(word)}{suggestion(word, values)}")
+        raise InvalidInput(f"{field.name} cannot be {quoted(word)}{suggestion(word, values)}")
     return values[word]

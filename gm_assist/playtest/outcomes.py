@@ -11,18 +11,18 @@ from gm_assist.bots.learned.scores import projected_vp
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.private_fields import ENDING, VERDICT
 from gm_assist.engine.model.viewers import REFEREE
-from gm_assist.engine.model.wording import PLAIN, generalised, in_general, plain_phrase
+from gm_assist.engine.model.wording import PLAIN, phrase_in_general_words, plain_phrase, with_general_words
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.rules.scoring import score_line_of
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.playout import Playout
 from gm_assist.engine.run.turns import activation_order
-from gm_assist.mechanics.cards.drawing import DrawParam
-from gm_assist.mechanics.cards.faces import Faces
-from gm_assist.mechanics.order import ORDER, OrderKey
+from gm_assist.mechanics.cards.drawing import DrawnCardsParam
+from gm_assist.mechanics.cards.faces import DeckCardEffects
+from gm_assist.mechanics.order import ORDER, OrderOfPlaySchemaMixin
 from gm_assist.mechanics.variants import variants_in
 from gm_assist.playtest.splits import WinSplit, activation_phases
-from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.expressions.types import YESNO
 from gm_assist.scenario.field_store import GAME, FieldStore, Phrase, Seat
 
@@ -81,7 +81,7 @@ class GameTrace:
         self._drawing_actions, self._activation_phases = _drawing_actions(book), activation_phases(book)
         self._random_order_phases = _random_order_phases(book)
         self._scores_each_turn = any(phase.scoring for phase in book.schedule.stages["turn"])
-        self._faces = book.registry.find(Faces)
+        self._faces = book.registry.find(DeckCardEffects)
         self._turn, self._moves_noted, self._decks = 1, 0, self._current_decks()
         self.first_turn_order: tuple[Seat, ...] = ()
         """The order in which the players first activated."""
@@ -116,7 +116,7 @@ class GameTrace:
                 self.random_orders.append(game_fields["order"][: len(args["results"])])
             elif action in self._drawing_actions:
                 # Where the deck ran out or had just changed, the chances of each card are not known here.
-                drawn = args[DrawParam.name]
+                drawn = args[DrawnCardsParam.name]
                 if decks and all(card in decks[seat] for seat, cards in drawn for card in cards):
                     self.draws += [self._named_draw(seat, cards, decks[seat]) for seat, cards in drawn]
                 decks = {}
@@ -133,13 +133,15 @@ class GameTrace:
 def _drawing_actions(book: Rulebook) -> set[str]:
     """Return the names of the actions that draw cards."""
     actions = book.actions.items()
-    return {name for name, action in actions if any(isinstance(param, DrawParam) for param in action.params)}
+    return {
+        name for name, action in actions if any(isinstance(param, DrawnCardsParam) for param in action.params)
+    }
 
 
 @lru_cache(maxsize=8)
 def _random_order_phases(book: Rulebook) -> set[str]:
     """Return the ids of the phases in which chance alone sets the order of play."""
-    orders = ((phase.id, OrderKey.of(phase).order) for phase in book.scenario.phases.turn)
+    orders = ((phase.id, OrderOfPlaySchemaMixin.of(phase).order) for phase in book.scenario.phases.turn)
     return {phase for phase, order in orders if order and not (order.highest or order.lowest)}
 
 
@@ -197,12 +199,12 @@ class GameOutcomeReader:
                 counts["tiers", rule] += 1
         for seat in things[GAME]["winners"]:
             for words, _ in VERDICT.of(things[seat]):
-                counts["goals", generalised(words)] += words != PLAIN
+                counts["goals", with_general_words(words)] += words != PLAIN
         return counts
 
     def _without_names(self, phrase: Phrase) -> str:
         if phrase not in self._anonymous_words:
-            self._anonymous_words[phrase] = in_general(phrase)
+            self._anonymous_words[phrase] = phrase_in_general_words(phrase)
         return self._anonymous_words[phrase]
 
 
@@ -253,7 +255,9 @@ def countable_names(book: Rulebook) -> dict[str, list[str]]:
 
 def custom_measure_kinds(book: Rulebook) -> dict[str, bool]:
     """Map each measure that the scenario file declares to True if it is a yes/no, or False if a number."""
-    return {name: expression.type.surely() == YESNO for name, expression in model_of(book).measures.items()}
+    return {
+        name: expression.type.without_none() == YESNO for name, expression in model_of(book).measures.items()
+    }
 
 
 def left_out_kinds(book: Rulebook) -> list[str]:
@@ -269,5 +273,5 @@ def role_names(book: Rulebook) -> dict[str, str]:
     return {role: (role in members and members[role].name) or role for role in field.type.members}
 
 
-def _role_field(book: Rulebook) -> Field | None:
+def _role_field(book: Rulebook) -> CompiledField | None:
     return book.field_rules.fields["player"].get(role_field(book) or "")

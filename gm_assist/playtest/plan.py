@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from gm_assist.catalog.catalog import Library
+from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.errors import Invalid
-from gm_assist.playtest.runs import SimulationSetup, make_setup
+from gm_assist.errors import InvalidInput
+from gm_assist.playtest.simulator import SimulationSetup, make_setup
 from gm_assist.text import command_line, fold, quoted
 
 DEFAULT_GAMES_IN_ALL = 12_000
@@ -57,11 +57,11 @@ class ExperimentPlan:
         """Whether this is a study or a sweep, whose report has findings in words and not plain counts."""
         return self.preset in ("study", "sweep")
 
-    def compared_with(self, words: Sequence[str], library: Library) -> "ExperimentPlan":
+    def compared_with(self, words: Sequence[str], library: ScenarioCatalog) -> "ExperimentPlan":
         """Return this plan as a comparison with a variant: a second scenario's name, settings, or both."""
         names = [word for word in words if "=" not in word or word.lower().endswith(".json")]
         if len(names) > 1 or not words:
-            raise Invalid("Give one variant to compare with: a second scenario, OPTION=VALUE, or both.")
+            raise InvalidInput("Give one variant to compare with: a second scenario, OPTION=VALUE, or both.")
         book = library.find(names[0]) if names else None
         settings = tuple(word for word in words if word not in names)
         return replace(self, preset="compare", variant_book=book, variant_settings=settings)
@@ -110,18 +110,18 @@ def sweep_values(sweep: str) -> list[str]:
     """List the values of a sweep, given as OPTION=V1,V2,… where any value may be LOW..HIGH[:STEP]."""
     option, equals, text = (part.strip() for part in sweep.partition("="))
     if not option or (not equals and re.search(r",|\.\.", option)):
-        raise Invalid(f"{quoted(sweep)} names no option; {_HOW_TO_SWEEP}")
+        raise InvalidInput(f"{quoted(sweep)} names no option; {_HOW_TO_SWEEP}")
     if not (words := [fold(word.strip()) for word in text.split(",") if word.strip()]):
-        raise Invalid(f"{quoted(option)} is given no values; {_HOW_TO_SWEEP}")
+        raise InvalidInput(f"{quoted(option)} is given no values; {_HOW_TO_SWEEP}")
     if match := re.fullmatch("([0-9]{1,9}) *(?:[-–…]|to) *([0-9]{1,9})", text):
-        raise Invalid(f"{quoted(text)} is no range; write two dots, as {match[1]}..{match[2]}.")
+        raise InvalidInput(f"{quoted(text)} is no range; write two dots, as {match[1]}..{match[2]}.")
     values = [*dict.fromkeys(value for word in words for value in _values_in(word))]
     if len(values) > _MOST_VALUES:
-        raise Invalid(
+        raise InvalidInput(
             f"That is {len(values)} values, and a sweep takes at most {_MOST_VALUES}. Leave some out."
         )
     if len(values) < 2:
-        raise Invalid(
+        raise InvalidInput(
             f"{quoted(sweep)} gives only one value, so there is nothing to compare; {_HOW_TO_SWEEP}"
         )
     return values
@@ -132,25 +132,27 @@ def _values_in(word: str) -> list[str]:
     if ".." in word:
         return [*map(str, _range_of(word))]
     if re.search(r"[;\s]", word.replace(" %", "%")):
-        raise Invalid(f"{quoted(word)} is more than one value; put commas between them.")
+        raise InvalidInput(f"{quoted(word)} is more than one value; put commas between them.")
     return [str(int(word)) if re.fullmatch("[0-9]{1,9}", word) else word]
 
 
 def _range_of(word: str) -> range:
     """Read a range that is written LOW..HIGH or LOW..HIGH:STEP, or say what is wrong with it."""
     if not (match := _RANGE.fullmatch(word)):
-        raise Invalid(f"{quoted(word)} is no range; write whole numbers, as 2..5 or 10..20:2.")
+        raise InvalidInput(f"{quoted(word)} is no range; write whole numbers, as 2..5 or 10..20:2.")
     if any(len(number) > _MOST_DIGITS for number in match.groups("")):
-        raise Invalid(f"{quoted(word)} has a number that is too large for any option.")
+        raise InvalidInput(f"{quoted(word)} has a number that is too large for any option.")
     low, high, step = map(int, match.groups("1"))
     if high < low:
-        raise Invalid(f"{quoted(word)} runs backwards; put the lower number first, as {high}..{low}.")
+        raise InvalidInput(f"{quoted(word)} runs backwards; put the lower number first, as {high}..{low}.")
     if step < 1:
-        raise Invalid(f"{quoted(word)} has a step of {step}; the step must be 1 or more.")
+        raise InvalidInput(f"{quoted(word)} has a step of {step}; the step must be 1 or more.")
     if step > high - low > 0:
-        raise Invalid(f"{quoted(word)} has a step that is longer than the range; use {high - low} or less.")
+        raise InvalidInput(
+            f"{quoted(word)} has a step that is longer than the range; use {high - low} or less."
+        )
     if (count := (high - low) // step + 1) > _MOST_VALUES:
-        raise Invalid(
+        raise InvalidInput(
             f"{quoted(word)} is {count:,} values, and a sweep takes at most {_MOST_VALUES}. "
             f"Give a step, as {low}..{high}:{(high - low) // _MOST_VALUES + 1}, or a shorter range."
         )

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.errors import Invalid
+from gm_assist.errors import InvalidInput
 from gm_assist.playtest import samples
 from gm_assist.playtest.comparison_report import comparison_report
 from gm_assist.playtest.experiment import (
@@ -14,9 +14,9 @@ from gm_assist.playtest.experiment import (
 )
 from gm_assist.playtest.findings import is_settled
 from gm_assist.playtest.plan import ExperimentPlan, sweep_values
-from gm_assist.playtest.runs import ODDS_LEVELS, SimulationSetup, describe_setup, parsed_settings
 from gm_assist.playtest.samples import GameSampling
 from gm_assist.playtest.simulation_report import simulation_report
+from gm_assist.playtest.simulator import ODDS_LEVELS, SimulationSetup, describe_setup, parsed_settings
 from gm_assist.playtest.study_report import study_report
 from gm_assist.playtest.sweep_report import sweep_report
 from gm_assist.text import quoted
@@ -25,7 +25,7 @@ _USUAL = ODDS_LEVELS.index("usual")
 
 
 def create_experiment(book: Rulebook, plan: ExperimentPlan, jobs: int | None = None) -> PlaytestExperiment:
-    """Return the experiment that a plan asks for, ready to play. Raise `Invalid` if the plan is wrong."""
+    """Return the experiment that a plan asks for, ready to play. Raise `InvalidInput` if the plan is wrong."""
     return PlaytestExperiment(PRESETS[plan.preset], book, plan, jobs)
 
 
@@ -44,7 +44,7 @@ def _design_comparison(book: Rulebook, plan: ExperimentPlan) -> ExperimentDesign
     seats = [book.scenario.players, variant_book.scenario.players]
     most_players = min(each.max for each in seats)
     if most_players < max(each.min for each in seats):
-        raise Invalid("The two scenarios have no number of players in common.")
+        raise InvalidInput("The two scenarios have no number of players in common.")
     plan = replace(plan, players=most_players) if plan.players is None else plan
     apart = [plan.setup(book), plan.setup(variant_book, *plan.variant_settings)]
     plan = replace(plan, model="odds" if any(setup.model == "odds" for setup in apart) else "table")
@@ -72,7 +72,7 @@ def _design_study(book: Rulebook, plan: ExperimentPlan) -> ExperimentDesign:
             arms.append(
                 ExperimentArm(str(players), book, _setups_at_each_level(book, replace(plan, players=players)))
             )
-        except Invalid as refusal:
+        except InvalidInput as refusal:
             refusals.append(refusal)
     if not arms:
         raise refusals[-1]
@@ -84,7 +84,9 @@ def _design_sweep(book: Rulebook, plan: ExperimentPlan) -> ExperimentDesign:
     option = plan.swept_option
     settings = {value: f"{option}={value}" for value in sweep_values(plan.sweep)}
     if option == "players" and option not in book.options:
-        raise Invalid('The number of players is no option. "gm-assist study" plays every number of them.')
+        raise InvalidInput(
+            'The number of players is no option. "gm-assist study" plays every number of them.'
+        )
     with_every_value = plan.setup(book, *settings.values())
     plan = replace(plan, model=with_every_value.model)
     arms = [
@@ -109,7 +111,9 @@ def _check_that_values_differ(arms: list[ExperimentArm]) -> None:
     meanings = [parsed_settings(arm.book, arm.setups[_USUAL]) for arm in arms]
     for arm, meaning in zip(arms, meanings, strict=True):
         if (first := arms[meanings.index(meaning)]) is not arm:
-            raise Invalid(f"{quoted(first.label)} and {quoted(arm.label)} are the same value; leave one out.")
+            raise InvalidInput(
+                f"{quoted(first.label)} and {quoted(arm.label)} are the same value; leave one out."
+            )
 
 
 _RESULT_SAMPLERS = (samples.sample_result, samples.sample_ending, samples.sample_wins_by_player)

@@ -6,7 +6,7 @@ from contextlib import closing
 from math import ceil
 from typing import NamedTuple
 
-from gm_assist.club.entries import Entry
+from gm_assist.club.entries import SavedGameEntry
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.playtest.intervals import IntervalEstimate, estimate_share
 from gm_assist.playtest.outcomes import GameOutcome, role_names
@@ -18,7 +18,7 @@ GAMES = 400
 _NOBODY = "nobody"
 
 
-class Comparison(NamedTuple):
+class RealAndSimulatedWins(NamedTuple):
     """The share of a scenario's games that a seat, a role or nobody won, in real and in simulated play."""
 
     won_by: str
@@ -38,9 +38,11 @@ def _roles_then_seats(label: str) -> tuple[bool, int, str]:
     return label == _NOBODY, len(label) if label.startswith("seat ") else 0, label
 
 
-def beside_simulated(
-    book: Rulebook, games: Sequence[Entry], show_training: Callable[[Generator[float, None, None]], object]
-) -> list[Comparison]:
+def compare_real_with_simulated(
+    book: Rulebook,
+    games: Sequence[SavedGameEntry],
+    show_training: Callable[[Generator[float, None, None]], object],
+) -> list[RealAndSimulatedWins]:
     """Simulate a scenario, and return each seat's and role's share of wins beside its share in real games.
 
     Wins are out of all games, since the players see a winner's role more often than a loser's.
@@ -64,7 +66,7 @@ def beside_simulated(
             _winner_labels((seat, names.get(outcome.roles[seat - 1] or "")) for seat in outcome.winners)
         )
     return [
-        Comparison(
+        RealAndSimulatedWins(
             label,
             real[label],
             estimate_share(real[label], len(games)),

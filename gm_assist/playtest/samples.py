@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 from gm_assist.errors import GmError
 from gm_assist.playtest.bot_play import BotHandicap, optional_actions
 from gm_assist.playtest.outcomes import GameOutcome
-from gm_assist.playtest.runs import FinishedSimulatedGame
+from gm_assist.playtest.simulator import FinishedSimulatedGame
 from gm_assist.playtest.tally import ENDING, LAST_TURN, GameSample, GameSamples, MeasureKey
 from gm_assist.scenario.field_store import GAME, Seat
 from gm_assist.text import ordinal
@@ -233,7 +233,7 @@ def sample_handicap(finished: FinishedSimulatedGame) -> KeyedSamples:
     else:
         return
     try:
-        simulator.play(replayed := simulator.fresh(number), number, handicap)
+        simulator.play(replayed := simulator.ready_game(number), number, handicap)
     except GmError:  # some games cannot end without the action
         return
     gain = (seat in outcome.winners) - (seat in replayed.state.things[GAME]["winners"])

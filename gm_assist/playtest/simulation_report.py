@@ -16,8 +16,8 @@ from gm_assist.playtest.report import (
     EstimateChart,
     PlaytestReport,
 )
-from gm_assist.playtest.runs import describe_setup
 from gm_assist.playtest.samples import NO_WINNER, SHARED_WIN, SUBJECT_SEPARATOR, seat_keys
+from gm_assist.playtest.simulator import describe_setup
 from gm_assist.playtest.splits import parse_splits
 from gm_assist.playtest.tally import ENDING, LAST_TURN, MeasureKey, PlaytestTally
 from gm_assist.text import listing

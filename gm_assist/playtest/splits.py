@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.errors import Invalid
-from gm_assist.scenario.expressions.fields import Field
+from gm_assist.errors import InvalidInput
+from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, Seat
 from gm_assist.text import fold, listing, quoted
 
@@ -19,7 +19,7 @@ def activation_phases(book: Rulebook) -> set[str]:
     return {phase.id for phase in book.schedule.stages["turn"] if phase.activations}
 
 
-def categorical_fields(book: Rulebook) -> dict[str, tuple[str, Field]]:
+def categorical_fields(book: Rulebook) -> dict[str, tuple[str, CompiledField]]:
     """Return the scenario's fields that `--by` and `--fix` can name, each with its owner, `game` or `player`.
 
     Such a field holds a member of a set, a player or a yes/no, and is not reset during the game.
@@ -40,7 +40,7 @@ def suggested_names(book: Rulebook) -> list[str]:
     return [*fields, *([INITIATIVE] if activation_phases(book) else [])]
 
 
-def value_as_word(field: Field, value: FieldValue) -> str:
+def value_as_word(field: CompiledField, value: FieldValue) -> str:
     """Return a field's value as a user types and reads it, such as `yes`, `none` or `seat 2`."""
     if value is None:
         return "none"
@@ -56,7 +56,7 @@ class WinSplit(NamedTuple):
     """The name that was given to `--by`."""
     holder: str = "me"
     """Whose field decides the group: the player's own (`me`), their opponent's (`opp`) or the `game`'s."""
-    field: Field | None = None
+    field: CompiledField | None = None
     """The field that decides the group. It is None for a split by seat or by initiative."""
 
     def group_of(self, things: FieldStore, seat: Seat, first_turn_order: Sequence[Seat]) -> str:
@@ -76,7 +76,7 @@ def parse_splits(book: Rulebook, players: int, typed: Sequence[str]) -> list[Win
     """
     names = [fold(name.strip()) for words in typed for name in words.split(",")]
     if len(names) > 2:
-        raise Invalid("--by takes one name, or two for a matrix.")
+        raise InvalidInput("--by takes one name, or two for a matrix.")
     splits = [_parse_split(book, players, name) for name in names]
     return [*splits, WinSplit(SEAT)] if len(splits) == 1 and splits[0].holder == "game" else splits
 
@@ -87,10 +87,10 @@ def _parse_split(book: Rulebook, players: int, name: str) -> WinSplit:
         if not name.startswith("opp."):
             return WinSplit(name, "game" if owner == "game" else "me", field)
         if players != 2 or owner == "game":
-            raise Invalid(f"{quoted(name)} needs two players, and a field that each of them has.")
+            raise InvalidInput(f"{quoted(name)} needs two players, and a field that each of them has.")
         return WinSplit(name, "opp", field)
     if name == SEAT or (name == INITIATIVE and activation_phases(book)):
         return WinSplit(name)
-    raise Invalid(
+    raise InvalidInput(
         f"There is no {quoted(name)} to split by. There is {listing([SEAT, *suggested_names(book)], 'or')}."
     )

@@ -9,15 +9,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from gm_assist.engine.model.events import Event, FieldSet, LineLogged, PointsScored, SetUpRestarted
-from gm_assist.engine.model.line_kinds import LineKind
+from gm_assist.engine.model.events import FieldChanged, GameEvent, LineLogged, PointsScored, SetUpRestarted
+from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.private_fields import ENDING, VERDICT
-from gm_assist.engine.model.records import Move
+from gm_assist.engine.model.records import RecordedMove
 from gm_assist.engine.model.state import LogLine, kind_of_thing
 from gm_assist.engine.rules.facts import answer_phrase
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.log import LogEntry, LogView
-from gm_assist.engine.views.viewpoint import Viewpoint, ViewSection
+from gm_assist.engine.views.viewpoint import BaseGameView, ViewSection
 from gm_assist.reports.draft import (
     FieldOf,
     FieldWriteLocation,
@@ -26,7 +26,7 @@ from gm_assist.reports.draft import (
     moves_of,
 )
 from gm_assist.reports.prose import slots_of, with_value, without_prompts
-from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.field_store import GAME, SHOWN, FieldValue, Phrase, Seat, ThingId
 
 _JUDGING = ("won", "winners", VERDICT.key, ENDING.key)
@@ -50,7 +50,7 @@ class CorrectedLog(NamedTuple):
     """False if the reason that was given for ending the game rested on VP that were later taken back."""
 
 
-def corrected_log(game: Game, view: Viewpoint) -> CorrectedLog:
+def corrected_log(game: Game, view: BaseGameView) -> CorrectedLog:
     """Return a game's log with its corrections applied, as far as the viewer may read it."""
     editor = _LogEditor(view)
     for serial, move in moves_of(game):
@@ -61,7 +61,7 @@ def corrected_log(game: Game, view: Viewpoint) -> CorrectedLog:
 class _LogEditor(ViewSection):
     """Builds the corrected log by applying a game's moves, one by one, to a draft."""
 
-    def __init__(self, view: Viewpoint) -> None:
+    def __init__(self, view: BaseGameView) -> None:
         super().__init__(view)
         self._draft = LogDraft(self.book)
         self._facts = CorrectedFactEditor(view, self._draft)
@@ -70,7 +70,7 @@ class _LogEditor(ViewSection):
         self._lost_vp_after_the_end: set[Seat] = set()
         """The players who have lost VP to a correction since the turns ended."""
 
-    def take(self, serial: int, move: Move) -> None:
+    def take(self, serial: int, move: RecordedMove) -> None:
         draft = self._draft
         draft.serial = serial
         if move.starts_again:
@@ -94,7 +94,7 @@ class _LogEditor(ViewSection):
         story = [
             line
             for line in draft.lines
-            if line not in results and not (line.kind == LineKind.NO_POINTS and line.turn in scored)
+            if line not in results and not (line.kind == LogLineKind.NO_POINTS and line.turn in scored)
         ]
         notes = (
             CorrectionNote(turn, is_late, self._read(lines)) for turn, is_late, lines in self._notes_so_far
@@ -103,13 +103,13 @@ class _LogEditor(ViewSection):
             self._read(story + results[-1:]), [note for note in notes if note.lines], not ending
         )
 
-    def _is_a_correction(self, move: Move) -> bool:
+    def _is_a_correction(self, move: RecordedMove) -> bool:
         if move.action == "vp":  # with a reason, and in play, these are points from outside the scenario
             return self._draft.is_over or not move.args["reason"]
         action = self.book.actions.get(move.action)
         return move.action == "rename" or bool(action and action.is_correction)
 
-    def _correct(self, move: Move) -> None:
+    def _correct(self, move: RecordedMove) -> None:
         """Apply a correction to the draft. Whatever the rules then did is added like any other move."""
         draft, was_over = self._draft, self._draft.is_over
         direct_events = list(takewhile(lambda event: not self._is_a_consequence(event), move.events))
@@ -123,32 +123,36 @@ class _LogEditor(ViewSection):
         self._retell_points(move, direct_events)
         winners = draft.values.get((GAME, "winners"), ())
         draft.values |= {
-            (event.thing, event.field): event.value for event in direct_events if isinstance(event, FieldSet)
+            (event.thing, event.field): event.value
+            for event in direct_events
+            if isinstance(event, FieldChanged)
         }
         draft.add_move(move, len(direct_events))
         if was_over and set(winners) != draft.results[-1][1]:
             notes.append(draft.new_line(("Before this, {player} had won.", (winners,))))
 
-    def _is_a_consequence(self, event: Event) -> bool:
+    def _is_a_consequence(self, event: GameEvent) -> bool:
         """Say whether an event comes from the standing rules or the goals, which run after every command."""
         if isinstance(event, LineLogged):
-            return self._draft.logged_line(event).kind == LineKind.STANDING_RULE
-        return isinstance(event, FieldSet) and event.field in _JUDGING
+            return self._draft.logged_line(event).kind == LogLineKind.STANDING_RULE
+        return isinstance(event, FieldChanged) and event.field in _JUDGING
 
-    def _changes(self, move: Move, events: Sequence[Event]) -> dict[FieldOf, FieldValue]:
+    def _changes(self, move: RecordedMove, events: Sequence[GameEvent]) -> dict[FieldOf, FieldValue]:
         """Return the fields that a correction changed. For a scenario's own correction, only lists are
         returned.
         """
         if move.action == self.book.builtin("correct").name:
             return {(thing, name): value for thing, name, value in move.args["changes"]}
-        writes = (event for event in events if isinstance(event, FieldSet) and isinstance(event.value, tuple))
+        writes = (
+            event for event in events if isinstance(event, FieldChanged) and isinstance(event.value, tuple)
+        )
         return {(event.thing, event.field): event.value for event in writes}
 
-    def _retell_points(self, move: Move, events: Sequence[Event]) -> None:
+    def _retell_points(self, move: RecordedMove, events: Sequence[GameEvent]) -> None:
         """Strike out the lines for VP that were voided, and put new VP where they should have been scored."""
         draft, scoring, cancelled = self._draft, None, None
         for event in events:
-            if isinstance(event, FieldSet):
+            if isinstance(event, FieldChanged):
                 scoring = draft.scorings.get(event.field, scoring)
             if not isinstance(event, PointsScored):
                 continue
@@ -206,7 +210,7 @@ class CorrectedFactEditor(ViewSection):
     What it does to the lines that a viewer can read never depends on a secret.
     """
 
-    def __init__(self, view: Viewpoint, draft: LogDraft) -> None:
+    def __init__(self, view: BaseGameView, draft: LogDraft) -> None:
         super().__init__(view)
         self._draft = draft
 
@@ -222,7 +226,7 @@ class CorrectedFactEditor(ViewSection):
         for line in answers:
             line.phrase = None
         field = self.book.field_rules.fields["player"][name]
-        answers[-1].phrase, answers[-1].kind = answer_phrase(Seat(seat), field, value), LineKind.ANSWER
+        answers[-1].phrase, answers[-1].kind = answer_phrase(Seat(seat), field, value), LogLineKind.ANSWER
 
     def retell(self, changes: Mapping[FieldOf, FieldValue]) -> Iterator[LogDraftLine]:
         """Reword the lines that told of wrong values, and yield a note of what each line had said.
@@ -254,7 +258,7 @@ class CorrectedFactEditor(ViewSection):
             elif name == "out" or not draft.is_over:
                 self._say_what_is_so(thing, field, value)
 
-    def _field(self, thing: ThingId, name: str) -> Field | None:
+    def _field(self, thing: ThingId, name: str) -> CompiledField | None:
         """Return a field if it is the scenario's own or `out`. A mechanic's fields are left to the notes."""
         field = self.book.field_rules.fields.get(kind_of_thing(self._things, thing), {}).get(name)
         return field if field and (field.spec or name == "out") else None
@@ -263,7 +267,7 @@ class CorrectedFactEditor(ViewSection):
         return source if source and source.outcomes == self._draft.outcomes else None
 
     def _move_items(
-        self, thing: ThingId, field: Field, changes: Mapping[FieldOf, FieldValue]
+        self, thing: ThingId, field: CompiledField, changes: Mapping[FieldOf, FieldValue]
     ) -> Iterator[LogDraftLine]:
         """Reword the line for each item taken out of a list so that it names the new holder, or strike it
         out.
@@ -292,7 +296,7 @@ class CorrectedFactEditor(ViewSection):
         return next((line for line in named if line.audience is None), None)
 
     def _line_with(
-        self, thing: ThingId, field: Field, value: FieldValue, source: FieldWriteLocation
+        self, thing: ThingId, field: CompiledField, value: FieldValue, source: FieldWriteLocation
     ) -> tuple[LogDraftLine, int] | None:
         """Find the line that names both a thing and its field's value, and the slot that holds the value.
 
@@ -319,7 +323,7 @@ class CorrectedFactEditor(ViewSection):
         slots, named = slots_of(line.phrase), (kind_of_thing(self._things, thing), thing)
         return slots.index(named) if named in slots else None
 
-    def _say_what_is_so(self, thing: ThingId, field: Field, value: FieldValue) -> None:
+    def _say_what_is_so(self, thing: ThingId, field: CompiledField, value: FieldValue) -> None:
         """Add a line that gives a public field's new value, if that value can be put in a sentence."""
         draft, owner, kind = self._draft, f"{{{kind_of_thing(self._things, thing)}}}", field.type.name
         phrase: Phrase

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from gm_assist.engine.model.events import Event, FieldRevealed, FieldSet, LineLogged, PointsScored
-from gm_assist.engine.model.line_kinds import LineKind
+from gm_assist.engine.model.events import FieldChanged, FieldRevealed, GameEvent, LineLogged, PointsScored
+from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.private_fields import ENDING, GONE, scoring_snapshot
-from gm_assist.engine.model.records import Move
+from gm_assist.engine.model.records import RecordedMove
 from gm_assist.engine.model.state import LedgerLine
 from gm_assist.engine.model.transaction import POINTS_WORDS
 from gm_assist.engine.model.viewers import Audience
@@ -28,9 +28,9 @@ FieldOf: TypeAlias = tuple[ThingId, str]
 """A reference to one field of one thing, as the thing's id and the field's name."""
 
 
-def moves_of(game: Game) -> list[tuple[int, Move]]:
+def moves_of(game: Game) -> list[tuple[int, RecordedMove]]:
     """List the moves played since the latest set-up and not undone, each with its record's serial number."""
-    moves = [(0, Move(OPENING, {}, False, False, game.opening.events))]
+    moves = [(0, RecordedMove(OPENING, {}, False, False, game.opening.events))]
     moves += [(past.serial, move) for past in game.done for move in past.step.moves]
     return moves[max((at for at, (_, move) in enumerate(moves) if move.starts_again), default=0) :]
 
@@ -41,7 +41,7 @@ def turns_of_leaving(game: Game) -> dict[ThingId, int]:
         event.thing: turn
         for turn, move in _moves_with_turns(game)
         for event in move.events
-        if isinstance(event, FieldSet) and event.field == GONE.key and event.value
+        if isinstance(event, FieldChanged) and event.field == GONE.key and event.value
     }
 
 
@@ -49,7 +49,7 @@ def never_secret(game: Game) -> set[tuple[ThingId, str]]:
     """Find the hidden fields that everyone was shown as they were set, or before play began."""
     shown = set[tuple[ThingId, str]]()
     for turn, move in _moves_with_turns(game):
-        written = {(event.thing, event.field) for event in move.events if isinstance(event, FieldSet)}
+        written = {(event.thing, event.field) for event in move.events if isinstance(event, FieldChanged)}
         shown = {(thing, name) for thing, name in shown if (thing, SHOWN.key(name)) not in written}
         revealed = {(event.thing, event.field) for event in move.events if isinstance(event, FieldRevealed)}
         shown |= revealed & written if turn else revealed
@@ -68,7 +68,9 @@ def values_before_mistaken_removals(game: Game) -> dict[tuple[Seat, str], FieldV
     values: dict[tuple[Seat, str], FieldValue] = {}
     earlier: dict[tuple[Seat, str], FieldValue] = {}
     for _, move in moves_of(game):
-        writes = (event for event in move.events if isinstance(event, FieldSet) and event.thing in back_in)
+        writes = (
+            event for event in move.events if isinstance(event, FieldChanged) and event.thing in back_in
+        )
         written = {(Seat(event.thing), event.field): event.value for event in writes}
         for seat, name in written:
             if written.get((seat, "out")) and name in public and (seat, name) in values:
@@ -79,13 +81,13 @@ def values_before_mistaken_removals(game: Game) -> dict[tuple[Seat, str], FieldV
     return earlier
 
 
-def _moves_with_turns(game: Game) -> Iterator[tuple[int, Move]]:
+def _moves_with_turns(game: Game) -> Iterator[tuple[int, RecordedMove]]:
     """Yield each move of a game with the number of the turn in which it began."""
     turn = 0
     for _, move in moves_of(game):
         yield turn, move
         for event in move.events:
-            if isinstance(event, FieldSet) and (event.thing, event.field) == (GAME, "turn"):
+            if isinstance(event, FieldChanged) and (event.thing, event.field) == (GAME, "turn"):
                 turn = event.value
 
 
@@ -99,14 +101,14 @@ class LogDraftLine:
     turn: int
     phrase: Phrase | None
     audience: Audience = None
-    kind: str = LineKind.EVENT
+    kind: str = LogLineKind.EVENT
     points: LedgerLine | None = None
     """The ledger entry that this line reports, if it is a line about VP."""
 
     def tell_of(self, points: LedgerLine) -> None:
         """Make this line report a ledger entry, worded as the log would. An entry of 0 VP gets no words."""
         values = points.seat, "loses" if points.points < 0 else "gains", abs(points.points), points.why
-        self.points, self.kind = points, LineKind.POINTS
+        self.points, self.kind = points, LogLineKind.POINTS
         self.phrase = (POINTS_WORDS, values) if points.points else None
 
 
@@ -154,16 +156,16 @@ class LogDraft:
     def is_over(self) -> bool:
         return self.values.get((GAME, "phase")) == OVER
 
-    def add_move(self, move: Move, start: int = 0) -> list[LogDraftLine]:
+    def add_move(self, move: RecordedMove, start: int = 0) -> list[LogDraftLine]:
         """Add the lines of a move's events, from index `start` on.
 
         Return those lines that are not about VP, an answer, the ending or the result.
         """
         lines: list[LogDraftLine] = []
-        previous: Event | None = None
+        previous: GameEvent | None = None
         for event in move.events[start:]:
             match event:
-                case FieldSet():
+                case FieldChanged():
                     self._write(event, FieldWriteLocation(lines, len(lines), self.turn, self.outcomes))
                 case FieldRevealed(thing, name):
                     self.sources[thing, name] = FieldWriteLocation(
@@ -174,11 +176,11 @@ class LogDraft:
                 case LineLogged() if not isinstance(previous, PointsScored):
                     self.lines.append(line := self.logged_line(event))
                     match previous:
-                        case FieldSet(_, "winners", winners):
+                        case FieldChanged(_, "winners", winners):
                             self.results.append((line, set(winners)))
-                        case FieldSet(_, ENDING.key, _):
+                        case FieldChanged(_, ENDING.key, _):
                             self.ending = line
-                        case FieldSet(thing, name, _) if move.action == "set":
+                        case FieldChanged(thing, name, _) if move.action == "set":
                             self.answers[self.turn, (thing, name)].append(line)
                         case _:
                             lines.append(line)
@@ -207,7 +209,7 @@ class LogDraft:
         line.serial, line.turn = beside.serial, beside.turn
         self.lines.insert(self.lines.index(beside) + offset, line)
 
-    def _write(self, event: FieldSet, source: FieldWriteLocation) -> None:
+    def _write(self, event: FieldChanged, source: FieldWriteLocation) -> None:
         field, value = (event.thing, event.field), event.value
         if isinstance(value, tuple) and isinstance(old := self.values.get(field, ()), tuple):
             self.item_sources |= {(field, item): source for item in set(value) - set(old)}

@@ -14,16 +14,16 @@ from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.geometry import (
-    Area,
+    BattlefieldArea,
     BattlefieldMap,
-    Caption,
-    Feature,
+    MapCaption,
+    MapFeature,
     PlacementLimit,
     Point,
 )
 from gm_assist.mechanics.battlefield.ground import Ground
 from gm_assist.mechanics.battlefield.layout import MarkerLayout, placement_limits
-from gm_assist.mechanics.miniatures.view import TabletopView, Token
+from gm_assist.mechanics.miniatures.view import MiniatureOrMarker, MiniaturesView
 from gm_assist.scenario.field_store import PieceId, Seat
 
 
@@ -32,7 +32,7 @@ class RegionShape(NamedTuple):
 
     role: Literal["zone", "quarters", "allowed"]
     """What the region is: a zone, a line between quarters, or where a marker is allowed to be placed."""
-    area: Area
+    area: BattlefieldArea
     limits: tuple[PlacementLimit, ...] = ()
     base_radius: float = 0
     """The radius of the base that has to meet the limits."""
@@ -66,7 +66,7 @@ class MarkerShape(NamedTuple):
 class CaptionShape(NamedTuple):
     """Words on the map that belong to a zone, a marker or a point."""
 
-    caption: Caption
+    caption: MapCaption
     at: Point
     subject: RegionShape | MarkerShape | None
     """The zone that the words are written in, or the marker that they are written around."""
@@ -75,7 +75,7 @@ class CaptionShape(NamedTuple):
 class TokenShape(NamedTuple):
     """A miniature, or a marker whose position the game tracks, drawn on the map with its label."""
 
-    token: Token
+    token: MiniatureOrMarker
     is_selected: bool
 
 
@@ -123,7 +123,7 @@ class MapDrawing(NamedTuple):
     shapes: Sequence[MapShape]
 
 
-class Highlight(NamedTuple):
+class MapHighlight(NamedTuple):
     """What to pick out on the map while an order is given: a miniature, its range, its goal and a cursor."""
 
     selected: PieceId | None = None
@@ -135,42 +135,46 @@ class Highlight(NamedTuple):
     cursor: Point | None = None
 
 
-class Scene(NamedTuple):
+class MiniaturesOverlay(NamedTuple):
     """The miniatures and markers to draw over a scenario's map, in a game that tracks their positions."""
 
     ground: Ground
-    tokens: Sequence[Token]
+    tokens: Sequence[MiniatureOrMarker]
     tracked_marker_letters: frozenset[str]
     """The letters of the markers that are among the tokens, and so are not drawn where the map has them."""
     earlier_positions: Mapping[PieceId, Point]
     """Where the tokens were a moment ago. Each token that has moved since then leaves a trail."""
-    highlight: Highlight
+    highlight: MapHighlight
 
 
-def scene_of(game: Game, since: int | None = None, highlight: Highlight | None = None) -> Scene | None:
+def miniatures_overlay(
+    game: Game, since: int | None = None, highlight: MapHighlight | None = None
+) -> MiniaturesOverlay | None:
     """Return a game's miniatures and markers for the map, or None if no forces are deployed.
 
     With `since`, the serial number of a record of the game, the moves made after that record leave trails.
     """
-    miniatures = TabletopView(View(game, TABLE))
+    miniatures = MiniaturesView(View(game, TABLE))
     if not miniatures.is_deployed():
         return None
     earlier = {}
     if since is not None:
         steps = bisect_right(game.done, since, key=lambda past: past.serial)
         earlier = {
-            token.id: token.at for token in TabletopView(View(game.after_steps(steps), TABLE)).tokens()
+            token.id: token.at for token in MiniaturesView(View(game.after_steps(steps), TABLE)).tokens()
         }
     letters = miniatures.tracked_marker_letters()
-    return Scene(miniatures.ground(), miniatures.tokens(), letters, earlier, highlight or Highlight())
+    return MiniaturesOverlay(
+        miniatures.ground(), miniatures.tokens(), letters, earlier, highlight or MapHighlight()
+    )
 
 
 def map_drawing(
     plan: BattlefieldMap,
-    scene: Scene | None = None,
+    scene: MiniaturesOverlay | None = None,
     *,
     layout: MarkerLayout | None = None,
-    show_limits_of: Sequence[Feature] = (),
+    show_limits_of: Sequence[MapFeature] = (),
 ) -> MapDrawing:
     """Return the shapes of a map, with any miniatures on it.
 
@@ -202,13 +206,13 @@ def suggested_markers(layout: MarkerLayout) -> Iterator[MarkerShape]:
         yield MarkerShape(marker.sign, at, marker.radius, marker.owner, is_suggested=True, number=number)
 
 
-def _feature_shapes(feature: Feature, edges: Area) -> Iterator[MapShape]:
+def _feature_shapes(feature: MapFeature, edges: BattlefieldArea) -> Iterator[MapShape]:
     middle = feature.area.middle
     subject: RegionShape | MarkerShape | None = None
     match feature.shape:
         case "quarters":
-            yield RegionShape("quarters", Area("", 0, edges.depth / 2, edges.width, 0))
-            yield RegionShape("quarters", Area("", edges.width / 2, 0, 0, edges.depth))
+            yield RegionShape("quarters", BattlefieldArea("", 0, edges.depth / 2, edges.width, 0))
+            yield RegionShape("quarters", BattlefieldArea("", edges.width / 2, 0, 0, edges.depth))
         case "zone":
             yield (subject := RegionShape("zone", feature.area, feature.limits, owner=feature.owner))
         case "ring":
@@ -219,7 +223,7 @@ def _feature_shapes(feature: Feature, edges: Area) -> Iterator[MapShape]:
         yield CaptionShape(feature.caption, middle, subject)
 
 
-def _scene_shapes(scene: Scene) -> Iterator[MapShape]:
+def _scene_shapes(scene: MiniaturesOverlay) -> Iterator[MapShape]:
     highlight = scene.highlight
     selected = next((token for token in scene.tokens if token.id == highlight.selected), None)
     if selected and selected.owner:

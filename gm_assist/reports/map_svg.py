@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from gm_assist.mechanics.battlefield.geometry import Area, PlacementLimit, Point
+from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, PlacementLimit, Point
 from gm_assist.mechanics.battlefield.legend import inches
 from gm_assist.reports.map_shapes import (
     CaptionShape,
@@ -148,7 +148,7 @@ class _SvgRenderer:
         if how == "wholly_within":
             return _path_around(area, gap)
         width, depth = (max(side - 2 * gap, 0) for side in (area.width, area.depth))
-        return _path_around(Area("", area.x + gap, area.y + gap, width, depth), 0)
+        return _path_around(BattlefieldArea("", area.x + gap, area.y + gap, width, depth), 0)
 
     def _middle_of(self, region: RegionShape) -> Point:
         """Return the middle of the part of a region that its limits leave, judged from a grid of samples."""
@@ -205,7 +205,7 @@ class _SvgRenderer:
         ems = len(text) * _LETTER_WIDTH
         size = min(self._em, self._width / 2 / ems) if owner else self._em
         across, down = min(ems * size, self._width) / 2, 0.7 * self._em
-        room = Area("", across, down, self._width - 2 * across, self._depth - 2 * down)
+        room = BattlefieldArea("", across, down, self._width - 2 * across, self._depth - 2 * down)
         return _text(text, self._ground.nearest_point_in(at, room), _classes("", owner), size)
 
 
@@ -219,7 +219,7 @@ def _classes(kind: str, owner: Seat | None) -> str:
     return f"{kind} player p{(owner - 1) % MOST_PLAYERS + 1}".strip() if owner else kind
 
 
-def _path_around(area: Area, gap: float) -> str:
+def _path_around(area: BattlefieldArea, gap: float) -> str:
     """Return the closed path that keeps `gap` inches outside an area, with rounded corners."""
     corner = f"a{gap:g},{gap:g} 0 0 1 "
     return (

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import TypeAlias
 
-from gm_assist.engine.model.line_kinds import LineKind
+from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.views.log import LogEntry
-from gm_assist.engine.views.viewpoint import Viewpoint, ViewSection
+from gm_assist.engine.views.viewpoint import BaseGameView, ViewSection
 from gm_assist.reports.prose import (
     SentenceClause,
     cost_pattern,
@@ -24,7 +24,7 @@ from gm_assist.reports.prose import (
     states_a_holding,
     subject_of,
 )
-from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.field_store import FieldValue
 from gm_assist.text import listing
 
@@ -32,9 +32,15 @@ Lines: TypeAlias = Sequence[LogEntry]
 Reasons: TypeAlias = dict[tuple[str, str], dict[str, list[int]]]
 """The VP that each player gains or loses, keyed by the player and the verb, and then by the reason."""
 
-_LEFT_OUT = {LineKind.ROUTINE, LineKind.CHOICE_SEALED, LineKind.WALK, LineKind.HOLD, LineKind.BOT_AIM}
+_LEFT_OUT = {
+    LogLineKind.ROUTINE,
+    LogLineKind.CHOICE_SEALED,
+    LogLineKind.WALK,
+    LogLineKind.HOLD,
+    LogLineKind.BOT_AIM,
+}
 """The kinds of log line that a report's story never tells."""
-_TOLD_BY_THE_RESULT = {LineKind.OUTRIGHT_WIN, LineKind.USUAL_ENDING}
+_TOLD_BY_THE_RESULT = {LogLineKind.OUTRIGHT_WIN, LogLineKind.USUAL_ENDING}
 """The kinds of log line that a finished game's story leaves out, because its result says the same."""
 
 
@@ -44,7 +50,7 @@ class LogNarrator(ViewSection):
     It is given only lines that its viewer may read, and adds nothing to what they say.
     """
 
-    def __init__(self, view: Viewpoint) -> None:
+    def __init__(self, view: BaseGameView) -> None:
         super().__init__(view)
         scenario = self.book.scenario
         self._names = tuple(map(view.name, view.seats))
@@ -57,21 +63,21 @@ class LogNarrator(ViewSection):
     def paragraphs(self, lines: Lines) -> list[str]:
         """Tell one turn's lines as paragraphs. Return none if only the order of play was set in that turn."""
         lines = self._worth_telling(lines)
-        if all(line.kind == LineKind.ORDER_OF_PLAY for line in lines):
+        if all(line.kind == LogLineKind.ORDER_OF_PLAY for line in lines):
             return []
         summaries: dict[str, Callable[[Lines], Iterator[str]]] = {
-            LineKind.ORDER_OF_PLAY: self._order,
-            LineKind.CARDS_DRAWN: self._draws,
-            LineKind.POINTS: self._points,
-            LineKind.ANSWER: self._answers,
-            LineKind.DEAL: self._deal,
-            LineKind.CARD_DEALT: self._dealt,
-            LineKind.CHART_RESULT: self._chart,
-            LineKind.VOTES_BY_VOTER: self._votes_by_voter,
-            LineKind.VOTES_BY_CHOICE: self._votes_by_choice,
-            LineKind.VOTE_TALLY: self._tally,
+            LogLineKind.ORDER_OF_PLAY: self._order,
+            LogLineKind.CARDS_DRAWN: self._draws,
+            LogLineKind.POINTS: self._points,
+            LogLineKind.ANSWER: self._answers,
+            LogLineKind.DEAL: self._deal,
+            LogLineKind.CARD_DEALT: self._dealt,
+            LogLineKind.CHART_RESULT: self._chart,
+            LogLineKind.VOTES_BY_VOTER: self._votes_by_voter,
+            LogLineKind.VOTES_BY_CHOICE: self._votes_by_choice,
+            LogLineKind.VOTE_TALLY: self._tally,
         }
-        explained = {line.serial for line in lines if line.kind != LineKind.CARD_PLAYED}
+        explained = {line.serial for line in lines if line.kind != LogLineKind.CARD_PLAYED}
         sentences: list[str] = []
         scoring_from = None
         for kind, alike in groupby(lines, key=lambda line: line.kind if line.kind in summaries else None):
@@ -80,7 +86,7 @@ class LogNarrator(ViewSection):
                 sentences += summaries[kind](run)
             else:
                 sentences += joined([self._clause(line, explained=line.serial in explained) for line in run])
-            if kind == LineKind.POINTS and before > 2 and len(sentences) - before > 1:
+            if kind == LogLineKind.POINTS and before > 2 and len(sentences) - before > 1:
                 scoring_from = before
         sentences = list(map(self._capitalised, sentences))
         parts = (sentences[:scoring_from], sentences[scoring_from:]) if scoring_from else (sentences,)
@@ -90,7 +96,7 @@ class LogNarrator(ViewSection):
         """Return the text of one correction, for the list at the end of a report."""
         parts = (
             self._amended(line)
-            if line.kind == LineKind.AMENDED_ANSWER
+            if line.kind == LogLineKind.AMENDED_ANSWER
             else line.text.removeprefix("Correction: ")
             for line in lines
         )
@@ -99,7 +105,7 @@ class LogNarrator(ViewSection):
     def _capitalised(self, text: str) -> str:
         return text if text.startswith(self._names) else text[:1].upper() + text[1:]
 
-    def statement(self, field: Field, value: FieldValue) -> str:
+    def statement(self, field: CompiledField, value: FieldValue) -> str:
         """Describe a field's value in words that can follow "Ann's", such as "role is Spy"."""
         verb = "are" if field.type.item and len(value) > 1 else "is"
         return f"{field.label} {verb} {self._say((f'{{{(field.type.item or field.type).name}}}', (value,)))}"
@@ -111,22 +117,22 @@ class LogNarrator(ViewSection):
         that paid nobody, only the last is.
         """
         runs = groupby(lines, key=lambda line: line.kind)
-        first_draws = next((list(run) for kind, run in runs if kind == LineKind.CARDS_DRAWN), [])
+        first_draws = next((list(run) for kind, run in runs if kind == LogLineKind.CARDS_DRAWN), [])
         scorers, answered, chosen = set(), set(), list[LogEntry]()
         for line in reversed(lines):
             values = line.phrase[1]
             match line.kind:
-                case LineKind.CARDS_DRAWN:
+                case LogLineKind.CARDS_DRAWN:
                     is_told = any(line is first for first in first_draws)
-                case LineKind.ANSWER:  # a yes from a player who then scores is told by the points
+                case LogLineKind.ANSWER:  # a yes from a player who then scores is told by the points
                     is_told = values[:2] not in answered and not (values[2] is True and values[0] in scorers)
                     answered.add(values[:2])
-                case LineKind.POINTS:
+                case LogLineKind.POINTS:
                     is_told = True
                     scorers.add(values[0])
-                case LineKind.NO_POINTS:
-                    is_told = all(later.kind != LineKind.NO_POINTS for later in chosen)
-                case LineKind.ORDER_OF_PLAY:
+                case LogLineKind.NO_POINTS:
+                    is_told = all(later.kind != LogLineKind.NO_POINTS for later in chosen)
+                case LogLineKind.ORDER_OF_PLAY:
                     is_told = line.turn > 0
                 case kind if kind in _TOLD_BY_THE_RESULT:
                     is_told = not self._view.over
@@ -140,7 +146,7 @@ class LogNarrator(ViewSection):
         return [self._say((f"{{{kind}}}", (value,))) for kind, value in slots_of(line.phrase)]
 
     def _clause(self, line: LogEntry, *, explained: bool) -> SentenceClause:
-        if line.kind == LineKind.CARD_PLAYED:
+        if line.kind == LogLineKind.CARD_PLAYED:
             player, card, name, _, effect = self._values_in_words(line)
             return SentenceClause(f"{player} plays {name} ({card}){'.' if explained else f': “{effect}”'}")
         words, values = self._cost.sub("", line.phrase[0]), line.phrase[1]
@@ -256,7 +262,7 @@ class LogNarrator(ViewSection):
 
 def _is_a_starting_secret(line: LogEntry) -> bool:
     """Say whether a line gives a secret during set-up. The report's list of secrets already has those."""
-    gives_a_value = line.kind == LineKind.CARD_DEALT or states_a_holding(line.phrase[0])
+    gives_a_value = line.kind == LogLineKind.CARD_DEALT or states_a_holding(line.phrase[0])
     return line.private and not line.turn and gives_a_value
 
 

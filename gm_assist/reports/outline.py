@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from gm_assist.engine.rules.rulebook import STAGES, Rulebook
 from gm_assist.mechanics.installed import MECHANICS
-from gm_assist.reports.player_rules import UNOFFICIAL, in_a_line, rule_sections
+from gm_assist.reports.player_rules import UNOFFICIAL, one_line_summary, rule_sections
 from gm_assist.scenario.field_store import never
 from gm_assist.scenario.outline import (
     describe_goal,
@@ -19,7 +19,7 @@ from gm_assist.scenario.outline import (
     labelled,
 )
 from gm_assist.scenario.schema.actions import ActionSpec
-from gm_assist.scenario.schema.base import FileModel
+from gm_assist.scenario.schema.base import ScenarioFileModel
 from gm_assist.scenario.schema.phases import PhaseSpec
 from gm_assist.text import listing
 
@@ -30,7 +30,7 @@ _WIDTH = 79
 
 def rules_for_players(book: Rulebook) -> Iterator[str]:
     """Yield the lines of a scenario's rules as players read them, wrapped for a terminal."""
-    yield from (book.scenario.title, in_a_line(book))
+    yield from (book.scenario.title, one_line_summary(book))
     yield from textwrap.wrap(book.scenario.summary if book.scenario.reference else "", _WIDTH)
     for section in rule_sections(book):
         yield from ("", section.title)
@@ -156,5 +156,5 @@ def _action(book: Rulebook, name: str, spec: ActionSpec) -> Iterator[str]:
     yield from indented(describe_steps(spec.do))
 
 
-def _mechanics_of(spec: FileModel) -> list[str]:
+def _mechanics_of(spec: ScenarioFileModel) -> list[str]:
     return [line for mechanic in MECHANICS if mechanic.describe for line in mechanic.describe(spec)]

@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.views.view import View
-from gm_assist.mechanics.variants import Tier, Variant, variants_in
-from gm_assist.scenario.schema.actions import ActionSpec, StepSpec
+from gm_assist.mechanics.variants import ScoringTier, VariantCard, variants_in
+from gm_assist.scenario.schema.actions import ActionSpec, EffectStepSpec
 from gm_assist.scenario.schema.phases import PhaseSpec
 from gm_assist.text import counted
 
@@ -25,18 +25,18 @@ _ENOUGH_PROSE = 3
 """The number of written sections at which an author is taken to have described the whole game."""
 
 
-class Entry(NamedTuple):
+class RulesParagraph(NamedTuple):
     """One paragraph of a scenario's rules, with a label that is shown in bold before it."""
 
     label: str
     text: str
 
 
-class Section(NamedTuple):
+class RulesSection(NamedTuple):
     """A titled section of a scenario's rules, made up of paragraphs."""
 
     title: str
-    entries: list[Entry]
+    entries: list[RulesParagraph]
     kind: Literal["written", "gathered", "table", "variant", "rulings"]
     """Where the section comes from.
 
@@ -50,7 +50,7 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def in_a_line(book: Rulebook) -> str:
+def one_line_summary(book: Rulebook) -> str:
     """Summarise a scenario in one line: its game, its number of players and its number of turns."""
     scenario, seats = book.scenario, book.scenario.players
     players = " to ".join(dict.fromkeys(map(str, (seats.min, seats.max))))
@@ -60,38 +60,38 @@ def in_a_line(book: Rulebook) -> str:
     return " · ".join(filter(None, (scenario.game, f"{players} players", turns)))
 
 
-def rule_sections(book: Rulebook, view: View | None = None) -> list[Section]:
+def rule_sections(book: Rulebook, view: View | None = None) -> list[RulesSection]:
     """Return all the sections of a scenario's rules for players.
 
     With a view, leave out what cannot occur in that game, and say which options its players chose.
     """
     is_brief = sum(bool(section.text) for section in book.scenario.reference) < _ENOUGH_PROSE
     sections = [
-        Section("Numbers that this table has changed", list(_changed_numbers(book, view)), "written"),
+        RulesSection("Numbers that this table has changed", list(_changed_numbers(book, view)), "written"),
         *_authors_sections(book, view),
         *(gathered_sections(book, view) if is_brief else ()),
         *(
-            Section(title, [Entry(*entry) for entry in entries], "table")
+            RulesSection(title, [RulesParagraph(*entry) for entry in entries], "table")
             for title, entries in book.registry.reference.items()
         ),
         *map(variant_section, variants_in(book)),
-        Section("Rulings, where the published rules are silent", list(_rulings(book, view)), "rulings"),
+        RulesSection("Rulings, where the published rules are silent", list(_rulings(book, view)), "rulings"),
     ]
     return [section for section in sections if section.entries or section.kind == "variant"]
 
 
-def _authors_sections(book: Rulebook, view: View | None) -> Iterator[Section]:
+def _authors_sections(book: Rulebook, view: View | None) -> Iterator[RulesSection]:
     scenario = book.scenario
     if scenario.summary and not any(section.text for section in scenario.reference):
-        yield Section(scenario.title, [Entry("", scenario.summary)], "written")
+        yield RulesSection(scenario.title, [RulesParagraph("", scenario.summary)], "written")
     for section in scenario.reference:
         members = _members(book, section.values, view) if section.values else []
-        paragraphs = (Entry("", with_options(text, book, view)) for text in section.text)
-        yield Section(section.title, [*paragraphs, *members], "written")
+        paragraphs = (RulesParagraph("", with_options(text, book, view)) for text in section.text)
+        yield RulesSection(section.title, [*paragraphs, *members], "written")
     listed = {section.values for section in scenario.reference}
     for name, values in scenario.values.items():
         if name not in listed and any(value.text for value in values.values()):
-            yield Section(capitalised(name.replace("_", " ")), _members(book, name, view), "written")
+            yield RulesSection(capitalised(name.replace("_", " ")), _members(book, name, view), "written")
 
 
 def with_options(text: str, book: Rulebook, view: View | None = None) -> str:
@@ -100,39 +100,39 @@ def with_options(text: str, book: Rulebook, view: View | None = None) -> str:
     return _OPTION_SLOT.sub(lambda slot: chosen.get(slot[1], "…"), text)
 
 
-def _members(book: Rulebook, name: str, view: View | None) -> list[Entry]:
+def _members(book: Rulebook, name: str, view: View | None) -> list[RulesParagraph]:
     return [
-        Entry(f"{value.name or capitalised(key)}.", value.text)
+        RulesParagraph(f"{value.name or capitalised(key)}.", value.text)
         for key, value in book.scenario.values[name].items()
         if view is None or view.in_play(name, key)
     ]
 
 
-def gathered_sections(book: Rulebook, view: View | None = None) -> list[Section]:
+def gathered_sections(book: Rulebook, view: View | None = None) -> list[RulesSection]:
     """Build sections on the phases, actions, scoring and goals from the texts that the file has
     for screens.
     """
     scenario, phases = book.scenario, book.scenario.phases
     has_prose = any(section.text for section in scenario.reference)
     actions = (
-        Entry(f"{spec.label}.", words)
+        RulesParagraph(f"{spec.label}.", words)
         for name, spec in scenario.actions.items()
         # Whether an action is in use can hang on a secret.
         if view is None or book.field_rules.has_secrets or view.in_use(book.actions[name])
         if (words := _action_in_words(spec, has_prose=has_prose))
     )
     scoring = (
-        Entry(_points(line.vp), _blanked(line.why or ""))
+        RulesParagraph(_points(line.vp), _blanked(line.why or ""))
         for spec in (*phases.setup, *phases.turn, *phases.closing)
         for group in spec.score
         for line in group.first or [group]
     )
     goals = (
-        Entry("At once:" if goal.now else "At the end:", f"{_SLOT.sub('…', goal.why)}.")
+        RulesParagraph("At once:" if goal.now else "At the end:", f"{_SLOT.sub('…', goal.why)}.")
         for goal in scenario.goals
         if goal.why
     )
-    parts: dict[str, Iterable[Entry]] = {
+    parts: dict[str, Iterable[RulesParagraph]] = {
         "Before the first turn": (_phase(book, spec) for spec in phases.setup),
         "Each turn": (_phase(book, spec) for spec in phases.turn),
         "After the last turn": (_phase(book, spec) for spec in phases.closing),
@@ -141,7 +141,7 @@ def gathered_sections(book: Rulebook, view: View | None = None) -> list[Section]
         "Ways to win": goals,
     }
     sections = (
-        Section(
+        RulesSection(
             title,
             [entry for entry in entries if entry.text and not (has_prose and "…" in entry.text)],
             "gathered",
@@ -167,22 +167,22 @@ def _action_in_words(spec: ActionSpec, *, has_prose: bool) -> str:
     return f'{rules} It can be refused with "{refused}"'.strip() if refused else rules
 
 
-def _scoring_by_actions(book: Rulebook) -> Iterator[Entry]:
-    def scored(label: str, steps: Iterable[StepSpec]) -> Iterator[Entry]:
+def _scoring_by_actions(book: Rulebook) -> Iterator[RulesParagraph]:
+    def scored(label: str, steps: Iterable[EffectStepSpec]) -> Iterator[RulesParagraph]:
         for step in steps:
             if step.vp is not None:
                 why = "" if _SLOT.search(step.why or "") else step.why
-                yield Entry(_points(step.vp), _blanked(f"{label}: {why}" if why else label))
+                yield RulesParagraph(_points(step.vp), _blanked(f"{label}: {why}" if why else label))
             yield from scored(label, step.do)
 
     for spec in book.scenario.actions.values():
         yield from scored(spec.label, spec.do)
     for category in book.scenario.categories.values():
         if str(category.cap).isdecimal():
-            yield Entry("At most:", f"{category.cap} VP for {category.label}.")
+            yield RulesParagraph("At most:", f"{category.cap} VP for {category.label}.")
 
 
-def _phase(book: Rulebook, spec: PhaseSpec) -> Entry:
+def _phase(book: Rulebook, spec: PhaseSpec) -> RulesParagraph:
     words = _sentences(note.text for note in spec.now if not note.when)
     if not words and spec.activations:
         words = "The players activate in turn."
@@ -190,7 +190,7 @@ def _phase(book: Rulebook, spec: PhaseSpec) -> Entry:
         action.label for name, action in book.scenario.actions.items() if spec.id in book.actions[name].phases
     )
     name = capitalised(spec.name or spec.id.replace("-", " "))
-    return Entry(f"{name}.", words or _sentences(islice(labels, 1)))
+    return RulesParagraph(f"{name}.", words or _sentences(islice(labels, 1)))
 
 
 def _sentences(texts: Iterable[str]) -> str:
@@ -204,31 +204,33 @@ def _blanked(text: str) -> str:
     return text if text.endswith((".", "?", "!", "…")) else f"{text}."
 
 
-def worth(tier: Tier) -> str:
+def describe_tier_points(tier: ScoringTier) -> str:
     """Describe what a scoring line of a variant card pays, such as "2 VP" or "+1 VP each"."""
     return _TIER_WORDS[tier.manner].format(tier.points) + (
         f", for {tier.least} or more" if tier.least > 1 else ""
     )
 
 
-def variant_section(variant: Variant) -> Section:
+def variant_section(variant: VariantCard) -> RulesSection:
     """Return a variant card's set-up, special rules and scoring as a section of the rules."""
     spec = variant.spec
-    entries = [Entry("Set-up:", spec.set_up)] if spec.set_up else []
-    entries += [Entry("", text) for text in spec.special]
-    entries += [Entry(f"{worth(tier)}:", tier.why) for tier in variant.tiers()]
-    return Section(variant.title, entries, "variant")
+    entries = [RulesParagraph("Set-up:", spec.set_up)] if spec.set_up else []
+    entries += [RulesParagraph("", text) for text in spec.special]
+    entries += [RulesParagraph(f"{describe_tier_points(tier)}:", tier.why) for tier in variant.tiers()]
+    return RulesSection(variant.title, entries, "variant")
 
 
-def _changed_numbers(book: Rulebook, view: View | None) -> Iterator[Entry]:
+def _changed_numbers(book: Rulebook, view: View | None) -> Iterator[RulesParagraph]:
     for name, spec in book.scenario.options.items():
         if view and spec.rule_number and (chosen := view.options()[name]) != str(spec.number):
-            yield Entry(spec.question, f"{chosen}, and not {spec.number}.")
+            yield RulesParagraph(spec.question, f"{chosen}, and not {spec.number}.")
 
 
-def _rulings(book: Rulebook, view: View | None) -> Iterator[Entry]:
+def _rulings(book: Rulebook, view: View | None) -> Iterator[RulesParagraph]:
     for name in (name for name, spec in book.scenario.options.items() if not spec.rule_number):
         option = book.options[name]
         chosen = view.options()[name] if view else option.default
-        yield Entry(option.question, f"{option.choices.get(chosen, chosen)} (Option {name}={chosen}.)")
-    yield from (Entry(ruling.question, ruling.answer) for ruling in book.scenario.rulings)
+        yield RulesParagraph(
+            option.question, f"{option.choices.get(chosen, chosen)} (Option {name}={chosen}.)"
+        )
+    yield from (RulesParagraph(ruling.question, ruling.answer) for ruling in book.scenario.rulings)

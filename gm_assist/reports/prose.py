@@ -10,7 +10,7 @@ from math import ceil
 from string import Formatter
 from typing import Literal, NamedTuple
 
-from gm_assist.engine.rules.facts import Fact
+from gm_assist.engine.rules.facts import PlayerFactQuestion
 from gm_assist.scenario.field_store import FieldValue, Phrase
 from gm_assist.scenario.limits import MOST_PLAYERS
 from gm_assist.scenario.schema.scenario import Scenario
@@ -206,7 +206,7 @@ def _plural(verb: str) -> str:
     return verb[:-2] if verb.endswith(("sses", "shes", "ches", "xes", "zzes")) else verb.removesuffix("s")
 
 
-def fact_sentence(scenario: Scenario, fact: Fact, answers: Mapping[str, str]) -> str:
+def fact_sentence(scenario: Scenario, fact: PlayerFactQuestion, answers: Mapping[str, str]) -> str:
     """Word the players' answers to one question as a sentence. `answers` maps each name to its
     answer's text.
     """
@@ -221,7 +221,7 @@ def fact_sentence(scenario: Scenario, fact: Fact, answers: Mapping[str, str]) ->
     return f"{series(parts)}."
 
 
-def _label(scenario: Scenario, fact: Fact) -> str:
+def _label(scenario: Scenario, fact: PlayerFactQuestion) -> str:
     """Return a fact's label for use in a sentence, setting off the piece or member that the fact is `per`."""
     label, spec = fact.field.label, fact.field.spec
     head, _, member = label.rpartition(" ")

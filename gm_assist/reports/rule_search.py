@@ -10,7 +10,7 @@ from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.mechanics.variants import VariantsView
-from gm_assist.reports.player_rules import Entry, Section, gathered_sections, rule_sections
+from gm_assist.reports.player_rules import RulesParagraph, RulesSection, gathered_sections, rule_sections
 from gm_assist.text import listing, unaccented
 
 Span: TypeAlias = tuple[int, int]
@@ -26,7 +26,7 @@ _IN_LABEL, _IN_TITLE, _IN_TEXT = 4, 3, 1
 _WHOLE_WORD, _AS_TYPED, _IN_PLAY = 1, 4, 20
 
 
-class Marked(NamedTuple):
+class HighlightedText(NamedTuple):
     """A text from the rules, with the ranges of characters that matched a search."""
 
     text: str
@@ -36,14 +36,14 @@ class Marked(NamedTuple):
 class MatchedParagraph(NamedTuple):
     """A paragraph of the rules that matched a search, with its label."""
 
-    label: Marked
-    text: Marked
+    label: HighlightedText
+    text: HighlightedText
 
 
-class Found(NamedTuple):
+class MatchedSection(NamedTuple):
     """A section of the rules that matched a search, with the paragraphs in it that matched."""
 
-    title: Marked
+    title: HighlightedText
     hits: list[MatchedParagraph]
 
 
@@ -57,9 +57,9 @@ class _IndexedText:
             self.places.setdefault(unaccented(word[0]), []).append(word.span())
         self.plain = f" {' '.join(_words(text))} "
 
-    def marked(self, words: set[str]) -> Marked:
+    def marked(self, words: set[str]) -> HighlightedText:
         spans = (span for word in words & self.places.keys() for span in self.places[word])
-        return Marked(self.text, tuple(sorted(spans)))
+        return HighlightedText(self.text, tuple(sorted(spans)))
 
 
 class _SearchTerm(NamedTuple):
@@ -93,7 +93,7 @@ class RuleSearch:
         """
         return [part.title.text for part in self._parts if part.bonus > 0 or not part.is_card]
 
-    def find(self, query: str) -> list[Found]:
+    def find(self, query: str) -> list[MatchedSection]:
         """Return the paragraphs that contain the most words of a query, grouped by section, best first."""
         typed = _words(query)[:_MOST_WORDS]
         keywords = [word for word in typed if not _FILLERS.fullmatch(word)] or typed
@@ -112,7 +112,7 @@ class RuleSearch:
                     for (label, text), (count, _) in zip(part.entries, section_scores, strict=True)
                     if count == most or part.is_card
                 ]
-                ranked.append((best + part.bonus, Found(part.title.marked(words), hits)))
+                ranked.append((best + part.bonus, MatchedSection(part.title.marked(words), hits)))
         return [found for _, found in sorted(ranked, key=lambda entry: -entry[0])]
 
     def _matching_words(self, typed: str) -> set[str]:
@@ -169,8 +169,10 @@ def _parts(view: View) -> Iterator[_IndexedSection]:
         if section.title == "Actions" and section not in sections
     ]
     if plan := MapView(view).battlefield():
-        legend = dict.fromkeys(Entry("", f"{feature.text}.") for feature in plan.features if feature.text)
-        sections += [Section("The map", list(legend), "gathered")] if legend else []
+        legend = dict.fromkeys(
+            RulesParagraph("", f"{feature.text}.") for feature in plan.features if feature.text
+        )
+        sections += [RulesSection("The map", list(legend), "gathered")] if legend else []
     for title, entries, kind in sections:
         bonus = -1 if kind == "gathered" else 0
         if kind == "variant" and title in holders:

@@ -14,13 +14,13 @@ from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.log import LogEntry
 from gm_assist.engine.views.outcome import placings, who_drew
 from gm_assist.engine.views.view import View
-from gm_assist.mechanics.ballots import BallotKey
+from gm_assist.mechanics.ballots import BallotSchemaMixin
 from gm_assist.mechanics.variants import VariantsView
 from gm_assist.reports.corrected_log import corrected_log
 from gm_assist.reports.draft import never_secret, turns_of_leaving, values_before_mistaken_removals
 from gm_assist.reports.narration import LogNarrator
 from gm_assist.reports.prose import series
-from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.field_store import GAME, Seat, ThingId
 from gm_assist.session.just_deal import log_without_skipped_phases
 from gm_assist.text import listing
@@ -137,9 +137,9 @@ def secrets(view: View, never_secret: Collection[tuple[ThingId, str]]) -> list[s
     return found
 
 
-def _lasting_secret_fields(view: View, owner: str) -> Iterator[Field]:
+def _lasting_secret_fields(view: View, owner: str) -> Iterator[CompiledField]:
     """Yield an owner's hidden fields that last the game, and not passing ones such as a vote."""
-    ballots = (BallotKey.of(spec).ballot for spec in view.book.scenario.actions.values())
+    ballots = (BallotSchemaMixin.of(spec).ballot for spec in view.book.scenario.actions.values())
     votes = {name for ballot in ballots if ballot and owner == "player" for name in ballot.fields}
     for field in view.book.field_rules.fields[owner].values():
         spec = field.spec

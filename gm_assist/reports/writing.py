@@ -8,15 +8,15 @@ from pathlib import Path
 
 from gm_assist.engine.arguments.words import spell_word
 from gm_assist.engine.commands.language import spell_command
-from gm_assist.engine.model.records import Noted
+from gm_assist.engine.model.records import NoticeOnlyRecord
 from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer, may_show_secrets
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
-from gm_assist.errors import GmError, Illegal, SaveError
+from gm_assist.errors import GmError, IllegalCommand, SaveError
 from gm_assist.files import write_whole
 from gm_assist.folders import reports_folder
-from gm_assist.journal.journal import Journal
+from gm_assist.journal.journal import GameJournal
 from gm_assist.reports.post import markdown, plain_text, post
 from gm_assist.reports.story import story
 from gm_assist.scenario.field_store import GAME
@@ -41,9 +41,9 @@ def log_report(
     ):
         return game
     try:
-        with Journal.open(path) as journal:
+        with GameJournal.open(path) as journal:
             journal.playing = False
-            journal.game.remember(Noted("report", viewer), notice)
+            journal.game.remember(NoticeOnlyRecord("report", viewer), notice)
     except SaveError as error:
         if table.over:  # undoing the end says that any report could have been made
             return game
@@ -58,9 +58,11 @@ def log_report(
 def check_allowed(game: Game, viewer: Viewer, form: str) -> None:
     """Refuse a report that would show a viewer secrets which this game does not allow them to see."""
     if viewer != TABLE and not may_show_secrets(game.state.things):
-        raise Illegal("This game has no referee, so a report has only the table's view until it is over.")
+        raise IllegalCommand(
+            "This game has no referee, so a report has only the table's view until it is over."
+        )
     if form == "gm" and viewer != REFEREE:
-        raise Illegal("A script holds every secret, so it needs --as referee.")
+        raise IllegalCommand("A script holds every secret, so it needs --as referee.")
 
 
 def report(
@@ -102,7 +104,7 @@ def script(game: Game) -> str:
     Undone commands and private notes are left out. So is any option at its default, so that replaying under a
     changed scenario uses that scenario's default.
     """
-    view_at_end, start, book = View(game, REFEREE), View(game.afresh(0), TABLE), game.book
+    view_at_end, start, book = View(game, REFEREE), View(game.restarted(0), TABLE), game.book
     options = (
         f"{name}={word}" for name, word in start.options().items() if word != book.options[name].default
     )

@@ -26,7 +26,7 @@ _ARGUMENT_OR_TEXT = re.compile(r"""\bA\['(\w+)'\]|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\
 """Matches `A['name']` in generated code. Strings are matched too, so that nothing in one is replaced."""
 
 
-class FunctionWriter:
+class PythonFunctionWriter:
     """A builder that collects the lines of one generated Python function, and then compiles them."""
 
     def __init__(self, parameters: str) -> None:
@@ -137,7 +137,7 @@ class FunctionWriter:
         """Add the code that works out an evaluator, and return the variable or literal that holds
         its result.
         """
-        if isinstance(evaluator, Inlinable):
+        if isinstance(evaluator, InlinableEvaluator):
             return evaluator.write(self)
         return self.assign(f"{self.constant(evaluator)}(T, {self.arguments()})")
 
@@ -146,7 +146,7 @@ class FunctionWriter:
 
         The statement must end with `return`, `break` or `continue`.
         """
-        if isinstance(test, Inlinable):
+        if isinstance(test, InlinableEvaluator):
             test.write_exit(self, holds, statement)
         else:
             self.exit_if(f"{self.constant(test)}(T, {self.arguments()})", holds, statement)
@@ -182,23 +182,23 @@ class FunctionWriter:
         return function
 
 
-class Inlinable(ABC):
+class InlinableEvaluator(ABC):
     """An evaluator that can be called alone, or can write its code into a larger generated function."""
 
     @abstractmethod
-    def write(self, writer: FunctionWriter) -> str:
+    def write(self, writer: PythonFunctionWriter) -> str:
         """Add this evaluator's code to a function, and return the variable or literal that holds
         its result.
         """
 
-    def write_exit(self, writer: FunctionWriter, holds: bool, statement: str) -> None:
+    def write_exit(self, writer: PythonFunctionWriter, holds: bool, statement: str) -> None:
         """Add code to a function that runs `statement` if this evaluator's result equals `holds`."""
         writer.exit_if(self.write(writer), holds, statement)
 
     @cached_property
     def function(self) -> Evaluator:
         """This evaluator as a function of its own, which is compiled when it is first needed."""
-        writer = FunctionWriter("T, A")
+        writer = PythonFunctionWriter("T, A")
         writer.line(f"return {self.write(writer)}")
         return writer.function()
 
@@ -208,10 +208,10 @@ class Inlinable(ABC):
 
 def as_function(evaluator: Evaluator) -> Evaluator:
     """Compile an evaluator now and return the plain function, for a caller that will call it very often."""
-    return evaluator.function if isinstance(evaluator, Inlinable) else evaluator
+    return evaluator.function if isinstance(evaluator, InlinableEvaluator) else evaluator
 
 
-class Snippet(Inlinable):
+class PythonSnippet(InlinableEvaluator):
     """An evaluator made from a piece of the engine's own Python, which cannot fail.
 
     Each `{}` in the Python is replaced by the value of one of the `parts`.
@@ -220,28 +220,28 @@ class Snippet(Inlinable):
     def __init__(self, python: str, *parts: Evaluator) -> None:
         self.python, self._parts = python, parts
 
-    def write(self, writer: FunctionWriter) -> str:
+    def write(self, writer: PythonFunctionWriter) -> str:
         return writer.assign(self._code(writer))
 
-    def write_exit(self, writer: FunctionWriter, holds: bool, statement: str) -> None:
+    def write_exit(self, writer: PythonFunctionWriter, holds: bool, statement: str) -> None:
         writer.exit_if(self._code(writer), holds, statement)
 
-    def _code(self, writer: FunctionWriter) -> str:
+    def _code(self, writer: PythonFunctionWriter) -> str:
         python = self.python.format(*map(writer.value, self._parts)) if self._parts else self.python
         return writer.with_locals(python)
 
 
-class Constant(Inlinable):
+class ConstantEvaluator(InlinableEvaluator):
     """An evaluator that always returns the same value."""
 
     def __init__(self, value: FieldValue) -> None:
         self.value = value
 
-    def write(self, writer: FunctionWriter) -> str:
+    def write(self, writer: PythonFunctionWriter) -> str:
         return writer.constant(self.value)
 
 
-class AllOf(Inlinable):
+class AllConditions(InlinableEvaluator):
     """A condition that is true if all of its tests are true. It stops at the first false test."""
 
     decided_by = False
@@ -250,7 +250,7 @@ class AllOf(Inlinable):
     def __init__(self, tests: Iterable[Predicate]) -> None:
         self._tests = tuple(tests)
 
-    def write(self, writer: FunctionWriter) -> str:
+    def write(self, writer: PythonFunctionWriter) -> str:
         if not self._tests:
             return repr(not self.decided_by)
         result = writer.assign(writer.value(self._tests[0]))
@@ -259,7 +259,7 @@ class AllOf(Inlinable):
                 writer.line(f"{result} = {writer.value(test)}")
         return result
 
-    def write_exit(self, writer: FunctionWriter, holds: bool, statement: str) -> None:
+    def write_exit(self, writer: PythonFunctionWriter, holds: bool, statement: str) -> None:
         if holds == self.decided_by or len(self._tests) == 1:
             for test in self._tests:
                 writer.when(test, statement, holds=holds)
@@ -271,32 +271,32 @@ class AllOf(Inlinable):
             super().write_exit(writer, holds, statement)
 
 
-class AnyOf(AllOf):
+class AnyCondition(AllConditions):
     """A condition that is true if any of its tests is true. It stops at the first true test."""
 
     decided_by = True
 
 
-class AnyPlayer(Inlinable):
+class AnyPlayerCondition(InlinableEvaluator):
     """A condition that is true if any of its tests is true for some player, who is passed to them as `me`."""
 
     def __init__(self, among: Literal["players", "living"], tests: Iterable[Predicate]) -> None:
-        self._among, self._test = among, AnyOf(tests)
+        self._among, self._test = among, AnyCondition(tests)
 
-    def write(self, writer: FunctionWriter) -> str:
+    def write(self, writer: PythonFunctionWriter) -> str:
         result, seat = writer.assign("False"), writer.variable()
         with writer.block(f"for {seat} in T[0][{self._among!r}]"), writer.binding({"me": seat}, alone=True):
             writer.when(self._test, f"{result} = True; break")
         return result
 
 
-class Those(Inlinable):
+class CandidateFilter(InlinableEvaluator):
     """An evaluator that returns a list of the candidates whose conditions are true."""
 
     def __init__(self, candidates: Iterable[tuple[object, Predicate]]) -> None:
         self._candidates = tuple(candidates)
 
-    def write(self, writer: FunctionWriter) -> str:
+    def write(self, writer: PythonFunctionWriter) -> str:
         result = writer.assign("[]")
         for candidate, test in self._candidates:
             holds = "True" if test is always else writer.value(test)
@@ -304,7 +304,7 @@ class Those(Inlinable):
         return result
 
 
-class Formula(Inlinable):
+class TranslatedExpression(InlinableEvaluator):
     """An expression from a scenario file, translated into Python, with its source and path for error
     messages.
     """
@@ -312,13 +312,13 @@ class Formula(Inlinable):
     def __init__(self, python: str, source: str, path: str, namespace: Namespace) -> None:
         self.python, self._source, self._path, self._namespace = python, source, path, namespace
 
-    def write(self, writer: FunctionWriter) -> str:
+    def write(self, writer: PythonFunctionWriter) -> str:
         code = writer.with_locals(self.python)
         if code in ("True", "False", "None", *writer.bound.values()) or code.isdecimal():
             return code
         with writer.working_out(self._source, self._path, self._namespace):
             return code if code.isidentifier() else writer.assign(code)
 
-    def write_exit(self, writer: FunctionWriter, holds: bool, statement: str) -> None:
+    def write_exit(self, writer: PythonFunctionWriter, holds: bool, statement: str) -> None:
         with writer.working_out(self._source, self._path, self._namespace):
             writer.exit_if(writer.with_locals(self.python), holds, statement)

@@ -22,7 +22,7 @@ FieldValue: TypeAlias = Any
 """The value of a field or an argument. Its type is declared in the scenario file, and checked there."""
 
 
-class Thing(Protocol):
+class GameObjectFields(Protocol):
     """The dict of fields of the game, a player or a piece. This protocol gives the built-in fields their
     types.
     """
@@ -46,7 +46,7 @@ class Thing(Protocol):
     def copy(self) -> Self: ...
 
 
-FieldStore: TypeAlias = list[Thing]
+FieldStore: TypeAlias = list[GameObjectFields]
 """The fields of the game, of every player and of every piece, indexed by id. It is always called `things`."""
 Args: TypeAlias = dict[str, FieldValue]
 """The arguments of a command by name, or the values of the names that an expression can use, such as `me`."""
@@ -96,7 +96,7 @@ class FieldFlag:
         """Return the key under which this flag is stored for a field."""
         return f"{self.name}:{field}"
 
-    def is_on(self, thing: Thing, field: str) -> bool:
+    def is_on(self, thing: GameObjectFields, field: str) -> bool:
         """Say whether this flag is set for one field of the game, a player or a piece."""
         return bool(thing.get(f"{self.name}:{field}"))
 

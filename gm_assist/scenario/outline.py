@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from gm_assist.scenario.schema.actions import StepSpec
-from gm_assist.scenario.schema.phases import GoalSpec, ScoreSpec
+from gm_assist.scenario.schema.actions import EffectStepSpec
+from gm_assist.scenario.schema.phases import GoalSpec, ScoreLineSpec
 
 
 def indented(lines: Iterable[str]) -> Iterator[str]:
@@ -25,7 +25,7 @@ def each_player(test: str) -> str:
     return "each player" if test == "True" else f"each player for whom {test}"
 
 
-def describe_steps(specs: Sequence[StepSpec]) -> Iterator[str]:
+def describe_steps(specs: Sequence[EffectStepSpec]) -> Iterator[str]:
     """Yield a line for each step, with the steps in its `do` indented below it."""
     for step in specs:
         verbs = [f"set {place} to {value}" for place, value in step.set.items()]
@@ -48,7 +48,7 @@ def describe_steps(specs: Sequence[StepSpec]) -> Iterator[str]:
         yield from indented(describe_steps(step.do))
 
 
-def describe_scores(specs: Sequence[ScoreSpec]) -> Iterator[str]:
+def describe_scores(specs: Sequence[ScoreLineSpec]) -> Iterator[str]:
     """Yield a line for each score line, with the tiers in its `first` indented below it."""
     for line in specs:
         parts = labelled(

@@ -70,10 +70,10 @@ def with_exact_paths(problems: Iterable[ScenarioProblem], document: Any) -> list
     return list(found)
 
 
-class Mistake(Exception):
+class ScenarioMistake(Exception):
     """The exception for a fault in the part of a scenario file that is being compiled.
 
-    `Problems.at` catches it, and records it with its path.
+    `ProblemCollector.at` catches it, and records it with its path.
     """
 
     about: str | None = None
@@ -86,7 +86,7 @@ class TooManyProblemsToReport(Exception):
     """
 
 
-class Problems:
+class ProblemCollector:
     """A collector of the faults and warnings that are found while one scenario file is compiled."""
 
     def __init__(self) -> None:
@@ -106,20 +106,20 @@ class Problems:
 
     @contextmanager
     def at(self, path: str, declaring: str | None = None) -> Iterator[None]:
-        """Record any `Mistake` in the block as a fault at `path`, and carry on after the block.
+        """Record any `ScenarioMistake` in the block as a fault at `path`, and carry on after the block.
 
         `declaring` is the name that the block declares, whose later uses are then not reported as faults too.
         """
         outer, self.path = self.path, path
         try:
             yield
-        except Mistake as mistake:
+        except ScenarioMistake as mistake:
             self.note(mistake)
             self.broken_names.update([declaring] if declaring else [])
         finally:
             self.path = outer
 
-    def note(self, mistake: Mistake) -> None:
+    def note(self, mistake: ScenarioMistake) -> None:
         """Record a mistake as a fault at the current path. Raises `TooManyProblemsToReport` once there are
         too many.
         """

@@ -10,11 +10,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from gm_assist.engine.model.records import ClockUsed
+from gm_assist.engine.model.records import ClockTimeElapsed
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
-from gm_assist.errors import Illegal, Invalid, SaveError
-from gm_assist.mechanics.clock import ADD_TIME, Countdown, TimeKind
+from gm_assist.errors import IllegalCommand, InvalidInput, SaveError
+from gm_assist.mechanics.clock import ADD_TIME, Countdown, DurationArgumentType
 from gm_assist.scenario.field_store import GAME
 
 SAVE_EVERY = 10
@@ -38,7 +38,7 @@ class _CountdownPeriod(NamedTuple):
     turn: int | None
 
 
-class Clock:
+class CountdownClock:
     """The running countdown of one game, which saves how much of its time has been used."""
 
     def __init__(self, game: Game, now: Callable[[], float]) -> None:
@@ -85,26 +85,26 @@ class Clock:
                 self._save(self._used(), running=True)
         return reading.left == 0
 
-    def work(self, words: str) -> None:
+    def run_command(self, words: str) -> None:
         """Carry out a `clock` command, given the words after `clock`, such as "pause" or "add 2:00"."""
         word, _, time = words.partition(" ")
         if word not in (("add", "set") if time else ("start", "pause", "restart")):
-            raise Invalid("The form is: clock start|pause|restart|add M:SS|set M:SS")
+            raise InvalidInput("The form is: clock start|pause|restart|add M:SS|set M:SS")
         if not (reading := self.read()):
-            raise Illegal("No clock runs in this phase.")
+            raise IllegalCommand("No clock runs in this phase.")
         if time:
-            seconds = TimeKind().parse(time, [])
+            seconds = DurationArgumentType().parse(time, [])
             if word == "set" and seconds < 0:
-                raise Invalid("The clock cannot be set below 0:00.")
+                raise InvalidInput("The clock cannot be set below 0:00.")
             return self.add(seconds if word == "add" else seconds - reading.left)
         if word == "start" and reading.left == 0:
-            raise Illegal('The time is up. "clock restart" gives it all again.')
+            raise IllegalCommand('The time is up. "clock restart" gives it all again.')
         return self._save(self._extra() if word == "restart" else self._used(), running=word != "pause")
 
     def add(self, seconds: int) -> None:
         """Add seconds to the clock, or take them off down to 0:00. A clock that had run out starts again."""
         if not (reading := self.read()):
-            raise Illegal("No clock runs in this phase.")
+            raise IllegalCommand("No clock runs in this phase.")
         if not (seconds := max(seconds, -reading.left)):
             return
         command = Command(self._game.book.builtin(ADD_TIME).name, {"time": seconds})
@@ -121,7 +121,7 @@ class Clock:
                 self._save(used, running=False)
             except SaveError:
                 self._game.settings, self._since = (
-                    self._game.settings.after(ClockUsed(self._turn, used)),
+                    self._game.settings.after(ClockTimeElapsed(self._turn, used)),
                     None,
                 )
 
@@ -147,5 +147,5 @@ class Clock:
 
     def _save(self, used: float, *, running: bool) -> None:
         now = self._now()
-        self._game.remember(ClockUsed(self._turn, round(used, 3)))
+        self._game.remember(ClockTimeElapsed(self._turn, round(used, 3)))
         self._since = now if running else None

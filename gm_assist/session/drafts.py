@@ -7,18 +7,18 @@ from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from gm_assist.engine.arguments.questions import Question
-from gm_assist.engine.commands.forms import Form
-from gm_assist.engine.model.events import FieldSet
+from gm_assist.engine.arguments.questions import FormQuestion
+from gm_assist.engine.commands.forms import CommandForm
+from gm_assist.engine.model.events import FieldChanged
 from gm_assist.engine.model.viewers import TABLE, Viewer
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.run.game import Game
-from gm_assist.engine.views.menus import Menu
+from gm_assist.engine.views.menus import ActionMenu
 from gm_assist.scenario.field_store import GAME
 
 
 @dataclass(eq=False)
-class Draft:
+class TextDraft:
     """One piece of unsent text. An input updates it at every key press, so no interruption can lose it."""
 
     text: str = ""
@@ -27,24 +27,24 @@ class Draft:
         self.text = ""
 
 
-class Drafts:
+class ViewerDrafts:
     """One viewer's unsent texts, grouped by the place where each was typed. A place can hold several."""
 
     def __init__(self) -> None:
-        self._by_place = defaultdict[Hashable, list[Draft]](list)
+        self._by_place = defaultdict[Hashable, list[TextDraft]](list)
 
-    def unsent(self, place: Hashable) -> list[Draft]:
+    def unsent(self, place: Hashable) -> list[TextDraft]:
         """List the drafts of a place that hold any words, the oldest first."""
         return [draft for draft in self._by_place[place] if draft.text.strip()]
 
-    def add(self, place: Hashable, text: str = "") -> Draft:
+    def add(self, place: Hashable, text: str = "") -> TextDraft:
         """Begin and return a new draft in a place. The place's older drafts are offered again once it is
         gone.
         """
-        self._by_place[place].append(draft := Draft(text))
+        self._by_place[place].append(draft := TextDraft(text))
         return draft
 
-    def resume(self, place: Hashable) -> Draft:
+    def resume(self, place: Hashable) -> TextDraft:
         """Return the newest draft of a place, or a new empty draft if the place has none."""
         return unsent[-1] if (unsent := self.unsent(place)) else self.add(place)
 
@@ -53,12 +53,12 @@ class DraftStore:
     """The store of all unsent text since the app was started, by game and by viewer."""
 
     def __init__(self) -> None:
-        self.outside_games = Drafts()
-        self._by_viewer = defaultdict[Hashable, Drafts](Drafts)
+        self.outside_games = ViewerDrafts()
+        self._by_viewer = defaultdict[Hashable, ViewerDrafts](ViewerDrafts)
 
-    def of(self, game: Game, viewer: Viewer) -> Drafts:
+    def of(self, game: Game, viewer: Viewer) -> ViewerDrafts:
         """Return one viewer's drafts in one game. They are still there when the game is opened again."""
-        names_and_options = repr([event for event in game.opening.events if isinstance(event, FieldSet)])
+        names_and_options = repr([event for event in game.opening.events if isinstance(event, FieldChanged)])
         return self._by_viewer[game.seed, names_and_options, viewer, _joined_at(game, viewer)]
 
 
@@ -91,15 +91,15 @@ def place_of_private_note(game: Game) -> Hashable:
 class FormDrafts:
     """The unsent text for each of the text questions in one open form."""
 
-    def __init__(self, store: DraftStore, game: Game, form: Form) -> None:
+    def __init__(self, store: DraftStore, game: Game, form: CommandForm) -> None:
         self._game, self._form = game, form
-        self._drafts = store.of(game, form.viewer) if _drafts_outlast(game, form) else Drafts()
-        self._asked: dict[tuple[int, str], Draft] = {}
+        self._drafts = store.of(game, form.viewer) if _drafts_outlast(game, form) else ViewerDrafts()
+        self._asked: dict[tuple[int, str], TextDraft] = {}
 
-    def for_open_question(self) -> Draft | None:
+    def for_open_question(self) -> TextDraft | None:
         """Return the draft for the question that the form is asking, or None if it does not ask for text."""
         form, question = self._form, self._form.step
-        if not isinstance(question, Question) or question.style != "text":
+        if not isinstance(question, FormQuestion) or question.style != "text":
             return None
         if (key := (len(form.trail), question.prompt)) not in self._asked:
             place = place_of_answer(self._game, form.viewer, form.action, question.prompt)
@@ -115,13 +115,13 @@ class FormDrafts:
                 draft.discard()
 
 
-def _drafts_outlast(game: Game, form: Form) -> bool:
+def _drafts_outlast(game: Game, form: CommandForm) -> bool:
     """Say whether a form's drafts are kept after the form closes.
 
     A secret that is typed at the table has no one owner to come back to. A flip or a roll belongs to its
     moment, and an old one could run into the next.
     """
-    menu, action = Menu(game, form.viewer), form.action
+    menu, action = ActionMenu(game, form.viewer), form.action
     if form.viewer == TABLE and (menu.is_private(action) or menu.carries_secret(action)):
         return False
     return any(param.is_text for param in action.params) or not any(param.chance for param in action.params)

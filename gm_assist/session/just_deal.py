@@ -2,19 +2,19 @@
 
 from collections.abc import Mapping
 
-from gm_assist.engine.model.records import JustDealing, since_the_last_new_deal
+from gm_assist.engine.model.records import DealOnlyModeChanged, since_the_last_new_deal
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.action import NEXT, Action, Command
-from gm_assist.engine.rules.facts import Fact
+from gm_assist.engine.rules.facts import PlayerFactQuestion
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.perform import unanswered_facts
 from gm_assist.engine.views.log import LogEntry
-from gm_assist.engine.views.menus import Menu
+from gm_assist.engine.views.menus import ActionMenu
 from gm_assist.engine.views.view import View
-from gm_assist.errors import Illegal, Invalid
+from gm_assist.errors import IllegalCommand, InvalidInput
 from gm_assist.mechanics.deal import piles_of
-from gm_assist.mechanics.just_deal import JustDealKey
+from gm_assist.mechanics.just_deal import JustDealSchemaMixin
 from gm_assist.mechanics.order import ORDER
 from gm_assist.scenario.field_store import GAME, FieldStore, Seat
 
@@ -32,7 +32,9 @@ def can_be_dealt(book: Rulebook) -> bool:
     """Say whether a scenario can be used for Just deal, because it deals a secret or has a
     `just_deal` key.
     """
-    return bool(JustDealKey.of(book.scenario).just_deal) or any(pile.secret for pile in piles_of(book))
+    return bool(JustDealSchemaMixin.of(book.scenario).just_deal) or any(
+        pile.secret for pile in piles_of(book)
+    )
 
 
 def _all_dealt(book: Rulebook, things: FieldStore) -> bool:
@@ -51,7 +53,7 @@ def _all_dealt(book: Rulebook, things: FieldStore) -> bool:
 def just_deal_options(book: Rulebook, options: Mapping[str, str]) -> dict[str, str]:
     """Return the options for a Just deal, which has no referee by default. Refuse a scenario with no deal."""
     if not can_be_dealt(book):
-        raise Invalid(
+        raise InvalidInput(
             f'{book.scenario.title} has nothing to deal: no action deals a secret. Use "gm-assist play".'
         )
     return dict(options) if "seed" in options else {"referee": "no", **options}
@@ -59,22 +61,22 @@ def just_deal_options(book: Rulebook, options: Mapping[str, str]) -> dict[str, s
 
 def begin_just_deal(game: Game) -> None:
     """Put a new game into Just deal mode."""
-    game.remember(JustDealing(True))
+    game.remember(DealOnlyModeChanged(True))
 
 
 def go_on_in_full(game: Game, jump: Command | None = None) -> None:
     """Leave Just deal mode and track the whole game, after playing the command `jump` if one is given."""
     if jump:
         game.play(jump)
-    game.remember(JustDealing(False))
+    game.remember(DealOnlyModeChanged(False))
 
 
 def is_waiting(game: Game) -> bool:
     """Say whether a Just deal has finished dealing, and is now only waiting."""
-    spec, view = JustDealKey.of(game.book.scenario).just_deal, View(game, TABLE)
+    spec, view = JustDealSchemaMixin.of(game.book.scenario).just_deal, View(game, TABLE)
     if spec is None:
         return _all_dealt(game.book, game.state.things) and not any(
-            map(Menu(game, TABLE).has_news, view.seats)
+            map(ActionMenu(game, TABLE).has_news, view.seats)
         )
     return (
         view.over or view.phase == spec.waits_in or game.book.schedule.phases[view.phase].stage == "closing"
@@ -83,7 +85,7 @@ def is_waiting(game: Game) -> bool:
 
 def dealt_at(game: Game) -> int:
     """Return the serial number of the command that finished the dealing, or the latest serial if none has."""
-    spec = JustDealKey.of(game.book.scenario).just_deal
+    spec = JustDealSchemaMixin.of(game.book.scenario).just_deal
     waits = (
         past.serial
         for past in since_the_last_new_deal(game.done)
@@ -96,16 +98,16 @@ def dealt_at(game: Game) -> int:
     return next(waits, game.serial)
 
 
-def play_until_people_are_needed(game: Game) -> Action | list[Seat] | tuple[Fact, ...] | None:
+def play_until_people_are_needed(game: Game) -> Action | list[Seat] | tuple[PlayerFactQuestion, ...] | None:
     """Play a Just deal on, and return what people must now do, or None if there is only waiting left.
 
     The result is an action to take, the seats that must look at their secrets, or the facts to answer.
     """
-    spec = JustDealKey.of(game.book.scenario).just_deal
+    spec = JustDealSchemaMixin.of(game.book.scenario).just_deal
     for _ in range(_MOST_STEPS):
         if is_waiting(game):
             return None
-        menu, phase = Menu(game, TABLE), game.book.schedule.phases[game.state.things[GAME]["phase"]]
+        menu, phase = ActionMenu(game, TABLE), game.book.schedule.phases[game.state.things[GAME]["phase"]]
         owed = menu.owed()
         if seats := menu.awaited():
             return seats
@@ -119,7 +121,7 @@ def play_until_people_are_needed(game: Game) -> Action | list[Seat] | tuple[Fact
         if unanswered_facts(phase, game.state.things):
             return phase.asks
         game.play(Command(owed.name, {}) if owed and owed.secrecy.deals else NEXT)
-    raise Illegal("The deal has not come to an end. Go on as a full game.")
+    raise IllegalCommand("The deal has not come to an end. Go on as a full game.")
 
 
 def log_without_skipped_phases(game: Game, view: View) -> list[LogEntry]:

@@ -10,8 +10,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from gm_assist.engine.arguments.words import QUOTES, SEPARATORS
-from gm_assist.errors import Invalid, ScenarioError
-from gm_assist.scenario.loading.json_text import ScenarioText
+from gm_assist.errors import InvalidInput, ScenarioError
+from gm_assist.scenario.loading.json_text import ParsedJsonFile
 from gm_assist.scenario.problems import WHOLE_FILE
 from gm_assist.text import fold, quoted, visible
 
@@ -79,12 +79,12 @@ def read_json(text: str) -> object:
     if not _JSON.match(text := _FENCE.sub("", _cleaned(text).strip()).strip()):
         return None
     try:
-        json_text = ScenarioText(text.encode(errors="backslashreplace"), "JSON")
-        if json_text.twins:
+        json_text = ParsedJsonFile(text.encode(errors="backslashreplace"), "JSON")
+        if json_text.duplicate_keys:
             raise json_text.error([])
     except ScenarioError as error:
         problem = error.problems[0].removeprefix(f"{WHOLE_FILE}: ")
-        raise Invalid(f"The list starts like JSON, but cannot be read: {problem}.") from None
+        raise InvalidInput(f"The list starts like JSON, but cannot be read: {problem}.") from None
     return json_text.document
 
 
@@ -97,7 +97,7 @@ def read_rows(text: str, titles: re.Pattern[str]) -> list[PastedRow]:
     groups = _groups_of_lines(_cleaned(text), titles)
     lines = _without_a_title(groups, titles)
     if len(lines) > MOST_LINES:
-        raise Invalid(f"That is {len(lines):,} lines, and a list has at most {MOST_LINES}.")
+        raise InvalidInput(f"That is {len(lines):,} lines, and a list has at most {MOST_LINES}.")
     _refuse_unmarked_headings(groups, lines)
     separator = _separator_of([line.text for line in lines])
     rows = (_row(line.text, separator) for line in lines)
@@ -141,7 +141,7 @@ def _cleaned(text: str) -> str:
     huge paste.
     """
     if len(text) > LONGEST_PASTE:
-        raise Invalid(f"That is {len(text):,} characters, and a list has at most {LONGEST_PASTE:,}.")
+        raise InvalidInput(f"That is {len(text):,} characters, and a list has at most {LONGEST_PASTE:,}.")
     return re.sub(r"[^\S\t\n]", " ", "\n".join(visible(text).splitlines()))
 
 
@@ -209,9 +209,9 @@ def _refuse_unmarked_headings(groups: Sequence[Sequence[_PastedLine]], lines: Se
         raise maybe_a_heading(groups[0][0].text, "starts a group of lines", "take out the empty lines")
 
 
-def maybe_a_heading(line: str, sign: str, remedy: str) -> Invalid:
+def maybe_a_heading(line: str, sign: str, remedy: str) -> InvalidInput:
     """Return the refusal of a line that could be a heading. `remedy` says what to do if it is an entry."""
-    return Invalid(
+    return InvalidInput(
         f"{quoted(line.strip())} {sign}, so it may be a title or a heading. "
         f"If it is, leave it out or put a colon after it; if not, {remedy}."
     )

@@ -9,11 +9,11 @@ import secrets
 from collections.abc import Callable
 from typing import TypeAlias
 
-from gm_assist.engine.model.records import Pin, PinSet, TokenSet
+from gm_assist.engine.model.records import HashedPin, PhoneTokenChanged, PinChanged
 from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer, seat_of
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
-from gm_assist.errors import Invalid
+from gm_assist.errors import InvalidInput
 from gm_assist.scenario.field_store import Phrase, Seat
 
 
@@ -35,7 +35,7 @@ def pin_matches(game: Game, viewer: Viewer, pin: str) -> bool:
 def set_pin(game: Game, viewer: Viewer, pin: str) -> None:
     """Store a salted hash of a viewer's PIN in the game, or remove their PIN if `pin` is empty."""
     salt = secrets.token_hex(8)
-    game.remember(PinSet(viewer, Pin(salt, _digest(salt, pin)) if pin else None))
+    game.remember(PinChanged(viewer, HashedPin(salt, _digest(salt, pin)) if pin else None))
 
 
 PinPrompt: TypeAlias = Callable[[str], str]
@@ -59,7 +59,7 @@ def admit(game: Game, viewer: Viewer, ask_pin: PinPrompt | None) -> bool:
         return False
     whose = table.name(seat) if (seat := seat_of(viewer)) else "The referee"
     if ask_pin and not pin_matches(game, viewer, ask_pin(whose)):
-        raise Invalid("That is not the PIN.")
+        raise InvalidInput("That is not the PIN.")
     return ask_pin is None
 
 
@@ -84,13 +84,13 @@ def issue_token(game: Game, seat: Seat) -> str:
     """Return the secret token for a seat's phone link, making a new one if the seat has none."""
     if (token := token_of(game, seat)) is None:
         token = "".join(secrets.choice(_LETTERS) for _ in range(_LENGTH))
-        game.remember(TokenSet(seat, token))
+        game.remember(PhoneTokenChanged(seat, token))
     return token
 
 
 def revoke_token(game: Game, seat: Seat) -> None:
     """Make a seat's phone link stop working, and say so in the log."""
-    game.remember(TokenSet(seat, None), ("{player}'s link for a phone is revoked.", (seat,)))
+    game.remember(PhoneTokenChanged(seat, None), ("{player}'s link for a phone is revoked.", (seat,)))
 
 
 def seat_of_token(game: Game, token: str) -> Seat | None:
@@ -107,4 +107,4 @@ def carry_tokens_over(old: Game, new: Game) -> None:
     tokens = {before.name(seat): token_of(old, seat) for seat in before.seats}
     for seat in now.seats:
         if token := tokens.get(now.name(seat)):
-            new.remember(TokenSet(seat, token), ("{player} keeps their link for a phone.", (seat,)))
+            new.remember(PhoneTokenChanged(seat, token), ("{player} keeps their link for a phone.", (seat,)))

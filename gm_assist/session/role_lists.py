@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from gm_assist.errors import Invalid
+from gm_assist.errors import InvalidInput
 from gm_assist.scenario.limits import MOST_PLAYERS
 from gm_assist.session.pasted_text import (
     QUOTED_PART,
@@ -119,7 +119,7 @@ def _read_entry(text: str) -> ListedRole:
     name, count, form = _take_count(name, _COUNT_BEFORE)
     shorter, count_after, form_after = _take_count(name, _COUNT_AFTER)
     if count and count_after and form_after != "bare":
-        raise Invalid(f"{quoted(text)} has two counts; keep one. {_IF_A_NAME}")
+        raise InvalidInput(f"{quoted(text)} has two counts; keep one. {_IF_A_NAME}")
     if count_after and not count:
         name, count, form = shorter, count_after, form_after
         if not fills:
@@ -128,11 +128,15 @@ def _read_entry(text: str) -> ListedRole:
         return ListedRole(text, unquoted(name), count, bool(fills), form, is_exact=True)
     for pattern, cause in _UNCLEAR_NAMES.items():
         if re.search(pattern, QUOTED_PART.sub("_", name)):
-            raise Invalid(f"{quoted(text)} {cause}. {_IF_A_NAME}")
+            raise InvalidInput(f"{quoted(text)} {cause}. {_IF_A_NAME}")
     if _NUMBER_WORD.match(name) and not count:
-        raise Invalid(f"{quoted(text)} seems to have its count in letters; write it in digits. {_IF_A_NAME}")
+        raise InvalidInput(
+            f"{quoted(text)} seems to have its count in letters; write it in digits. {_IF_A_NAME}"
+        )
     if (form == "plain" and name.startswith("X ")) or (form == "bare" and name.endswith(" X")):
-        raise Invalid(f'{quoted(text)} has an X beside its count; write "x", or leave it out. {_IF_A_NAME}')
+        raise InvalidInput(
+            f'{quoted(text)} has an X beside its count; write "x", or leave it out. {_IF_A_NAME}'
+        )
     return ListedRole(text, re.sub(r"\\([,，、])", r"\1", name), count, bool(fills), form)
 
 
@@ -152,7 +156,7 @@ def _entry_from_name_and_count(name: str, count: str, text: str) -> ListedRole:
     if re.fullmatch(rf"\.{{3}}|…|{_THE_REST}", count, re.IGNORECASE):
         return ListedRole(text, name, None, True, "times", is_exact=True)
     if not (found := re.fullmatch(r"(?:[x×] ?)?(\d+)(?:[.,]0+)?(?: ?[x×])?(\.{3}|…)?|", count)):
-        raise Invalid(f"The count of {quoted(name)} must be a whole number, and is {quoted(count)}.")
+        raise InvalidInput(f"The count of {quoted(name)} must be a whole number, and is {quoted(count)}.")
     return ListedRole(text, name, found[1], bool(fills or found[2]), "times", is_exact=True)
 
 
@@ -169,7 +173,7 @@ def _from_a_row(row: PastedRow, rows: Sequence[PastedRow]) -> Iterator[ListedRol
         yield entry if name != last else entry._replace(form="label")
         return
     if cells and len(rows) > 1 and (_is_a_grid(rows) or re.search(r"\w [-–—] [^\W\d]", cells[0])):
-        raise Invalid(
+        raise InvalidInput(
             f"{quoted(row.text)} holds more than a role and its count. Give only those, "
             'or put headings over the columns, with "Role" and "Count" among them.'
         )
@@ -180,7 +184,9 @@ def _from_a_row(row: PastedRow, rows: Sequence[PastedRow]) -> Iterator[ListedRol
     parts = [part for cell in (*cells, last) for part in split_outside_quotes(cell, _AND_BEFORE_AN_ENTRY)]
     entries = [_read_entry(part) for part in parts if part]
     if cells and entries and not entries[-1].is_exact and re.search(" (?:and|&) ", entries[-1].name):
-        raise Invalid(f"{quoted(parts[-1])} may be two roles; if so, put a comma between them. {_IF_A_NAME}")
+        raise InvalidInput(
+            f"{quoted(parts[-1])} may be two roles; if so, put a comma between them. {_IF_A_NAME}"
+        )
     yield from entries
 
 
@@ -223,15 +229,15 @@ def _rows_under_header(header: PastedRow, column: int, rows: Sequence[PastedRow]
     for number, row in enumerate(rows, 1):
         cells = [*map(unquoted, row.cells), *[""] * len(headings)]
         if any(cells[len(headings) :]) or not cells[column]:
-            raise Invalid(f"The row {quoted(row.text)} does not fit the headings {quoted(header.text)}.")
+            raise InvalidInput(f"The row {quoted(row.text)} does not fit the headings {quoted(header.text)}.")
         if counts is None:
             if any(cell.isdecimal() and cell != str(number) for cell in cells):
-                raise Invalid(f'No heading in {quoted(header.text)} says which number is the "Count".')
+                raise InvalidInput(f'No heading in {quoted(header.text)} says which number is the "Count".')
             yield _read_entry(row.cells[column])
         elif cells[counts] or _ELLIPSIS.search(cells[column]):
             yield _entry_from_name_and_count(cells[column], cells[counts], row.text)
         else:
-            raise Invalid(f"The row {quoted(row.text)} has no count; give it one, or take the row out.")
+            raise InvalidInput(f"The row {quoted(row.text)} has no count; give it one, or take the row out.")
 
 
 # JSON
@@ -254,17 +260,17 @@ def _from_json_item(item: object) -> ListedRole:
     keys = item if isinstance(item, dict) else {}
     name, count = _value_under(keys, _ROLE_HEADING), _value_under(keys, _COUNT_HEADING)
     if "id" in keys and count is None:
-        raise Invalid(
+        raise InvalidInput(
             "This JSON is a script, which is a pool of roles to choose from, and not the roles of one deal. "
             f'Give only those that are in play, as in "{EXAMPLE}".'
         )
     if not isinstance(name, str):
-        raise Invalid(
+        raise InvalidInput(
             f'In a JSON list, each role is a text or an object with a "name", and {quoted(json.dumps(item))} '
             f"is neither. Write the roles of one deal, as in {_JSON_EXAMPLE}."
         )
     if count is None and (other := next((key for key in keys if type(keys[key]) is int), None)):
-        raise Invalid(
+        raise InvalidInput(
             f'{quoted(name)} has a number under {quoted(other)}; if that is how many, call it "count".'
         )
     return _from_json_count(name, "" if count is None else count)
@@ -272,7 +278,7 @@ def _from_json_item(item: object) -> ListedRole:
 
 def _from_json_count(name: str, count: object) -> ListedRole:
     if type(count) not in (int, float, str):
-        raise Invalid(f"The count of {quoted(name)} must be a whole number, as in {_JSON_EXAMPLE}.")
+        raise InvalidInput(f"The count of {quoted(name)} must be a whole number, as in {_JSON_EXAMPLE}.")
     return _entry_from_name_and_count(name, str(count), f"{name}: {count}")
 
 
@@ -297,7 +303,7 @@ def _without_a_total(entries: Sequence[ListedRole]) -> list[ListedRole]:
     if totals and roles and not any(entry.fills or len(entry.count_text or "") > 2 for entry in entries):
         size = sum(int(role.count_text or 1) for role in roles)
         if wrong := next((total for total in totals if int(total.count_text or 0) != size), None):
-            raise Invalid(
+            raise InvalidInput(
                 f"The list says {quoted(wrong.text)}, but its roles come to {size}. Mend one of them."
             )
     return roles
@@ -309,13 +315,13 @@ def _settle_numbers(entries: Sequence[ListedRole]) -> list[ListedRole]:
         entry.form == "label" and re.match(rf"\W?{place}\b", entry.text)
         for place, entry in enumerate(entries, 1)
     ):
-        raise Invalid(
+        raise InvalidInput(
             f"The numbers in {quoted(entries[0].text)} and {quoted(entries[1].text)} may be counts or may "
             'number the lines. Write a count as "2 Wolf", and a line\'s number as "2. Wolf".'
         )
     numbers = [entry for entry in entries if re.fullmatch(r"[1-9]\d?", entry.text)]
     if numbers and len(numbers) < len(entries):
-        raise Invalid(
+        raise InvalidInput(
             f"{quoted(numbers[0].text)} stands alone. Write a count beside its role, "
             f'as in "{EXAMPLE}". {_IF_A_NAME}'
         )
@@ -330,7 +336,7 @@ def _settle_numbers(entries: Sequence[ListedRole]) -> list[ListedRole]:
     ]
     bare = [entry for entry in settled if entry.form == "bare" and not entry.is_exact]
     if bare and (len(bare) < 2 or any(entry.form != "bare" and not entry.fills for entry in settled)):
-        raise Invalid(
+        raise InvalidInput(
             f"The number in {quoted(bare[0].text)} may be a count, or part of the name. "
             f"For a count, write {quoted(f'{bare[0].count_text} {bare[0].name}')}. {_IF_A_NAME}"
         )

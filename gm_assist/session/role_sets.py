@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
 
-from gm_assist.errors import GmError, Invalid
+from gm_assist.errors import GmError, InvalidInput
 from gm_assist.files import locked_for_change, write_whole
 from gm_assist.folders import home
 from gm_assist.scenario.limits import MOST_PLAYERS
@@ -90,7 +90,7 @@ class RoleSet(NamedTuple):
         plain = [role._replace(know_each_other=False) for role in self.roles]
         where_needed = ", ".join(role.written(with_quotes=not role.name.isalpha()) for role in plain)
         for text in (self.stored(), where_needed):
-            with suppress(Invalid):
+            with suppress(InvalidInput):
                 if [*_typed_roles(text)] == plain:
                     return text
         return ", ".join(role.written(with_quotes=True) for role in plain)
@@ -106,15 +106,17 @@ class RoleSet(NamedTuple):
         """
         if not FEWEST_PLAYERS <= players <= MOST_PLAYERS:
             given = "1 name was" if players == 1 else f"{players} names were"
-            raise Invalid(f"A deal is for {FEWEST_PLAYERS} to {MOST_PLAYERS} players, and {given} given.")
+            raise InvalidInput(
+                f"A deal is for {FEWEST_PLAYERS} to {MOST_PLAYERS} players, and {given} given."
+            )
         sizes, spare = f"{counted(self.seats, 'role')} for {players} players", players - self.seats
         read_as = f"They are read as {self.counts_in_words()}."
         if spare < 0:
-            raise Invalid(
+            raise InvalidInput(
                 f"Too many roles: {sizes}. Take out {-spare}, or add {counted(-spare, 'player')}. {read_as}"
             )
         if players not in self.player_counts:
-            raise Invalid(
+            raise InvalidInput(
                 f"Too few roles: {sizes}. Add {spare}, "
                 f'or put "..." after the role that fills the seats left. {read_as}'
             )
@@ -138,9 +140,9 @@ class RoleSet(NamedTuple):
         for name in names:
             if (role := roles.get(key := as_seen(tidy_name(name)))) is None:
                 known = listing((quoted(role.name) for role in self.roles), "or")
-                raise Invalid(f"{quoted(name)} is not one of the roles; use {known}.")
+                raise InvalidInput(f"{quoted(name)} is not one of the roles; use {known}.")
             if role.name not in self.shared:
-                raise Invalid(f"Only one player is {quoted(role.name)}, so they have nobody to know.")
+                raise InvalidInput(f"Only one player is {quoted(role.name)}, so they have nobody to know.")
             roles[key] = role._replace(know_each_other=True)
         return RoleSet(tuple(roles.values()))
 
@@ -175,7 +177,7 @@ def _typed_roles(text: str) -> tuple[RoleInDeal, ...]:
     """
     entries = read_role_list(text)
     if len(entries) == 1 and not entries[0].is_exact and re.search(r"\w[ /+&|.]+\w", entries[0].name):
-        raise Invalid(
+        raise InvalidInput(
             f"{quoted(entries[0].name)} is read as one role, so everyone would get the same. "
             f'Put commas between the roles, as in "{EXAMPLE}".'
         )
@@ -196,13 +198,15 @@ def _playable(roles: tuple[RoleInDeal, ...]) -> RoleSet:
     """Make a set of these roles, or refuse them if they could not be dealt to any number of players."""
     found = RoleSet(roles)
     if not roles:
-        raise Invalid(f'No roles were given. Write them as in "{EXAMPLE}".')
+        raise InvalidInput(f'No roles were given. Write them as in "{EXAMPLE}".')
     if len(filling := [quoted(role.name) for role in roles if role.fills]) > 1:
-        raise Invalid(f'Only one role can fill the seats left, and {listing(filling)} have "...".')
+        raise InvalidInput(f'Only one role can fill the seats left, and {listing(filling)} have "...".')
     if found.seats > MOST_PLAYERS:
-        raise Invalid(f"Too many roles: {found.seats}, and a deal is for at most {MOST_PLAYERS} players.")
+        raise InvalidInput(
+            f"Too many roles: {found.seats}, and a deal is for at most {MOST_PLAYERS} players."
+        )
     if not found.player_counts:
-        raise Invalid(
+        raise InvalidInput(
             f"Too few roles: only {quoted(roles[0].name)} was given, "
             f'and a deal needs {FEWEST_PLAYERS} or more, as in "{EXAMPLE}".'
         )
@@ -217,25 +221,27 @@ def tidy_name(text: str) -> str:
 def check_label(label: str, noun: str) -> None:
     """Refuse a name for a role or a kept set that is empty, too long or cannot be shown."""
     if not 0 < len(label) <= LONGEST_LABEL:
-        raise Invalid(
+        raise InvalidInput(
             f"A {noun}'s name has 1 to {LONGEST_LABEL} characters, and {quoted(label)} has {len(label)}."
         )
     if not is_plain(label) or not as_seen(label):
-        raise Invalid(f"The {noun} {quoted(label)} holds a character that cannot be shown.")
+        raise InvalidInput(f"The {noun} {quoted(label)} holds a character that cannot be shown.")
 
 
 def _checked(entry: ListedRole) -> RoleInDeal:
     """Turn one entry of a list into a role, or refuse its name or its count."""
     name, count, fills = tidy_name(entry.name), entry.count_text, entry.fills
     if fills and not name:
-        raise Invalid(f'"..." goes straight after the role that fills the seats left, as in "{EXAMPLE}".')
+        raise InvalidInput(
+            f'"..." goes straight after the role that fills the seats left, as in "{EXAMPLE}".'
+        )
     if name.endswith(("...", "…")):
-        raise Invalid(f'{quoted(entry.text)} has "..." twice; once is enough.')
+        raise InvalidInput(f'{quoted(entry.text)} has "..." twice; once is enough.')
     check_label(name, "role")
     if count is None:
         return RoleInDeal(name, 0 if fills else 1, fills)
     if len(count) > 2 or not (0 if fills else 1) <= int(count) <= MOST_PLAYERS:
-        raise Invalid(
+        raise InvalidInput(
             f"A role is for 1 to {MOST_PLAYERS} players, and {quoted(entry.text)} is not. "
             "If the number is part of its name, put the name in double quotes."
         )
@@ -252,7 +258,7 @@ class _StoredRoleSet:
     know: list[str] = field(default_factory=list)
 
 
-class NameTaken(Invalid):
+class RoleSetNameTaken(InvalidInput):
     """The error for keeping a set of roles under a name that already holds a different set."""
 
 
@@ -277,7 +283,7 @@ def kept_sets() -> dict[str, RoleSet]:
         reason = ": ".join([*map(str, fault["loc"]), f"{fault['msg']}."])
     except UnicodeDecodeError:
         reason = "It is not UTF-8."
-    except Invalid as error:
+    except InvalidInput as error:
         reason = str(error)
     raise GmError(f"The kept sets in {_path()} are damaged; mend or delete that file. {reason}")
 
@@ -289,14 +295,14 @@ def kept_set(name: str) -> RoleSet:
 
 
 def keep_set(name: str, roles: RoleSet, *, replace: bool = False) -> None:
-    """Save a set of roles under a name. Raises `NameTaken` if the name holds other roles, unless
+    """Save a set of roles under a name. Raises `RoleSetNameTaken` if the name holds other roles, unless
     `replace`.
     """
     check_label(name := tidy_name(name), "set")
     with _changing() as sets:
         if (twin := spelling_of(name, sets)) is not None:
             if sets[twin] != roles and not replace:
-                raise NameTaken(f"{quoted(twin)} is already kept, as: {sets[twin].described()}")
+                raise RoleSetNameTaken(f"{quoted(twin)} is already kept, as: {sets[twin].described()}")
             del sets[twin]
         sets[name] = roles
 
@@ -319,7 +325,7 @@ def spelling_of(name: str, sets: dict[str, RoleSet]) -> str | None:
 def _known_name(name: str, sets: dict[str, RoleSet]) -> str:
     if (found := spelling_of(name, sets)) is None:
         others = f"use {listing(map(quoted, sets), 'or')}" if sets else "none has been kept yet"
-        raise Invalid(f"There is no kept set called {quoted(name)}; {others}.")
+        raise InvalidInput(f"There is no kept set called {quoted(name)}; {others}.")
     return found
 
 

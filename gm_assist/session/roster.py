@@ -9,8 +9,8 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
-from gm_assist.engine.arguments.words import SEPARATORS, Word
-from gm_assist.errors import Invalid
+from gm_assist.engine.arguments.words import SEPARATORS, CommandWord
+from gm_assist.errors import InvalidInput
 from gm_assist.session.pasted_text import (
     QUOTED_PART,
     PastedRow,
@@ -77,7 +77,7 @@ def read_roster(text: str) -> list[str]:
     """
     if (document := read_json(text)) is not None:
         if not (isinstance(document, list) and all(isinstance(item, str) for item in document)):
-            raise Invalid('In JSON, the players are a list of names, such as ["Ann", "Bob"].')
+            raise InvalidInput('In JSON, the players are a list of names, such as ["Ann", "Bob"].')
         return document
     rows = read_rows(text, _TITLES)
     if len(rows) > 1:
@@ -96,7 +96,7 @@ def roster_from_line(text: str) -> list[str]:
     return _roster_from_parts([part for part in split_outside_quotes(text, " ") if part])
 
 
-def roster_from_words(words: Sequence[Word]) -> list[str]:
+def roster_from_words(words: Sequence[CommandWord]) -> list[str]:
     """Read the players from the words of a command, as `roster_from_line` would."""
     return _roster_from_parts([in_quotes(word.text) if word.in_quotes else word.text for word in words])
 
@@ -124,7 +124,7 @@ def spell_roster(names: Sequence[str]) -> str:
     """Write players' names on one line, with quotes if needed, so that `roster_from_line` reads the same
     names.
     """
-    with suppress(Invalid):
+    with suppress(InvalidInput):
         if roster_from_line(plain := ", ".join(names)) == list(names):
             return plain
     return ", ".join(map(in_quotes, names))
@@ -137,8 +137,8 @@ def check_no_stray_address(names: Sequence[str]) -> None:
         raise _stray_address(addresses[0])
 
 
-def _stray_address(address: str) -> Invalid:
-    return Invalid(
+def _stray_address(address: str) -> InvalidInput:
+    return InvalidInput(
         f"{quoted(address)} is an e-mail address, so this may be a sign-up sheet, but its rows cannot be "
         f"told apart. Paste it with each person on a line of their own, or {_ONE_TO_A_LINE}."
     )
@@ -161,8 +161,8 @@ def _refuse_absentees(text: str, rows: Sequence[PastedRow]) -> None:
             raise _not_playing(row.text)
 
 
-def _not_playing(line: str) -> Invalid:
-    return Invalid(
+def _not_playing(line: str) -> InvalidInput:
+    return InvalidInput(
         f"{quoted(line)} may mean that someone is not playing. Take out everyone who is not, "
         "and give only the names of the rest."
     )
@@ -243,7 +243,7 @@ def _without_contact(cell: str) -> str:
     """Remove an e-mail address or a phone number from beside a name."""
     parts = [cell] if is_quoted(cell) else [part.strip() for part in _CONTACT.split(cell) if part.strip()]
     if len(parts) > 1:
-        raise Invalid(f"It is not clear which part of {quoted(cell)} is the name; {_ONE_TO_A_LINE}.")
+        raise InvalidInput(f"It is not clear which part of {quoted(cell)} is the name; {_ONE_TO_A_LINE}.")
     return parts[0] if parts else cell
 
 
@@ -289,7 +289,7 @@ def _names_under(header: PastedRow, columns: Sequence[int], rows: Sequence[Paste
     """Return the names in these columns of a sheet with headings, unless a row may not be a player's."""
     for row in rows:
         if any(map(unquoted, row.cells[len(header.cells) :])):
-            raise Invalid(
+            raise InvalidInput(
                 f"The row {quoted(row.text)} has more columns than the headings above it. "
                 "If a comma is part of a name, put that name in double quotes."
             )
@@ -338,7 +338,7 @@ def _names_without_a_header(rows: Sequence[PastedRow]) -> list[str]:
     Two columns of words are a first and a last name, if they stand side by side next to the e-mail address.
     """
     if len(rows[0].filled) == 1 and _holds_words(rows[0].filled):
-        raise Invalid(
+        raise InvalidInput(
             f"{quoted(rows[0].text)} stands alone above the columns, so it may be a title. "
             f"If it is, leave it out; if not, {_ONE_TO_A_LINE}."
         )
@@ -354,7 +354,7 @@ def _names_without_a_header(rows: Sequence[PastedRow]) -> list[str]:
     if words and words[0] + 1 in addresses and not any(at < words[0] for at in addresses):
         return _names_in(words[:1], rows)
     widest = max(rows, key=lambda row: len(row.filled))
-    raise Invalid(
+    raise InvalidInput(
         f"This looks like a sheet with {counted(len(widest.filled), 'column')}, as in {quoted(widest.text)}, "
         "and it is not clear which is the name. Put headings on a first line, such as "
         f'"Name" or "First name" and "Last name"; or {_ONE_TO_A_LINE}.'
@@ -370,7 +370,7 @@ def _names_in(columns: Sequence[int], rows: Sequence[PastedRow]) -> list[str]:
         if name and not _EMAIL.fullmatch(name):
             names.append(name.removeprefix("@") or name)
         elif name or _EMAIL.search(row.text) or any(_holds_words([unquoted(cell)]) for cell in row.filled):
-            raise Invalid(f"The row {quoted(row.text)} has no name; fill it in, or take the row out.")
+            raise InvalidInput(f"The row {quoted(row.text)} has no name; fill it in, or take the row out.")
     return names
 
 

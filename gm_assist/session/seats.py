@@ -4,11 +4,11 @@ last game.
 
 from collections.abc import Mapping, Sequence
 
-from gm_assist.engine.model.records import BotsSeated, HistoryEntry, PlayedAlone, since_the_last_new_deal
+from gm_assist.engine.model.records import BotsSeated, HistoryEntry, SoloModeChanged, since_the_last_new_deal
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
-from gm_assist.mechanics.miniatures.rules import Tabletop
+from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.scenario.field_store import GAME, Seat
 
 _SEVERAL_SEATS = ("One person plays several seats, with no curtain.", ())
@@ -18,7 +18,7 @@ def seat_at_the_start(game: Game, bots: Mapping[Seat, str], *, alone: bool) -> N
     """Give seats to bots in a new game, and turn off the curtain if only one person is playing."""
     if alone or (bots and len(bots) + 1 >= game.opening.players):
         several = len(bots) + 1 < game.opening.players
-        game.remember(PlayedAlone(True), _SEVERAL_SEATS if several else None)
+        game.remember(SoloModeChanged(True), _SEVERAL_SEATS if several else None)
     for seat, kind in bots.items():
         give_seat(game, seat, kind)
 
@@ -32,14 +32,14 @@ def give_seat(game: Game, seat: Seat, kind: str | None, *, same_person: bool = F
     words = "{player}'s seat goes to a bot ({text})." if kind else "A person takes over {player}'s seat."
     game.remember(BotsSeated(tuple(bots)), (words, (seat, kind) if kind else (seat,)))
     if same_person:
-        game.remember(PlayedAlone(True), _SEVERAL_SEATS)
+        game.remember(SoloModeChanged(True), _SEVERAL_SEATS)
 
 
-def kept_commands(book: Rulebook, done: Sequence[HistoryEntry]) -> list[Command]:
+def rematch_commands(book: Rulebook, done: Sequence[HistoryEntry]) -> list[Command]:
     """Return the set-up commands that a rematch repeats from the last game, such as laying out the table."""
     if any(past.after.things[GAME]["players"] != past.before.things[GAME]["players"] for past in done):
         return []  # the commands name players by where they first sat
-    table = book.registry.find(Tabletop)
+    table = book.registry.find(MiniatureRules)
     laying = (table.names["lay-table"], table.names["enlist"]) if table else ()
     moves = (move for past in done for move in past.step.moves)
     return [Command(move.action, move.args) for move in moves if move.action in laying] + _set_up(book, done)

@@ -14,29 +14,29 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from textual import events
 
-from gm_assist.catalog.catalog import Library
+from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.engine.model.viewers import TABLE, Viewer
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
-from gm_assist.errors import DamagedSave, Illegal, SaveError
-from gm_assist.journal.journal import Journal, recover
+from gm_assist.errors import DamagedSave, IllegalCommand, SaveError
+from gm_assist.journal.journal import GameJournal, recover
 from gm_assist.journal.saves import open_saved, save_new
-from gm_assist.mechanics.miniatures.view import TabletopView
+from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.mechanics.playtest_model.model import PlaytestModel
 from gm_assist.scenario.field_store import Seat
-from gm_assist.session.clock import Clock
+from gm_assist.session.clock import CountdownClock
 from gm_assist.session.just_deal import begin_just_deal, can_be_dealt
 from gm_assist.session.privacy import carry_tokens_over
-from gm_assist.session.seats import kept_commands
-from gm_assist.tui.dialogs.confirm import ConfirmDialog
+from gm_assist.session.seats import rematch_commands
+from gm_assist.tui.dialogs import ConfirmDialog
 from gm_assist.tui.page import Page
 from gm_assist.tui.page_stack import PageStackApp
 from gm_assist.tui.widgets.key_menu import MenuKeyMemory
 
 if TYPE_CHECKING:
     from gm_assist.phones.server import NetworkInterface, PhoneServer
-    from gm_assist.tui.flows.bots import BotRunner
     from gm_assist.tui.game.navigator import GameScreenNavigator
+    from gm_assist.tui.game.solo.bots import BotRunner
 
 
 class PhoneServerOptions(NamedTuple):
@@ -50,7 +50,7 @@ class PhoneServerOptions(NamedTuple):
     """A function that lists network interfaces, to use in place of the operating system's list."""
 
 
-class GmApp(PageStackApp):
+class GmAssistApp(PageStackApp):
     """The gm-assist terminal app.
 
     It opens on the game of `journal`, or with no journal on the home screen.
@@ -61,8 +61,8 @@ class GmApp(PageStackApp):
 
     def __init__(
         self,
-        library: Library,
-        journal: Journal | None = None,
+        library: ScenarioCatalog,
+        journal: GameJournal | None = None,
         damaged: Path | None = None,
         listening: PhoneServerOptions | None = None,
     ) -> None:
@@ -75,7 +75,7 @@ class GmApp(PageStackApp):
         self.asks_the_way = False
         """Whether the game is new, so that someone who plays alone is asked how they want to play."""
         self.phones: PhoneServer | None = None
-        self.clock: Clock | None = None
+        self.clock: CountdownClock | None = None
         self.history: list[str] = []
         """The lines that were sent from the command bar in this game. None of them holds a secret."""
         self.fresh_after = 0
@@ -101,10 +101,10 @@ class GmApp(PageStackApp):
         game = self.journal.game if self.journal else None
         if not (game and game.book.registry.find(PlaytestModel)):
             return None
-        if not (game.settings.bots or game.settings.alone or TabletopView(View(game, TABLE)).mode()):
+        if not (game.settings.bots or game.settings.alone or MiniaturesView(View(game, TABLE)).mode()):
             return None
         if self._bots is None or self._bots.game is not game:
-            from gm_assist.tui.flows.bots import BotRunner  # the bots are slow to import
+            from gm_assist.tui.game.solo.bots import BotRunner  # the bots are slow to import
 
             self._bots = BotRunner(self, game)
         return self._bots
@@ -117,7 +117,7 @@ class GmApp(PageStackApp):
     def hint_for(self, seat: Seat) -> str:
         """Return a sentence that says what a bot would do in this seat."""
         if (bots := self.bots()) is None:
-            raise Illegal("Hints are for a game with bots, or one that is played alone.")
+            raise IllegalCommand("Hints are for a game with bots, or one that is played alone.")
         return bots.hint(seat)
 
     def key_memory(self, viewer: Viewer) -> MenuKeyMemory:
@@ -169,7 +169,7 @@ class GmApp(PageStackApp):
             for name, word in view.options().items()
             if name in book.options and (word in book.options[name].choices or not book.options[name].choices)
         }
-        set_up = kept_commands(game.book, game.done) if book.document == game.book.document else []
+        set_up = rematch_commands(game.book, game.done) if book.document == game.book.document else []
         staying = [seat for seat in view.seats if view.gone(seat) != "left"]
         bots = {Seat(number): view.bots[seat] for number, seat in enumerate(staying, 1) if seat in view.bots}
         prefill = NewGameDefaults([view.name(seat) for seat in staying], options, bots, view.alone, set_up)
@@ -220,12 +220,12 @@ class GmApp(PageStackApp):
         if self.phones:
             self.phones.hub.show(self.journal.game if self.journal else None, self.clock)
 
-    def _open_game(self, journal: Journal) -> None:
+    def _open_game(self, journal: GameJournal) -> None:
         from gm_assist.tui.game.navigator import GameScreenNavigator
 
         if journal is not self.journal:
             self.close_game()
-        self.journal, self.clock = journal, Clock(journal.game, lambda: time.time())
+        self.journal, self.clock = journal, CountdownClock(journal.game, lambda: time.time())
         self.fresh_after = journal.game.serial
         self._navigator = GameScreenNavigator(self, journal.game, self.bots)
         self.afterwards(partial(self._open_first_dialog, self._navigator))

@@ -14,21 +14,21 @@ from textual.widgets import Footer
 
 from gm_assist.engine.model.viewers import Viewer
 from gm_assist.engine.run.game import Game
-from gm_assist.errors import GmError, RuleFault
+from gm_assist.errors import GmError, RuleEvaluationError
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.drafts import DraftStore
 from gm_assist.tui.text.paint import in_keys
-from gm_assist.tui.text.paragraphs import ERROR, STRONG, Line, line
+from gm_assist.tui.text.paragraphs import ERROR, STRONG, StyledLine, line
 from gm_assist.tui.widgets.inputs import TextInput
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuKeyMemory
-from gm_assist.tui.widgets.panel import Panel, retitle
+from gm_assist.tui.widgets.panel import TextPanel, retitle
 from gm_assist.tui.widgets.question import QuestionWidget
 
 if TYPE_CHECKING:
-    from gm_assist.catalog.catalog import Library
-    from gm_assist.journal.journal import Journal
+    from gm_assist.catalog.catalog import ScenarioCatalog
+    from gm_assist.journal.journal import GameJournal
     from gm_assist.phones.server import PhoneServer
-    from gm_assist.session.clock import Clock
+    from gm_assist.session.clock import CountdownClock
 SMALLEST_WINDOW = (72, 20)
 """The fewest columns and rows in which the app can draw."""
 
@@ -74,9 +74,9 @@ class PageHost(Protocol):
     """The interface through which screens and dialogs use the app, whose class documents each member."""
 
     drafts: DraftStore
-    library: "Library"
-    journal: "Journal | None"
-    clock: "Clock | None"
+    library: "ScenarioCatalog"
+    journal: "GameJournal | None"
+    clock: "CountdownClock | None"
     phones: "PhoneServer | None"
     history: list[str]
     fresh_after: int
@@ -140,7 +140,7 @@ class Page(Screen[None]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.message, self._too_small_notice = Panel(id="message"), Panel(id="cover")
+        self.message, self._too_small_notice = TextPanel(id="message"), TextPanel(id="cover")
         self._drawn_for: object = None
         self._started = False
 
@@ -168,7 +168,7 @@ class Page(Screen[None]):
     def draw(self) -> None:
         """Bring the page's widgets up to date. This is called whenever `redraw_key` has changed."""
 
-    def showing(self) -> object:
+    def redraw_key(self) -> object:
         """Return a value that changes whenever the page has something new to draw."""
         return object()
 
@@ -202,7 +202,7 @@ class Page(Screen[None]):
         if not self.is_typing_words:
             any(menu.take_key(event) for menu in self.menus())
 
-    def on_key_menu_chosen(self, event: KeyMenu.Chosen) -> None:
+    def on_key_menu_item_chosen(self, event: KeyMenu.ItemChosen) -> None:
         """Run a chosen menu item whose value is a function. A page handles any other value itself."""
         if callable(event.item.value):
             self.host.act(event.item.value)
@@ -213,7 +213,10 @@ class Page(Screen[None]):
 
     def redraw(self) -> None:
         """Call `draw` if the page's contents, the window's size or the theme has changed."""
-        if not self._started or (key := (self.showing(), self.app.size, self.app.theme)) == self._drawn_for:
+        if (
+            not self._started
+            or (key := (self.redraw_key(), self.app.size, self.app.theme)) == self._drawn_for
+        ):
             return
         self._drawn_for, (width, height) = key, self.app.size
         least_width, least_height = SMALLEST_WINDOW
@@ -226,7 +229,7 @@ class Page(Screen[None]):
         self._too_small_notice.show_or_hide(advice if too_small else [])
         try:
             self.draw()
-        except RuleFault as fault:
+        except RuleEvaluationError as fault:
             self.refuse(str(fault))
 
     def tell(self, text: str) -> None:
@@ -237,7 +240,7 @@ class Page(Screen[None]):
         """Show why something was refused, as an error message above the footer."""
         self.show_message([line(f"✗ {in_keys(reason)}", ERROR)])
 
-    def show_message(self, lines: list[Line]) -> None:
+    def show_message(self, lines: list[StyledLine]) -> None:
         self.message.show_or_hide(lines)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

@@ -14,10 +14,10 @@ from textual.content import Content
 from textual.dom import DOMNode
 from textual.widgets import OptionList
 
-from gm_assist.errors import GmError, Illegal
+from gm_assist.errors import GmError, IllegalCommand
 from gm_assist.session.drafts import DraftStore
 from gm_assist.tui.base_app import OrderedKeysApp
-from gm_assist.tui.dialogs.curtain import PrivacyCurtain
+from gm_assist.tui.game.curtain import PrivacyCurtain
 from gm_assist.tui.page import SMALLEST_WINDOW, Dialog, Page, PaletteCommand
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, styled
 from gm_assist.tui.themes import DARK, LIGHT, SIXTEEN, THEMES, remember_theme, remembered_theme
@@ -140,7 +140,7 @@ class PageStackApp(OrderedKeysApp):
     def switch_theme(self) -> None:
         """Switch between the dark and the light theme, and remember the choice."""
         if self.theme == SIXTEEN.name:
-            raise Illegal("With so few colours the app uses the terminal's own, dark or light.")
+            raise IllegalCommand("With so few colours the app uses the terminal's own, dark or light.")
         theme = LIGHT if self.current_theme.dark else DARK
         self.theme = theme.name
         remember_theme(theme)

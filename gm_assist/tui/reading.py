@@ -11,13 +11,12 @@ from gm_assist.engine.commands.builtin_actions import META_COMMANDS
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.views.view import View
-from gm_assist.mechanics.miniatures.view import TabletopView
+from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.reports.player_rules import UNOFFICIAL, rule_sections
 from gm_assist.tui.page import Page, back
-from gm_assist.tui.text.paint import Painter
-from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line, bullet, line, spaced, styled
-from gm_assist.tui.widgets.header import HeaderBar
-from gm_assist.tui.widgets.panel import Panel
+from gm_assist.tui.text.paint import PlayerNamePainter
+from gm_assist.tui.text.paragraphs import MUTED, STRONG, StyledLine, bullet, line, spaced, styled
+from gm_assist.tui.widgets.panel import HeaderBar, TextPanel
 
 _GAME_KEYS = {
     "Enter": "The natural next step, named in the Now panel.",
@@ -71,10 +70,10 @@ class LongTextScreen(Page):
         Binding("q", "close", show=False),
     ]
 
-    def __init__(self, title: str, lines: Sequence[Line], *, from_the_end: bool = False) -> None:
+    def __init__(self, title: str, lines: Sequence[StyledLine], *, from_the_end: bool = False) -> None:
         super().__init__()
         self._heading, self._from_the_end = title, from_the_end
-        self._header, self.text, self._scroll = HeaderBar(), Panel(), VerticalScroll(id="reading")
+        self._header, self.text, self._scroll = HeaderBar(), TextPanel(), VerticalScroll(id="reading")
         self.text.show(lines)
 
     def body(self) -> ComposeResult:
@@ -91,15 +90,15 @@ class LongTextScreen(Page):
         self._scroll.scroll_page_down(animate=False)
 
 
-def _entry_line(text: str, title: str = "") -> Line:
-    return bullet(Painter()(f"{title} " if title else "", STRONG) + Painter()(text))
+def _entry_line(text: str, title: str = "") -> StyledLine:
+    return bullet(PlayerNamePainter()(f"{title} " if title else "", STRONG) + PlayerNamePainter()(text))
 
 
-def _heading_line(text: str) -> Line:
+def _heading_line(text: str) -> StyledLine:
     return line(text, "bold underline")
 
 
-def rules_lines(book: Rulebook, view: View | None = None) -> list[Line]:
+def rules_lines(book: Rulebook, view: View | None = None) -> list[StyledLine]:
     """Return a scenario's rules as styled lines.
 
     Given the view of a game, it leaves out rules that cannot apply there, and says which rulings were chosen.
@@ -111,13 +110,13 @@ def rules_lines(book: Rulebook, view: View | None = None) -> list[Line]:
     return spaced([*sections, [line(UNOFFICIAL, MUTED)]])
 
 
-def _key_lines(keys: Mapping[str, str]) -> list[Line]:
-    return [Line(styled(text), styled(f"{key:<8}", STRONG)) for key, text in keys.items()]
+def _key_lines(keys: Mapping[str, str]) -> list[StyledLine]:
+    return [StyledLine(styled(text), styled(f"{key:<8}", STRONG)) for key, text in keys.items()]
 
 
-def help_lines(view: View | None) -> list[Line]:
+def help_lines(view: View | None) -> list[StyledLine]:
     """Return the help text: the keys, how secrets are kept and, given a view, that game's commands."""
-    modelled = view and TabletopView(view).mode()
+    modelled = view and MiniaturesView(view).mode()
     clicking = line("Anything with a key beside it can also be clicked.", MUTED)
     sections = [
         [_heading_line("Keys on the modelled table"), *_key_lines(_KEYS_WITH_POSITIONS)] if modelled else [],

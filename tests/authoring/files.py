@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from gm_assist.authoring.expectations import check_script
-from gm_assist.catalog.catalog import Library
+from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.script import ScriptSession
 
 HEAD = {"format": 1, "id": "mine", "title": "Mine", "players": {"min": 2, "max": 4}}
@@ -20,7 +20,7 @@ def write(folder, name="mine", head=HEAD, **keys):
 
 
 def played(path, script, players="Ann Bob Cy"):
-    session = ScriptSession(Library(), folder=path.parent)
+    session = ScriptSession(ScenarioCatalog(), folder=path.parent)
     result = check_script(
         session, [f"new {path.name} {players} seed=1", *script.replace(";", "\n").splitlines()]
     )

@@ -8,7 +8,7 @@ import pytest
 from gm_assist.authoring.kit_guide import kit_files
 from gm_assist.bots.resampling import resample_secrets
 from gm_assist.engine.model.viewers import TABLE
-from gm_assist.engine.views.menus import Menu
+from gm_assist.engine.views.menus import ActionMenu
 from gm_assist.engine.views.view import View
 from tests.authoring.files import played, write
 
@@ -57,7 +57,7 @@ FILES = {
 
 
 def test_every_kit_is_tried_here():
-    assert {kit for keys in FILES.values() for kit in keys["use"]} == kit_files(own=False).keys()
+    assert {kit for keys in FILES.values() for kit in keys["use"]} == kit_files(with_users_own=False).keys()
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -184,4 +184,4 @@ def test_everyone_is_asked_for_a_note_whether_or_not_their_objective_needs_one(t
     game = dealt_objectives(
         tmp_path, "objective Ann hunt; objective Bob breach; objective Cy hide; next"
     ).game
-    assert Menu(game, TABLE).awaited() == [1, 2, 3]
+    assert ActionMenu(game, TABLE).awaited() == [1, 2, 3]

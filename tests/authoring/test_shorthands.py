@@ -3,7 +3,7 @@
 import pytest
 
 from gm_assist.catalog.loading import load_scenario
-from gm_assist.errors import Refusal, ScenarioError
+from gm_assist.errors import CommandRefused, ScenarioError
 from tests.authoring.files import played, write
 
 PHASES = {"turn": [{"id": "day"}]}
@@ -40,7 +40,7 @@ def test_a_blocks_seen_reaches_no_field_of_another_file(tmp_path):
 
 def test_a_required_condition_refuses_in_its_own_words(tmp_path):
     session = played(write(tmp_path, phases=PHASES, fields=COINS, actions=spending([HAS_A_COIN])), "")
-    with pytest.raises(Refusal, match="Ann has no coin"):
+    with pytest.raises(CommandRefused, match="Ann has no coin"):
         session.run("spend Ann")
 
 

@@ -3,11 +3,11 @@
 import pytest
 
 from gm_assist.authoring.expectations import check_script
-from gm_assist.catalog.catalog import Library
+from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.folders import scenarios_folder
 from gm_assist.journal.saves import save_new
 from gm_assist.script import ScriptSession
-from gm_assist.tui.app import GmApp
+from gm_assist.tui.app import GmAssistApp
 from tests.authoring.files import HEAD, played, write
 from tests.authoring.test_kits import POOL, ROLES, VILLAGE
 from tests.scripted_game import shipped
@@ -85,7 +85,7 @@ def test_an_objective_can_be_kept_for_one_turn(tmp_path):
 @pytest.mark.parametrize("line", ["#! kil Ann Bob", "#! kill Ann Zed"])
 def test_a_refusal_that_is_expected_is_not_met_by_a_misspelling(tmp_path, line):
     write(tmp_path, use="kills")
-    result = check_script(ScriptSession(Library(), folder=tmp_path), ["new mine.json Ann Bob", line])
+    result = check_script(ScriptSession(ScenarioCatalog(), folder=tmp_path), ["new mine.json Ann Bob", line])
     assert "could not be read" in result.failures[0][1]
 
 
@@ -100,18 +100,21 @@ def test_the_rules_page_has_the_roles_the_night_and_what_actions_score(gm, tmp_p
 
 async def test_a_seer_reads_the_answer_on_the_private_screen(tmp_path):
     game = played(write(tmp_path, head=SIX, use=VILLAGE), f"{DEAL}; name Ann Bob", NAMES).game
-    async with using(GmApp(shipped(), save_new(game))) as user:
+    async with using(GmAssistApp(shipped(), save_new(game))) as user:
         await user.press("p", "1", "space")
         assert "Bob is on the team pack." in await user.sees("#card")
 
 
 async def test_enter_draws_an_objective_that_is_dealt(tmp_path):
     path = write(tmp_path, use={"secret-objectives": {"pool": POOL, "dealt": True}})
-    async with using(GmApp(shipped(), save_new(played(path, "").game))) as user:
+    async with using(GmAssistApp(shipped(), save_new(played(path, "").game))) as user:
         await user.press("enter", "space", "enter")
         assert len(user.view("Ann")["players"]["Ann"]["missions"]) == 1
 
 
 def test_options_that_do_not_go_together_are_a_refusal_that_can_be_expected(tmp_path):
     write(tmp_path, use="kills", options_must={"It takes three.": "len(players) > 2"})
-    assert check_script(ScriptSession(Library(), folder=tmp_path), ["#! new mine.json Ann Bob"]) == (1, [])
+    assert check_script(ScriptSession(ScenarioCatalog(), folder=tmp_path), ["#! new mine.json Ann Bob"]) == (
+        1,
+        [],
+    )

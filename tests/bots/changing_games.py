@@ -17,16 +17,16 @@ from gm_assist.autoplay.order_menu import order_briefing, order_menu
 from gm_assist.autoplay.resolvers import AUTOMATIC
 from gm_assist.bots.kinds import KINDS
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.commands.forms import Form
-from gm_assist.engine.model.records import BotsSeated, PlayedAlone
+from gm_assist.engine.commands.forms import CommandForm
+from gm_assist.engine.model.records import BotsSeated, SoloModeChanged
 from gm_assist.engine.model.viewers import REFEREE, TABLE
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
-from gm_assist.engine.views.menus import Menu
+from gm_assist.engine.views.menus import ActionMenu
 from gm_assist.engine.views.view import View
-from gm_assist.errors import Refusal
-from gm_assist.mechanics.miniatures.view import TabletopView
+from gm_assist.errors import CommandRefused
+from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.scenario.field_store import GAME
 from tests.bots.bot_games import hint_for, live_game
 from tests.random_games import NAMES, fill_in, move_on
@@ -51,7 +51,7 @@ class ChangingGame:
             self.game.play(lay_table(book, way))
         bots = rng.sample(self.seats, rng.randint(max(len(names) - 2, 1), len(names)))
         self.seat_bots({seat: rng.choice(kinds) for seat in bots})
-        self.game.remember(PlayedAlone(True))
+        self.game.remember(SoloModeChanged(True))
         self.live = live_game(self.game)
 
     @property
@@ -94,7 +94,7 @@ class ChangingGame:
             return live.resolve(attempt, self.rng.choice([True, False, None]))
         try:
             think = live.begin_step()
-        except Refusal as refusal:
+        except CommandRefused as refusal:
             return self._check_dead_end(refusal)
         if think:
             decision = think()
@@ -111,7 +111,7 @@ class ChangingGame:
         """The rules refuse to leave the phase, as with no Host, and refuse bots with no memory as well."""
         assert "correct" in dict(self.game.moves_made()), refusal
         self._resume()
-        with pytest.raises(Refusal, match=re.escape(str(refusal))):
+        with pytest.raises(CommandRefused, match=re.escape(str(refusal))):
             for _ in range(200):
                 self.live.step()
                 if self.live.attempt:
@@ -124,9 +124,9 @@ class ChangingGame:
             hint_for(self.game, seat := rng.choice(view.people))
             if not view.is_out(seat):
                 self.live.attempts_of(seat)
-        if TabletopView(view).mode() and self._answer_at_the_table(self.live):
+        if MiniaturesView(view).mode() and self._answer_at_the_table(self.live):
             return
-        with suppress(Refusal):
+        with suppress(CommandRefused):
             if view.active in view.people and rng.random() < 0.8:
                 self.game.play(Command("done", {}))
             elif view.people:
@@ -135,7 +135,7 @@ class ChangingGame:
     def _answer_at_the_table(self, live):
         """Does what the screen would ask of a person, and says whether there was anything."""
         view, rng = self.view, self.rng
-        table = TabletopView(view)
+        table = MiniaturesView(view)
         if self.live.has_more():
             return False
         if offer := live.cursor.shown_cards:
@@ -149,7 +149,7 @@ class ChangingGame:
             table.mode() == "screen"
             and table.is_in_activations()
             and view.active in view.people
-            and not Menu(self.game, TABLE).owed()
+            and not ActionMenu(self.game, TABLE).owed()
             and (able := table.can_act(view.active))
         ):
             options = order_menu(live.cursor, miniature := rng.choice(able))
@@ -172,7 +172,7 @@ class ChangingGame:
         }
         while True:
             [change] = self.rng.choices([*changes], [*changes.values()])
-            with suppress(Refusal):
+            with suppress(CommandRefused):
                 change()
                 self.changes[change.__name__.strip("_")] += 1
             if self.rng.random() < 0.7:
@@ -202,16 +202,16 @@ class ChangingGame:
         if not bots.pop(seat := self.rng.choice(self.seats), None):
             bots[seat] = self.rng.choice(self.kinds)
         self.seat_bots(bots)
-        self.game.remember(PlayedAlone(True))
+        self.game.remember(SoloModeChanged(True))
 
     def _correct(self):
         viewer = REFEREE if self.view.refereed else TABLE
-        if command := fill_in(Form(self.game, viewer, self.game.book.builtin("correct")), self.rng):
+        if command := fill_in(CommandForm(self.game, viewer, self.game.book.builtin("correct")), self.rng):
             self.game.play(command)
 
     def _undo(self):
         for _ in range(self.rng.choice([1, 1, 2, 5, 12])):
-            if len(self.game.done) > 1 or not TabletopView(self.view).mode():
+            if len(self.game.done) > 1 or not MiniaturesView(self.view).mode():
                 self.game.undo()
 
     def _redo(self):

@@ -11,9 +11,9 @@ from gm_assist.autoplay.resolvers import AUTOMATIC
 from gm_assist.bots import search
 from gm_assist.bots.kinds import KINDS, SEARCHING
 from gm_assist.bots.learned.observation import observe
-from gm_assist.catalog.catalog import Library
+from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.errors import Illegal
+from gm_assist.errors import IllegalCommand
 from gm_assist.session.seats import give_seat, seat_at_the_start
 from tests.bots.bot_games import hint_for, live_game, play_on, with_bots
 from tests.bots.changing_games import WAYS_TO_PLAY, ChangingGame
@@ -53,7 +53,7 @@ def test_bots_keep_up_with_every_change_and_then_play_on(scenario, way):
 
 @pytest.mark.parametrize("kind", SEARCHING)
 def test_so_do_bots_that_search(kind):
-    lighthouse = Library(CHECKOUT / "docs" / "examples").find("lighthouse")
+    lighthouse = ScenarioCatalog(CHECKOUT / "docs" / "examples").find("lighthouse")
     assert play_changing_games(lighthouse, None, [1], [kind], 40)["new deal"]
     assert play_changing_games(shipped().find("masquerade"), "screen", [1], [kind], 40)
 
@@ -181,7 +181,7 @@ def test_an_attempt_is_dropped_when_its_seat_is_no_longer_a_bots(change):
     table, live = attempting()
     stale = live.attempt
     change(table)
-    with pytest.raises(Illegal, match="no longer attempts that"):
+    with pytest.raises(IllegalCommand, match="no longer attempts that"):
         live.resolve(stale, True)
     assert diggers(table, live) == {3: 1}
 

@@ -20,12 +20,12 @@ from gm_assist.bots.learned.weights_cache import (
     stand_in_weights,
     weights_file_name,
 )
-from gm_assist.catalog.catalog import Library
+from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.catalog.loading import compile_scenario, load_scenario
 from gm_assist.folders import shipped_folder
-from gm_assist.playtest.runs import Runner, make_setup
+from gm_assist.playtest.simulator import GameSimulator, make_setup
 from gm_assist.scenario.schema.base import (
-    FileModel,
+    ScenarioFileModel,
     Source,
     Text,
     keys_of,
@@ -35,7 +35,7 @@ from tests.scripted_game import shipped
 
 ODDS = TrainingSetup("odds", {})
 STICKS = FOLDER / "sticks.json"
-EXAMPLES = Library(CHECKOUT / "docs" / "examples").books
+EXAMPLES = ScenarioCatalog(CHECKOUT / "docs" / "examples").books
 
 
 def other_words(text):
@@ -45,7 +45,7 @@ def other_words(text):
 
 def reworded(value, is_words=False):
     """A part of a scenario as a document, with other words wherever the format declares text for people."""
-    if isinstance(value, FileModel):
+    if isinstance(value, ScenarioFileModel):
         keys = [
             (name, key)
             for name, key in keys_of(type(value)).items()
@@ -74,8 +74,8 @@ def compiled(document):
 
 def moves_of_tacticians(book, model):
     setup = make_setup(book, None, 1, [], [], model=model)
-    runner = Runner(book, replace(setup, learned=tuple(load_weights(book, TrainingSetup(model, {})))))
-    runner.play(game := runner.fresh(1), 1)
+    runner = GameSimulator(book, replace(setup, learned=tuple(load_weights(book, TrainingSetup(model, {})))))
+    runner.play(game := runner.ready_game(1), 1)
     return [(action, args.get("card"), args.get("to")) for action, args in game.moves_made()]
 
 
@@ -222,7 +222,7 @@ def test_weights_with_cues_that_mean_nothing_here_still_play():
     facts = book.facts.recordable
     odd = {f"VP for own {fact}": {"": 1, "many": 2, "99": 3, "2": 1} for fact in facts}
     weights = dict.fromkeys(load_weights(book, TrainingSetup("table", {}))[0], odd)
-    runner = Runner(book, replace(make_setup(book, None, 1, [], []), learned=(weights,)))
+    runner = GameSimulator(book, replace(make_setup(book, None, 1, [], []), learned=(weights,)))
     assert all(runner.outcome(number).turn > 0 for number in range(4))
 
 

@@ -22,7 +22,7 @@ from gm_assist.bots.tactician import Tactician
 from gm_assist.catalog.loading import load_scenario
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
-from gm_assist.playtest.runs import Runner, make_setup
+from gm_assist.playtest.simulator import GameSimulator, make_setup
 from gm_assist.session.seats import seat_at_the_start
 from tests.bots.bot_games import live_game, prompts_of
 from tests.engine.test_properties import BOOKS
@@ -96,8 +96,8 @@ def gist(choice):
 def changes_after_redraws(scenario, model, ask, every=5):
     """How often an answer differs in a game that the seat could not tell from the real one."""
     book, changed = BOOKS[scenario], 0
-    runner = Runner(book, make_setup(book, None, 1, ["random"], [], model=model))
-    game = runner.begin(runner.game(2))
+    runner = GameSimulator(book, make_setup(book, None, 1, ["random"], [], model=model))
+    game = runner.set_up_table(runner.game(2))
     cursor = AutoplayCursor(
         game, {name: percent / 100 for name, percent in runner.setup.odds.items()}, Random(1)
     )
@@ -191,9 +191,11 @@ def test_a_search_is_not_repeated_after_an_attempt_that_changed_nothing():
 def test_it_keeps_the_rules_of_the_table(scenario):
     book = shipped().find(scenario)
     setup = make_setup(book, None, 1, [], [])
-    runner = Runner(book, replace(setup, learned=tuple(load_weights(book, TrainingSetup("table", {})))))
+    runner = GameSimulator(
+        book, replace(setup, learned=tuple(load_weights(book, TrainingSetup("table", {}))))
+    )
     for number in range(6):
-        runner.play(game := runner.begin(runner.game(number)), number)
+        runner.play(game := runner.set_up_table(runner.game(number)), number)
         check(words_and_views(game))
         assert View(game, TABLE).over
 
@@ -203,10 +205,10 @@ def test_it_keeps_the_rules_of_the_table(scenario):
 def test_a_game_that_is_kept_is_the_game_that_was_counted(scenario, model):
     book = shipped().find(scenario)
     setup = make_setup(book, None, 1, [], [], model=model)
-    runner = Runner(book, replace(setup, learned=tuple(load_weights(book, TrainingSetup(model, {})))))
+    runner = GameSimulator(book, replace(setup, learned=tuple(load_weights(book, TrainingSetup(model, {})))))
     for number in range(1, 5):
-        runner.play(counted := runner.fresh(number), number)
-        runner.play(kept := runner.begin(runner.game(number)), number)
+        runner.play(counted := runner.ready_game(number), number)
+        runner.play(kept := runner.set_up_table(runner.game(number)), number)
         assert [move[0] for move in counted.moves_made()] == [move[0] for move in kept.moves_made()]
 
 

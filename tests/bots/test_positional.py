@@ -13,25 +13,30 @@ from gm_assist.autoplay.phase_moves import orders_of
 from gm_assist.bots.learned.survey import ScoringSurvey
 from gm_assist.bots.positional.scoring_areas import ScoringArea
 from gm_assist.bots.tactician import Tactician
-from gm_assist.mechanics.battlefield.geometry import Area
+from gm_assist.mechanics.battlefield.geometry import BattlefieldArea
 from gm_assist.mechanics.battlefield.ground import Ground
 from gm_assist.mechanics.miniatures.store import STANDING, ZONES
-from gm_assist.playtest.runs import Runner, make_setup
+from gm_assist.playtest.simulator import GameSimulator, make_setup
 from tests.bots.bot_games import learned, paid_to_others_by, play_on, with_bots
 from tests.scripted_game import ScriptedGame, shipped
 
 GROUND = Ground(36, 36)
-CENTRE = Area("the centre", 18, 18)
+CENTRE = BattlefieldArea("the centre", 18, 18)
 
 
 @pytest.mark.parametrize(
     "scoring",
     [
         ScoringArea(GROUND, CENTRE, 3),
-        ScoringArea(GROUND, Area("a half", 0, 0, 36, 18)),
-        ScoringArea(GROUND, Area("a line", 0, 18, 36, 0), 2),
-        ScoringArea(GROUND, Area("a quarter", 0, 0, 18, 18), 0, [(CENTRE, 3)]),
-        ScoringArea(GROUND, Area("the table", 0, 0, 36, 36), 0, [(Area("a zone", 0, 30, 36, 6), 8)]),
+        ScoringArea(GROUND, BattlefieldArea("a half", 0, 0, 36, 18)),
+        ScoringArea(GROUND, BattlefieldArea("a line", 0, 18, 36, 0), 2),
+        ScoringArea(GROUND, BattlefieldArea("a quarter", 0, 0, 18, 18), 0, [(CENTRE, 3)]),
+        ScoringArea(
+            GROUND,
+            BattlefieldArea("the table", 0, 0, 36, 36),
+            0,
+            [(BattlefieldArea("a zone", 0, 30, 36, 6), 8)],
+        ),
     ],
     ids=lambda scoring: scoring.area.name,
 )
@@ -45,7 +50,7 @@ def test_the_way_into_a_scoring_area_ends_in_it(scoring):
 
 def surveyed(scenario, games):
     book = shipped().find(scenario)
-    runner, survey = Runner(book, make_setup(book, None, 1, ["random"], [])), ScoringSurvey(book)
+    runner, survey = GameSimulator(book, make_setup(book, None, 1, ["random"], [])), ScoringSurvey(book)
     for number in range(games):
         survey.follow(game := runner.playout(number))
         runner.play(game, number)

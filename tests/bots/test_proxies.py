@@ -4,7 +4,7 @@ import pytest
 
 from gm_assist.autoplay.proxies import proxy_hand
 from gm_assist.bots.learned.weights_cache import training_setup
-from gm_assist.errors import Illegal
+from gm_assist.errors import IllegalCommand
 from gm_assist.session.seats import seat_at_the_start
 from tests.bots.bot_games import hint_for, log_of, play_on, with_bots
 from tests.scripted_game import ScriptedGame
@@ -53,7 +53,7 @@ def test_the_table_is_told_what_to_do_with_the_real_card():
 
 def test_there_are_no_proxies_where_the_app_holds_the_cards():
     table = ScriptedGame("new alliance-and-betrayal Ann Bob Cy seed=1", "next activation")
-    with pytest.raises(Illegal, match="the app holds these"):
+    with pytest.raises(IllegalCommand, match="the app holds these"):
         table.do("force proxy Bob JS")
 
 

@@ -12,7 +12,7 @@ from gm_assist.autoplay.models import model_of
 from gm_assist.bots.random_bot import random_bot
 from gm_assist.bots.tactician import Tactician
 from gm_assist.engine.rules.check import first_failed_requirement
-from gm_assist.playtest.runs import Runner, make_setup
+from gm_assist.playtest.simulator import GameSimulator, make_setup
 from tests.bots.bot_games import prompts_of
 from tests.scripted_game import ScriptedGame, library_of, shipped
 
@@ -20,7 +20,7 @@ each_shipped = pytest.mark.parametrize("book", shipped().books.values(), ids=lis
 
 
 def cursor_for(book, seed):
-    game = Runner(book, make_setup(book, None, 1, [], [])).game(seed)
+    game = GameSimulator(book, make_setup(book, None, 1, [], [])).game(seed)
     return AutoplayCursor(game, model_of(book).chances(), Random(seed))
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from gm_assist import __version__
-from gm_assist.journal.journal import Journal
+from gm_assist.journal.journal import GameJournal
 from tests.conftest import Result
 from tests.scripted_game import ScriptedGame, shipped
 
@@ -174,7 +174,7 @@ def test_resuming_with_no_terminal_leaves_the_save_as_it_was(gm, save):
     data = save.read_bytes()
     assert_one_message(gm("resume", save.name), "terminal")
     assert save.read_bytes() == data
-    Journal.open(save).close()
+    GameJournal.open(save).close()
 
 
 def test_what_is_missing_is_named(gm, tmp_path):
@@ -213,7 +213,7 @@ def test_a_folder_is_not_a_save(gm, opener):
 @OPENERS
 def test_a_save_open_in_another_process_gets_one_message(save, opener):
     data = save.read_bytes()
-    with Journal.open(save):
+    with GameJournal.open(save):
         done = subprocess.run([*MODULE, *opener, save], input="next\n", capture_output=True, text=True)
     assert_one_message(Result(done.returncode, done.stdout, done.stderr), save.name, "open in another")
     assert save.read_bytes() == data

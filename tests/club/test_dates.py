@@ -12,7 +12,7 @@ from gm_assist.club.standings import Standings
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.journal import journal
 from gm_assist.journal.format import seal
-from gm_assist.journal.journal import Journal
+from gm_assist.journal.journal import GameJournal
 from gm_assist.journal.restoring import read_journal
 from gm_assist.journal.saves import saved_games, saved_path, summarise
 from gm_assist.reports.writing import report
@@ -69,7 +69,7 @@ def test_nothing_done_afterwards_moves_the_date(finished, afterwards):
 
 
 def test_nor_does_a_look_or_a_report(finished, gm):
-    with Journal.open(finished) as opened:
+    with GameJournal.open(finished) as opened:
         opened.game.look(2)
         assert opened.ended == ENDED
     assert gm("report", "--as", "referee").status == 0

@@ -5,8 +5,8 @@ import os
 import pytest
 
 from gm_assist.club.players import (
-    Merges,
-    Roster,
+    ClubRoster,
+    MergedPlayerNames,
     completion,
     merge_names,
     merges_path,
@@ -19,7 +19,7 @@ from tests.club.saves import battle, read_index, saved
 
 
 def names():
-    return Roster(read_index(), read_merges()).names()
+    return ClubRoster(read_index(), read_merges()).names()
 
 
 def merge(spelling, name):
@@ -112,5 +112,5 @@ def test_a_full_disk_loses_no_merge(three_bobs, monkeypatch):
 
 
 def test_a_circle_typed_into_the_file_is_one_player():
-    merges = Merges({"Bob": "Rob", "Rob": "Bob"})
+    merges = MergedPlayerNames({"Bob": "Rob", "Rob": "Bob"})
     assert merges.name_for("Bob") == merges.name_for("Rob") == "Bob"

@@ -10,7 +10,7 @@ from gm_assist.club.players import read_merges
 from gm_assist.club.standings import Standings
 from gm_assist.journal.journal import recover
 from gm_assist.journal.saves import save_new
-from gm_assist.playtest.runs import Runner, make_setup, save_played
+from gm_assist.playtest.simulator import GameSimulator, make_setup, save_played
 from gm_assist.session.seats import seat_at_the_start
 from tests.club.saves import ARCANIST_WINS, battle, play_on, read_index, saved
 from tests.scripted_game import ScriptedGame, library_of, shipped
@@ -68,7 +68,7 @@ def test_one_persons_game_is_left_out(bots, alone):
 
 def test_a_saved_simulation_and_a_copied_demo_are_left_out(home):
     book = shipped().find("masquerade")
-    save_played(Runner(book, make_setup(book, None, 1, (), ())), 1)
+    save_played(GameSimulator(book, make_setup(book, None, 1, (), ())), 1)
     open_demo(shipped()).close()
     shutil.copy(home / "demo.jsonl", home / "games")
     assert [entry.practice for entry in read_index()] == [True, True]

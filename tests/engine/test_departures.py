@@ -2,13 +2,15 @@
 
 import pytest
 
-from gm_assist.catalog.catalog import Library
+from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.engine.views.outcome import placings
 from tests.authoring.files import played, write
 from tests.paths import CHECKOUT
 from tests.scripted_game import ScriptedGame, library_of
 
-LIBRARY = Library(CHECKOUT / "scenario_data", CHECKOUT / "docs" / "examples", CHECKOUT / "tests" / "cases")
+LIBRARY = ScenarioCatalog(
+    CHECKOUT / "scenario_data", CHECKOUT / "docs" / "examples", CHECKOUT / "tests" / "cases"
+)
 WAYS_TO_GO = pytest.mark.parametrize("goes", ["leave", "concede"])
 
 

@@ -8,12 +8,12 @@ from math import prod
 import pytest
 
 from gm_assist.bots.resampling import resample_secrets
-from gm_assist.catalog.catalog import Library
-from gm_assist.engine.model.records import Settings
+from gm_assist.catalog.catalog import ScenarioCatalog
+from gm_assist.engine.model.records import SessionSettings
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
-from gm_assist.errors import Refusal
-from gm_assist.journal.journal import Journal
+from gm_assist.errors import CommandRefused
+from gm_assist.journal.journal import GameJournal
 from tests.project.test_docs import DOCS
 from tests.random_games import (
     RandomGame,
@@ -27,7 +27,7 @@ from tests.random_games import (
 from tests.scripted_game import library_of, shipped
 from tests.shown import secrets_in, shown_to
 
-BOOKS = {**shipped().books, **Library(DOCS / "examples").books}
+BOOKS = {**shipped().books, **ScenarioCatalog(DOCS / "examples").books}
 every_scenario = pytest.mark.parametrize("book", BOOKS.values(), ids=list(BOOKS))
 
 
@@ -68,12 +68,12 @@ def check_undo(book, seed):
     for depth in reversed(range(len(game.done))):
         game.undo()
         assert state_of(game) == states[depth]
-    with pytest.raises(Refusal):
+    with pytest.raises(CommandRefused):
         game.undo()
     for state in states[1:]:
         game.redo()
         assert state_of(game) == state
-    with pytest.raises(Refusal):
+    with pytest.raises(CommandRefused):
         game.redo()
     assert [line.serial for line in game.notices[: len(notices)]] == notices
 
@@ -81,11 +81,11 @@ def check_undo(book, seed):
 def check_reopening(book, seed, path):
     """The reopened game takes over from the live one, so a save of a resumed game is checked too."""
     playing = RandomGame(book, seed)
-    journal = Journal.create(path, playing.game)
+    journal = GameJournal.create(path, playing.game)
     for most in (20, None):
         with journal:
             live = playing.played(most)
-        journal = Journal.open(path)
+        journal = GameJournal.open(path)
         assert journal.take_notice() is None
         expected, found = everything_in(live), everything_in(journal.game)
         assert found == expected
@@ -138,7 +138,7 @@ def test_a_redraw_has_other_secrets_and_a_fresh_seed_and_can_be_played_to_the_en
         changed.append(secrets_in(other) != secrets_in(game))
         before = state_of(game)
         assert other.seed != game.seed
-        assert other.settings == Settings()
+        assert other.settings == SessionSettings()
         assert play_to_the_end(other, random.Random(0))
         assert state_of(game) == before
     assert sum(changed) > len(changed) / 4 or not book.field_rules.has_secrets

@@ -5,16 +5,16 @@ from contextlib import suppress
 
 import pytest
 
-from gm_assist.catalog.catalog import Library
-from gm_assist.engine.commands.forms import Form
+from gm_assist.catalog.catalog import ScenarioCatalog
+from gm_assist.engine.commands.forms import CommandForm
 from gm_assist.engine.model.viewers import REFEREE, TABLE
 from gm_assist.engine.views.view import View
-from gm_assist.errors import Refusal
+from gm_assist.errors import CommandRefused
 from gm_assist.reports.player_rules import rule_sections
 from tests.paths import CHECKOUT
 from tests.scripted_game import ScriptedGame, library_of
 
-EXAMPLES = Library(CHECKOUT / "docs" / "examples")
+EXAMPLES = ScenarioCatalog(CHECKOUT / "docs" / "examples")
 BRIBED = (
     "new alliance-and-betrayal Ann Bob Fay Gus hands=table seed=1",
     "next end-of-turn",
@@ -71,7 +71,7 @@ def test_a_correction_that_the_pile_could_not_give_is_refused_unless_forced(line
 
 def test_the_form_offers_to_swap_two_cards_of_which_the_pile_has_one_each():
     game = dealt_masquerade().game
-    form = Form(game, REFEREE, game.book.builtin("correct"))
+    form = CommandForm(game, REFEREE, game.book.builtin("correct"))
     for answer in (3, "role", "guild"):
         form.answer(answer)
     assert form.step.choices[0].label == "Yes: swap with Bob"
@@ -132,7 +132,7 @@ def test_a_vote_shows_the_totals_that_counted(shown, lines):
 )
 def test_the_rules_and_reminders_give_the_numbers_that_were_chosen(opening, right, stale):
     table = ScriptedGame(f"new {opening}")
-    with suppress(Refusal):  # the Machines have no reminder to wait for
+    with suppress(CommandRefused):  # the Machines have no reminder to wait for
         table.do("next initiative")
     book, view = table.game.book, View(table.game, TABLE)
     texts = [

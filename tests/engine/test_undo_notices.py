@@ -7,14 +7,14 @@ from functools import cache
 import pytest
 
 from gm_assist.bots.resampling import resample_secrets
-from gm_assist.catalog.catalog import Library
-from gm_assist.engine.commands.forms import Form
+from gm_assist.catalog.catalog import ScenarioCatalog
+from gm_assist.engine.commands.forms import CommandForm
 from gm_assist.engine.model.field_rules import SecretTriggerFields
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import undo_notice
 from gm_assist.engine.views.view import View
-from gm_assist.errors import Refusal
+from gm_assist.errors import CommandRefused
 from tests.paths import CHECKOUT
 from tests.random_games import fill_in, history, twin, viewers
 from tests.scripted_game import ScriptedGame, library_of, shipped
@@ -91,7 +91,7 @@ WAYS_TO_TEST_A_SECRET = {
 def book_named(name):
     if name in WAYS_TO_TEST_A_SECRET:
         return library_of(WAYS_TO_TEST_A_SECRET[name]).find("traitor")
-    return Library(
+    return ScenarioCatalog(
         CHECKOUT / "scenario_data", CHECKOUT / "docs" / "examples", CHECKOUT / "tests" / "cases"
     ).find(name)
 
@@ -104,8 +104,8 @@ def commands_to_try(game, viewer, rng):
         yield Command(correct.name, {"changes": ((seat, "out", True),)})
     for action in game.book.actions.values():
         if action is correct or not names_a_secret(game, action):
-            with suppress(Refusal):
-                if command := fill_in(Form(game, TABLE, action), rng):
+            with suppress(CommandRefused):
+                if command := fill_in(CommandForm(game, TABLE, action), rng):
                     yield command
 
 
@@ -126,7 +126,7 @@ def count_telling_commands(book, seeds):
         for game in rng.sample(games, min(3, len(games))):
             other = resample_secrets(game, viewer := rng.choice(viewers(game)), seed + 1000)
             for command in commands_to_try(game, viewer, rng):
-                with suppress(Refusal):
+                with suppress(CommandRefused):
                     shown, notice = outcome_of(game, viewer, command)
                     shown_in_other, notice_in_other = outcome_of(other, viewer, command)
                     if shown == shown_in_other:

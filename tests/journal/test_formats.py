@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from gm_assist.catalog.loading import load_scenario
-from gm_assist.playtest.runs import Runner, make_setup
+from gm_assist.playtest.simulator import GameSimulator, make_setup
 from gm_assist.session.privacy import pin_matches
 from tests.paths import TESTS
 from tests.scripted_game import ScriptedGame, library_of
@@ -83,4 +83,4 @@ def test_an_encounter_saved_in_format_1_opens_whole_and_plays_on(tmp_path):
 @pytest.mark.parametrize("path", sorted((FORMATS / "scenarios-1").glob("*.json")), ids=lambda path: path.stem)
 def test_scenarios_with_the_rest_of_format_1_load_and_are_played_by_bots(path):
     book = load_scenario(path)
-    assert Runner(book, make_setup(book, None, 1, [], [])).outcome(1).decisions
+    assert GameSimulator(book, make_setup(book, None, 1, [], [])).outcome(1).decisions

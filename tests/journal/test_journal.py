@@ -16,7 +16,7 @@ from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
 from gm_assist.errors import DamagedSave, SaveError
 from gm_assist.journal.format import seal
-from gm_assist.journal.journal import Journal, recover
+from gm_assist.journal.journal import GameJournal, recover
 from gm_assist.journal.saves import save_new, saved_games
 from tests.random_games import everything_in
 from tests.scripted_game import ScriptedGame, library_of, shipped
@@ -50,7 +50,7 @@ def after(count):
 
 
 def reopened(path):
-    with Journal.open(path) as journal:
+    with GameJournal.open(path) as journal:
         return everything_in(journal.game)
 
 
@@ -81,14 +81,14 @@ def test_only_the_owner_can_read_a_journal_or_its_recovered_copy():
 
 def test_a_journal_is_locked_while_it_is_open_and_no_longer(table, path):
     with pytest.raises(SaveError, match="open in another"):
-        Journal.open(path)
+        GameJournal.open(path)
     table.do("note still mine").console.close()
     assert reopened(path) == everything_in(table.game)
 
 
 def test_a_new_game_never_overwrites_a_saved_one(saved, path):
     with pytest.raises(SaveError, match="already holds"):
-        Journal.create(path, ScriptedGame(NEW).game)
+        GameJournal.create(path, ScriptedGame(NEW).game)
     assert reopened(path) == after(len(LINES))
 
 
@@ -143,7 +143,7 @@ def test_a_journal_cut_at_any_byte_opens_at_the_last_whole_command(saved, path, 
             else [0, 1, cuts[-1], *rng.sample(cuts, 20)]
         ):
             path.write_bytes(whole + line[:cut])
-            with Journal.open(path) as journal:
+            with GameJournal.open(path) as journal:
                 assert everything_in(journal.game) == expected
                 assert bool(journal.take_notice()) == (cut > 0)
 
@@ -156,7 +156,7 @@ def test_a_journal_cut_at_any_byte_opens_at_the_last_whole_command(saved, path, 
 def test_play_goes_on_after_a_torn_last_line(saved, path, tail, kept):
     path.write_bytes(b"".join(saved[:-1]) + tail(saved[-1]))
     ScriptedGame("note on", journal=path).console.close()
-    with Journal.open(path) as journal:
+    with GameJournal.open(path) as journal:
         assert journal.take_notice() is None
         expected = ScriptedGame(NEW, *LINES[: len(LINES) + kept], "note on").game
         assert everything_in(journal.game) == everything_in(expected)
@@ -177,7 +177,7 @@ def test_damage_further_up_offers_the_sound_part_and_keeps_the_original(saved, p
     data = b"".join([*saved[:3], damage(saved[3]), *saved[4:]])
     path.write_bytes(data)
     with pytest.raises(DamagedSave, match="line 4"):
-        Journal.open(path)
+        GameJournal.open(path)
     first, second = recover(path), recover(path)
     assert len({path, first, second}) == 3
     assert reopened(first) == after(2)
@@ -187,7 +187,7 @@ def test_damage_further_up_offers_the_sound_part_and_keeps_the_original(saved, p
 def test_damage_that_joins_the_last_two_lines_destroys_neither(saved, path):
     data = b"".join([*saved[:-2], saved[-2][:-1], b"?", saved[-1]])
     path.write_bytes(data)
-    with Journal.open(path) as journal:
+    with GameJournal.open(path) as journal:
         assert journal.take_notice()
     assert data in [file.read_bytes() for file in path.parent.iterdir() if file.is_file()]
 
@@ -209,14 +209,14 @@ def test_a_file_that_cannot_be_opened_is_explained_and_left_alone(saved, path, s
     path.write_bytes(data := spoil(saved[0]))
     for _ in range(2):  # the second time shows that the lock was let go
         with pytest.raises(SaveError, match=message) as error:
-            Journal.open(path)
+            GameJournal.open(path)
     assert path.name in str(error.value)
     assert path.read_bytes() == data
 
 
 def test_a_missing_journal_is_not_created_by_opening_it(path):
     with pytest.raises(SaveError, match="no saved game"):
-        Journal.open(path)
+        GameJournal.open(path)
     assert not list(path.parent.iterdir())
 
 
@@ -246,7 +246,7 @@ def test_a_command_that_cannot_be_saved_did_not_happen(table, path, how, line):
     assert everything_in(table.game) == after(len(LINES))
     assert path.read_bytes() == data or how == "half, not cut back"
     table.do("done").console.close()
-    with Journal.open(path) as journal:
+    with GameJournal.open(path) as journal:
         assert journal.take_notice() is None
         assert everything_in(journal.game) == everything_in(ScriptedGame(NEW, *LINES, "done").game)
 
@@ -256,9 +256,9 @@ def test_a_game_that_cannot_be_saved_leaves_no_half_file(path, how):
     with pytest.MonkeyPatch.context() as patch:
         fill_the_disk(patch, how)
         with pytest.raises(SaveError, match="No space left"):
-            Journal.create(path, ScriptedGame(NEW).game)
+            GameJournal.create(path, ScriptedGame(NEW).game)
     assert not [file for file in path.parent.iterdir() if file.stat().st_size]
-    Journal.create(path, ScriptedGame(NEW).game).close()
+    GameJournal.create(path, ScriptedGame(NEW).game).close()
     assert reopened(path) == after(0)
 
 
@@ -273,7 +273,7 @@ def test_short_writes_still_save_whole_commands(table, path):
 def test_lines_about_looks_and_undos_survive_undo_and_resume(table, path):
     table.do("guess Bob outcast").game.look(2)
     table.do("undo", "undo").console.close()
-    with Journal.open(path) as journal:
+    with GameJournal.open(path) as journal:
         log = View(journal.game, TABLE).as_json()["log"]
     assert [line for line in log if "Bob" in line and "look" in line]
     assert [line for line in log if "Undone" in line and "Guess Who" in line]
@@ -303,7 +303,7 @@ def test_killing_the_process_loses_no_acknowledged_command(path):
                 process.kill()  # it is somewhere in the commands that follow
             replies += [line for line in process.stdout if line.endswith(b"\n")]
         assert all(json.loads(reply)["ok"] for reply in replies)
-        with Journal.open(path) as journal:
+        with GameJournal.open(path) as journal:
             notes = [line.text.split()[-1] for line in View(journal.game, TABLE).log.recent(None)[1:]]
         assert notes == [str(n) for n in range(len(notes))]
         assert len(notes) - kept in (len(replies), len(replies) + 1)

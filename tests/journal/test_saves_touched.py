@@ -11,7 +11,7 @@ from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
 from gm_assist.errors import SaveInUse
 from gm_assist.journal import disk
-from gm_assist.journal.journal import Journal, recover
+from gm_assist.journal.journal import GameJournal, recover
 from gm_assist.journal.restoring import read_journal
 from gm_assist.journal.saves import saved_games, saved_path, summarise
 from gm_assist.tui.home.screen import describe_save
@@ -113,7 +113,7 @@ def test_an_open_save_is_locked_under_any_name(path, make):
     table, other = ScriptedGame(NEW, journal=path), path.with_name("friday.jsonl")
     make(path, other)
     with pytest.raises(SaveInUse):
-        Journal.open(other)
+        GameJournal.open(other)
     table.do("note a").console.close()
     assert notes_in(other) == ["a"]
 
@@ -122,7 +122,7 @@ def test_an_open_save_is_locked_under_any_name(path, make):
 def test_whenever_bytes_are_dropped_the_original_is_kept_and_the_user_told_how_many(path, lost):
     data = played(path, *range(10)).read_bytes()
     path.write_bytes(spoiled := data[:-lost] + bytes(lost))
-    with Journal.open(path) as journal:
+    with GameJournal.open(path) as journal:
         notice = journal.take_notice()
     assert f"{len(data) - len(path.read_bytes()):,} bytes" in notice
     assert f"after {len(notes_in(path))} commands" in notice
@@ -194,8 +194,8 @@ def test_on_macos_a_sync_reaches_past_the_drives_cache(path, monkeypatch):
 
 def test_on_windows_the_name_is_locked_so_that_reports_can_still_read_the_file(path, monkeypatch):
     monkeypatch.setattr(disk, "sys", type("Windows", (), {"platform": "win32"}))
-    with Journal.open(played(path, "a")):
+    with GameJournal.open(played(path, "a")):
         assert path.with_name("game.jsonl.lock").exists()
         with pytest.raises(SaveInUse):
-            Journal.open(path)
-    Journal.open(path).close()
+            GameJournal.open(path)
+    GameJournal.open(path).close()

@@ -9,7 +9,7 @@ from gm_assist.catalog.files import read_text
 from gm_assist.catalog.loading import compile_text
 from gm_assist.errors import ScenarioError
 from gm_assist.folders import shipped_folder
-from gm_assist.scenario.loading.json_text import ScenarioText
+from gm_assist.scenario.loading.json_text import ParsedJsonFile
 from tests.scenario.loading.test_scenario_format import act, document
 from tests.scripted_game import library_of
 
@@ -26,7 +26,7 @@ SPY = "me.role == 'spy'"
 
 def faults(text):
     with pytest.raises(ScenarioError) as error:
-        compile_text(ScenarioText(text if isinstance(text, bytes) else text.encode(), "x.json"))
+        compile_text(ParsedJsonFile(text if isinstance(text, bytes) else text.encode(), "x.json"))
     return str(error.value).splitlines()
 
 
@@ -197,7 +197,7 @@ CLEAN = json.dumps(MASQUERADE, indent=2).replace("The Masq", "Thé Masq")
     ids=range(12),
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(data):
-    assert ScenarioText(data, "x.json").document == json.loads(CLEAN)
+    assert ParsedJsonFile(data, "x.json").document == json.loads(CLEAN)
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from gm_assist.catalog.catalog import Library
-from gm_assist.tui.app import GmApp
+from gm_assist.catalog.catalog import ScenarioCatalog
+from gm_assist.tui.app import GmAssistApp
 from tests.authoring.files import write
 from tests.scripted_game import ScriptedGame
 from tests.tui.driver import using
@@ -103,7 +103,7 @@ def test_naming_an_odd_entry_is_refused_with_its_cause(gm, home, tmp_path, name)
 
 
 async def test_the_home_screen_resumes_the_sound_game():
-    async with using(GmApp(Library.standard())) as user:
+    async with using(GmAssistApp(ScenarioCatalog.standard())) as user:
         await user.press("enter")
         assert user.app.journal.path.name == "game.jsonl"
 

@@ -10,7 +10,7 @@ from playwright.sync_api import sync_playwright
 
 from gm_assist.catalog.loading import compile_scenario, load_scenario
 from gm_assist.mechanics.battlefield.ground import Ground
-from gm_assist.reports.paper.cut_outs import decks, slips
+from gm_assist.reports.paper.cut_outs import printed_decks, printed_slips
 from gm_assist.reports.paper.page import map_sheet, printed_page
 from tests.project.test_docs import BASE, FILES
 
@@ -67,13 +67,13 @@ def test_a_files_words_stay_text_and_the_page_loads_nothing():
 
 
 def test_there_are_cards_for_every_number_of_players():
-    [deck] = decks(book_of("lighthouse"))
+    [deck] = printed_decks(book_of("lighthouse"))
     assert Counter(card.name for card in deck.cards) == {"Keeper": 6, "Wrecker": 4}
     assert deck.piles[0] == ("5 players:", "Wrecker ×2, Keeper ×3.")
 
 
 def test_a_role_that_is_never_dealt_has_a_card_and_no_place_in_the_pile():
-    [deck] = decks(book_of("masquerade"))
+    [deck] = printed_decks(book_of("masquerade"))
     assert [card.name for card in deck.cards][:4] == ["Host", "Arcanist", "Arcanist", "Guild"]
     assert [(pile.label, "Guild" in pile.text, "Host" in pile.text) for pile in deck.piles] == [
         ("3 players:", False, False),
@@ -82,13 +82,13 @@ def test_a_role_that_is_never_dealt_has_a_card_and_no_place_in_the_pile():
 
 
 def test_one_long_card_makes_the_whole_deck_larger():
-    [short], [long] = decks(with_roles("Howl.")), decks(with_roles("Howl at the moon. " * 50))
+    [short], [long] = printed_decks(with_roles("Howl.")), printed_decks(with_roles("Howl at the moon. " * 50))
     assert long.size.width > short.size.width
 
 
 def test_every_strategy_has_a_card_and_a_real_decks_suits_have_none():
-    assert [len(deck.cards) for deck in decks(book_of("malifaux-encounter"))] == [26]
-    assert list(decks(book_of("alliance-and-betrayal"))) == []
+    assert [len(deck.cards) for deck in printed_decks(book_of("malifaux-encounter"))] == [26]
+    assert list(printed_decks(book_of("alliance-and-betrayal"))) == []
 
 
 def test_the_card_table_has_every_face():
@@ -98,7 +98,10 @@ def test_the_card_table_has_every_face():
 
 
 def test_a_slip_is_signed_unless_only_a_tally_is_shown():
-    [ally], (lamp, vote) = slips(book_of("alliance-and-betrayal")), slips(book_of("lighthouse"))
+    [ally], (lamp, vote) = (
+        printed_slips(book_of("alliance-and-betrayal")),
+        printed_slips(book_of("lighthouse")),
+    )
     assert (ally.is_signed, ally.has_blank, ally.choices, ally.copies) == (True, True, ["Nobody"], 21)
     assert (lamp.is_signed, lamp.has_blank, lamp.choices) == (False, False, ["tending", "dousing"])
     assert vote.is_signed

@@ -6,11 +6,15 @@ from math import dist, inf
 
 import pytest
 
-from gm_assist.mechanics.battlefield.geometry import Area, PlacementLimit
+from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, PlacementLimit
 from gm_assist.mechanics.battlefield.ground import Ground
 
 GROUND = Ground(48, 36)
-YARD, WELL, ROAD = Area("yard", 10, 10, 8, 4), Area("well", 24, 18), Area("road", 0, 18, 48, 0)
+YARD, WELL, ROAD = (
+    BattlefieldArea("yard", 10, 10, 8, 4),
+    BattlefieldArea("well", 24, 18),
+    BattlefieldArea("road", 0, 18, 48, 0),
+)
 
 
 def test_distances_to_several_points_keep_their_order_and_no_points_are_infinitely_far():

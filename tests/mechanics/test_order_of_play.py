@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 from gm_assist.engine.model.viewers import TABLE
-from gm_assist.engine.views.menus import Menu
+from gm_assist.engine.views.menus import ActionMenu
 from tests.scripted_game import ScriptedGame, library_of
 
 NAMES = ("Ann", "Bob", "Cy", "Dee")
@@ -50,7 +50,7 @@ def test_it_holds_through_a_second_change_and_a_player_going_out():
 def test_the_last_to_go_is_the_last_who_has_not_gone():
     table, last = begun("done", "force order Dee Cy Ann Bob"), []
     for _ in range(3):
-        last.append(Menu(table.game, TABLE).last_to_activate())
+        last.append(ActionMenu(table.game, TABLE).last_to_activate())
         table.do("done")
     assert last == [False, False, True]
 

@@ -7,9 +7,9 @@ from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.action import NEXT, Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
-from gm_assist.engine.views.menus import Menu
+from gm_assist.engine.views.menus import ActionMenu
 from gm_assist.engine.views.view import View
-from gm_assist.errors import Illegal, ScenarioError
+from gm_assist.errors import IllegalCommand, ScenarioError
 from gm_assist.mechanics.installed import MECHANICS, ScenarioFile
 from gm_assist.scenario.loading.json_schema import json_schema
 from tests.mechanics.tide import TIDE, TideKey, TideView
@@ -37,9 +37,9 @@ def harbour(**changes):
 
 def test_its_field_effects_action_and_section_work_with_the_files_rules_and_with_undo():
     game = harbour()
-    assert [entry.action.name for entry in Menu(game, TABLE).entries()] == ["bail"]
+    assert [entry.action.name for entry in ActionMenu(game, TABLE).entries()] == ["bail"]
     game.play(Command("bail", {}), Command("bail", {}))
-    with pytest.raises(Illegal, match="no water"):
+    with pytest.raises(IllegalCommand, match="no water"):
         game.play(Command("bail", {}))
     view = View(game, TABLE)
     assert (view.as_json()["tide"], TideView(view).highest()) == (0, 2)

@@ -7,10 +7,10 @@ import pytest
 from gm_assist.autoplay.models import unmodelled_faces
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
-from gm_assist.journal.journal import Journal
+from gm_assist.journal.journal import GameJournal
 from gm_assist.journal.saves import save_new
-from gm_assist.mechanics.cards.faces import Faces
-from gm_assist.mechanics.miniatures.rules import Tabletop
+from gm_assist.mechanics.cards.faces import DeckCardEffects
+from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.reports.writing import script
 from tests.engine.test_conservation import check_printing
 from tests.random_games import RandomGame, everything_in
@@ -122,7 +122,7 @@ def test_positions_are_undone_and_resumed_in_the_middle_of_an_activation():
     with save_new(table.game) as journal:
         table.do(*ACTIVATING[1:], "walk A1 4,12", "walk A1 4,16", "undo")
     assert (miniature(table, "A1")["y"], table.view()["table"]["acting"]["ap"]) == (12, 1)
-    with Journal.open(journal.path) as resumed:
+    with GameJournal.open(journal.path) as resumed:
         assert everything_in(resumed.game) == everything_in(table.game)
 
 
@@ -155,11 +155,11 @@ def test_every_card_is_played_or_listed_as_unmodelled(gm):
     found = json.loads(
         gm("simulate", "alliance-and-betrayal", "--games=60", "--jobs=1", "--bot=random", "--json").out
     )
-    faces = {face.name for face in book.registry.find(Faces).faces.values()}
+    faces = {face.name for face in book.registry.find(DeckCardEffects).faces.values()}
     played = {
         name for name in faces for kind, count in found["cards"].items() if name in kind and count["times"]
     }
-    assert found["unmodelled"] == unmodelled_faces(book, book.registry.find(Tabletop)) != []
+    assert found["unmodelled"] == unmodelled_faces(book, book.registry.find(MiniatureRules)) != []
     assert played == faces - set(found["unmodelled"])
 
 

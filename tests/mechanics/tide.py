@@ -2,19 +2,19 @@
 
 import pydantic
 
-from gm_assist.engine.arguments.syntax import Syntax
-from gm_assist.engine.compile.rulebook import Mechanic
-from gm_assist.engine.model.private_fields import PrivateField
+from gm_assist.engine.arguments.syntax import CommandSyntax
+from gm_assist.engine.compile.rulebook import MechanicPlugin
+from gm_assist.engine.model.private_fields import BookkeepingField
 from gm_assist.engine.rules.action import Action, requirement
 from gm_assist.engine.views.viewpoint import ViewSection
-from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.expressions.types import NUMBER
 from gm_assist.scenario.field_store import GAME
-from gm_assist.scenario.schema.base import FileModel, Ids, MechanicKeys
+from gm_assist.scenario.schema.base import Ids, MechanicKeys, ScenarioFileModel
 from gm_assist.scenario.schema.fields import FieldSpec
 
 
-class TideSpec(FileModel, title="The tide"):
+class TideSpec(ScenarioFileModel, title="The tide"):
     """Water that rises as a phase begins."""
 
     phases: Ids = pydantic.Field(alias="in")
@@ -30,12 +30,12 @@ class TideKey(MechanicKeys):
     """A tide. Expressions read its level as `game.tide`."""
 
 
-HIGHEST = PrivateField[int]("~highest_tide", 0)
+HIGHEST = BookkeepingField[int]("~highest_tide", 0)
 
 
 def _fields(scenario):
     if TideKey.of(scenario).tide:
-        yield "game", Field("tide", NUMBER, "all", FieldSpec.model_construct(), locked=True)
+        yield "game", CompiledField("tide", NUMBER, "all", FieldSpec.model_construct(), locked=True)
 
 
 def _register(vocabulary, registry):
@@ -60,7 +60,9 @@ def _register(vocabulary, registry):
         phases = vocabulary.phases_named(spec.phases)
         for phase in phases:
             registry.on_entering.setdefault(phase, []).append(rise)
-        registry.add_action(Action("bail", "Bail", bail, phases, "as the tide rises", Syntax(), (wet,)))
+        registry.add_action(
+            Action("bail", "Bail", bail, phases, "as the tide rises", CommandSyntax(), (wet,))
+        )
     registry.reference["The tide"] = [("Rising.", f"It rises by {spec.by}.")]
 
 
@@ -71,4 +73,4 @@ class TideView(ViewSection):
         return HIGHEST.of(self._things[GAME])
 
 
-TIDE = Mechanic("tide", _register, fields=_fields)
+TIDE = MechanicPlugin("tide", _register, fields=_fields)

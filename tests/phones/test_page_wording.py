@@ -6,7 +6,7 @@ import re
 import pytest
 
 from gm_assist.phones.page_wording import for_a_phone
-from gm_assist.phones.payloads import search_picture, table_picture
+from gm_assist.phones.payloads import public_payload, search_payload
 from gm_assist.reports.rule_search import RuleSearch
 from tests.scripted_game import ScriptedGame, shipped
 from tests.tui.driver import GATHERING
@@ -34,9 +34,9 @@ def test_no_rule_names_a_key(name):
     players = ["Ann", "Bob", "Cy"][: shipped().books[name].scenario.players.min]
     search = RuleSearch(ScriptedGame(f"new {name} {' '.join(players)}").game)
     for query in ("press", *search.titles()):
-        assert not re.search(r"\b[Pp]ress \w\b", json.dumps(search_picture(search, query)))
+        assert not re.search(r"\b[Pp]ress \w\b", json.dumps(search_payload(search, query)))
 
 
 def test_peoples_own_words_are_left_alone():
     game = ScriptedGame(*GATHERING, "note press x and hope").game
-    assert table_picture(game, None, ())["log"][0] == "Note: press x and hope"
+    assert public_payload(game, None, ())["log"][0] == "Note: press x and hope"

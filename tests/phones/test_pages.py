@@ -3,7 +3,7 @@
 import asyncio
 import re
 
-from gm_assist.mechanics.cards.schema import CardsKey
+from gm_assist.mechanics.cards.schema import CardsSchemaMixin
 from gm_assist.mechanics.playing_cards import card_label
 from tests.phones.club import Phone, club, link_from_the_screen, until
 from tests.tui.driver import COSTUMES, DRAWN, PLAYING
@@ -58,7 +58,7 @@ async def test_four_phones_play_a_turn_and_none_is_sent_a_byte_of_anothers_secre
         for phone, name, token in zip([*phones, tv], [*NAMES, None], [*tokens, None], strict=True):
             text = phone.all_received()
             known = hands.get(name, set()) | traded.get(name, set()) | {"8H"}
-            cards = CardsKey.of(user.game.book.scenario).cards
+            cards = CardsSchemaMixin.of(user.game.book.scenario).cards
             every = [rank + suit for rank in cards.ranks for suit in "SHDC"]
             assert {
                 card for card in every if re.search(rf"[\"' ]({card}|{card_label(card)})(?!\w)", text)

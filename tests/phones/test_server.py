@@ -11,16 +11,16 @@ import httpx
 import pytest
 
 from gm_assist.bots.resampling import resample_secrets
-from gm_assist.catalog.catalog import Library
+from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.engine.arguments.words import split_words
 from gm_assist.engine.commands.language import parse_command
-from gm_assist.engine.model.records import Noted
+from gm_assist.engine.model.records import NoticeOnlyRecord
 from gm_assist.engine.model.viewers import TABLE
-from gm_assist.errors import Refusal
-from gm_assist.journal.journal import Journal
+from gm_assist.errors import CommandRefused
+from gm_assist.journal.journal import GameJournal
 from gm_assist.phones import guard
 from gm_assist.phones.moves import MoveRequest, answer_request, form_version
-from gm_assist.phones.payloads import seat_picture, table_picture
+from gm_assist.phones.payloads import public_payload, seat_payload
 from gm_assist.session.privacy import issue_token, seat_of_token
 from gm_assist.tui.app import PhoneServerOptions
 from tests.engine.test_properties import every_scenario, moments
@@ -62,8 +62,8 @@ def test_no_picture_changes_when_what_its_viewer_cannot_know_is_redrawn(book):
     ):
         for viewer in viewers(game):
             other = resample_secrets(game, viewer, game.seed)  # the stamp's key is the seed
-            assert table_picture(other, None, ()) == table_picture(game, None, ())
-            assert viewer == TABLE or seat_picture(other, viewer) == seat_picture(game, viewer)
+            assert public_payload(other, None, ()) == public_payload(game, None, ())
+            assert viewer == TABLE or seat_payload(other, viewer) == seat_payload(game, viewer)
 
 
 @every_scenario
@@ -73,7 +73,7 @@ def test_any_scenarios_forms_can_be_answered_and_only_ever_make_the_seats_own_mo
     if book.scenario.id == "alliance-and-betrayal":  # random games seldom leave an offer standing
         cases.append((alliance.game("activation", "Ann=KH").do("offer Ann Bob KH for 1").game, 2))
     for moment, seat in cases:
-        for offered in seat_picture(moment, seat)["moves"]:
+        for offered in seat_payload(moment, seat)["moves"]:
             game = twin(moment)  # one move, such as fleeing, can take the others away
             request = MoveRequest(id="1", stamp=form_version(game, seat), action=offered["action"], sure=True)
             assert not OF_THE_LAPTOP.search(offered["closed"] or "")
@@ -83,7 +83,7 @@ def test_any_scenarios_forms_can_be_answered_and_only_ever_make_the_seats_own_mo
                     keys = [choice["key"] for choice in question["choices"] if not choice["closed"]]
                     key = rng.choice(keys or ["1"])
                     request.answers.append([key] if question["style"] == "several" else key)
-            except Refusal:
+            except CommandRefused:
                 continue
             assert game.done[-1].step.moves[0].args["me"] == seat
             made.add(offered["action"])
@@ -171,7 +171,7 @@ async def test_a_phone_that_never_reads_holds_up_nobody():
             deaf.sendall(f"GET /events HTTP/1.1\r\n{headers}\r\n\r\n".encode())
             await until(lambda: user.game.phones == {2})
             for number in range(400):
-                user.game.remember(Noted("filler", 0), ("{text}", (f"{number} {'x' * 900}",)))
+                user.game.remember(NoticeOnlyRecord("filler", 0), ("{text}", (f"{number} {'x' * 900}",)))
                 user.app.phones.hub.show(user.game)
                 await asyncio.sleep(0)
             assert (await first_event(client))["table"]["log"][0].startswith("399")
@@ -190,7 +190,7 @@ async def test_a_token_survives_a_resume_and_is_in_no_log():
     async with club(*TALKING) as user:
         token, path = (await link_from_the_screen(user, 3)).replace("-", ""), user.app.journal.path
         assert token not in json.dumps(user.view("referee"))
-    with Journal.open(path) as journal:
+    with GameJournal.open(path) as journal:
         assert seat_of_token(journal.game, token) == 3
 
 
@@ -249,7 +249,7 @@ async def test_a_seat_is_told_that_no_game_is_open():
 
 
 def test_the_result_of_a_vote_stays_in_sight_through_the_next_phase():
-    table = ScriptedGame(library=Library(DOCS / "examples"))
+    table = ScriptedGame(library=ScenarioCatalog(DOCS / "examples"))
     table.do(
         "new lighthouse Ann Bob Cy Dee Eve seed=1",
         "deal Ann=keeper Bob=wrecker Cy=keeper Dee=wrecker Eve=keeper",
@@ -261,7 +261,7 @@ def test_the_result_of_a_vote_stays_in_sight_through_the_next_phase():
         "next",
     )
     table.do("rename Eve Ivy")
-    earlier = table_picture(table.game, None, ())["earlier"]
+    earlier = public_payload(table.game, None, ())["earlier"]
     assert earlier[0] == "The vote: 2 for Cy (Ann); 1 for Dee (Bob); 3 for nobody (Cy, Dee and Ivy)."
 
 

@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 import gm_assist.phones
-from gm_assist.catalog.catalog import Library
+from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
-from gm_assist.mechanics.miniatures.rules import Tabletop
+from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.phones.hub import PhoneHub
 from gm_assist.phones.server import PhoneServer
 from gm_assist.tui.themes import DARK, LIGHT
@@ -60,7 +60,7 @@ async def test_every_scenario_fits_at_every_player_count_and_can_be_read_across_
                 for part in (1, 2, 3):
                     page = await show(games[(len(games) - 1) * part // 3], f"{name}-{seed}-{part}")
                 assert await page.locator("#map svg").count() == ("battlefield" in book.document)
-            if book.registry.find(Tabletop):
+            if book.registry.find(MiniatureRules):
                 games = [twin(game) for game in RandomGame(book, 1, "screen").steps()]
                 await show(games[len(games) // 2], f"{name}-on-screen")
 
@@ -140,7 +140,7 @@ async def test_a_restarted_clock_is_sent_at_once_and_the_home_screen_is_no_game(
         await tv.page.wait_for_function("() => /^2:5[0-7]$/.test(time.textContent)")
         assert await tv.page.evaluate(FAULTS) == []
         await tv.photograph("tv-clock")
-        user.app.act(lambda: user.app.clock.work("restart"))
+        user.app.act(lambda: user.app.clock.run_command("restart"))
         await tv.page.wait_for_function("() => /^(3:00|2:5[89])$/.test(time.textContent)")
         user.app.act(user.app.go_home)
         await tv.sees("No game is open")
@@ -156,6 +156,8 @@ def test_the_pages_have_the_laptops_colours():
 
 
 async def test_a_score_that_is_kept_in_a_reminder_is_shown(browser):
-    table = ScriptedGame("new lighthouse Ann Bob Cy Dee Eve Fay", "next", library=Library(DOCS / "examples"))
+    table = ScriptedGame(
+        "new lighthouse Ann Bob Cy Dee Eve Fay", "next", library=ScenarioCatalog(DOCS / "examples")
+    )
     async with television(browser) as show:
         assert "Ships wrecked: 0 of 3" in await (await show(table.game, "wrecks")).inner_text("#panel")

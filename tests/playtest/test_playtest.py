@@ -15,11 +15,11 @@ from gm_assist.bots.random_bot import random_bot
 from gm_assist.bots.resampling import resample_secrets
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
-from gm_assist.journal.journal import Journal
+from gm_assist.journal.journal import GameJournal
 from gm_assist.journal.saves import saved_games
 from gm_assist.mechanics.playtest_model.schema import PlaytestKey
 from gm_assist.playtest.intervals import estimate_share
-from gm_assist.playtest.runs import Runner, make_setup
+from gm_assist.playtest.simulator import GameSimulator, make_setup
 from tests.cli.test_authoring import COURIERS, run
 from tests.engine.test_properties import BOOKS
 from tests.project.test_docs import BASE, DOCS, blocks
@@ -49,7 +49,7 @@ def simulated(scenario, games, *more):
 
 
 def outcomes(book, games, *names):
-    runner = Runner(book, make_setup(book, None, 1, names or ["random"], []))
+    runner = GameSimulator(book, make_setup(book, None, 1, names or ["random"], []))
     return [runner.outcome(number) for number in range(games)]
 
 
@@ -101,7 +101,7 @@ def test_any_row_of_the_csv_can_be_saved_and_opened(tmp_path):
     run("simulate", "alliance-and-betrayal", "--games", 5, "--csv", tmp_path / "games.csv")
     row = list(csv.DictReader((tmp_path / "games.csv").read_text(encoding="utf-8-sig").splitlines()))[3]
     run("simulate", "alliance-and-betrayal", "--save", row["game"])
-    with Journal.open(saved_games()[0].path) as journal:
+    with GameJournal.open(saved_games()[0].path) as journal:
         view = View(journal.game, TABLE)
         assert view.over
         assert [str(view.value(seat, "vp")) for seat in view.seats] == [row[f"vp_{n}"] for n in (1, 2, 3, 4)]
@@ -142,7 +142,7 @@ def test_a_bots_choice_does_not_change_when_the_secrets_that_it_cannot_see_are_r
 ):
     monkeypatch.setattr(search, "PLANNER_STEPS", 150)
     book, differed = BOOKS[scenario], 0
-    game = Runner(book, make_setup(book, None, 1, [], [])).game(2)
+    game = GameSimulator(book, make_setup(book, None, 1, [], [])).game(2)
     table = AutoplayCursor(game, dict.fromkeys(PlaytestKey.of(book.scenario).playtest.odds, 0.1), Random(1))
     for count in range(230):
         if isinstance(step := table.next_step(), Prompt):

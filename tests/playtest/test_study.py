@@ -11,7 +11,7 @@ import pytest
 
 from gm_assist.engine.model.viewers import REFEREE
 from gm_assist.engine.views.view import View
-from gm_assist.errors import Invalid
+from gm_assist.errors import InvalidInput
 from gm_assist.journal.saves import open_saved
 from gm_assist.playtest.plan import sweep_values
 from tests.playtest.planted import CONSOLATION, RAFFLE
@@ -107,7 +107,7 @@ def test_values_are_lists_and_ranges():
 
 @pytest.mark.parametrize("high", [13, 24, 25, 100, 10**9])
 def test_the_step_that_is_suggested_for_a_long_range_fits(high):
-    with pytest.raises(Invalid) as refusal:
+    with pytest.raises(InvalidInput) as refusal:
         sweep_values(f"x=1..{high}")
     assert 6 < len(sweep_values("x=" + re.search(r"as (\S+), or", str(refusal.value))[1])) <= 12
 

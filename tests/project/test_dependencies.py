@@ -10,7 +10,7 @@ import pytest
 from gm_assist.bots.self_play import learn
 from gm_assist.errors import GmError
 from gm_assist.folders import home, shipped_folder
-from gm_assist.journal.journal import Journal
+from gm_assist.journal.journal import GameJournal
 from gm_assist.phones.moves import form_version
 from gm_assist.phones.server import own_interfaces
 from gm_assist.session.privacy import issue_token
@@ -64,9 +64,9 @@ def test_a_script_is_saved_and_continued(tmp_path):
 def test_a_journal_is_open_in_one_place_at_a_time(tmp_path):
     path = tmp_path / "game.jsonl"
     ScriptedGame(*DEALT, journal=path).console.close()
-    with Journal.open(path), pytest.raises(GmError):
-        Journal.open(path)
-    with Journal.open(path) as journal:
+    with GameJournal.open(path), pytest.raises(GmError):
+        GameJournal.open(path)
+    with GameJournal.open(path) as journal:
         assert journal.game.serial
 
 

@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from gm_assist.authoring.expectations import check_script
-from gm_assist.catalog.catalog import Library
+from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.catalog.files import read_text
 from gm_assist.catalog.loading import compile_scenario, compile_text, load_scenario
 from gm_assist.cli import main, screens
@@ -19,7 +19,7 @@ from gm_assist.journal.saves import save_new
 from gm_assist.mechanics.installed import ScenarioFile
 from gm_assist.scenario.expressions.functions import FUNCTIONS
 from gm_assist.scenario.loading.json_schema import editor_schema
-from gm_assist.scenario.loading.json_text import ScenarioText
+from gm_assist.scenario.loading.json_text import ParsedJsonFile
 from gm_assist.script import ScriptSession
 from tests.paths import CHECKOUT
 from tests.scripted_game import ScriptedGame
@@ -41,7 +41,7 @@ def blocks(name, language):
 
 
 def play(script, folder):
-    result = check_script(session := ScriptSession(Library(), folder=folder), script.splitlines())
+    result = check_script(session := ScriptSession(ScenarioCatalog(), folder=folder), script.splitlines())
     assert (result.failures, result.held > 0, session.view().over) == ([], True, True)
 
 
@@ -76,7 +76,7 @@ def test_the_tutorial_gives_its_scenario_a_table_in_under_20_lines(gm, tmp_path)
 def test_the_tutorials_two_mistakes_are_refused(cut, words):
     text = blocks("writing-scenarios.md", "json")[-1].replace(cut, "")
     with pytest.raises(Exception, match=words):
-        compile_text(ScenarioText(text.encode(), "well.json"))
+        compile_text(ParsedJsonFile(text.encode(), "well.json"))
 
 
 @pytest.mark.parametrize("recipe", blocks("scenario-format.md", "json"), ids=lambda text: str(len(text)))

@@ -8,11 +8,11 @@ from contextlib import suppress
 import pytest
 
 from gm_assist.bots.resampling import resample_secrets
-from gm_assist.engine.commands.forms import Form
+from gm_assist.engine.commands.forms import CommandForm
 from gm_assist.engine.model.viewers import REFEREE, TABLE
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.views.view import View
-from gm_assist.errors import Refusal
+from gm_assist.errors import CommandRefused
 from gm_assist.journal.restoring import read_journal
 from gm_assist.reports.story import story
 from gm_assist.reports.writing import report
@@ -196,10 +196,10 @@ def correct_something(game, rng):
         Command("void", {"line": line, "reason": None}),
         Command("reassign", {"line": line, "player": seat}),
     ]
-    with suppress(Refusal):
+    with suppress(CommandRefused):
         action = rng.choice([one for one in game.book.actions.values() if one.is_correction])
         given = {"turn": rng.randint(1, view.turn or 1)} if action.name == "amend" else {}
-        by_form = rng.random() < 0.6 and fill_in(Form(game, TABLE, action, given=given), rng)
+        by_form = rng.random() < 0.6 and fill_in(CommandForm(game, TABLE, action, given=given), rng)
         game.play(by_form or rng.choice(commands))
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from gm_assist.engine.model.events import LineLogged
-from gm_assist.engine.model.line_kinds import LineKind
+from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.viewers import REFEREE, TABLE
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
@@ -19,7 +19,7 @@ from tests.random_games import history
 from tests.scripted_game import ScriptedGame, library_of, shipped
 
 FORMATS = TESTS / "formats"
-TOLD_AS_WRITTEN = (LineKind.EVENT, LineKind.STANDING_RULE, LineKind.NO_POINTS)
+TOLD_AS_WRITTEN = (LogLineKind.EVENT, LogLineKind.STANDING_RULE, LogLineKind.NO_POINTS)
 
 
 @pytest.mark.parametrize("expected", sorted((FORMATS / "reports-1").iterdir()), ids=lambda path: path.stem)
@@ -57,7 +57,7 @@ def test_rewording_the_engines_lines_does_not_change_the_story(scenario):
     def reworded(line):
         words, values = line.phrase
         only_slots = " ~ ".join(re.findall(r"\{\w+\}", words)) + " ~"
-        is_kept = line.kind in (*TOLD_AS_WRITTEN, LineKind.OUTRIGHT_WIN)
+        is_kept = line.kind in (*TOLD_AS_WRITTEN, LogLineKind.OUTRIGHT_WIN)
         return line if is_kept else replace(line, phrase=(only_slots, values))
 
     for seed in range(3):

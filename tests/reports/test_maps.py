@@ -4,17 +4,17 @@ import pytest
 
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
-from gm_assist.mechanics.battlefield.geometry import Area, BattlefieldMap, Caption, Feature
+from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, BattlefieldMap, MapCaption, MapFeature
 from gm_assist.mechanics.battlefield.view import MapView
-from gm_assist.reports.map_shapes import MarkerShape, TokenShape, map_drawing, scene_of
+from gm_assist.reports.map_shapes import MarkerShape, TokenShape, map_drawing, miniatures_overlay
 from gm_assist.reports.map_svg import map_svg
-from gm_assist.tui.text.map_canvas import TerminalMapCanvas, legend_symbol
+from gm_assist.tui.map.canvas import TerminalMapCanvas, legend_symbol
 from gm_assist.tui.text.paint import Painter
 from tests.scenario_data.encounter import placing
 from tests.scripted_game import shipped
 from tests.table_games import table_game
 
-CENTRE = Area("the centre", 12, 6)
+CENTRE = BattlefieldArea("the centre", 12, 6)
 
 
 def terminal_rows(drawing, size=(120, 60)):
@@ -27,7 +27,7 @@ def svg_texts(element):
 
 
 def drawing_of(game):
-    return map_drawing(MapView(View(game, TABLE)).battlefield(), scene_of(game))
+    return map_drawing(MapView(View(game, TABLE)).battlefield(), miniatures_overlay(game))
 
 
 @pytest.mark.parametrize("scenario", list(shipped().books))
@@ -50,7 +50,7 @@ def test_a_marker_whose_position_is_tracked_is_not_also_drawn_where_it_began():
     game = placing("treasure-hunt").game
     plan = MapView(View(game, TABLE)).battlefield()
     [fixed] = [shape for shape in map_drawing(plan).shapes if isinstance(shape, MarkerShape)]
-    scene = scene_of(table_game("malifaux-encounter", 0))
+    scene = miniatures_overlay(table_game("malifaux-encounter", 0))
     assert fixed.letter in scene.tracked_marker_letters
     kinds = {type(shape) for shape in map_drawing(plan, scene).shapes}
     assert TokenShape in kinds
@@ -59,8 +59,8 @@ def test_a_marker_whose_position_is_tracked_is_not_also_drawn_where_it_began():
 
 @pytest.mark.parametrize("shape", ["zone", "ring", "marker", "quarters"])
 def test_a_caption_of_any_feature_is_on_every_map(shape):
-    area = Area("a field", 2, 2, 20, 8) if shape == "zone" else CENTRE
-    feature = Feature(shape, "", area, "X" * (shape == "marker"), 3, Caption(above="Shrine"))
+    area = BattlefieldArea("a field", 2, 2, 20, 8) if shape == "zone" else CENTRE
+    feature = MapFeature(shape, "", area, "X" * (shape == "marker"), 3, MapCaption(above="Shrine"))
     drawing = map_drawing(BattlefieldMap(24, 12, (feature,)))
     assert "Shrine" in "".join(terminal_rows(drawing))
     assert "Shrine" in svg_texts(map_svg(drawing))
@@ -68,6 +68,6 @@ def test_a_caption_of_any_feature_is_on_every_map(shape):
 
 
 def test_the_terminal_draws_a_line_from_north_to_south_as_its_legend_shows_it():
-    river = Feature("zone", "The river", Area("the river", 6, 0, 0, 12))
+    river = MapFeature("zone", "The river", BattlefieldArea("the river", 6, 0, 0, 12))
     rows = terminal_rows(map_drawing(BattlefieldMap(24, 12, (river,))), (27, 9))
     assert rows[1:-1] == [f"│      {legend_symbol(river)}                  │"] * 5

@@ -8,7 +8,7 @@ import pytest
 
 from gm_assist.authoring.expectations import check_script
 from gm_assist.catalog.loading import compile_scenario
-from gm_assist.playtest.runs import Runner, make_setup
+from gm_assist.playtest.simulator import GameSimulator, make_setup
 from gm_assist.reports.writing import script
 from gm_assist.script import ScriptSession
 from tests.paths import TESTS
@@ -27,7 +27,7 @@ def simulated(gm, name, *flags):
 
 def bot_game(document):
     book = compile_scenario(document, "case")
-    runner = Runner(book, make_setup(book, None, 1, [], []))
+    runner = GameSimulator(book, make_setup(book, None, 1, [], []))
     runner.play(game := runner.game(1), 1)
     return game
 

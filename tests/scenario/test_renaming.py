@@ -9,7 +9,7 @@ from gm_assist.catalog.loading import compile_scenario
 from gm_assist.engine.model import transaction
 from gm_assist.playtest.plan import ExperimentPlan
 from gm_assist.playtest.presets import create_experiment
-from gm_assist.playtest.runs import Runner, make_setup
+from gm_assist.playtest.simulator import GameSimulator, make_setup
 from gm_assist.reports.writing import script
 from tests.scripted_game import ScriptedGame, library_of
 
@@ -52,7 +52,7 @@ def results(text, monkeypatch, names):
     )
     document = json.loads(text)
     book = compile_scenario(document, "names.json")
-    runner, games = Runner(book, make_setup(book, None, 1, [], [])), []
+    runner, games = GameSimulator(book, make_setup(book, None, 1, [], [])), []
     for number in range(1, 4):
         runner.play(game := runner.game(number), number)
         replayed = ScriptedGame(*script(game).splitlines(), library=library_of(document)).game

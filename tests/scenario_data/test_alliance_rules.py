@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from gm_assist.errors import Invalid
+from gm_assist.errors import InvalidInput
 from tests.scenario_data.alliance import (
     JOINT,
     NAMES,
@@ -23,13 +23,13 @@ from tests.scripted_game import ScriptedGame
 
 @pytest.mark.parametrize("names", ["Ann Bob", "Ann Bob Cy Dee Eve"])
 def test_the_game_is_for_three_or_four(names):
-    with pytest.raises(Invalid, match=r"3 (to|or) 4"):
+    with pytest.raises(InvalidInput, match=r"3 (to|or) 4"):
         ScriptedGame(f"new alliance-and-betrayal {names}")
 
 
 @pytest.mark.parametrize("option", ["hands", "bribe_from", "bonus_card", "aligned"])
 def test_an_option_takes_only_its_own_values(option):
-    with pytest.raises(Invalid, match="maybe"):
+    with pytest.raises(InvalidInput, match="maybe"):
         new(f"{option}=maybe")
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gm_assist.errors import Invalid
+from gm_assist.errors import InvalidInput
 from tests.scenario_data.machines import (
     AFFINITIES,
     BIND,
@@ -25,7 +25,7 @@ def elements(table):
 
 @pytest.mark.parametrize("names", ["Ann", "Ann Bob Cy"])
 def test_the_game_is_for_two(names):
-    with pytest.raises(Invalid, match="2 players"):
+    with pytest.raises(InvalidInput, match="2 players"):
         ScriptedGame(f"new alchemical-machines {names}")
 
 
@@ -34,7 +34,7 @@ def test_the_game_is_for_two(names):
     [("wipe_out=maybe", "draw or win"), ("minutes=long", "whole number"), ("minutes=0", "least is 1")],
 )
 def test_an_option_takes_only_its_own_values(option, rule):
-    with pytest.raises(Invalid, match=rule):
+    with pytest.raises(InvalidInput, match=rule):
         new(option)
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gm_assist.session.clock import Clock
+from gm_assist.session.clock import CountdownClock
 from tests.scenario_data.machines import BOUND, carrying, column, game, hold, mustered, outcome
 
 DRAW, PLAYING = (True, []), (False, [])
@@ -134,7 +134,7 @@ class Timed:
 
     def __init__(self):
         self.table, self.now = mustered("minutes=10").do("next binding"), 0.0
-        self.clock = Clock(self.table.game, lambda: self.now)
+        self.clock = CountdownClock(self.table.game, lambda: self.now)
         self.do("next")
 
     def do(self, line):
@@ -156,10 +156,10 @@ def test_one_clock_runs_through_every_phase_and_turn():
 def test_a_pause_holds_from_one_turn_to_the_next():
     timed = Timed()
     timed.after(100)
-    timed.clock.work("pause")
+    timed.clock.run_command("pause")
     timed.do("next initiative")
     assert timed.after(1000) == (500, False)
-    timed.clock.work("start")
+    timed.clock.run_command("start")
     assert timed.after(20) == (480, True)
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from gm_assist.errors import Invalid
+from gm_assist.errors import InvalidInput
 from tests.scripted_game import ScriptedGame
 
 NAMES = ["Ann", "Bob", "Cy", "Dee", "Eve", "Fay"]
@@ -34,7 +34,7 @@ def column(table, key, viewer="table"):
 
 @pytest.mark.parametrize("players", [2, 6])
 def test_the_game_is_for_three_to_five(players):
-    with pytest.raises(Invalid, match="3 to 5"):
+    with pytest.raises(InvalidInput, match="3 to 5"):
         new(players)
 
 

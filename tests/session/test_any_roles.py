@@ -6,12 +6,19 @@ from gm_assist.catalog.loading import compile_scenario
 from gm_assist.engine.model.viewers import REFEREE, TABLE
 from gm_assist.engine.rules.action import NEXT, Command
 from gm_assist.engine.views.view import View
-from gm_assist.errors import GmError, Invalid
-from gm_assist.phones.payloads import seat_picture
+from gm_assist.errors import GmError, InvalidInput
+from gm_assist.phones.payloads import seat_payload
 from gm_assist.session.any_roles import new_deal, roles_of, scenario_for
 from gm_assist.session.just_deal import play_until_people_are_needed
 from gm_assist.session.role_lists import EXAMPLE
-from gm_assist.session.role_sets import NameTaken, forget_set, keep_set, kept_set, kept_sets, parse_roles
+from gm_assist.session.role_sets import (
+    RoleSetNameTaken,
+    forget_set,
+    keep_set,
+    kept_set,
+    kept_sets,
+    parse_roles,
+)
 
 NAMES = ["Ann", "Bob", "Cy", "Dee", "Eve", "Fay", "Gus", "Hal", "Ivy", "Jo", "Kit", "Lou"]
 ODD = ["{me.role}", "a}{", "[b]old[/]", 'O\'Neil "Jr"', "None", "players", "Sorcière", "狼", "007", "role-1"]
@@ -71,13 +78,13 @@ def test_roles_are_read_as_typed_and_spelled_back(text, players, pile):
     ids=lambda value: str(value)[:20],
 )
 def test_roles_that_will_not_do_are_refused_with_the_cause(text, players, words):
-    with pytest.raises(Invalid, match=words):
+    with pytest.raises(InvalidInput, match=words):
         parse_roles(text).pile(players)
 
 
 @pytest.mark.parametrize(("name", "words"), [("Wolves", "not one of the roles"), ("seer", "nobody to know")])
 def test_only_a_shared_role_can_know_each_other(name, words):
-    with pytest.raises(Invalid, match=words):
+    with pytest.raises(InvalidInput, match=words):
         parse_roles(EXAMPLE).with_knowing([name])
 
 
@@ -107,7 +114,7 @@ def test_only_the_roles_that_were_named_know_each_other_and_every_briefing_has_o
         alike = [one for one in referee.seats if referee.value(one, "role") == referee.value(seat, "role")]
         fellows = [] if role == "Villager" else [one for one in alike if one != seat]
         assert known == (referee.name(fellows[0]) if fellows else "nobody")
-        assert len(seat_picture(game, seat)["briefing"]) == 2
+        assert len(seat_payload(game, seat)["briefing"]) == 2
     assert not any(View(game, TABLE).value(seat, "role") for seat in referee.seats)
 
 
@@ -124,13 +131,13 @@ def test_a_set_is_kept_found_in_any_capitals_and_forgotten():
     keep_set("a", parse_roles(EXAMPLE))
     assert list(kept_sets()) == ["a", "Friday/../night"]
     assert kept_set("friday/../NIGHT") == roles == forget_set("Friday/../night")
-    with pytest.raises(Invalid, match=r'no kept set called "b"; use "a"'):
+    with pytest.raises(InvalidInput, match=r'no kept set called "b"; use "a"'):
         kept_set("b")
 
 
 def test_a_kept_set_is_replaced_only_on_purpose():
     keep_set("wolves", first := parse_roles(EXAMPLE))
-    with pytest.raises(NameTaken, match="2 Wolf"):
+    with pytest.raises(RoleSetNameTaken, match="2 Wolf"):
         keep_set("Wolves", other := parse_roles("Spy, Agent..."))
     assert kept_sets() == {"wolves": first}
     keep_set("Wolves", other, replace=True)

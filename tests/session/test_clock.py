@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 
 from gm_assist import script
-from gm_assist.errors import Illegal, SaveError
-from gm_assist.session.clock import SAVE_EVERY, Clock
+from gm_assist.errors import IllegalCommand, SaveError
+from gm_assist.session.clock import SAVE_EVERY, CountdownClock
 from tests.scenario_data.alliance import game
 from tests.scripted_game import ScriptedGame
 
@@ -25,7 +25,7 @@ class Room:
 
     def __init__(self, table):
         self.table, self.wall = table, Wall()
-        self.clock = Clock(table.game, self.wall.time)
+        self.clock = CountdownClock(table.game, self.wall.time)
 
     def do(self, *lines):
         for line in lines:
@@ -34,7 +34,7 @@ class Room:
         return self
 
     def work(self, word):
-        self.clock.work(word)
+        self.clock.run_command(word)
         return self
 
     def wait(self, seconds):
@@ -98,7 +98,7 @@ def test_it_rings_once_and_only_rings(room):
 
 def test_once_the_time_is_up_only_restart_runs_it(room):
     room.rings(180)
-    with pytest.raises(Illegal, match="restart"):
+    with pytest.raises(IllegalCommand, match="restart"):
         room.work("start")
     assert room.work("restart").rings(200) == [180]
 

@@ -8,7 +8,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from gm_assist.catalog.loading import trusted_book
-from gm_assist.errors import Invalid
+from gm_assist.errors import InvalidInput
 from gm_assist.session.any_roles import roles_of, scenario_for
 from gm_assist.session.role_sets import (
     RoleInDeal,
@@ -181,7 +181,7 @@ def test_a_number_or_a_mark_can_be_part_of_a_name(text, names):
     ids=lambda value: value[:30],
 )
 def test_an_unclear_list_is_refused_with_the_cause(text, cause):
-    with pytest.raises(Invalid) as refusal:
+    with pytest.raises(InvalidInput) as refusal:
         parse_roles(text)
     assert cause in str(refusal.value)
 
@@ -193,7 +193,7 @@ def test_an_unclear_list_is_refused_with_the_cause(text, cause):
     "entry", ["Wolf (x2)", "Wolf x2", "Wolf (2)", "Wolf [2]", "Wolf ×2", "Wolf: 2", "Wolf..."]
 )
 def test_a_description_never_hides_a_count_in_a_name(entry, after):
-    with pytest.raises(Invalid, match="description"):
+    with pytest.raises(InvalidInput, match="description"):
         parse_roles(f"{entry}{after}\nSeer\n3 Villager")
 
 
@@ -212,13 +212,13 @@ def test_a_description_never_hides_a_count_in_a_name(entry, after):
     ],
 )
 def test_a_line_that_is_laid_out_as_a_heading_is_never_dealt(layout):
-    with pytest.raises(Invalid, match=r"(Pack|Folk).* may be a title or a heading"):
+    with pytest.raises(InvalidInput, match=r"(Pack|Folk).* may be a title or a heading"):
         parse_roles(layout.format("Pack", "Folk"))
 
 
 @pytest.mark.parametrize("heading", ["Evil", "🐺 Evil", "Evil (2)", "Team Red", "The wolf team", "WOLVES"])
 def test_a_line_that_is_worded_as_a_heading_is_never_dealt(heading):
-    with pytest.raises(Invalid, match="may be a title or a heading"):
+    with pytest.raises(InvalidInput, match="may be a title or a heading"):
         parse_roles(f"{heading}\nWolf x2\nSeer\nVillager...")
 
 
@@ -265,7 +265,7 @@ TEXTS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=7).map("".join)
 @given(st.lists(TEXTS, min_size=2, max_size=3))
 def test_any_set_that_can_be_stored_is_spelled_and_stored_without_change(entries):
     roles = None
-    with suppress(Invalid):
+    with suppress(InvalidInput):
         roles = restore_roles(", ".join(entries))
     assume(roles)
     assert restore_roles(roles.stored()) == roles
@@ -277,6 +277,6 @@ def test_any_set_that_can_be_stored_is_spelled_and_stored_without_change(entries
 def test_any_text_is_refused_or_gives_a_set_that_can_be_kept(text):
     try:
         roles = parse_roles(text)
-    except Invalid:
+    except InvalidInput:
         return
     assert restore_roles(roles.stored()) == roles

@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager
 
 from gm_assist.journal.saves import save_new
 from gm_assist.session.just_deal import begin_just_deal
-from gm_assist.tui.app import GmApp
+from gm_assist.tui.app import GmAssistApp
 from tests.scripted_game import ScriptedGame, shipped
 
 FIVE = "new masquerade Ann Bob Cy Dee Eve seed=1"
@@ -36,13 +36,13 @@ COSTUMES = ("Arcanist", "Guild", "Neverborn", "Resurrectionist", "Outcast")
 def app_for(*lines, just_deal=False):
     """An app on a saved game that these commands have been played in; with none, on the home screen."""
     if not lines:
-        return GmApp(shipped())
+        return GmAssistApp(shipped())
     table = ScriptedGame(lines[0])
     journal = save_new(table.game)
     if just_deal:
         begin_just_deal(table.game)
     table.do(*lines[1:])
-    return GmApp(shipped(), journal)
+    return GmAssistApp(shipped(), journal)
 
 
 class User:

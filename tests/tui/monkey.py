@@ -29,13 +29,12 @@ from gm_assist.journal.saves import save_new
 from gm_assist.mechanics.playing_cards import card_label
 from gm_assist.session.just_deal import begin_just_deal, can_be_dealt
 from gm_assist.session.seats import seat_at_the_start
-from gm_assist.tui.app import GmApp, PhoneServerOptions
-from gm_assist.tui.flows.bots import BackgroundTraining
-from gm_assist.tui.flows.lab_run import LabRun
+from gm_assist.tui.app import GmAssistApp, PhoneServerOptions
 from gm_assist.tui.game.screen import GameScreen
-from gm_assist.tui.widgets.header import HeaderBar
+from gm_assist.tui.game.solo.bots import BackgroundTraining
+from gm_assist.tui.lab.run import BackgroundExperiment
 from gm_assist.tui.widgets.key_menu import KeyMenu
-from gm_assist.tui.widgets.panel import Panel
+from gm_assist.tui.widgets.panel import HeaderBar, TextPanel
 from tests.random_games import NAMES
 from tests.scripted_game import shipped
 from tests.tui.driver import using
@@ -89,7 +88,7 @@ def app_of(seed):
             name: list(one.choices)[-1] for name, one in book.options.items() if name in ("cards", "hands")
         }
     names = rng.sample(NAMES, rng.randint(book.scenario.players.min, book.scenario.players.max))
-    journal = save_new(Game(book, open_game(book, names, options)).afresh(seed))
+    journal = save_new(Game(book, open_game(book, names, options)).restarted(seed))
     if mode == "just deal" and can_be_dealt(book):
         begin_just_deal(journal.game)
     seats = {seat: rng.choice(["random", "planner"]) for seat in range(2, len(names) + 1) if mode == "bots"}
@@ -97,7 +96,7 @@ def app_of(seed):
         at_the_first_activation(journal.game, mode)
         seats = {seat: rng.choice(["random", "novice", "tactician"]) for seat in range(2, len(names) + 1)}
     seat_at_the_start(journal.game, seats, alone=mode == "alone")
-    return GmApp(shipped(), journal, listening=PhoneServerOptions(mode == "phones", "127.0.0.1", 0))
+    return GmAssistApp(shipped(), journal, listening=PhoneServerOptions(mode == "phones", "127.0.0.1", 0))
 
 
 def at_the_first_activation(game, mode):
@@ -110,7 +109,7 @@ def at_the_first_activation(game, mode):
 
 def shown_by(page):
     """Everything that the page holds, scrolled into sight or not, with its styles."""
-    lines = [line for panel in page.query(Panel) for line in panel.paragraphs.lines]
+    lines = [line for panel in page.query(TextPanel) for line in panel.paragraphs.lines]
     lines += [line for menu in page.query(KeyMenu) for item in menu.items for line in item.lines(5)]
     texts = [line.lead + line.body + line.aside for line in lines]
     return [(text.plain, text.spans) for text in (*texts, *(bar.render() for bar in page.query(HeaderBar)))]
@@ -177,7 +176,7 @@ async def take_a_step(user, rng):
 async def no_learning():
     with (
         mock.patch.object(BackgroundTraining, "follow"),
-        mock.patch.object(LabRun, "play", return_value=None),
+        mock.patch.object(BackgroundExperiment, "play", return_value=None),
     ):
         yield
 
@@ -188,7 +187,7 @@ async def sit(seed, steps, visits, app=None):
     app.action_leave = lambda: None
     async with using(app) as user, no_learning():
         for step in range(steps):
-            if type(app.page).__name__ == "LabScreen":
+            if type(app.page).__name__ == "PlaytestScreen":
                 await user.press("escape")
             await take_a_step(user, rng)
             if step % 5 == 0:

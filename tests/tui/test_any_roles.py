@@ -7,7 +7,7 @@ from gm_assist.session.any_roles import new_deal, roles_of
 from gm_assist.session.just_deal import begin_just_deal
 from gm_assist.session.role_lists import EXAMPLE
 from gm_assist.session.role_sets import keep_set, kept_sets, parse_roles
-from gm_assist.tui.app import GmApp
+from gm_assist.tui.app import GmAssistApp
 from tests.scripted_game import shipped
 from tests.tui.driver import app_for, using
 
@@ -52,7 +52,7 @@ async def test_every_look_has_one_shape_and_the_deal_resumes_shows_its_roles_and
     journal = save_new(game := new_deal(WOLVES, ["Ann", "Bob", "Cy", "Dee"], {}))
     begin_just_deal(game)
     shapes, roles = set(), []
-    async with using(GmApp(shipped(), journal)) as user:
+    async with using(GmAssistApp(shipped(), journal)) as user:
         for _ in range(4):
             await user.press("space")
             shapes.add(tuple(bool(row[2:40].strip()) for row in await user.lines()))
@@ -60,7 +60,7 @@ async def test_every_look_has_one_shape_and_the_deal_resumes_shows_its_roles_and
             await user.press("enter", "enter")
     assert len(shapes) == 1
     assert sorted(roles) == ["Seer", "Villager", "Wolf", "Wolf"]
-    async with using(GmApp(shipped(), open_saved(saved_path(None)))) as user:
+    async with using(GmAssistApp(shipped(), open_saved(saved_path(None)))) as user:
         assert (await user.sees("#roster")).count("role hidden") == 4
         assert [offer.key for offer in user.app.page.offers] == ["p", "s", "e", "m"]
         await user.press("e", "y")

@@ -5,7 +5,7 @@ import pytest
 from gm_assist.bots import search
 from gm_assist.bots.demo import open_demo
 from gm_assist.journal.saves import open_saved, save_new
-from gm_assist.tui.app import GmApp
+from gm_assist.tui.app import GmAssistApp
 from tests.mechanics.test_tabletop import ACTIVATING
 from tests.scripted_game import shipped
 from tests.table_checker import check
@@ -41,7 +41,7 @@ async def plain_key(user):
             return "1" if "1" in keys else "e"
         case "FactGridDialog":
             return "f" if "Ann: The side's element" in await user.sees() else "d"
-        case "Pick" | "FormDialog" | "ConfirmDialog":
+        case "QuestionDialog" | "FormDialog" | "ConfirmDialog":
             return keys[0]
         case "PrivateScreen" if "enter" not in keys:
             return "0" if "0" in keys else keys[0]
@@ -199,7 +199,7 @@ async def test_a_game_goes_on_after_a_resume_in_the_middle_of_a_round():
     async with using(app) as user:
         await press(user, "1", "down", "enter")
         path, table = app.journal.path, user.view()["table"]
-    async with using(GmApp(shipped(), open_saved(path))) as user:
+    async with using(GmAssistApp(shipped(), open_saved(path))) as user:
         assert user.view()["table"] == table
         assert table["acting"]["label"] == "A2"
         while user.view()["phase"] == "activation":
@@ -215,10 +215,10 @@ async def test_a_game_goes_on_after_a_resume_in_the_middle_of_a_round():
 
 async def test_a_simulated_game_is_stepped_through_forwards_and_back():
     played = table_game("alchemical-machines", 1)
-    journal = save_new(game := played.afresh(played.seed))
+    journal = save_new(game := played.restarted(played.seed))
     for past in played.done:
         game.adopt(past.step)
-    async with using(GmApp(shipped(), journal)) as user:
+    async with using(GmAssistApp(shipped(), journal)) as user:
         await press(user, "H")
         start = await user.sees()
         await press(user, "right", "right")
@@ -232,7 +232,7 @@ async def test_a_simulated_game_is_stepped_through_forwards_and_back():
 
 
 async def test_the_demo_opens_on_screen_at_a_real_choice():
-    app = GmApp(shipped(), open_demo(shipped()))
+    app = GmAssistApp(shipped(), open_demo(shipped()))
     app.welcome = True
     async with using(app) as user:
         await press(user, "enter")

@@ -13,7 +13,7 @@ from tests.tui.test_secrecy import costumes_in
 @pytest.fixture(autouse=True)
 def quick(monkeypatch):
     monkeypatch.setattr(search, "PLANNER_STEPS", 100)
-    monkeypatch.setattr("gm_assist.tui.flows.bots.PACE", 0.001)
+    monkeypatch.setattr("gm_assist.tui.game.solo.bots.PACE", 0.001)
 
 
 async def test_one_person_plays_bots_to_the_end_and_is_shown_no_bots_costume():

@@ -3,7 +3,7 @@
 import asyncio
 
 from gm_assist.club.players import merges_path, read_merges
-from gm_assist.journal.journal import Journal
+from gm_assist.journal.journal import GameJournal
 from tests.club.saves import ARCANIST_WINS, battle, saved
 from tests.tui.driver import PLAYING, app_for, using
 
@@ -67,7 +67,7 @@ async def test_a_save_is_deleted_only_when_confirmed_and_home_then_offers_the_ne
 async def test_a_game_that_is_open_elsewhere_is_neither_offered_nor_deleted_until_it_closes():
     saved(*PLAYING)
     path = saved("new masquerade Pia Quin Rui")
-    with Journal.open(path) as elsewhere:
+    with GameJournal.open(path) as elsewhere:
         async with using(app_for()) as user:
             assert "Pia" not in await comes_to_see(user, "Resume this game: it is Ann's go")
             await user.press("s", "x")

@@ -9,8 +9,8 @@ from gm_assist.engine.views.view import View
 from gm_assist.errors import SaveError
 from gm_assist.journal.saves import save_new
 from gm_assist.session.drafts import DraftStore
-from gm_assist.tui.app import GmApp
-from gm_assist.tui.dialogs.typed_fields import TypedFields
+from gm_assist.tui.app import GmAssistApp
+from gm_assist.tui.dialogs import TextFieldsDialog
 from tests.scripted_game import ScriptedGame, library_of
 from tests.tui.driver import ALLIED, PLAYING, app_for, using
 
@@ -138,7 +138,7 @@ async def test_a_note_that_cannot_be_saved_is_kept(monkeypatch):
 async def test_an_answer_on_the_private_screen_outlasts_anothers_move_and_the_curtain():
     library = library_of(OATHS)
     game = ScriptedGame("new oaths Ann Bob", library=library).game
-    async with using(GmApp(library, save_new(game))) as user:
+    async with using(GmAssistApp(library, save_new(game))) as user:
         await user.press(*BOBS_LOOK)
         await user.type("By the")
         from_a_phone(user, "swear Ann Never")
@@ -239,7 +239,7 @@ async def test_a_dialog_of_text_fields_comes_back_until_it_is_accepted():
     accepted = []
     async with using(app_for()) as user:
         for keys in (["2", "escape"], ["enter"], ["enter"]):
-            user.app.open_page(TypedFields("What to play", {"Seed": "1"}, accepted.extend))
+            user.app.open_page(TextFieldsDialog("What to play", {"Seed": "1"}, accepted.extend))
             await user.press(*keys)
     assert accepted == ["12", "1"]
 

@@ -11,7 +11,7 @@ import pytest
 from gm_assist.catalog.loading import load_scenario
 from gm_assist.playtest.plan import ExperimentPlan
 from gm_assist.session.seats import seat_at_the_start
-from gm_assist.tui.screens.lab import LabScreen
+from gm_assist.tui.lab.screen import PlaytestScreen
 from tests.playtest.planted import RAFFLE
 from tests.tui.driver import app_for, using
 
@@ -31,7 +31,7 @@ def path(tmp_path, monkeypatch):
 
 def lab_on(user, path, games):
     plan = ExperimentPlan("raffle.json", players=4, games=games, bots=("random",))
-    user.app.open_page(lab := LabScreen(user.app, load_scenario(path), path, plan))
+    user.app.open_page(lab := PlaytestScreen(user.app, load_scenario(path), path, plan))
     return lab
 
 
@@ -105,7 +105,8 @@ async def test_a_simulation_takes_over_the_screen_is_stopped_and_gives_the_study
         await simulate_on(user, "999999")
         await until(
             lambda: (
-                lab.run.finished and "The Raffle: " in str(lab.query_one("#charts Panel").paragraphs.lines)
+                lab.run.finished
+                and "The Raffle: " in str(lab.query_one("#charts TextPanel").paragraphs.lines)
             )
         )
         await user.press("escape")

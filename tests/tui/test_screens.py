@@ -7,9 +7,9 @@ from textual import events
 
 from gm_assist.bots.demo import open_demo
 from gm_assist.folders import reports_folder
-from gm_assist.journal.journal import Journal
+from gm_assist.journal.journal import GameJournal
 from gm_assist.journal.saves import saved_games
-from gm_assist.tui.app import GmApp
+from gm_assist.tui.app import GmAssistApp
 from tests.scripted_game import shipped
 from tests.tui.driver import FIVE, PLAYING, app_for, using
 
@@ -61,7 +61,7 @@ async def test_a_damaged_save_is_offered_as_far_as_it_is_sound():
 
 async def test_a_save_that_is_open_elsewhere_says_so():
     app_for(*PLAYING).close_game()
-    with Journal.open(saved_games()[0].path):
+    with GameJournal.open(saved_games()[0].path):
         async with using(app_for()) as user:
             await user.press("s", "1")
             assert "is open in another gm-assist" in await user.sees()
@@ -141,7 +141,7 @@ async def test_the_end_screen_writes_a_report_of_the_tables_view():
 
 
 async def test_the_demo_opens_on_the_newcomers_secret_and_then_on_their_go():
-    app = GmApp(shipped(), open_demo(shipped()))
+    app = GmAssistApp(shipped(), open_demo(shipped()))
     app.welcome = True
     async with using(app) as user:
         assert "You are the" in await user.sees()

@@ -18,9 +18,9 @@ from gm_assist.bots.learned.vp_estimates import card_subject
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.mechanics.cards.faces import Faces
+from gm_assist.mechanics.cards.faces import DeckCardEffects
 from gm_assist.mechanics.cards.trading import cards_on_offer
-from gm_assist.mechanics.miniatures.activation import walks_for
+from gm_assist.mechanics.miniatures.activation import action_points_to_walk
 from gm_assist.scenario.field_store import GAME, Args, FieldValue, PieceId, ThingId
 
 Description: TypeAlias = list[tuple[str, Cues]]
@@ -163,7 +163,7 @@ def _as_tuple(value: FieldValue) -> tuple[FieldValue, ...]:
 
 def _card_label(observation: SeatObservation, card: str) -> str:
     book = observation.features.book
-    if (faces := book.registry.find(Faces)) is None:
+    if (faces := book.registry.find(DeckCardEffects)) is None:
         return card
     return card_subject(book, faces.of(observation.things, {ACTOR: observation.seat, "card": card}).name)
 
@@ -207,7 +207,7 @@ def describe_target(observation: SeatObservation, order: MiniatureOrder, actions
     arguments.
     """
     things, finder, heading = observation.things, order.finder, heading_of(order.finder)
-    walks = walks_for(order.walk_length, finder.table.pace_of(things, things[order.miniature]))
+    walks = action_points_to_walk(order.walk_length, finder.table.pace_of(things, things[order.miniature]))
     arrives = walks + finder.cost(things, observation.seat) <= actions_left
     description = [(f"{heading} how", [_WALKS[walks], "arrives" if arrives else "falls short"])]
     if (token := order.target_token) and (owner := things[token]["owner"]):

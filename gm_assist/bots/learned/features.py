@@ -7,9 +7,9 @@ from typing import TypeAlias
 from gm_assist.autoplay.models import role_field
 from gm_assist.engine.model.viewers import may_see
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.mechanics.cards.faces import Faces
+from gm_assist.mechanics.cards.faces import DeckCardEffects
 from gm_assist.mechanics.deal import piles_of
-from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, Seat, ThingId
 
 Cues: TypeAlias = list[str]
@@ -51,15 +51,15 @@ class _FieldCueReader:
     def __init__(
         self,
         label: str,
-        fields: Iterable[Field],
+        fields: Iterable[CompiledField],
         families: CueFamilies,
         numbers: Callable[[int], int] = bucket,
     ) -> None:
         # Each entry is a field's name, its cues, and the field itself if it can be hidden from a player.
-        self._plain: list[tuple[str, CueByValue, Field | None]] = []
-        self._lists: list[tuple[str, CueByValue, Field | None]] = []
-        self._players: list[tuple[str, tuple[str, str], Field | None]] = []
-        self._pointers: list[tuple[str, str, Field | None]] = []
+        self._plain: list[tuple[str, CueByValue, CompiledField | None]] = []
+        self._lists: list[tuple[str, CueByValue, CompiledField | None]] = []
+        self._players: list[tuple[str, tuple[str, str], CompiledField | None]] = []
+        self._pointers: list[tuple[str, str, CompiledField | None]] = []
         for field in fields:
             name, kind, secret = field.name, field.type, None if field.seen == "all" else field
             family, names_players = f"{label}.{name}", (kind.item or kind).name == "player"
@@ -116,7 +116,7 @@ class ScenarioFeatures:
         of_players = readable["player"]
         public = [field for field in of_players if field.seen == "all"]
         self.book, self.has_vp = book, book.schedule.is_scored
-        self.has_cards = book.registry.find(Faces) is not None
+        self.has_cards = book.registry.find(DeckCardEffects) is not None
         self.game = _FieldCueReader("game", readable["game"], families, partial(min, 40))
         self.me = _FieldCueReader("my", of_players, families)
         self.only_rival = _FieldCueReader("rival", of_players, families)
@@ -171,7 +171,7 @@ class ScenarioFeatures:
         }
 
 
-def role_of(field: Field, things: FieldStore, player: Seat) -> str | None:
+def role_of(field: CompiledField, things: FieldStore, player: Seat) -> str | None:
     """Return a player's value of the role field, without checking who may see it."""
     role: str | None = (
         field.derived.run(things, {"me": player}) if field.derived else things[player][field.name]

@@ -20,25 +20,25 @@ from types import NoneType
 from typing import Annotated, Any, TypeAlias, get_args, get_origin
 
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.mechanics.battlefield.schema import BattlefieldSpec, FeatureSpec
-from gm_assist.mechanics.cards.schema import CardsKey, CardsSpec, FaceSpec
-from gm_assist.mechanics.clock import ClockKey
-from gm_assist.mechanics.just_deal import JustDealKey
-from gm_assist.mechanics.miniatures.schema import TabletopSpec
+from gm_assist.mechanics.battlefield.schema import BattlefieldSpec, MapFeatureSpec
+from gm_assist.mechanics.cards.schema import CardEffectSpec, CardsSchemaMixin, CardsSpec
+from gm_assist.mechanics.clock import ClockSchemaMixin
+from gm_assist.mechanics.just_deal import JustDealSchemaMixin
+from gm_assist.mechanics.miniatures.schema import MiniatureRulesSpec
 from gm_assist.mechanics.playtest_model.schema import BotMoveSpec, OddsSpec, PlaytestSpec
 from gm_assist.mechanics.variants import VariantSpec
 from gm_assist.scenario.expressions.compiler import parse
-from gm_assist.scenario.problems import Mistake
-from gm_assist.scenario.schema.actions import ActionSpec, ArgumentSpec, StepSpec
+from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.schema.actions import ActionSpec, ArgumentSpec, EffectStepSpec
 from gm_assist.scenario.schema.base import (
-    FileModel,
-    Key,
+    ModelKey,
     RuleText,
+    ScenarioFileModel,
     Source,
     Text,
     keys_of,
 )
-from gm_assist.scenario.schema.fields import FieldSpec, PieceSpec
+from gm_assist.scenario.schema.fields import FieldSpec, PieceKindSpec
 from gm_assist.scenario.schema.phases import PhaseSpec
 from gm_assist.scenario.schema.scenario import OptionSpec, Scenario
 
@@ -52,16 +52,16 @@ _NO_PART_IN_LEARNING: KeysByPart = {
     ArgumentSpec: {"likely", "none"},
     BattlefieldSpec: {"on_screen"},
     BotMoveSpec: {"prefers"},
-    ClockKey: {"clock"},
+    ClockSchemaMixin: {"clock"},
     FieldSpec: {"key", "internal", "view_as"},
-    JustDealKey: {"just_deal"},
+    JustDealSchemaMixin: {"just_deal"},
     OddsSpec: {"low", "high"},
     OptionSpec: {"rule_number"},
     PhaseSpec: {"now", "kept", "looks", "brisk"},
-    PieceSpec: {"tags"},
+    PieceKindSpec: {"tags"},
     PlaytestSpec: {"demo", "left_out", "look_ahead", "measures"},
     Scenario: {"id", "use", "rulings", "screen", "reference"},
-    StepSpec: {"lasts"},
+    EffectStepSpec: {"lasts"},
     VariantSpec: {"reminders", "status"},
 }
 """The keys that hold more than words, but serve only the screens, the reports or the planner bot."""
@@ -80,7 +80,7 @@ def rules_fingerprint(book: Rulebook) -> str:
 @lru_cache(maxsize=16)
 def face_numbers(book: Rulebook) -> dict[str, int]:
     """Return a number for the name of each face of the cards. Weights go by it, since a name is wording."""
-    cards = CardsKey.of(book.scenario).cards
+    cards = CardsSchemaMixin.of(book.scenario).cards
     return _numbered(face.name for face in (cards.faces if cards else ()))
 
 
@@ -92,10 +92,10 @@ class _RulesExtractor:
     """Turns the parts of one scenario into plain JSON values that hold its rules alone."""
 
     def __init__(self, book: Rulebook) -> None:
-        cards = CardsKey.of(book.scenario).cards
+        cards = CardsSchemaMixin.of(book.scenario).cards
         self._faces, self._sides = face_numbers(book), _numbered(cards.sides if cards else ())
 
-    def read(self, spec: FileModel) -> dict[str, object]:
+    def read(self, spec: ScenarioFileModel) -> dict[str, object]:
         special = self._special_keys(spec)
         rules = (
             (name, special[key.attribute] if key.attribute in special else self._read_key(spec, key))
@@ -103,7 +103,7 @@ class _RulesExtractor:
         )
         return {name: rule for name, rule in rules if rule is not None and rule != [] and rule != {}}
 
-    def _special_keys(self, part: FileModel) -> dict[str, object]:
+    def _special_keys(self, part: ScenarioFileModel) -> dict[str, object]:
         """Read the keys whose order is a rule, and those with a name for people that also links two parts."""
         match part:
             case Scenario():  # `values.NAME` lists the members of a set in their order
@@ -116,18 +116,18 @@ class _RulesExtractor:
                 return {"choices": [*part.choices][:1] + sorted(part.choices)}
             case CardsSpec():  # the first side that holds counts
                 return {"sides": [_expression(test) for test in part.sides.values()]}
-            case FaceSpec():
+            case CardEffectSpec():
                 name, side = self._faces[part.name], self._sides[part.side]
                 return {"name": name, "side": side, "args": self._read_in_order(part.args)}
             case PlaytestSpec():
                 return {"unmodelled": sorted(self._faces.get(name, 0) for name in part.unmodelled)}
-            case TabletopSpec():
+            case MiniatureRulesSpec():
                 return {
                     "cards": {self._faces[name]: self.read(effect) for name, effect in part.cards.items()}
                 }
         return {}
 
-    def _read_key(self, part: FileModel, key: Key) -> object:
+    def _read_key(self, part: ScenarioFileModel, key: ModelKey) -> object:
         """Return the rule that a key holds, or None if it holds none."""
 
         def is_in(table: KeysByPart) -> bool:
@@ -144,20 +144,20 @@ class _RulesExtractor:
             return sorted(json.dumps(_expression(condition)) for condition in value.values())
         return self._read_value(value, has_expressions=Source in types or RuleText in types)
 
-    def _read_in_order(self, parts: Mapping[str, FileModel]) -> list[object]:
+    def _read_in_order(self, parts: Mapping[str, ScenarioFileModel]) -> list[object]:
         return [(name, self.read(part)) for name, part in parts.items()]
 
     def _read_value(self, value: Any, *, has_expressions: bool) -> object:
         match value:
-            case FileModel():
+            case ScenarioFileModel():
                 return self.read(value)
             case dict():
                 return {
                     name: self._read_value(value[name], has_expressions=has_expressions) for name in value
                 }
-            case list() if value and isinstance(value[0], StepSpec):
+            case list() if value and isinstance(value[0], EffectStepSpec):
                 return [step for step in map(self.read, value) if step.keys() - _SAYS_WHEN_OR_HOW_OFTEN]
-            case list() if value and isinstance(value[0], FeatureSpec):
+            case list() if value and isinstance(value[0], MapFeatureSpec):
                 # The markers of one group keep apart, and the name of the group may be their text.
                 groups = _numbered(feature.group or feature.text for feature in value if feature.apart)
                 return [
@@ -183,7 +183,7 @@ def _expression(source: str) -> object:
     """Return an expression's syntax tree. Anything else, such as the type `player?`, stays as it is."""
     try:
         return _tree(parse(source))
-    except Mistake:
+    except ScenarioMistake:
         return source
 
 

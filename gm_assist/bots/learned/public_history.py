@@ -12,8 +12,8 @@ from gm_assist.engine.model.records import HistoryEntry
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.rulebook import Rulebook, builtin_action_name
 from gm_assist.engine.run.game import Game
-from gm_assist.mechanics.ballots import BallotKey
-from gm_assist.mechanics.miniatures.rules import Tabletop
+from gm_assist.mechanics.ballots import BallotSchemaMixin
+from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.scenario.field_store import Args, FieldStore, Seat
 
 
@@ -34,7 +34,7 @@ def _shape_of(book: Rulebook, action: Action) -> _PublicActionShape | None:
     setting up.
     """
     spec = book.scenario.actions[action.name]
-    ballot = BallotKey.of(spec).ballot
+    ballot = BallotSchemaMixin.of(spec).ballot
     in_play = any(phase.id in action.phases for phase in book.schedule.stages["turn"])
     if not in_play or (
         (ballot.shown != "names") if ballot else (action.has_secret or spec.private != "False")
@@ -64,7 +64,7 @@ class PublicHistory:
     """
 
     def __init__(self, book: Rulebook) -> None:
-        self._shapes, table = _shapes(book), book.registry.find(Tabletop)
+        self._shapes, table = _shapes(book), book.registry.find(MiniatureRules)
         self._trying = table.names["try"] if table else None
         self._dealing_again = {
             builtin_action_name(name, book.scenario) for name in ("join", "seats", "leave")

@@ -5,8 +5,8 @@ from gm_assist.engine.model.viewers import Viewer
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.judging import begin_transaction
 from gm_assist.mechanics.miniatures.measuring import measure_facts
-from gm_assist.mechanics.miniatures.rules import Tabletop
-from gm_assist.mechanics.miniatures.store import DEPLOYED, MODE
+from gm_assist.mechanics.miniatures.rules import MiniatureRules
+from gm_assist.mechanics.miniatures.store import DEPLOYED, PLAY_MODE
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, Seat, ThingId
 
@@ -23,7 +23,7 @@ def result_of(game: Game, seat: Seat) -> float:
 def measured_now(game: Game) -> FieldStore:
     """Return a game's fields as they would be if its facts were measured on the table right now."""
     book, things = game.book, game.state.things
-    if DEPLOYED.of(things[GAME]) and (table := book.registry.find(Tabletop)) and table.measures:
+    if DEPLOYED.of(things[GAME]) and (table := book.registry.find(MiniatureRules)) and table.measures:
         trial = begin_transaction(book, game.state, 0, 0)
         trial.for_people = False
         measure_facts(table, book.facts.recordable, trial)
@@ -38,7 +38,11 @@ def as_last_measured(game: Game) -> FieldStore:
     lets it read a live game just as it read its simulated ones.
     """
     things, phases = game.state.things, game.book.schedule.phases
-    table = game.book.registry.find(Tabletop) if game.done and MODE.of(things[GAME]) == "screen" else None
+    table = (
+        game.book.registry.find(MiniatureRules)
+        if game.done and PLAY_MODE.of(things[GAME]) == "screen"
+        else None
+    )
     if table is None or not table.measures:
         return things
     values: dict[tuple[ThingId, str], FieldValue] = {}

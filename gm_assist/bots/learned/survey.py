@@ -22,11 +22,11 @@ from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.state import with_values
 from gm_assist.engine.model.viewers import REFEREE
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.rules.scoring import Scoring
+from gm_assist.engine.rules.scoring import PhaseScoring
 from gm_assist.engine.run.playout import Playout
-from gm_assist.mechanics.cards.faces import Faces
-from gm_assist.mechanics.miniatures.rules import Tabletop
-from gm_assist.mechanics.miniatures.store import MODE
+from gm_assist.mechanics.cards.faces import DeckCardEffects
+from gm_assist.mechanics.miniatures.rules import MiniatureRules
+from gm_assist.mechanics.miniatures.store import PLAY_MODE
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, Seat
 
 _WeightKey: TypeAlias = tuple[str, str, str]
@@ -38,7 +38,7 @@ class ScoringSurvey:
 
     def __init__(self, book: Rulebook) -> None:
         self._book, self._role = book, features_of(book).role
-        self._table, self._faces = book.registry.find(Tabletop), book.registry.find(Faces)
+        self._table, self._faces = book.registry.find(MiniatureRules), book.registry.find(DeckCardEffects)
         self._walks = {self._table.names[name] for name in ("walk", "rest")} if self._table else set()
         self._sums, self._counts = defaultdict[_WeightKey, float](float), defaultdict[_WeightKey, int](int)
 
@@ -50,7 +50,7 @@ class ScoringSurvey:
 
     def follow(self, game: Playout) -> None:
         """Watch a game from now on, and take note of each card, each successful order and each scoring."""
-        if not (self._book.schedule.is_scored and (self._faces or MODE.of(game.state.things[GAME]))):
+        if not (self._book.schedule.is_scored and (self._faces or PLAY_MODE.of(game.state.things[GAME]))):
             return
         things, phases = game.state.things, self._book.schedule.phases
         seen, place, due = 0, None, dict[Seat, int]()
@@ -63,7 +63,7 @@ class ScoringSurvey:
             before, due = due, projected_vp(game, REFEREE, things)
             now, was = (things[GAME]["turn"], things[GAME]["phase"]), place
             if (place := now) != was:
-                if (phase := phases.get(now[1])) and phase.scoring and MODE.of(things[GAME]):
+                if (phase := phases.get(now[1])) and phase.scoring and PLAY_MODE.of(things[GAME]):
                     self._vary_the_measures(things, phase.scoring)
             elif cause := self._card_played(things, *moves[-1]) or self._order_done(things, moves):
                 for seat in things[GAME]["living"]:
@@ -83,7 +83,7 @@ class ScoringSurvey:
                 return things[args["miniature"]]["owner"], order_subject(args["order"], kind)
         return None
 
-    def _vary_the_measures(self, things: FieldStore, scoring: Scoring) -> None:
+    def _vary_the_measures(self, things: FieldStore, scoring: PhaseScoring) -> None:
         """Note what every player would be paid for each count of each measured fact, compared with a
         count of 0.
         """

@@ -8,10 +8,10 @@ from gm_assist.bots.learned.fingerprint import face_numbers
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.mechanics.cards.deck import how_many
-from gm_assist.mechanics.cards.faces import Faces
+from gm_assist.mechanics.cards.faces import DeckCardEffects
 from gm_assist.mechanics.cards.trading import cards_on_offer
-from gm_assist.mechanics.miniatures.rules import Measure, Tabletop
-from gm_assist.mechanics.miniatures.store import MODE
+from gm_assist.mechanics.miniatures.rules import Measure, MiniatureRules
+from gm_assist.mechanics.miniatures.store import PLAY_MODE
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, Seat
 
 Weights: TypeAlias = Mapping[str, Mapping[str, Mapping[str, float]]]
@@ -121,10 +121,10 @@ class CardValues:
     """
 
     def __init__(self, book: Rulebook, things: FieldStore, seat: Seat, estimates: VpEstimates) -> None:
-        faces, table = book.registry.find(Faces), book.registry.find(Tabletop)
+        faces, table = book.registry.find(DeckCardEffects), book.registry.find(MiniatureRules)
         assert faces is not None
         self._book, self._faces, self._seat, self._estimates = book, faces, seat, estimates
-        self._reactions = table.spec.cards if table and MODE.of(things[GAME]) else {}
+        self._reactions = table.spec.cards if table and PLAY_MODE.of(things[GAME]) else {}
         self._values: dict[str, float] = {}
         self._gifts: dict[str, bool] = {}
 

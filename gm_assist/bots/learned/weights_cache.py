@@ -15,7 +15,7 @@ from gm_assist.bots.learned.features import features_of
 from gm_assist.bots.learned.fingerprint import rules_fingerprint
 from gm_assist.bots.learned.vp_estimates import Weights
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.errors import Invalid
+from gm_assist.errors import InvalidInput
 from gm_assist.files import write_whole
 from gm_assist.folders import home, shipped_folder
 
@@ -59,7 +59,7 @@ def _makes_cards_real(book: Rulebook, name: str, word: str) -> bool:
     """Say whether an option's value gives the players real cards, which changes nothing that is
     to be learned.
     """
-    with suppress(Invalid):
+    with suppress(InvalidInput):
         things = open_for_bots(book, book.scenario.players.max, {name: word}, "odds").state.things
         return any(holds(things, {}) for holds in book.registry.real_secrets)
     return False

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from gm_assist.engine.rules.action import Command
-from gm_assist.mechanics.battlefield.geometry import Area, Point
+from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, Point
 from gm_assist.mechanics.battlefield.ground import Ground, Zone
-from gm_assist.mechanics.miniatures.rules import Tabletop
+from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.miniatures.store import STANDING, ZONES
 from gm_assist.scenario.field_store import FieldStore, Seat
 
@@ -16,7 +16,7 @@ _INSET = 0.25
 """The inches that a deployed miniature keeps inside the edge of its zone."""
 
 
-def redeployment(table: Tabletop, things: FieldStore, seat: Seat) -> list[Command]:
+def redeployment(table: MiniatureRules, things: FieldStore, seat: Seat) -> list[Command]:
     """Return the commands that move each miniature, within its zone, towards the nearest objective.
 
     An objective is an area that an order has a range to. If there is none, it is the centre.
@@ -39,7 +39,7 @@ def redeployment(table: Tabletop, things: FieldStore, seat: Seat) -> list[Comman
 
 
 @lru_cache(maxsize=64)
-def _places_nearest_first(ground: Ground, zone: Zone, objective: Area) -> Sequence[Point]:
+def _places_nearest_first(ground: Ground, zone: Zone, objective: BattlefieldArea) -> Sequence[Point]:
     """Return a grid of legal places in a deployment zone, the nearest to an objective first."""
     (_, west, north, width, depth), limits = zone
     grid = ((x, y) for x in _evenly_spaced(west, width) for y in _evenly_spaced(north, depth))

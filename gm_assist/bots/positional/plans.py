@@ -15,7 +15,7 @@ from gm_assist.bots.positional.scoring_areas import EDGE_ROOM, area_of_order
 from gm_assist.bots.positional.turn_values import OBJECTIVE_WORTH, TurnValues
 from gm_assist.bots.targets import best_enemies, nearest_objectives, pick_attack
 from gm_assist.mechanics.battlefield.geometry import Point
-from gm_assist.mechanics.miniatures.activation import left_to, walks_for
+from gm_assist.mechanics.miniatures.activation import action_points_to_walk, activation_allowance
 from gm_assist.mechanics.miniatures.store import STANDING, can_act
 from gm_assist.scenario.field_store import FieldStore, PieceId
 
@@ -85,7 +85,7 @@ class ActivationPlanner:
             figure["at"],
             values.table.pace_of(things, figure),
         )
-        self.actions_left, done_once = left_to(values.table, things, miniature)
+        self.actions_left, done_once = activation_allowance(values.table, things, miniature)
         self._objectives, self._areas = self._find_objectives(), self._find_areas()
         self._attacks = [
             finder for finder in prompt.finders if finder.spec.attack and finder.rule.number not in done_once
@@ -158,7 +158,7 @@ class ActivationPlanner:
             least = 0 if purpose == _TAKE_AN_AREA else _SHORTEST_WALK
             for goal in goals:
                 for walks in range(
-                    1, min(left, walks_for(ground.path_length(start, goal) - least, pace)) + 1
+                    1, min(left, action_points_to_walk(ground.path_length(start, goal) - least, pace)) + 1
                 ):
                     point = ground.walk_towards(start, goal, walks * pace - 0.01)  # with room for rounding
                     worth = scorer.worth(point) - _TIE_IN_VP * walks
@@ -216,7 +216,10 @@ class ActivationPlanner:
             for each, place, enemy in self._enemies:
                 inches = ground.path_length_into_range(start, place, reach)
                 attacks = max(
-                    min((left - walks_for(inches, pace)) // cost, 1 if finder.spec.once else left), 0
+                    min(
+                        (left - action_points_to_walk(inches, pace)) // cost, 1 if finder.spec.once else left
+                    ),
+                    0,
                 )
                 if inches:
                     end = ground.walk_towards(start, place, min(inches, left * pace))
@@ -235,7 +238,7 @@ class ActivationPlanner:
         left, pace = self.actions_left, self._pace
         for objective in self._objectives:
             order, worth, _, cost, _ = objective
-            spare = left - walks_for(order.walk_length, pace) - cost
+            spare = left - action_points_to_walk(order.walk_length, pace) - cost
             end = self._ground.walk_towards(self._start, order.goal, min(order.walk_length, left * pace))
             if spare >= 0:
                 others = [other for other in self._objectives if other.order.target != order.target]

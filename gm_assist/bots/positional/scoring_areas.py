@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from gm_assist.autoplay.orders import MiniatureOrder
-from gm_assist.mechanics.battlefield.geometry import Area, Point
+from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, Point
 from gm_assist.mechanics.battlefield.ground import Ground
 from gm_assist.mechanics.miniatures.measuring import markers_of
-from gm_assist.mechanics.miniatures.rules import Measure, Tabletop
+from gm_assist.mechanics.miniatures.rules import Measure, MiniatureRules
 from gm_assist.mechanics.miniatures.store import position
 from gm_assist.scenario.field_store import FieldStore, Seat
 
@@ -24,9 +24,9 @@ class ScoringArea:
     def __init__(
         self,
         ground: Ground,
-        area: Area,
+        area: BattlefieldArea,
         within: float = 0,
-        away_from: Sequence[tuple[Area, float]] = (),
+        away_from: Sequence[tuple[BattlefieldArea, float]] = (),
         kinds: Sequence[str] = (),
     ) -> None:
         """Describe the area. If no `kinds` of miniature are named, every miniature counts there."""
@@ -82,14 +82,16 @@ class ScoringArea:
         return point
 
 
-def area_of_measure(table: Tabletop, things: FieldStore, measure: Measure, seat: Seat) -> ScoringArea | None:
+def area_of_measure(
+    table: MiniatureRules, things: FieldStore, measure: Measure, seat: Seat
+) -> ScoringArea | None:
     """Return where a measure counts miniatures for a player's fact, or None if it counts them anywhere."""
     me, spec, ground = {"me": seat}, measure.spec, table.ground(things)
     away_from = tuple((table.areas[key(things, me)], inches) for key, inches in measure.away_from)
     if spec.near:
         if not (markers := markers_of(things, spec.near, measure.near_whose(things, me))):
             return None
-        marker = Area(f"the {markers[0]['name']}", *position(things, markers[0]))
+        marker = BattlefieldArea(f"the {markers[0]['name']}", *position(things, markers[0]))
         return ScoringArea(ground, marker, spec.within, away_from, spec.kinds)
     if measure.area:
         return ScoringArea(ground, table.areas[measure.area(things, me)], spec.within, away_from, spec.kinds)
@@ -99,5 +101,5 @@ def area_of_measure(table: Tabletop, things: FieldStore, measure: Measure, seat:
 def area_of_order(things: FieldStore, order: MiniatureOrder) -> ScoringArea:
     """Return the place that an order which only walks would send a miniature to, as a scoring area."""
     table, within = order.finder.table, order.finder.rule.range_of(things[order.miniature])
-    area = table.areas[order.target] if isinstance(order.target, str) else Area("", *order.goal)
+    area = table.areas[order.target] if isinstance(order.target, str) else BattlefieldArea("", *order.goal)
     return ScoringArea(table.ground(things), area, within)

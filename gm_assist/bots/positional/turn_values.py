@@ -15,12 +15,12 @@ from gm_assist.autoplay.phase_moves import orders_of
 from gm_assist.bots.learned.vp_estimates import VpEstimates, amount_per_miniature, order_subject
 from gm_assist.bots.positional.scoring_areas import ScoringArea, area_of_measure, area_of_order
 from gm_assist.engine.run.playout import Playout
-from gm_assist.errors import Refusal
+from gm_assist.errors import CommandRefused
 from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.miniatures.schema import MeasureSpec
 from gm_assist.mechanics.miniatures.store import STANDING, markers_lettered
 from gm_assist.scenario.expressions.fields import OVER
-from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat, Thing
+from gm_assist.scenario.field_store import GAME, FieldStore, GameObjectFields, PieceId, Seat
 
 OBJECTIVE_WORTH = 2.7
 """The worth in VP of an objective order, besides the VP that it makes due at once.
@@ -244,7 +244,7 @@ class TurnValues:
         ):
             return 0
         trial = Playout(game, 0)
-        with suppress(Refusal):
+        with suppress(CommandRefused):
             if attack := self.attack.order_against(things, force[0], enemy):
                 trial.play(*kill_commands(things, attack))
         of_game = trial.state.things[GAME]
@@ -332,7 +332,7 @@ class TurnValues:
 
 
 def _combat_profile(
-    things: FieldStore, figure: Thing, attack: LegalOrderFinder | None, odds: Mapping[str, float]
+    things: FieldStore, figure: GameObjectFields, attack: LegalOrderFinder | None, odds: Mapping[str, float]
 ) -> CombatProfile:
     if attack is None:
         return CombatProfile(0, 0, 0, 0, 0)

@@ -9,8 +9,8 @@ from contextlib import suppress
 from typing import Literal, TypeVar
 
 from gm_assist.engine.arguments.words import QUOTES, SEPARATORS
-from gm_assist.errors import Ambiguous, Invalid, Misspelt
-from gm_assist.scenario.codegen import Those
+from gm_assist.errors import AmbiguousInput, InvalidInput, UnknownWord
+from gm_assist.scenario.codegen import CandidateFilter
 from gm_assist.scenario.field_store import (
     GAME,
     Evaluator,
@@ -30,7 +30,7 @@ RESERVED_NAMES = ("by", "for", "nobody", "table", "referee")
 """The words of the command language that cannot be used as a player's name."""
 
 
-class ValueKind:
+class ArgumentType:
     """The base class of argument types, which parse, spell, list and check values. It accepts free text."""
 
     style: Literal["pick", "text", "number"] = "text"
@@ -71,7 +71,7 @@ class ValueKind:
         return None
 
 
-class MemberKind(ValueKind):
+class SetMemberArgumentType(ArgumentType):
     """An argument type for a member of one of the scenario's sets, typed as its key or its name."""
 
     style = "pick"
@@ -80,7 +80,7 @@ class MemberKind(ValueKind):
         self, noun: str, labels: dict[str, str], in_play: dict[str, Evaluator] | None = None
     ) -> None:
         self.noun, self.labels, self.in_play = noun, labels, in_play or {}
-        self._listed = Those((key, self.in_play.get(key, always)) for key in labels)
+        self._listed = CandidateFilter((key, self.in_play.get(key, always)) for key in labels)
 
     def parse(self, text: str, things: FieldStore) -> str:
         for form in (fold, unaccented):
@@ -88,7 +88,7 @@ class MemberKind(ValueKind):
             found = found or [key for key, label in self.labels.items() if form(label) == form(text)]
             if len(found) == 1 or (found and form is fold):
                 return found[0]
-        raise Misspelt(f"There is no {self.noun} {quoted(text)}{suggestion(text, self.options(things))}")
+        raise UnknownWord(f"There is no {self.noun} {quoted(text)}{suggestion(text, self.options(things))}")
 
     def label(self, value: str, things: FieldStore) -> str:
         return self.labels[value]
@@ -106,7 +106,7 @@ class MemberKind(ValueKind):
         return None if self.in_play else repr(tuple(self.labels))
 
 
-class NumberKind(ValueKind):
+class NumberArgumentType(ArgumentType):
     """An argument type for a whole number between two limits."""
 
     style: Literal["pick", "text", "number"] = "number"
@@ -117,7 +117,7 @@ class NumberKind(ValueKind):
     def parse(self, text: str, things: FieldStore) -> int:
         text = text.strip().replace("−", "-").replace("–", "-")
         if not re.fullmatch(r"[+-]?[0-9]{1,40}", text):
-            raise Invalid(f"{quoted(text)} is not a whole number.")
+            raise InvalidInput(f"{quoted(text)} is not a whole number.")
         return int(text)
 
     def fault(self, value: int, things: FieldStore) -> str | None:
@@ -129,7 +129,7 @@ class NumberKind(ValueKind):
         return f"{self.least} <= {value} <= {self.most}"
 
 
-class DigitArgumentType(NumberKind):
+class DigitArgumentType(NumberArgumentType):
     """An argument type for a one-digit number, which a form offers as a list with a key for each value."""
 
     style = "pick"
@@ -141,7 +141,7 @@ class DigitArgumentType(NumberKind):
         return repr(tuple(self.options([])))
 
 
-class YesNoKind(ValueKind):
+class YesNoArgumentType(ArgumentType):
     """An argument type for a yes or a no."""
 
     style = "pick"
@@ -150,7 +150,7 @@ class YesNoKind(ValueKind):
 
     def parse(self, text: str, things: FieldStore) -> bool:
         if fold(text) not in self.WORDS:
-            raise Invalid(f"{quoted(text)} is neither yes nor no.")
+            raise InvalidInput(f"{quoted(text)} is neither yes nor no.")
         return fold(text) in ("yes", "y", "true")
 
     def word(self, value: bool, things: FieldStore) -> str:
@@ -169,11 +169,13 @@ class YesNoKind(ValueKind):
         return repr(self.options([]))
 
 
-class OptionalArgumentType(ValueKind):
+class OptionalArgumentType(ArgumentType):
     """An argument type that wraps another type and adds a word, such as "nobody", that stands for None."""
 
-    def __init__(self, kind: ValueKind, word: str, label: str) -> None:
-        while isinstance(kind, MemberKind) and word in map(fold, kind.labels):  # the file's own member wins
+    def __init__(self, kind: ArgumentType, word: str, label: str) -> None:
+        while isinstance(kind, SetMemberArgumentType) and word in map(
+            fold, kind.labels
+        ):  # the file's own member wins
             word = f"-{word}"
         self.kind, self.none_word, self.none_label, self.style = kind, word, label, kind.style
         self.names_players = kind.names_players
@@ -222,7 +224,7 @@ def _with_name_beginning(text: str, among: Sequence[Id], things: FieldStore) -> 
     ]
 
 
-class PlayerKind(ValueKind):
+class PlayerArgumentType(ArgumentType):
     """An argument type for a player. With `even_out`, it also accepts a player who is out of the game."""
 
     style = "pick"
@@ -247,9 +249,9 @@ class PlayerKind(ValueKind):
             return found[0]
         if found:
             names = listing((things[seat]["name"] for seat in found), "or")
-            raise Ambiguous(f"{quoted(text)} could be {names}.")
+            raise AmbiguousInput(f"{quoted(text)} could be {names}.")
         names = listing(things[seat]["name"] for seat in seats)
-        raise Misspelt(
+        raise UnknownWord(
             f"{quoted(text)} is not a player. The players are {names}, in seats 1 to {len(seats)}."
         )
 
@@ -273,10 +275,10 @@ class PlayerKind(ValueKind):
         return "T[0]['players']" if self.even_out else "T[0]['living']"
 
 
-ANY_PLAYER = PlayerKind(even_out=True)
+ANY_PLAYER = PlayerArgumentType(even_out=True)
 
 
-class PieceKind(ValueKind):
+class PieceArgumentType(ArgumentType):
     """An argument type for a piece of one kind, chosen from the whole game or from one owner's pieces.
 
     Pieces that share a name are told apart by their owner, as in `Ann:leader`.
@@ -291,9 +293,9 @@ class PieceKind(ValueKind):
         self.owner_code = owner_code or str(owner)
         """Python source for the owner's id, which a compiled check may read from another argument."""
 
-    def of(self, owner: ThingId, owner_code: str = "") -> "PieceKind":
+    def of(self, owner: ThingId, owner_code: str = "") -> "PieceArgumentType":
         """Return this type restricted to the pieces of one owner."""
-        return PieceKind(self.name, self.noun, self.plural, owner, owner_code)
+        return PieceArgumentType(self.name, self.noun, self.plural, owner, owner_code)
 
     def parse(self, text: str, things: FieldStore) -> PieceId:
         pieces: Sequence[PieceId] = things[self.owner][self.plural]
@@ -301,14 +303,14 @@ class PieceKind(ValueKind):
         found = found or self._with_its_owner(text, things) or _with_name_beginning(text, pieces, things)
         found = [piece for piece in found if not things[piece]["out"]] or found[-1:]
         if len(found) > 1:
-            raise Ambiguous(
+            raise AmbiguousInput(
                 f"{quoted(text)} could be {listing((self.word(piece, things) for piece in found), 'or')}."
             )
         if found:
             return found[0]
         known = [self.word(piece, things) for piece in self.options(things)]
         whose = f"{things[self.owner]['name']} has no" if self.owner else "There is no"
-        raise Invalid(f"{whose} {self.noun} {quoted(text)}{suggestion(text, known)}")
+        raise InvalidInput(f"{whose} {self.noun} {quoted(text)}{suggestion(text, known)}")
 
     def word(self, value: PieceId, things: FieldStore) -> str:
         name = str(things[value]["name"])
@@ -319,7 +321,7 @@ class PieceKind(ValueKind):
     def _with_its_owner(self, text: str, things: FieldStore) -> list[PieceId]:
         """Find the pieces meant by text such as `Ann:leader`. Either name may itself hold a colon."""
         for at in (at for at, letter in enumerate(text) if letter == ":"):
-            with suppress(Invalid):
+            with suppress(InvalidInput):
                 pieces, name = (
                     things[ANY_PLAYER.parse(text[:at], things)].get(self.plural, ()),
                     text[at + 1 :],
@@ -345,7 +347,7 @@ class PieceKind(ValueKind):
         return f"[piece for piece in T[{self.owner_code}][{self.plural!r}] if not T[piece]['out']]"
 
 
-class PlayerNameArgumentType(ValueKind):
+class PlayerNameArgumentType(ArgumentType):
     """An argument type for a player's new name."""
 
     def parse(self, text: str, things: FieldStore) -> str:

@@ -8,20 +8,26 @@ from itertools import chain, combinations, islice
 from typing import NamedTuple, TypeAlias
 
 from gm_assist.engine.arguments.kinds import (
+    ArgumentType,
     DigitArgumentType,
-    NumberKind,
+    NumberArgumentType,
     OptionalArgumentType,
-    PieceKind,
-    PlayerKind,
-    ValueKind,
+    PieceArgumentType,
+    PlayerArgumentType,
 )
-from gm_assist.engine.arguments.questions import BY_THE_APP, BY_THE_APP_CHOICE, Choice, Interview, Question
-from gm_assist.engine.arguments.words import Word, spell_word
-from gm_assist.engine.model.dice import Dice
+from gm_assist.engine.arguments.questions import (
+    BY_THE_APP,
+    BY_THE_APP_CHOICE,
+    AnswerChoice,
+    FormQuestion,
+    Interview,
+)
+from gm_assist.engine.arguments.words import CommandWord, spell_word
+from gm_assist.engine.model.dice import RandomStream
 from gm_assist.engine.model.private_fields import CHANCE_BY
-from gm_assist.engine.model.wording import Wording
-from gm_assist.errors import Illegal, Invalid
-from gm_assist.scenario.codegen import AnyOf, Constant, FunctionWriter, Snippet
+from gm_assist.engine.model.wording import PhraseFormatter
+from gm_assist.errors import IllegalCommand, InvalidInput
+from gm_assist.scenario.codegen import AnyCondition, ConstantEvaluator, PythonFunctionWriter, PythonSnippet
 from gm_assist.scenario.field_store import (
     GAME,
     Args,
@@ -50,16 +56,16 @@ class ParamContext(NamedTuple):
     things: FieldStore
     args: Args
     allows: Callable[[FieldValue], bool]
-    refusal: Callable[[FieldValue], Illegal | None]
+    refusal: Callable[[FieldValue], IllegalCommand | None]
     forced: bool
-    wording: Wording
+    wording: PhraseFormatter
 
     def allowing_anything(self) -> "ParamContext":
         """Return a copy that refuses no value, for asking about a part that cannot be judged by itself."""
         return self._replace(allows=lambda value: True, refusal=lambda value: None)
 
 
-class Param(ABC):
+class ActionParam(ABC):
     """The base class of an action's parameters. Each can parse, spell, check, ask for and draw
     its argument.
     """
@@ -79,7 +85,7 @@ class Param(ABC):
     is_text = False
     """True if the argument is free text, in which quotes and `#` are ordinary characters."""
 
-    def reader_of(self, words: Sequence[Word], things: FieldStore, args: Args) -> "Param | None":
+    def reader_of(self, words: Sequence[CommandWord], things: FieldStore, args: Args) -> "ActionParam | None":
         """Return the parameter that would read the next word, given the words that this one has so far."""
         return self
 
@@ -96,7 +102,7 @@ class Param(ABC):
         return None
 
     @abstractmethod
-    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> FieldValue:
+    def parse(self, words: Sequence[CommandWord], things: FieldStore, args: Args) -> FieldValue:
         """Convert the words that were typed for this argument into its value."""
 
     @abstractmethod
@@ -140,7 +146,7 @@ class Param(ABC):
     @property
     def can_widen(self) -> bool:
         """True if this parameter has further values to try, such as groups, beyond its listed options."""
-        return self.many and type(self).wider is not Param.wider
+        return self.many and type(self).wider is not ActionParam.wider
 
     def faultless(self) -> Predicate:
         """Return a test of whether the value given for this argument is possible, for a compiled check."""
@@ -162,16 +168,16 @@ class Param(ABC):
         """
         return ""
 
-    def draw(self, at: ParamContext, dice: Dice) -> FieldValue:
+    def draw(self, at: ParamContext, dice: RandomStream) -> FieldValue:
         """Choose a value for the argument at random, among those that the rules allow."""
         return self._pick_allowed(self.options(at.things, at.args), at, dice)
 
-    def _pick_allowed(self, values: Sequence[FieldValue], at: ParamContext, dice: Dice) -> FieldValue:
+    def _pick_allowed(self, values: Sequence[FieldValue], at: ParamContext, dice: RandomStream) -> FieldValue:
         if allowed := [value for value in values if at.allows(value)]:
             return dice.pick(allowed)
-        raise Illegal(f"There is no {self.name} to choose from.")
+        raise IllegalCommand(f"There is no {self.name} to choose from.")
 
-    def redraw(self, old: FieldValue, unknown: Places, at: ParamContext, dice: Dice) -> FieldValue:
+    def resample(self, old: FieldValue, unknown: Places, at: ParamContext, dice: RandomStream) -> FieldValue:
         """Choose a replacement for a secret value, when imagining a game that looks the same to one viewer.
 
         `unknown` holds the fields that the old value was written to and that the viewer has never seen.
@@ -180,11 +186,11 @@ class Param(ABC):
 
 
 @dataclass(eq=False)
-class SingleParam(Param):
+class SingleValueParam(ActionParam):
     """A parameter that takes one value, such as a player or a number. Most arguments in files are these."""
 
     name: str
-    kind: ValueKind
+    kind: ArgumentType
     prompt: str = ""
     many: bool = False
     optional: bool = False
@@ -199,7 +205,7 @@ class SingleParam(Param):
     def __post_init__(self) -> None:
         self.names_players, self.is_text = self.kind.names_players, self.kind.style == "text"
 
-    def kind_for(self, args: Args) -> ValueKind:
+    def kind_for(self, args: Args) -> ArgumentType:
         """Return the argument's type, which in a subclass can depend on the earlier arguments."""
         return self.kind
 
@@ -212,7 +218,7 @@ class SingleParam(Param):
         """
         return self.kind_for(args).options(things)
 
-    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> FieldValue:
+    def parse(self, words: Sequence[CommandWord], things: FieldStore, args: Args) -> FieldValue:
         return self.kind_for(args).parse(" ".join(word.whole for word in words), things)
 
     def spell(self, value: FieldValue, things: FieldStore, args: Args) -> list[str]:
@@ -223,7 +229,7 @@ class SingleParam(Param):
     def fault(self, value: FieldValue, things: FieldStore, args: Args) -> str | None:
         if (value is None and self.optional) or not (fault := self.kind_for(args).fault(value, things)):
             return None
-        return f"For {self.name.upper()}, {fault}" if isinstance(self.kind, NumberKind) else fault
+        return f"For {self.name.upper()}, {fault}" if isinstance(self.kind, NumberArgumentType) else fault
 
     def options(self, things: FieldStore, args: Args) -> Sequence[FieldValue]:
         if self.ask_if and not self.ask_if(things, args):
@@ -236,7 +242,7 @@ class SingleParam(Param):
 
     @cached_property
     def _offered(self) -> Callable[[FieldStore, Args, Sequence[FieldValue]], list[FieldValue]]:
-        writer = FunctionWriter("T, A, options")
+        writer = PythonFunctionWriter("T, A, options")
         writer.line("offered = []")
         with writer.block("for option in options"), writer.binding({self.name: "option"}):
             writer.unless(self.offer or always, "continue")
@@ -250,13 +256,13 @@ class SingleParam(Param):
         kind = self.kind
         return (
             range(max(kind.least, 0), min(kind.most, max(kind.least, 0) + 10) + 1)
-            if isinstance(kind, NumberKind)
+            if isinstance(kind, NumberArgumentType)
             else [self.name]
         )
 
     def only_sample(self) -> Evaluator | None:
         left_out = self.optional and self.kind.style != "pick" and not self.ask_if
-        return (self.otherwise or Constant(None)) if left_out else None
+        return (self.otherwise or ConstantEvaluator(None)) if left_out else None
 
     def sampler(self) -> tuple[Evaluator, Evaluator | None]:
         if self.kind.style != "pick" or self.ask_if:
@@ -275,14 +281,14 @@ class SingleParam(Param):
         compiled = self._inline_code(lambda kind: kind.faultless_code(value))
         if compiled and isinstance(self.kind, OptionalArgumentType):  # its code allows for None
             return compiled
-        fits = compiled or Snippet(f"not {{}}({value}, T)", Constant(self.kind.fault))
-        return AnyOf([Snippet(f"{value} is None"), fits]) if self.optional else fits
+        fits = compiled or PythonSnippet(f"not {{}}({value}, T)", ConstantEvaluator(self.kind.fault))
+        return AnyCondition([PythonSnippet(f"{value} is None"), fits]) if self.optional else fits
 
-    def _inline_code(self, code_of: Callable[[ValueKind], str | None]) -> Evaluator | None:
+    def _inline_code(self, code_of: Callable[[ArgumentType], str | None]) -> Evaluator | None:
         code = code_of(self.kind)
-        return Snippet(code) if code else None
+        return PythonSnippet(code) if code else None
 
-    def redraw(self, old: FieldValue, unknown: Places, at: ParamContext, dice: Dice) -> FieldValue:
+    def resample(self, old: FieldValue, unknown: Places, at: ParamContext, dice: RandomStream) -> FieldValue:
         """Choose a random replacement for a secret value. Text and numbers that cannot be listed
         are made up.
         """
@@ -302,62 +308,62 @@ class SingleParam(Param):
             if self.chance:
                 choices.append(BY_THE_APP_CHOICE)
             likely = self.likely and self.likely(at.things, at.args)
-            return (yield Question(self.prompt, "pick", tuple(choices), likely=likely))
-        text = yield Question(self.prompt, self.kind.style, optional=self.optional)
+            return (yield FormQuestion(self.prompt, "pick", tuple(choices), likely=likely))
+        text = yield FormQuestion(self.prompt, self.kind.style, optional=self.optional)
         if text.strip():
             return self.kind.parse(text, at.things)
         if self.optional:
             return self.absent(at.things, at.args)
-        raise Invalid("Type an answer first.")
+        raise InvalidInput("Type an answer first.")
 
-    def choice(self, value: FieldValue, tried_as: FieldValue, at: ParamContext) -> Choice:
+    def choice(self, value: FieldValue, tried_as: FieldValue, at: ParamContext) -> AnswerChoice:
         """Make a form's entry for one value. It is marked as closed if the command would refuse
         `tried_as`.
         """
         refusal = at.refusal(tried_as)
         kind = self.kind.kind if isinstance(self.kind, OptionalArgumentType) else self.kind
-        return Choice(
+        return AnswerChoice(
             value,
             self.kind_for(at.args).label(value, at.things),
             str(refusal) if refusal else None,
             bool(refusal and refusal.forceable),
-            value if isinstance(kind, PlayerKind) else None,
+            value if isinstance(kind, PlayerArgumentType) else None,
             str(value) if isinstance(kind, DigitArgumentType) and value is not None else None,
-            value if isinstance(kind, PieceKind) else None,
+            value if isinstance(kind, PieceArgumentType) else None,
         )
 
 
-class OwnPieceParam(SingleParam):
+class OwnPieceParam(SingleValueParam):
     """A parameter that takes one of the acting player's own pieces, or none if its type allows that."""
 
     def __post_init__(self) -> None:
-        self._kinds: dict[Seat, ValueKind] = {}
+        self._kinds: dict[Seat, ArgumentType] = {}
 
-    def kind_for(self, args: Args) -> ValueKind:
+    def kind_for(self, args: Args) -> ArgumentType:
         if (seat := args[ACTOR]) not in self._kinds:
             self._kinds[seat] = _limited_to_owner(self.kind, seat)
         return self._kinds[seat]
 
-    def _inline_code(self, code_of: Callable[[ValueKind], str | None]) -> Evaluator | None:
+    def _inline_code(self, code_of: Callable[[ArgumentType], str | None]) -> Evaluator | None:
         code = code_of(_limited_to_owner(self.kind, GAME, f"A[{ACTOR!r}]"))
-        return Snippet(code) if code else None
+        return PythonSnippet(code) if code else None
 
 
-def _limited_to_owner(kind: ValueKind, owner: ThingId, owner_code: str = "") -> ValueKind:
+def _limited_to_owner(kind: ArgumentType, owner: ThingId, owner_code: str = "") -> ArgumentType:
     if isinstance(kind, OptionalArgumentType):
         return OptionalArgumentType(
             _limited_to_owner(kind.kind, owner, owner_code), kind.none_word, kind.none_label
         )
-    assert isinstance(kind, PieceKind)
+    assert isinstance(kind, PieceArgumentType)
     return kind.of(owner, owner_code)
 
 
-class ListParam(Param):
+class ListParam(ActionParam):
     """A parameter that takes one or more values of a type that can be listed, such as several players."""
 
     many = True
 
-    def __init__(self, each: SingleParam, *, repeats: bool) -> None:
+    def __init__(self, each: SingleValueParam, *, repeats: bool) -> None:
         self.each, self.repeats, self.names_players = each, repeats, each.names_players
         self.name, self.prompt, self.optional, self.secret = (
             each.name,
@@ -366,7 +372,7 @@ class ListParam(Param):
             each.secret,
         )
 
-    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> FieldValue:
+    def parse(self, words: Sequence[CommandWord], things: FieldStore, args: Args) -> FieldValue:
         return tuple(self.each.parse([word], things, args) for word in words)
 
     def spell(self, value: FieldValue, things: FieldStore, args: Args) -> list[str]:
@@ -391,11 +397,11 @@ class ListParam(Param):
     def sampler(self) -> tuple[Evaluator, Evaluator | None]:
         possible, offer, name = self.each.possible(), self.each.offer, self.name
         return (
-            Snippet("{}({})", Constant(zip), possible),  # each value, in a tuple of its own
+            PythonSnippet("{}({})", ConstantEvaluator(zip), possible),  # each value, in a tuple of its own
             offer and (lambda things, args: all(offer(things, {**args, name: item}) for item in args[name])),
         )
 
-    def redraw(self, old: FieldValue, unknown: Places, at: ParamContext, dice: Dice) -> FieldValue:
+    def resample(self, old: FieldValue, unknown: Places, at: ParamContext, dice: RandomStream) -> FieldValue:
         """Choose a random replacement for a secret list. Its length is chosen afresh too, since that is
         secret.
         """
@@ -414,7 +420,7 @@ class ListParam(Param):
             choices = tuple(
                 choice._replace(closed=None) for choice in choices
             )  # only the whole can be judged
-        return tuple((yield Question(self.prompt, "several", choices, self.repeats, self.optional)))
+        return tuple((yield FormQuestion(self.prompt, "several", choices, self.repeats, self.optional)))
 
     def wider(self, things: FieldStore, args: Args) -> Iterator[list[FieldValue]]:
         """Yield the pairs of possible values, then the triples and so on, for rules that need a group."""
@@ -423,7 +429,7 @@ class ListParam(Param):
             yield list(islice(combinations(items, size), _MOST_GROUPS))
 
 
-class DiceRollParam(Param):
+class DiceRollParam(ActionParam):
     """A parameter that takes the result of one die, or of a number of dice that an expression gives."""
 
     chance = True
@@ -431,12 +437,12 @@ class DiceRollParam(Param):
     def __init__(self, name: str, sides: int, count: Evaluator | None, *, secret: bool) -> None:
         self.secret = secret
         self.name, self.many, self._count = name, count is not None, count
-        self._die = NumberKind(1, sides)
+        self._die = NumberArgumentType(1, sides)
 
     def by_the_app(self, things: FieldStore) -> bool:
         return CHANCE_BY.of(things[GAME]) == "app"
 
-    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> FieldValue:
+    def parse(self, words: Sequence[CommandWord], things: FieldStore, args: Args) -> FieldValue:
         rolls = tuple(self._die.parse(word.whole, things) for word in words)
         return rolls if self.many else rolls[0]
 
@@ -450,7 +456,7 @@ class DiceRollParam(Param):
         wrong = next((roll for roll in rolls if self._die.fault(roll, things)), None)
         return None if wrong is None else f"A die shows 1 to {self._die.most}, not {wrong}."
 
-    def draw(self, at: ParamContext, dice: Dice) -> FieldValue:
+    def draw(self, at: ParamContext, dice: RandomStream) -> FieldValue:
         rolls = tuple(dice.picks(range(1, self._die.most + 1), self._number_of_dice(at.things, at.args)))
         return rolls if self.many else rolls[0]
 
@@ -460,11 +466,13 @@ class DiceRollParam(Param):
     def interview(self, at: ParamContext) -> Interview:
         dice = _count_of_dice(self._number_of_dice(at.things, at.args))
         prompt = f"Roll {dice} and type them. With nothing, the app rolls."
-        text = (yield Question(prompt, "number", optional=True)).replace(",", " ")
+        text = (yield FormQuestion(prompt, "number", optional=True)).replace(",", " ")
         if not text.strip():
             return BY_THE_APP
         typed = list("".join(text.split())) if self._die.most < 10 else text.split()
-        return self.parse([Word(word) for word in (typed if self.many else [text])], at.things, at.args)
+        return self.parse(
+            [CommandWord(word) for word in (typed if self.many else [text])], at.things, at.args
+        )
 
     def _number_of_dice(self, things: FieldStore, args: Args) -> int:
         return max(0, min(self._count(things, args), LONGEST_LIST)) if self._count else 1

@@ -10,7 +10,7 @@ BY_THE_APP = "~by the app"
 """The answer that asks the app to draw a random result, in place of a real card or die."""
 
 
-class Choice(NamedTuple):
+class AnswerChoice(NamedTuple):
     """One of the answers that a form's question lists."""
 
     value: FieldValue
@@ -27,12 +27,12 @@ class Choice(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class FormQuestion:
     """One question of a form, which is answered by picking one choice, marking several, or typing."""
 
     prompt: str
     style: Literal["pick", "several", "text", "number"] = "pick"
-    choices: tuple[Choice, ...] = ()
+    choices: tuple[AnswerChoice, ...] = ()
     repeats: bool = False
     optional: bool = False
     likely: FieldValue = None
@@ -41,7 +41,7 @@ class Question:
     """True if the choices must have letters as keys, because a digit could be mistaken for a roll."""
 
 
-Interview: TypeAlias = Generator[Question, FieldValue, FieldValue]
+Interview: TypeAlias = Generator[FormQuestion, FieldValue, FieldValue]
 """A generator that yields a form's questions, is sent each answer, and returns the resulting value."""
 
-BY_THE_APP_CHOICE = Choice(BY_THE_APP, "Leave it to the app")
+BY_THE_APP_CHOICE = AnswerChoice(BY_THE_APP, "Leave it to the app")

@@ -5,18 +5,18 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from gm_assist.engine.arguments.param import Param
-from gm_assist.engine.arguments.words import Word
-from gm_assist.errors import Invalid, Refusal
-from gm_assist.scenario.expressions.types import Type
+from gm_assist.engine.arguments.param import ActionParam
+from gm_assist.engine.arguments.words import CommandWord
+from gm_assist.errors import CommandRefused, InvalidInput
+from gm_assist.scenario.expressions.types import ValueType
 from gm_assist.scenario.field_store import Args, FieldStore
-from gm_assist.scenario.problems import Mistake
+from gm_assist.scenario.problems import ScenarioMistake
 from gm_assist.text import fold, quoted
 
 _SLOT = re.compile(
     r" *(?P<open>\[)?(?:(?P<lead>[a-z]+)(?P<join>[ =]))?(?P<name>[A-Z][A-Z0-9_]*)(?P<dots>\.\.\.)?(?(open)\])"
 )
-_PROBE, _FILLER = Word("\0"), Word("\1")
+_PROBE, _FILLER = CommandWord("\0"), CommandWord("\1")
 """Placeholder words, added to an unfinished command to find which argument would take the next word."""
 
 
@@ -38,7 +38,9 @@ def read_usage(text: str) -> tuple[ArgumentSlot, ...]:
     slots, rest = [], text.strip()
     while rest:
         if not (found := _SLOT.match(rest)):
-            raise Mistake(f"cannot read {quoted(rest)}; write NAME, NAME..., [NAME], [by NAME] or [key=NAME]")
+            raise ScenarioMistake(
+                f"cannot read {quoted(rest)}; write NAME, NAME..., [NAME], [by NAME] or [key=NAME]"
+            )
         after, key = (None, found["lead"]) if found["join"] == "=" else (found["lead"], None)
         slots.append(
             ArgumentSlot(found["name"].lower(), bool(found["dots"]), bool(found["open"]), after, key)
@@ -48,14 +50,14 @@ def read_usage(text: str) -> tuple[ArgumentSlot, ...]:
 
 
 def assign_words(
-    slots: Sequence[ArgumentSlot], words: Sequence[Word]
-) -> tuple[dict[str, list[Word]], list[Word]]:
+    slots: Sequence[ArgumentSlot], words: Sequence[CommandWord]
+) -> tuple[dict[str, list[CommandWord]], list[CommandWord]]:
     """Share a command's words among its slots. Return each slot's words by name, and any left over."""
-    shares: dict[str, list[Word]] = {}
+    shares: dict[str, list[CommandWord]] = {}
     rest = list(words)
     for slot in slots:
         if keyed := [word for word in rest if word.key and fold(word.key) == slot.key]:
-            shares[slot.name] = [Word(keyed[0].text)]
+            shares[slot.name] = [CommandWord(keyed[0].text)]
             rest.remove(keyed[0])
     in_line = [slot for slot in slots if not slot.key]
     for index, slot in enumerate(in_line):
@@ -89,35 +91,35 @@ def join_words(slots: Sequence[ArgumentSlot], spelled: Mapping[str, list[str]]) 
 
 
 @dataclass(frozen=True, slots=True)
-class Syntax:
+class CommandSyntax:
     """The parameters of an action, and the place of each in a typed command."""
 
-    params: tuple[Param, ...] = ()
+    params: tuple[ActionParam, ...] = ()
     slots: tuple[ArgumentSlot, ...] = ()
     usage: str = ""
     """The action's arguments as help shows them, such as `VICTIM [by KILLER]`."""
     form: str = ""
     """The whole command as help shows it, if that is not simply the action's name followed by its usage."""
     aliases: tuple[str, ...] = ()
-    types: Mapping[str, Type] = field(default_factory=dict)
+    types: Mapping[str, ValueType] = field(default_factory=dict)
     """The type of each argument that the scenario's expressions can refer to, by name."""
 
     @classmethod
-    def from_usage(cls, usage: str, *params: Param, shown_as: str = "") -> "Syntax":
+    def from_usage(cls, usage: str, *params: ActionParam, shown_as: str = "") -> "CommandSyntax":
         """Build a syntax from parameters and a usage line that names each of them in capitals."""
         return cls(params, read_usage(usage), shown_as or usage)
 
-    def with_param(self, param: Param, slot: ArgumentSlot, usage: str) -> "Syntax":
+    def with_param(self, param: ActionParam, slot: ArgumentSlot, usage: str) -> "CommandSyntax":
         return replace(self, params=(*self.params, param), slots=(*self.slots, slot), usage=usage)
 
-    def parse(self, name: str, words: Sequence[Word], things: FieldStore, args: Args) -> Args:
+    def parse(self, name: str, words: Sequence[CommandWord], things: FieldStore, args: Args) -> Args:
         """Parse a command's words into arguments, and return them together with the arguments
         already known.
         """
         shares, left_over = assign_words(self.slots, words)
         form = (self.form or f"{name} {self.usage}").strip()
         if left_over:
-            raise Invalid(f"{quoted(left_over[0].whole)} is not expected there. The form is: {form}")
+            raise InvalidInput(f"{quoted(left_over[0].whole)} is not expected there. The form is: {form}")
         args = dict(args)
         for param in self.params:
             if param.name in shares:
@@ -125,13 +127,13 @@ class Syntax:
             elif param.optional or (not param.chance and self._may_omit(param)):
                 args[param.name] = param.absent(things, args)
             elif not (param.chance or param.name in args):
-                raise Invalid(f"Something is missing. The form is: {form}")
+                raise InvalidInput(f"Something is missing. The form is: {form}")
         return args
 
-    def _may_omit(self, param: Param) -> bool:
+    def _may_omit(self, param: ActionParam) -> bool:
         return any(slot.optional for slot in self.slots if slot.name == param.name)
 
-    def reader_of(self, words: Sequence[Word], things: FieldStore, args: Args) -> Param | None:
+    def reader_of(self, words: Sequence[CommandWord], things: FieldStore, args: Args) -> ActionParam | None:
         """Return the parameter that would take the next word, if the user went on typing after
         these words.
         """
@@ -142,11 +144,11 @@ class Syntax:
             if _PROBE in param_words:
                 return param.reader_of(param_words[: param_words.index(_PROBE)], things, args)
             if param_words:
-                with suppress(Refusal, KeyError):  # a fault is told when the whole line is parsed
+                with suppress(CommandRefused, KeyError):  # a fault is told when the whole line is parsed
                     args[param.name] = param.parse(param_words, things, args)
         return None
 
-    def takes_rest_as_text(self, param: Param) -> bool:
+    def takes_rest_as_text(self, param: ActionParam) -> bool:
         """Say whether a parameter is free text that takes all the rest of the line."""
         return (
             param.is_text

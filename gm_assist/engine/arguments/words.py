@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from gm_assist.errors import Invalid
+from gm_assist.errors import InvalidInput
 from gm_assist.text import fold, is_plain, quoted, trimmed
 
 LONGEST_LINE = 2000
@@ -22,7 +22,7 @@ SEAT_NUMBER = re.compile(r"#[0-9]{1,2}(?=[ =,;]|\.?$)")
 SPACED_SEAT_NUMBER = re.compile(r"^# ([0-9]{1,2}\.?)$")
 
 
-class Word(NamedTuple):
+class CommandWord(NamedTuple):
     """One word of a command line, such as `Ann` or `markers=2`."""
 
     text: str
@@ -42,24 +42,24 @@ class Word(NamedTuple):
 def with_single_spaces(line: str) -> str:
     """Return a command line with single spaces between its words. A line that is too long is refused."""
     if len(line) > LONGEST_LINE:
-        raise Invalid(f"A command has at most {LONGEST_LINE} characters.")
+        raise InvalidInput(f"A command has at most {LONGEST_LINE} characters.")
     return " ".join(filter(None, map(trimmed, unicodedata.normalize("NFC", line).split())))
 
 
-def first_word(text: str) -> tuple[Word, str]:
+def first_word(text: str) -> tuple[CommandWord, str]:
     """Split off the first word of a line that has single spaces, and return it with the rest of the line."""
     if listed := _COMMA_AFTER_A_QUOTE.match(text):
         text = listed[1] + text[listed.end() :]
     found = _WORD.match(text)
     if found is None or text[found.end() : found.end() + 1].strip():
-        raise Invalid(f"A quote is not closed, or no space follows it, at {quoted(text)}.")
+        raise InvalidInput(f"A quote is not closed, or no space follows it, at {quoted(text)}.")
     if not is_plain(found[0]):
-        raise Invalid(f"{quoted(found[0])} holds a character that cannot be shown.")
-    word = Word(_unquoted(found["text"]), found["key"] and _unquoted(found["key"]), text[0] in QUOTES)
+        raise InvalidInput(f"{quoted(found[0])} holds a character that cannot be shown.")
+    word = CommandWord(_unquoted(found["text"]), found["key"] and _unquoted(found["key"]), text[0] in QUOTES)
     return word, text[found.end() :].lstrip()
 
 
-def split_words(line: str) -> list[Word]:
+def split_words(line: str) -> list[CommandWord]:
     """Split a line into words, up to any comment. `language.read_line` also allows for free text."""
     rest, words = with_single_spaces(line), []
     while rest and not rest.startswith("#"):

@@ -5,25 +5,25 @@ from functools import partial
 
 from gm_assist.engine.arguments.kinds import (
     ANY_PLAYER,
-    MemberKind,
-    NumberKind,
+    ArgumentType,
+    NumberArgumentType,
     PlayerNameArgumentType,
-    ValueKind,
+    SetMemberArgumentType,
     name_fault,
 )
-from gm_assist.engine.arguments.param import ACTOR, ParamContext, SingleParam
-from gm_assist.engine.arguments.questions import Choice
-from gm_assist.engine.arguments.syntax import Syntax
+from gm_assist.engine.arguments.param import ACTOR, ParamContext, SingleValueParam
+from gm_assist.engine.arguments.questions import AnswerChoice
+from gm_assist.engine.arguments.syntax import CommandSyntax
 from gm_assist.engine.commands.correct_action import correct_action
 from gm_assist.engine.commands.ledger_corrections import correction_actions
 from gm_assist.engine.commands.seat_actions import seat_actions
 from gm_assist.engine.compile.rulebook import BuiltInCommands
-from gm_assist.engine.model.line_kinds import LineKind
+from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.private_fields import ALL_SHOWN, LAST_TURN, PINS_CLEARED, REFEREED
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.viewers import REFEREE, Viewer
 from gm_assist.engine.model.wording import plain_phrase
-from gm_assist.engine.rules.action import Action, Presentation, Secrecy, must, unless
+from gm_assist.engine.rules.action import Action, ActionPresentation, ActionSecrecy, must, unless
 from gm_assist.engine.rules.facts import FactAnswersParam, consistent_answers, record_facts
 from gm_assist.engine.rules.rulebook import MOST_TURNS, Rulebook, builtin_action_name
 from gm_assist.engine.run.perform import next_phase
@@ -62,14 +62,14 @@ BUILT_INS = BuiltInCommands(built_in_actions, META_COMMANDS)
 def _always_available(book: Rulebook) -> list[Action]:
     """Return the everyday built-in actions: `next`, `done`, `set`, `vp`, `note` and `rename`."""
     every_phase, playing = book.vocabulary.phases_named(None), book.vocabulary.phases_named(["any"])
-    phases = MemberKind(
+    phases = SetMemberArgumentType(
         "phase", {phase: phase for phase in book.field_rules.fields["game"]["phase"].type.members}
     )
-    player, facts = SingleParam("player", ANY_PLAYER, "Who?"), book.facts.recordable
-    points = SingleParam(
-        "points", NumberKind(-LARGEST, LARGEST), "How many VP? A minus sign takes them away."
+    player, facts = SingleValueParam("player", ANY_PLAYER, "Who?"), book.facts.recordable
+    points = SingleValueParam(
+        "points", NumberArgumentType(-LARGEST, LARGEST), "How many VP? A minus sign takes them away."
     )
-    reason = SingleParam("reason", ValueKind(), "Why?", many=True, optional=True)
+    reason = SingleValueParam("reason", ArgumentType(), "Why?", many=True, optional=True)
     activations = frozenset(phase.id for phase in book.schedule.stages["turn"] if phase.activations)
     return [
         Action(
@@ -78,7 +78,9 @@ def _always_available(book: Rulebook) -> list[Action]:
             partial(next_phase, book),
             playing,
             "in play",
-            Syntax.from_usage("[PHASE]", SingleParam("phase", phases, "To which phase?", optional=True)),
+            CommandSyntax.from_usage(
+                "[PHASE]", SingleValueParam("phase", phases, "To which phase?", optional=True)
+            ),
             presentation=_unlisted(
                 "Leave the phase, or go on until PHASE. The app settles what is still open."
             ),
@@ -91,7 +93,7 @@ def _always_available(book: Rulebook) -> list[Action]:
             "during a turn"
             if len(activations) == len(book.schedule.stages["turn"])
             else "while players activate",
-            Syntax(),
+            CommandSyntax(),
             needs=(must("Nobody is active.", lambda things, args: things[GAME]["active"] is not None),),
             presentation=_unlisted("Pass play to the next player in the order."),
         ),
@@ -101,7 +103,7 @@ def _always_available(book: Rulebook) -> list[Action]:
             partial(record_facts, facts),
             playing,
             "in play",
-            Syntax.from_usage(
+            CommandSyntax.from_usage(
                 "PLAYER FACTS...", player, FactAnswersParam(facts), shown_as="PLAYER FACT=VALUE..."
             ),
             needs=(consistent_answers(book.facts.rules, lambda things, args: [things]),),
@@ -113,11 +115,11 @@ def _always_available(book: Rulebook) -> list[Action]:
             _give_or_take_vp,
             every_phase,
             "",
-            Syntax.from_usage("PLAYER POINTS [REASON...]", player, points, reason),
+            CommandSyntax.from_usage("PLAYER POINTS [REASON...]", player, points, reason),
             needs=(
                 must("Give a number of VP other than 0.", lambda things, args: args["points"] != 0, "points"),
             ),
-            presentation=Presentation(
+            presentation=ActionPresentation(
                 "A correction, or points from outside the scenario.", key="e", menu="ledger"
             ),
         ),
@@ -127,8 +129,8 @@ def _always_available(book: Rulebook) -> list[Action]:
             _add_note,
             every_phase,
             "",
-            Syntax.from_usage("TEXT...", SingleParam("text", ValueKind(), "Note", many=True)),
-            presentation=Presentation("Add a line to the log.", menu="more"),
+            CommandSyntax.from_usage("TEXT...", SingleValueParam("text", ArgumentType(), "Note", many=True)),
+            presentation=ActionPresentation("Add a line to the log.", menu="more"),
         ),
         Action(
             "rename",
@@ -136,9 +138,11 @@ def _always_available(book: Rulebook) -> list[Action]:
             _rename,
             every_phase,
             "",
-            Syntax.from_usage("PLAYER NEW", player, SingleParam("new", PlayerNameArgumentType(), "New name")),
+            CommandSyntax.from_usage(
+                "PLAYER NEW", player, SingleValueParam("new", PlayerNameArgumentType(), "New name")
+            ),
             needs=(unless(_fault_in_new_name, "player", "new"),),
-            presentation=Presentation("Change a player's name.", menu="more"),
+            presentation=ActionPresentation("Change a player's name.", menu="more"),
         ),
     ]
 
@@ -168,12 +172,14 @@ def _ending_the_game(book: Rulebook) -> list[Action]:
             partial(_jump, book),
             in_turn,
             when,
-            Syntax.from_usage("TURN", SingleParam("turn", NumberKind(1, MOST_TURNS), "Which turn is it?")),
+            CommandSyntax.from_usage(
+                "TURN", SingleValueParam("turn", NumberArgumentType(1, MOST_TURNS), "Which turn is it?")
+            ),
             needs=(
                 must("A jump is made during a turn.", is_in_a_turn),
                 must("Give this turn or a later one, up to the last.", turn_exists, "turn"),
             ),
-            presentation=Presentation(
+            presentation=ActionPresentation(
                 "Go to the start of this turn or a later one, without playing those between.", menu="more"
             ),
         ),
@@ -183,13 +189,13 @@ def _ending_the_game(book: Rulebook) -> list[Action]:
             partial(_finish, book),
             in_turn,
             when,
-            Syntax(),
+            CommandSyntax(),
             needs=(
                 must(
                     "The turns are already over.", lambda things, args: things[GAME]["phase"] not in closing
                 ),
             ),
-            presentation=Presentation(
+            presentation=ActionPresentation(
                 "Call the game now.", menu="more", warning=f"The game is called here{unscored}."
             ),
         ),
@@ -199,7 +205,7 @@ def _ending_the_game(book: Rulebook) -> list[Action]:
             _last_turn,
             in_turn,
             when,
-            Syntax(),
+            CommandSyntax(),
             needs=(
                 must("The last turn is called during a turn.", is_in_a_turn),
                 must("This is the last turn already.", has_more_turns),
@@ -212,7 +218,7 @@ def _ending_the_game(book: Rulebook) -> list[Action]:
             _reveal,
             book.vocabulary.phases_named(None),
             "",
-            Syntax(),
+            CommandSyntax(),
             needs=(
                 must(
                     "Secrets are shown only once the game is over.",
@@ -220,7 +226,7 @@ def _ending_the_game(book: Rulebook) -> list[Action]:
                 ),
                 must("Every secret is already shown.", lambda things, args: not ALL_SHOWN.of(things[GAME])),
             ),
-            presentation=Presentation(
+            presentation=ActionPresentation(
                 "Once the game is over, show every secret to the table.",
                 offered=never,
                 warning="Everyone at the table will see every secret.",
@@ -229,8 +235,8 @@ def _ending_the_game(book: Rulebook) -> list[Action]:
     ]
 
 
-def _unlisted(help_text: str) -> Presentation:
-    return Presentation(help_text, offered=never)
+def _unlisted(help_text: str) -> ActionPresentation:
+    return ActionPresentation(help_text, offered=never)
 
 
 def _end_activation(tx: Transaction, args: Args) -> None:
@@ -272,11 +278,11 @@ def _last_turn(tx: Transaction, args: Args) -> None:
 
 def _reveal(tx: Transaction, args: Args) -> None:
     tx.put(GAME, ALL_SHOWN, True)
-    tx.say("Every secret is shown.", kind=LineKind.ROUTINE)
+    tx.say("Every secret is shown.", kind=LogLineKind.ROUTINE)
     tx.discloses = True
 
 
-class ViewerArgumentType(ValueKind):
+class ViewerArgumentType(ArgumentType):
     """An argument type for a player, or for the referee in a game that has one."""
 
     style = "pick"
@@ -297,10 +303,10 @@ class ViewerArgumentType(ValueKind):
         return "This game has no referee." if value == REFEREE else "There is no such player."
 
 
-class ViewerParam(SingleParam):
+class ViewerParam(SingleValueParam):
     """A parameter that takes a player or the referee, and gives each their usual shortcut key in a form."""
 
-    def choice(self, value: FieldValue, tried_as: FieldValue, at: ParamContext) -> Choice:
+    def choice(self, value: FieldValue, tried_as: FieldValue, at: ParamContext) -> AnswerChoice:
         choice = super().choice(value, tried_as, at)
         return (
             choice._replace(label="The referee", key="r") if value == REFEREE else choice._replace(seat=value)
@@ -317,18 +323,18 @@ def _privacy_actions(book: Rulebook) -> list[Action]:
             _memo,
             every_phase,
             "",
-            Syntax.from_usage(
+            CommandSyntax.from_usage(
                 "ME TEXT...",
                 ViewerParam(ACTOR, ViewerArgumentType(), "For whom?"),
-                SingleParam("text", ValueKind(), "Note", many=True),
+                SingleValueParam("text", ArgumentType(), "Note", many=True),
                 shown_as="NAME|referee TEXT...",
             ),
-            presentation=Presentation(
+            presentation=ActionPresentation(
                 "A note that only that viewer and the referee ever see.",
                 menu="more",
                 offered=lambda things, args: ACTOR in args,
             ),
-            secrecy=Secrecy(private=always),
+            secrecy=ActionSecrecy(private=always),
         ),
         Action(
             builtin_action_name("clear-pin", book.scenario),
@@ -336,10 +342,10 @@ def _privacy_actions(book: Rulebook) -> list[Action]:
             _clear_pin,
             every_phase,
             "",
-            Syntax.from_usage(
+            CommandSyntax.from_usage(
                 "WHO", ViewerParam("who", ViewerArgumentType(), "Whose?"), shown_as="NAME|referee"
             ),
-            presentation=Presentation(
+            presentation=ActionPresentation(
                 "By the referee, or else by the other players' agreement. The log says so.", offered=never
             ),
         ),

@@ -7,28 +7,28 @@ from typing import TypeAlias
 
 from gm_assist.engine.arguments.kinds import (
     ANY_PLAYER,
+    ArgumentType,
     OptionalArgumentType,
-    PieceKind,
-    ValueKind,
-    YesNoKind,
+    PieceArgumentType,
+    YesNoArgumentType,
 )
-from gm_assist.engine.arguments.param import Param, ParamContext, Places, SingleParam
-from gm_assist.engine.arguments.questions import Choice, Interview, Question
-from gm_assist.engine.arguments.syntax import Syntax
-from gm_assist.engine.arguments.words import Word, spell_word
+from gm_assist.engine.arguments.param import ActionParam, ParamContext, Places, SingleValueParam
+from gm_assist.engine.arguments.questions import AnswerChoice, FormQuestion, Interview
+from gm_assist.engine.arguments.syntax import CommandSyntax
+from gm_assist.engine.arguments.words import CommandWord, spell_word
 from gm_assist.engine.compile.fields import value_kind
-from gm_assist.engine.model.dice import Dice
+from gm_assist.engine.model.dice import RandomStream
 from gm_assist.engine.model.private_fields import GONE, REFEREED
 from gm_assist.engine.model.state import kind_of_thing, with_values
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.viewers import TABLE, may_see
-from gm_assist.engine.rules.action import Action, Presentation, unless
+from gm_assist.engine.rules.action import Action, ActionPresentation, unless
 from gm_assist.engine.rules.registry import CorrectableField
 from gm_assist.engine.rules.rulebook import Rulebook, builtin_action_name
 from gm_assist.engine.run.field_updates import store_within_limits
 from gm_assist.engine.run.turns import bring_back, take_out
-from gm_assist.errors import Illegal, Invalid, Refusal
-from gm_assist.scenario.expressions.fields import Field
+from gm_assist.errors import CommandRefused, IllegalCommand, InvalidInput
+from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.field_store import (
     GAME,
     Args,
@@ -74,19 +74,19 @@ def correctables_of(book: Rulebook) -> dict[str, dict[str, CorrectableField]]:
     for owner in ("player", *book.scenario.pieces):
         current = partial(_in_words, book, book.field_rules.fields[owner]["out"])
         found[owner]["out"] = CorrectableField(
-            owner, "out", "out of the game", YesNoKind(), _correct_out, current=current
+            owner, "out", "out of the game", YesNoArgumentType(), _correct_out, current=current
         )
     return found
 
 
-def _kind_of(book: Rulebook, field: Field) -> ValueKind:
+def _kind_of(book: Rulebook, field: CompiledField) -> ArgumentType:
     single = field.type.item or field.type
     kind = value_kind(single, book.vocabulary, field.least, field.most, every_member=True)
     word = "nobody" if single.name == "player" else "none"
     return OptionalArgumentType(kind, word, word.capitalize()) if single.optional else kind
 
 
-def _in_words(book: Rulebook, field: Field, things: FieldStore, thing: ThingId) -> str:
+def _in_words(book: Rulebook, field: CompiledField, things: FieldStore, thing: ThingId) -> str:
     return book.field_rules.wording.value(
         (field.type.item or field.type).name, things[thing][field.name], things
     )
@@ -101,7 +101,7 @@ def _name_phrase(things: FieldStore, thing: ThingId) -> Phrase:
     return "{text}", (things[thing]["name"],)
 
 
-def _correct_field(field: Field, tx: Transaction, thing: ThingId, value: FieldValue) -> None:
+def _correct_field(field: CompiledField, tx: Transaction, thing: ThingId, value: FieldValue) -> None:
     things, whose = tx.things, _name_phrase(tx.things, thing)
     public = field.seen == "all" or may_see(things, TABLE, thing, field)
     store_within_limits(tx, thing, field, value)
@@ -125,7 +125,9 @@ def _correct_out(tx: Transaction, thing: ThingId, out: FieldValue) -> None:
     elif out:
         take_out(tx, Seat(thing))
     elif how := GONE.of(tx.things[thing]):
-        raise Illegal(f'{tx.things[thing]["name"]} has {how}, which only "undo" or a new deal takes back.')
+        raise IllegalCommand(
+            f'{tx.things[thing]["name"]} has {how}, which only "undo" or a new deal takes back.'
+        )
     else:
         bring_back(tx, Seat(thing))
     tx.say(
@@ -133,7 +135,7 @@ def _correct_out(tx: Transaction, thing: ThingId, out: FieldValue) -> None:
     )
 
 
-class CorrectionsParam(Param):
+class CorrectionsParam(ActionParam):
     """The parameter of `correct`: one or more things, each followed by `FIELD=VALUE` for what is wrong."""
 
     name = "changes"
@@ -147,9 +149,9 @@ class CorrectionsParam(Param):
         return correctables_of(self._book)
 
     @cached_property
-    def _piece_kinds(self) -> dict[str, PieceKind]:
+    def _piece_kinds(self) -> dict[str, PieceArgumentType]:
         noun, pieces = self._book.vocabulary.noun, self._book.scenario.pieces
-        return {kind: PieceKind(kind, noun(kind), spec.plural) for kind, spec in pieces.items()}
+        return {kind: PieceArgumentType(kind, noun(kind), spec.plural) for kind, spec in pieces.items()}
 
     def of(self, things: FieldStore, thing: ThingId) -> dict[str, CorrectableField]:
         """Return the values of one thing that can be corrected in this game, by name."""
@@ -164,13 +166,13 @@ class CorrectionsParam(Param):
         """
         return self.secret and REFEREED.of(things[GAME])
 
-    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> Changes:
+    def parse(self, words: Sequence[CommandWord], things: FieldStore, args: Args) -> Changes:
         changes, named = [], None
         for word, following in zip(words, [*words[1:], None], strict=True):
             if word.key is None and following and following.key:
                 named = word.text
             elif word.key is None or named is None:
-                raise Invalid(
+                raise InvalidInput(
                     f"Name a player, a piece or the game, and then FIELD=VALUE. The form is: {_USAGE}"
                 )
             else:
@@ -181,14 +183,14 @@ class CorrectionsParam(Param):
     def _find(self, text: str, name: str, things: FieldStore) -> tuple[ThingId, CorrectableField]:
         """Find the first thing that a typed name could mean and that has the named value, and return both."""
         if not (meant := list(self._things_named(text, things))):
-            raise Invalid(f'{quoted(text)} is not a player, a piece or "game".')
+            raise InvalidInput(f'{quoted(text)} is not a player, a piece or "game".')
         for thing in meant:
             if name in (correctables := self.of(things, thing)):
                 return thing, correctables[name]
         if name == "vp":
-            raise Invalid('VP are mended in the ledger: "vp NAME ±N", "void" or "reassign".')
+            raise InvalidInput('VP are mended in the ledger: "vp NAME ±N", "void" or "reassign".')
         known = self.of(things, meant[0])
-        raise Invalid(
+        raise InvalidInput(
             f"{self._typed_name(meant[0], things)} has no stored {quoted(name)}{suggestion(name, known)}"
         )
 
@@ -196,7 +198,7 @@ class CorrectionsParam(Param):
         """Yield the things that a typed name could mean, with exact matches before abbreviations."""
         found: list[ThingId] = []
         for kind in (ANY_PLAYER, *self._piece_kinds.values()):
-            with suppress(Refusal):
+            with suppress(CommandRefused):
                 found.append(kind.parse(text, things))
         yield from (thing for thing in found if fold(things[thing]["name"]) == fold(text))
         yield from [GAME] if fold(text) == "game" else found
@@ -259,21 +261,23 @@ class CorrectionsParam(Param):
             return [spell_word(self._typed_name(thing, things)) for thing in every] + [
                 f"{name}=" for name in entries
             ]
-        return SingleParam(key, entries[fold(key)].kind).hints(things, None) if fold(key) in entries else []
+        return (
+            SingleValueParam(key, entries[fold(key)].kind).hints(things, None) if fold(key) in entries else []
+        )
 
     def interview(self, at: ParamContext) -> Interview:
         things, players = at.things, at.things[GAME]["players"]
         choices = (
-            Choice(
+            AnswerChoice(
                 thing,
                 "The game" if thing == GAME else self._typed_name(thing, things),
                 seat=Seat(thing) if thing in players else None,
             )
             for thing in self._all_things(things)
         )
-        thing = yield Question("What is it about?", "pick", tuple(choices))
+        thing = yield FormQuestion("What is it about?", "pick", tuple(choices))
         choices = (
-            Choice(
+            AnswerChoice(
                 correctable.name,
                 f"{correctable.label}: {correctable.current(things, thing)}"
                 if correctable.current
@@ -281,26 +285,28 @@ class CorrectionsParam(Param):
             )
             for correctable in self._permitted(things, thing)
         )
-        correctable = self.of(things, thing)[(yield Question("Which fact is wrong?", "pick", tuple(choices)))]
+        correctable = self.of(things, thing)[
+            (yield FormQuestion("Which fact is wrong?", "pick", tuple(choices)))
+        ]
         anything = at.allowing_anything()
-        single = SingleParam(correctable.name, correctable.kind, "What should it be?")
+        single = SingleValueParam(correctable.name, correctable.kind, "What should it be?")
         if not correctable.is_list:
             new_value = yield from single.interview(anything)
         elif correctable.kind.style == "pick":
             listed = tuple(single.choice(item, item, anything) for item in correctable.kind.options(things))
             new_value = tuple(
-                (yield Question("Mark all that it should hold.", "several", listed, optional=True))
+                (yield FormQuestion("Mark all that it should hold.", "several", listed, optional=True))
             )
         else:
-            text = yield Question("Type them, with commas between.", "text", optional=True)
+            text = yield FormQuestion("Type them, with commas between.", "text", optional=True)
             new_value = _parsed(correctable, text, things)
         change: Changes = ((thing, correctable.name, new_value),)
         if at.allows(change) or not (swaps := self._swaps(change, at)):
             return change
-        alone = Choice(change, "No: change only this one")
-        return (yield Question("The pile has no other. Were two swapped?", "pick", (*swaps, alone)))
+        alone = AnswerChoice(change, "No: change only this one")
+        return (yield FormQuestion("The pile has no other. Were two swapped?", "pick", (*swaps, alone)))
 
-    def _swaps(self, change: Changes, at: ParamContext) -> list[Choice]:
+    def _swaps(self, change: Changes, at: ParamContext) -> list[AnswerChoice]:
         """List the swaps with another holder of the value that would make a refused correction possible."""
         [(thing, name, new_value)] = change
         things = at.things
@@ -311,12 +317,12 @@ class CorrectionsParam(Param):
             if things[other][name] == new_value
         }
         return [
-            Choice(swap, f"Yes: swap with {self._typed_name(other, things)}")
+            AnswerChoice(swap, f"Yes: swap with {self._typed_name(other, things)}")
             for other, swap in swaps.items()
             if at.allows(swap)
         ]
 
-    def redraw(self, old: Changes, unknown: Places, at: ParamContext, dice: Dice) -> Changes:
+    def resample(self, old: Changes, unknown: Places, at: ParamContext, dice: RandomStream) -> Changes:
         def other(thing: ThingId, name: str, value: FieldValue) -> FieldValue:
             correctable = self.of(at.things, thing)[name]
             if (thing, name) not in unknown or not (options := correctable.kind.options(at.things)):
@@ -354,9 +360,9 @@ def correct_action(book: Rulebook) -> Action:
         effect,
         book.vocabulary.phases_named(None),
         "",
-        Syntax.from_usage("CHANGES...", param, shown_as=_USAGE),
+        CommandSyntax.from_usage("CHANGES...", param, shown_as=_USAGE),
         needs=(unless(impossibility, param.name, forceable=True),),
-        presentation=Presentation(
+        presentation=ActionPresentation(
             "Put right a stored fact of a player, a piece or the game. The log says so.",
             menu="ledger",
             offered=never,

@@ -3,16 +3,16 @@
 from contextlib import suppress
 
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.arguments.questions import Question
+from gm_assist.engine.arguments.questions import FormQuestion
 from gm_assist.engine.model.viewers import REFEREE, Viewer, seat_of
 from gm_assist.engine.rules.action import Action, Command
 from gm_assist.engine.rules.check import ask_for_arguments, explain_refusal
 from gm_assist.engine.run.game import Game
-from gm_assist.errors import Refusal
+from gm_assist.errors import CommandRefused
 from gm_assist.scenario.field_store import Args, FieldValue, Seat
 
 
-class Form:
+class CommandForm:
     """A series of questions that fills in the arguments of one action and ends in a command.
 
     It stores only the answers and replays them from the start, so going back just drops the last answer.
@@ -33,11 +33,11 @@ class Form:
         """The question to ask next, or the finished command once every question is answered."""
 
     def answer(self, value: FieldValue) -> None:
-        """Answer the current question. An unacceptable answer raises a `Refusal` and leaves the form
+        """Answer the current question. An unacceptable answer raises a `CommandRefused` and leaves the form
         unchanged.
         """
         question = self.step
-        assert isinstance(question, Question)
+        assert isinstance(question, FormQuestion)
         self.step = self._replay([*self._answers, value])
         self._answers.append(value)
         labels = {choice.value: choice.label for choice in question.choices}
@@ -51,7 +51,7 @@ class Form:
         del self._answers[-1], self.trail[-1]
         try:
             self.step = self._replay(self._answers)
-        except Refusal:  # the game has moved on under the form
+        except CommandRefused:  # the game has moved on under the form
             return self.back()
         return True
 
@@ -66,11 +66,11 @@ class Form:
         """
         if self._asked_of is self._game.state:
             return False
-        with suppress(Refusal):
+        with suppress(CommandRefused):
             self.step = self._replay(self._answers)
         return True
 
-    def _replay(self, answers: list[FieldValue]) -> Question | Command:
+    def _replay(self, answers: list[FieldValue]) -> FormQuestion | Command:
         self._asked_of = self._game.state
         args = {**({ACTOR: self.actor} if self.actor else {}), **self._given}
         things, wording = self._game.state.things, self._game.book.field_rules.wording

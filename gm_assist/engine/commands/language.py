@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from gm_assist.engine.arguments.kinds import ANY_PLAYER
-from gm_assist.engine.arguments.param import Param
+from gm_assist.engine.arguments.param import ActionParam
 from gm_assist.engine.arguments.syntax import assign_words
 from gm_assist.engine.arguments.words import (
     QUOTES,
     SEAT_NUMBER,
     SPACED_SEAT_NUMBER,
-    Word,
+    CommandWord,
     first_word,
     free_text,
     spell_word,
@@ -22,19 +22,19 @@ from gm_assist.engine.rules.action import Action, Command
 from gm_assist.engine.rules.check import explain_refusal
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
-from gm_assist.errors import Ambiguous, Invalid, Misspelt
+from gm_assist.errors import AmbiguousInput, InvalidInput, UnknownWord
 from gm_assist.scenario.field_store import GAME, FieldStore, Seat
 from gm_assist.text import fold, quoted, suggestion
 
 
-def read_line(game: Game | None, line: str) -> list[Word]:
+def read_line(game: Game | None, line: str) -> list[CommandWord]:
     """Split a line into words as its command expects, so `#2` can be a seat and free text stays whole."""
-    rest, words = with_single_spaces(line), list[Word]()
+    rest, words = with_single_spaces(line), list[CommandWord]()
     while rest:
         action, param = _expected(game, words) if game and words else (None, None)
         if action and param and action.syntax.takes_rest_as_text(param):
             text = free_text(rest)
-            return [*words, Word(text, in_quotes=True)] if text or rest[0] in QUOTES else words
+            return [*words, CommandWord(text, in_quotes=True)] if text or rest[0] in QUOTES else words
         wanted = (param and (param.names_players or param.is_text)) or (
             len(words) == 1 and words[0].says("view")
         )
@@ -46,26 +46,26 @@ def read_line(game: Game | None, line: str) -> list[Word]:
     return words
 
 
-def _expected(game: Game, words: Sequence[Word]) -> tuple[Action | None, Param | None]:
+def _expected(game: Game, words: Sequence[CommandWord]) -> tuple[Action | None, ActionParam | None]:
     """Return the action that these words begin, and its parameter that would take the next word."""
     try:
         action, given, _ = action_named(game, words)
-    except Invalid:
+    except InvalidInput:
         return None, None
     return action, action.syntax.reader_of(given, game.state.things, {})
 
 
-def action_named(game: Game, words: Sequence[Word]) -> tuple[Action, list[Word], bool]:
+def action_named(game: Game, words: Sequence[CommandWord]) -> tuple[Action, list[CommandWord], bool]:
     """Return the action that a line names, the words after its name, and whether it is forced."""
     forced = words[0].says("force")
     if not (rest := list(words[forced:])):
-        raise Invalid('"force" needs a command after it.')
+        raise InvalidInput('"force" needs a command after it.')
     name = fold(rest[0].whole)
     if name in META_COMMANDS:
-        raise Invalid(f'"{name}" cannot be forced.' if forced else f'"{name}" cannot be used here.')
+        raise InvalidInput(f'"{name}" cannot be forced.' if forced else f'"{name}" cannot be used here.')
     if name not in game.book.commands:
         known = [*game.book.commands, *META_COMMANDS]
-        raise Misspelt(f"{quoted(rest[0].whole)} is not a command{suggestion(name, known)}")
+        raise UnknownWord(f"{quoted(rest[0].whole)} is not a command{suggestion(name, known)}")
     meanings = game.book.commands[name]
     return (
         next((action for action in meanings if action.in_play(game.state.things)), meanings[0]),
@@ -74,7 +74,7 @@ def action_named(game: Game, words: Sequence[Word]) -> tuple[Action, list[Word],
     )
 
 
-def parse_command(game: Game, words: Sequence[Word]) -> Command:
+def parse_command(game: Game, words: Sequence[CommandWord]) -> Command:
     """Parse the words of a line into a command, without checking that the rules allow it."""
     action, words, forced = action_named(game, words)
     things = game.state.things
@@ -84,14 +84,15 @@ def parse_command(game: Game, words: Sequence[Word]) -> Command:
         raise error
     try:
         return Command(action.name, action.parse(words, things, {}), forced)
-    except Invalid:
+    except InvalidInput:
         # The words may be right for another meaning of the command, which this game does not have.
         for other in game.book.commands[game.book.word_for(action)]:
-            with suppress(Invalid, Ambiguous):
+            with suppress(InvalidInput, AmbiguousInput):
                 other.parse(words, things, {})
                 if not other.in_play(things):
                     raise (
-                        explain_refusal(other, things, {}, forced, game.book.field_rules.wording) or Invalid()
+                        explain_refusal(other, things, {}, forced, game.book.field_rules.wording)
+                        or InvalidInput()
                     ) from None
         raise
 
@@ -102,19 +103,19 @@ def spell_command(book: Rulebook, things: FieldStore, command: Command) -> str:
     return " ".join(["force", command.action, *words] if command.forced else [command.action, *words])
 
 
-def parse_viewer(game: Game, words: Sequence[Word]) -> Viewer:
+def parse_viewer(game: Game, words: Sequence[CommandWord]) -> Viewer:
     """Parse the word after `view` as the table, the referee or a player."""
     if len(words) != 1:
-        raise Invalid("The form is: view table|referee|NAME")
+        raise InvalidInput("The form is: view table|referee|NAME")
     return {"table": TABLE, "referee": REFEREE}.get(fold(words[0].whole)) or parse_seat(game, words[0])
 
 
-def parse_seat(game: Game, word: Word) -> Seat:
+def parse_seat(game: Game, word: CommandWord) -> Seat:
     """Parse a word as a player, given by name, by the start of a name or by seat number."""
     return ANY_PLAYER.parse(word.whole, game.state.things)
 
 
-def stub_start(line: str) -> int:
+def start_of_current_word(line: str) -> int:
     """Return the index in a line at which the word or value now being typed begins."""
     start, quoting = 0, False
     for at, letter in enumerate(line):
@@ -127,18 +128,18 @@ def stub_start(line: str) -> int:
 
 def complete(game: Game, line: str) -> list[str]:
     """Return the ways to extend a line by finishing or adding one word. They never depend on a secret."""
-    start = stub_start(line)
+    start = start_of_current_word(line)
     head, typed = line[:start], fold(line[start:]).lstrip(QUOTES)
     try:
         words = read_line(game, head)
         key = words.pop().key if head.endswith("=") and words else None
         hints = _hints(game, words, key)
-    except Invalid:
+    except InvalidInput:
         return []
     return [head + hint for hint in hints if fold(hint).lstrip(QUOTES).startswith(typed)]
 
 
-def _hints(game: Game, words: list[Word], key: str | None) -> list[str]:
+def _hints(game: Game, words: list[CommandWord], key: str | None) -> list[str]:
     things = game.state.things
     if not words or (len(words) == 1 and words[0].says("force")):
         phase = things[GAME]["phase"]
@@ -150,7 +151,7 @@ def _hints(game: Game, words: list[Word], key: str | None) -> list[str]:
         names = (things[seat]["name"] for seat in things[GAME]["players"])
         return ["table", "referee", *(spell_word(name) for name in names)] if len(words) == 1 else []
     action, words, _ = action_named(game, words)
-    probe = Word("\0")
+    probe = CommandWord("\0")
     shares, _ = assign_words(action.syntax.slots, [*words, probe])
     hints = [
         hint

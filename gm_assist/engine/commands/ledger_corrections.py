@@ -6,22 +6,22 @@ No entry is ever removed from the ledger. A later entry cancels it.
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from gm_assist.engine.arguments.kinds import ANY_PLAYER, NumberKind, ValueKind
-from gm_assist.engine.arguments.param import Param, SingleParam
-from gm_assist.engine.arguments.syntax import Syntax
+from gm_assist.engine.arguments.kinds import ANY_PLAYER, ArgumentType, NumberArgumentType
+from gm_assist.engine.arguments.param import ActionParam, SingleValueParam
+from gm_assist.engine.arguments.syntax import CommandSyntax
 from gm_assist.engine.model.events import PointsScored
-from gm_assist.engine.model.line_kinds import LineKind
+from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.private_fields import SCORED, scoring_snapshot
 from gm_assist.engine.model.state import LedgerLine, uncancelled_lines, with_values
 from gm_assist.engine.model.transaction import Effect, Transaction
 from gm_assist.engine.model.wording import plain_phrase
-from gm_assist.engine.rules.action import Action, Presentation, requirement
-from gm_assist.engine.rules.facts import Fact, FactAnswersParam, consistent_answers
+from gm_assist.engine.rules.action import Action, ActionPresentation, requirement
+from gm_assist.engine.rules.facts import FactAnswersParam, PlayerFactQuestion, consistent_answers
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.rules.scoring import Scoring, as_scored
+from gm_assist.engine.rules.scoring import PhaseScoring, as_scored
 from gm_assist.engine.run.judging import apply_caps
-from gm_assist.errors import Illegal
-from gm_assist.scenario.expressions.fields import Field
+from gm_assist.errors import IllegalCommand
+from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, Phrase, never
 from gm_assist.scenario.limits import LARGEST
 
@@ -38,7 +38,7 @@ def correction_actions(book: Rulebook) -> list[Action]:
     vocabulary, amendable = book.vocabulary, book.facts.amendable
     scorings = {phase.id: phase.scoring for phase in book.schedule.phases.values() if phase.scoring}
 
-    def action(name: str, label: str, text: str, effect: Effect, usage: str, *params: Param) -> Action:
+    def action(name: str, label: str, text: str, effect: Effect, usage: str, *params: ActionParam) -> Action:
         def balanced(tx: Transaction, args: Args) -> None:
             since = len(tx.state.ledger)
             effect(tx, args)
@@ -48,8 +48,8 @@ def correction_actions(book: Rulebook) -> list[Action]:
             for explain in book.registry.after_corrections:
                 explain(tx, since)
 
-        presentation = Presentation(text, menu="ledger", offered=never)
-        every_phase, syntax = vocabulary.phases_named(None), Syntax.from_usage(usage, *params)
+        presentation = ActionPresentation(text, menu="ledger", offered=never)
+        every_phase, syntax = vocabulary.phases_named(None), CommandSyntax.from_usage(usage, *params)
         return Action(name, label, balanced, every_phase, "", syntax, presentation=presentation)
 
     def amend(tx: Transaction, args: Args) -> None:
@@ -70,10 +70,10 @@ def correction_actions(book: Rulebook) -> list[Action]:
     in_turn = {phase.id for phase in vocabulary.scenario.phases.turn}
 
     line, player = (
-        SingleParam("line", NumberKind(1, LARGEST), "Which line of the ledger?"),
-        SingleParam("player", ANY_PLAYER, "To whom?"),
+        SingleValueParam("line", NumberArgumentType(1, LARGEST), "Which line of the ledger?"),
+        SingleValueParam("player", ANY_PLAYER, "To whom?"),
     )
-    reason = SingleParam("reason", ValueKind(), "Why? (optional)", many=True, optional=True)
+    reason = SingleValueParam("reason", ArgumentType(), "Why? (optional)", many=True, optional=True)
     actions = [
         action(
             "void", "Void a line", "Cancel a line of the ledger.", _void, "LINE [REASON...]", line, reason
@@ -94,7 +94,7 @@ def correction_actions(book: Rulebook) -> list[Action]:
         if any(("player", name) in scoring.fields for scoring in scorings.values())
     }
     if scored:
-        turn = SingleParam("turn", NumberKind(1, LARGEST), "Which turn?")
+        turn = SingleValueParam("turn", NumberArgumentType(1, LARGEST), "Which turn?")
         text = "Change what a turn is scored on. An earlier one is scored again."
         amending = action(
             "amend",
@@ -127,12 +127,12 @@ def correction_actions(book: Rulebook) -> list[Action]:
 def _standing_line(tx: Transaction, number: int) -> LedgerLine:
     ledger = tx.state.ledger
     if number > len(ledger):
-        raise Illegal(
+        raise IllegalCommand(
             f"The ledger has no line {number}; "
             + (f"its last is {len(ledger)}." if ledger else "it is empty.")
         )
     if number not in uncancelled_lines(ledger):
-        raise Illegal(
+        raise IllegalCommand(
             f"Line {number} "
             + ("only cancels another." if ledger[number - 1].cancels else "is already void.")
         )
@@ -194,14 +194,14 @@ def _void(tx: Transaction, args: Args) -> None:
 def _reassign(tx: Transaction, args: Args) -> None:
     line = _standing_line(tx, args["line"])
     if line.seat == args["player"]:
-        raise Illegal(f"Line {args['line']} is already {tx.things[line.seat]['name']}'s.")
+        raise IllegalCommand(f"Line {args['line']} is already {tx.things[line.seat]['name']}'s.")
     halves = (
         other
         for other in uncancelled_lines(tx.state.ledger).values()
         if line.pair and other.pair == line.pair
     )
     if any(other.seat == args["player"] for other in halves):
-        raise Illegal("These VP changed hands, and nobody pays themselves. Void the line instead.")
+        raise IllegalCommand("These VP changed hands, and nobody pays themselves. Void the line instead.")
     _cancel(tx, args["line"], ("it was {player}'s", (args["player"],)))
     rule = line.rule if line.rule in (None, _BALANCE_RULE) else _rule_and_earner(line)
     _add_corrected_line(tx, line._replace(seat=args["player"], rule=rule))
@@ -216,31 +216,34 @@ def _phases_scored(things: FieldStore, turn: int) -> list[str]:
     return [phase for scored, phase in SCORED.of(things[GAME]) if scored == turn]
 
 
-def _say_amended(tx: Transaction, args: Args, field: Field, value: FieldValue) -> None:
+def _say_amended(tx: Transaction, args: Args, field: CompiledField, value: FieldValue) -> None:
     words = f"Correction to turn {{number}}: {{player}}, {{text}} = {{{field.type.name}}}."
-    tx.say(words, args["turn"], args["player"], field.label, value, kind=LineKind.AMENDED_ANSWER)
+    tx.say(words, args["turn"], args["player"], field.label, value, kind=LogLineKind.AMENDED_ANSWER)
 
 
-def _amend_this_turn(tx: Transaction, args: Args, amendable: Mapping[str, Fact]) -> None:
+def _amend_this_turn(tx: Transaction, args: Args, amendable: Mapping[str, PlayerFactQuestion]) -> None:
     for name, value in args["facts"]:
         tx.set(args["player"], name, value)
         _say_amended(tx, args, amendable[name].field, value)
 
 
 def _amend(
-    tx: Transaction, args: Args, scorings: Mapping[str, Scoring], amendable: Mapping[str, Fact]
+    tx: Transaction,
+    args: Args,
+    scorings: Mapping[str, PhaseScoring],
+    amendable: Mapping[str, PlayerFactQuestion],
 ) -> None:
     """Change a player's facts for a past turn, score that turn again, and correct the ledger to match."""
     turn, seat = args["turn"], args["player"]
     phases = _phases_scored(tx.things, turn)
     if not any(seat in scorings[phase].seats(as_scored(tx.things, turn, phase)) for phase in phases):
-        raise Illegal(f"{tx.things[seat]['name']} was out of the game when turn {turn} was scored.")
+        raise IllegalCommand(f"{tx.things[seat]['name']} was out of the game when turn {turn} was scored.")
     for name, value in args["facts"]:
         field = amendable[name].field
         if not any(("player", name) in scorings[phase].fields for phase in phases):
-            raise Illegal(f"Nothing was scored on {name} in turn {turn}.")
+            raise IllegalCommand(f"Nothing was scored on {name} in turn {turn}.")
         if value is None:
-            raise Illegal(f"{name} needs an answer, since it was scored on.")
+            raise IllegalCommand(f"{name} needs an answer, since it was scored on.")
         _say_amended(tx, args, field, value)
     for phase in phases:
         scoring, before = scorings[phase], as_scored(tx.things, turn, phase)

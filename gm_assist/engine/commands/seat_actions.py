@@ -3,18 +3,18 @@
 from collections.abc import Callable
 from functools import partial
 
-from gm_assist.engine.arguments.kinds import ANY_PLAYER, PlayerNameArgumentType, YesNoKind, name_fault
-from gm_assist.engine.arguments.param import ACTOR, ListParam, Param, ParamContext, SingleParam
-from gm_assist.engine.arguments.questions import Interview, Question
-from gm_assist.engine.arguments.syntax import Syntax
+from gm_assist.engine.arguments.kinds import ANY_PLAYER, PlayerNameArgumentType, YesNoArgumentType, name_fault
+from gm_assist.engine.arguments.param import ACTOR, ActionParam, ListParam, ParamContext, SingleValueParam
+from gm_assist.engine.arguments.questions import FormQuestion, Interview
+from gm_assist.engine.arguments.syntax import CommandSyntax
 from gm_assist.engine.model.private_fields import GONE
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.action import (
     Action,
     ActionComputeCost,
-    Presentation,
-    Requirement,
+    ActionPresentation,
+    ActionRequirement,
     requirement,
     unless,
 )
@@ -38,14 +38,14 @@ _REDEAL_HINT = ' With "redeal=yes", set-up begins again.'
 _ANSWERS = {False: "No: go on with this game", True: "Yes: start set-up again, and deal afresh"}
 
 
-class _RedealArgumentType(YesNoKind):
+class _RedealArgumentType(YesNoArgumentType):
     """A yes-or-no argument type that a command's summary reads back as "with a new deal", or not at all."""
 
     def label(self, value: bool | None, things: FieldStore) -> str:
         return "with a new deal" if value else ""
 
 
-class RedealParam(SingleParam):
+class RedealParam(SingleValueParam):
     """The `redeal=yes|no` parameter of a change of players. A form asks for it only once
     secrets are dealt.
     """
@@ -64,14 +64,14 @@ class RedealParam(SingleParam):
             choice._replace(closed=choice.closed and choice.closed.removesuffix(_REDEAL_HINT))
             for choice in choices
         )
-        return (yield Question(self.prompt, "pick", tuple(plain)))
+        return (yield FormQuestion(self.prompt, "pick", tuple(plain)))
 
 
 class SeatingParam(ListParam):
     """A parameter that takes every player once, in their new order round the table."""
 
     def __init__(self) -> None:
-        each = SingleParam("players", ANY_PLAYER, "Mark everyone, in their new order round the table.")
+        each = SingleValueParam("players", ANY_PLAYER, "Mark everyone, in their new order round the table.")
         super().__init__(each, repeats=False)
 
     def interview(self, at: ParamContext) -> Interview:
@@ -86,9 +86,9 @@ def seat_actions(book: Rulebook) -> list[Action]:
         label: str,
         effect: Callable[[Rulebook, Transaction, Args], None],
         usage: tuple[str, str],
-        params: list[Param],
-        needs: list[Requirement],
-        presentation: Presentation,
+        params: list[ActionParam],
+        needs: list[ActionRequirement],
+        presentation: ActionPresentation,
     ) -> Action:
         return Action(
             builtin_action_name(name, book.scenario),
@@ -96,13 +96,13 @@ def seat_actions(book: Rulebook) -> list[Action]:
             partial(effect, book),
             book.vocabulary.phases_named(["any"]),
             "in play",
-            Syntax.from_usage(usage[0], *params, shown_as=usage[1]),
+            CommandSyntax.from_usage(usage[0], *params, shown_as=usage[1]),
             tuple(needs),
             presentation=presentation._replace(offered=never),
             cost=ActionComputeCost(book.arrivals.cost),
         )
 
-    redeal, who = RedealParam(book), SingleParam("player", ANY_PLAYER, "Who?")
+    redeal, who = RedealParam(book), SingleValueParam("player", ANY_PLAYER, "Who?")
     still_playing = unless(_gone_already, "player")
     return [
         action(
@@ -110,13 +110,13 @@ def seat_actions(book: Rulebook) -> list[Action]:
             "A player joins",
             _join,
             ("NAME [redeal=REDEAL]", "NAME [redeal=yes]"),
-            [SingleParam("name", PlayerNameArgumentType(), "Their name?"), redeal],
+            [SingleValueParam("name", PlayerNameArgumentType(), "Their name?"), redeal],
             [
                 unless(partial(_table_is_full, book)),
                 unless(_name_is_taken, "name"),
                 unless(partial(_cannot_join, book), "name", REDEAL),
             ],
-            Presentation("Add a player. Once secrets are dealt, that may take a new deal."),
+            ActionPresentation("Add a player. Once secrets are dealt, that may take a new deal."),
         ),
         action(
             "seats",
@@ -135,7 +135,7 @@ def seat_actions(book: Rulebook) -> list[Action]:
                     REDEAL,
                 ),
             ],
-            Presentation("Name everyone in their new order round the table."),
+            ActionPresentation("Name everyone in their new order round the table."),
         ),
         action(
             "leave",
@@ -144,7 +144,7 @@ def seat_actions(book: Rulebook) -> list[Action]:
             ("PLAYER [redeal=REDEAL]", "NAME [redeal=yes]"),
             [who, redeal],
             [still_playing, unless(partial(_cannot_leave, book), "player", REDEAL)],
-            Presentation(
+            ActionPresentation(
                 "For someone who has to go home. It is not a kill, and meets nobody's goal.",
                 warning="They cannot win. If no opponent is left for the others, the game is called.",
             ),
@@ -156,7 +156,7 @@ def seat_actions(book: Rulebook) -> list[Action]:
             ("PLAYER", "NAME"),
             [who],
             [still_playing],
-            Presentation(
+            ActionPresentation(
                 "They lose whatever the score, and the score stands.",
                 warning="They lose whatever the score. If only one player or team is left, they win at once.",
             ),
@@ -235,8 +235,10 @@ def _cannot_reseat(book: Rulebook, things: FieldStore, args: Args) -> str | None
 
 
 def _seats_may_show_secrets(book: Rulebook, things: FieldStore) -> bool:
-    shifting = book.field_rules.shifting or any(note.discloses for note in book.notes.briefing)
-    return bool(shifting) and secrets_are_dealt(book, things)
+    indirectly_disclosing = book.field_rules.indirectly_disclosing or any(
+        note.discloses for note in book.notes.briefing
+    )
+    return bool(indirectly_disclosing) and secrets_are_dealt(book, things)
 
 
 def _seats(book: Rulebook, tx: Transaction, args: Args) -> None:

@@ -5,34 +5,34 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from gm_assist.engine.arguments.kinds import (
+    ArgumentType,
     DigitArgumentType,
     OptionalArgumentType,
-    PieceKind,
-    ValueKind,
+    PieceArgumentType,
 )
 from gm_assist.engine.arguments.param import (
     ACTOR,
+    ActionParam,
     DiceRollParam,
     ListParam,
     OwnPieceParam,
-    Param,
-    SingleParam,
+    SingleValueParam,
 )
-from gm_assist.engine.arguments.syntax import ArgumentSlot, Syntax, read_usage
+from gm_assist.engine.arguments.syntax import ArgumentSlot, CommandSyntax, read_usage
 from gm_assist.engine.compile.fields import value_kind
 from gm_assist.engine.compile.steps import compile_steps
 from gm_assist.engine.rules.action import (
     Action,
     ActionComputeCost,
-    OpenChoice,
-    Presentation,
-    Requirement,
-    Secrecy,
+    ActionPresentation,
+    ActionRequirement,
+    ActionSecrecy,
+    PendingActionRule,
     requirement,
 )
-from gm_assist.engine.rules.check import NobodyOwes
-from gm_assist.scenario.expressions.compiler import Expression
-from gm_assist.scenario.expressions.fields import OVER, bounds
+from gm_assist.engine.rules.check import NoPendingActionTest
+from gm_assist.scenario.expressions.compiler import CompiledExpression
+from gm_assist.scenario.expressions.fields import OVER, number_limits
 from gm_assist.scenario.expressions.leaks import (
     EVERYONE,
     check_failure_leak,
@@ -40,12 +40,12 @@ from gm_assist.scenario.expressions.leaks import (
     compile_public,
     secrets_behind,
 )
-from gm_assist.scenario.expressions.scope import Scope
-from gm_assist.scenario.expressions.types import NUMBER, PLAYER, YESNO, Type, list_of
-from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.expressions.scope import ExpressionScope
+from gm_assist.scenario.expressions.types import NUMBER, PLAYER, YESNO, ValueType, list_of
+from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import Evaluator, never
 from gm_assist.scenario.limits import LARGEST
-from gm_assist.scenario.problems import Mistake, child_path
+from gm_assist.scenario.problems import ScenarioMistake, child_path
 from gm_assist.scenario.schema.actions import ActionSpec, ArgumentSpec
 from gm_assist.text import listing, quoted, suggestion
 
@@ -57,14 +57,14 @@ _STAGE_WORDS = {
 }
 
 
-def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary, path: str) -> Action:
+def compile_action(name: str, spec: ActionSpec, vocabulary: ScenarioVocabulary, path: str) -> Action:
     """Compile one action of a scenario file, checking its types and that it leaks no secret."""
     compile_, cost_before = vocabulary.compile, vocabulary.compile.cost
     reader = EVERYONE if spec.private == "False" else ACTOR
     reads_before = len(compile_.reads)
     slots, params, scope = _compile_arguments(spec, vocabulary, path, reader)
     has_actor = ACTOR in scope.names
-    opening = Scope({ACTOR: PLAYER} if has_actor else {})
+    opening = ExpressionScope({ACTOR: PLAYER} if has_actor else {})
     owed = compile_.expression(spec.owed, opening, YESNO) if spec.owed else None
     musts = dict(spec.musts)
     if owed:
@@ -84,14 +84,14 @@ def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary, path: st
     with vocabulary.at(f"{path}.due"):
         due = vocabulary.phases_named(spec.due) if spec.due else due
     if OVER in phases and spec.menu != "ledger":
-        raise Mistake('once the game is over there are only corrections; give it "menu": "ledger"')
+        raise ScenarioMistake('once the game is over there are only corrections; give it "menu": "ledger"')
     if spec.blocks and not owed:
-        raise Mistake('"blocks" is for an open choice; add "owed"')
+        raise ScenarioMistake('"blocks" is for an open choice; add "owed"')
     if spec.slips and not (owed and len(params) == 2 and has_actor and params[1].secret):
-        raise Mistake('"slips" is for an open choice; it needs "owed", "me" and one secret argument')
+        raise ScenarioMistake('"slips" is for an open choice; it needs "owed", "me" and one secret argument')
 
     def shown(source: str) -> Evaluator:
-        return compile_public(vocabulary, source, Scope(), YESNO, "this menu")
+        return compile_public(vocabulary, source, ExpressionScope(), YESNO, "this menu")
 
     return Action(
         name,
@@ -99,12 +99,12 @@ def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary, path: st
         effect,
         phases,
         when_allowed(spec.phases, vocabulary) if phases else "",
-        Syntax(
+        CommandSyntax(
             tuple(params), slots, re.sub(r"^ME\b", "NAME", _usage(spec)), "", tuple(spec.also), scope.names
         ),
         needs,
-        only_if=compile_needs({}, spec.only_if, Scope(), vocabulary, path, "only_if")[0],
-        presentation=Presentation(
+        only_if=compile_needs({}, spec.only_if, ExpressionScope(), vocabulary, path, "only_if")[0],
+        presentation=ActionPresentation(
             help=spec.help,
             terms=spec.terms,
             key=spec.key,
@@ -114,7 +114,7 @@ def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary, path: st
             overrule=spec.overrule,
             mover=_compile_mover(spec, phases, scope, vocabulary),
         ),
-        choice=OpenChoice(
+        choice=PendingActionRule(
             owed=owed.run if owed else None,
             due=due,
             default=_compile_default(
@@ -123,17 +123,21 @@ def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary, path: st
             default_text=spec.default_text or f"{spec.label}: left to the app",
             slips=shown(spec.slips) if spec.slips else None,
         ),
-        secrecy=Secrecy(never if reader == EVERYONE else shown(spec.private), spec.discloses, checks_secrets),
+        secrecy=ActionSecrecy(
+            never if reader == EVERYONE else shown(spec.private), spec.discloses, checks_secrets
+        ),
         cost=ActionComputeCost(compile_.cost - cost_before, check_cost),
     )
 
 
 def _compile_mover(
-    spec: ActionSpec, phases: frozenset[str], scope: Scope, vocabulary: Vocabulary
+    spec: ActionSpec, phases: frozenset[str], scope: ExpressionScope, vocabulary: ScenarioVocabulary
 ) -> Evaluator | None:
     """Compile the expression for whose activation an action is usually taken in, if that can be told."""
     if spec.by:
-        return compile_public(vocabulary, spec.by, Scope(scope.names), PLAYER.maybe(), "whose go it is")
+        return compile_public(
+            vocabulary, spec.by, ExpressionScope(scope.names), PLAYER.or_none(), "whose go it is"
+        )
     names = [name for name, arg in spec.args.items() if arg.likely == "active" and not arg.secret]
     activations = {phase.id for phase in vocabulary.scenario.phases.turn if phase.activations}
     if ACTOR in spec.args and phases <= activations and spec.private == "False" and not spec.owed:
@@ -155,19 +159,19 @@ def _in_usage(name: str, arg: ArgumentSpec) -> str:
 
 
 def _compile_arguments(
-    spec: ActionSpec, vocabulary: Vocabulary, path: str, reader: str
-) -> tuple[tuple[ArgumentSlot, ...], list[Param], Scope]:
+    spec: ActionSpec, vocabulary: ScenarioVocabulary, path: str, reader: str
+) -> tuple[tuple[ArgumentSlot, ...], list[ActionParam], ExpressionScope]:
     slots = read_usage(_usage(spec))
     if sorted(slot.name for slot in slots) != sorted(spec.args):
         names = listing(map(str.upper, spec.args)) or "there are none"
-        raise Mistake(f'"usage" does not match "args"; name each of them once, in capitals: {names}')
-    scope, params = Scope(discloses=spec.discloses, reader=reader), list[Param]()
+        raise ScenarioMistake(f'"usage" does not match "args"; name each of them once, in capitals: {names}')
+    scope, params = ExpressionScope(discloses=spec.discloses, reader=reader), list[ActionParam]()
     for slot in slots:
         with vocabulary.at(f"{path}.args.{slot.name}", slot.name):
             declared = spec.args[slot.name]
             param, kind = compile_argument(slot, declared, scope, vocabulary, reader)
             if slot.name == ACTOR and (params or kind != PLAYER or param.secret or param.chance):
-                raise Mistake('"me" says whose move it is; put it first, as one plain player')
+                raise ScenarioMistake('"me" says whose move it is; put it first, as one plain player')
             if param.secret and not param.chance and reader == EVERYONE and ACTOR in spec.args:
                 vocabulary.problems.caution(
                     'a secret would be typed in the open; give the action "private": true'
@@ -178,15 +182,17 @@ def _compile_arguments(
                 secret_names=scope.secret_names | ({slot.name} if param.secret else set()),
                 own_pieces=scope.own_pieces | ({slot.name} if declared.type.startswith("my ") else set()),
             )
-            if kind.surely() == NUMBER:
+            if kind.without_none() == NUMBER:
                 least, most = (
-                    (1, declared.roll) if declared.roll else bounds(declared.type, declared.min, declared.max)
+                    (1, declared.roll)
+                    if declared.roll
+                    else number_limits(declared.type, declared.min, declared.max)
                 )
                 scope = scope.given(f"{slot.name} >= {least}") if least > -LARGEST else scope
                 scope = scope.given(f"{slot.name} <= {most}") if most < LARGEST else scope
             params.append(param)
     if reader == ACTOR and ACTOR not in spec.args:
-        raise Mistake('"private" makes it one player\'s move; give it the argument "me"')
+        raise ScenarioMistake('"private" makes it one player\'s move; give it the argument "me"')
     # An argument with an "else" can be left out, unless dice that can be left out would then take its word.
     if not (spec.usage or any(slot.optional for slot in slots)):
         slots = tuple(
@@ -199,11 +205,11 @@ def blocked_by(action: Action, choice: Action, message: str) -> Action:
     """Return a copy of an action that is refused while the game waits for another action, `choice`."""
     if action.name == choice.name or action.is_correction or action.phases.isdisjoint(choice.phases):
         return action
-    settled = requirement(message, NobodyOwes(choice))
+    settled = requirement(message, NoPendingActionTest(choice))
     return replace(action, needs=(settled, *action.needs))
 
 
-def when_allowed(names: Sequence[str], vocabulary: Vocabulary) -> str:
+def when_allowed(names: Sequence[str], vocabulary: ScenarioVocabulary) -> str:
     """Describe a list of phases in words that can follow "only", such as "in set-up or activation"."""
     phases = vocabulary.phases_named(None)
     groups = [_STAGE_WORDS[name] for name in names if name not in phases]
@@ -212,13 +218,17 @@ def when_allowed(names: Sequence[str], vocabulary: Vocabulary) -> str:
 
 
 def _compile_default(
-    spec: ActionSpec, params: Sequence[Param], scope: Scope, opening: Scope, vocabulary: Vocabulary
+    spec: ActionSpec,
+    params: Sequence[ActionParam],
+    scope: ExpressionScope,
+    opening: ExpressionScope,
+    vocabulary: ScenarioVocabulary,
 ) -> dict[str, Evaluator] | None:
     if spec.default is None:
         return {} if all(param.chance or param.name == ACTOR for param in params) else None
     given = {} if spec.default == "random" else spec.default
     if unknown := [name for name in given if name not in scope.names]:
-        raise Mistake(
+        raise ScenarioMistake(
             f'{quoted(unknown[0])} in "default" is not an argument{suggestion(unknown[0], spec.args)}'
         )
     values = {
@@ -234,17 +244,17 @@ def _compile_default(
 def compile_needs(
     musts: Mapping[str, str],
     needs: Mapping[str, str],
-    scope: Scope,
-    vocabulary: Vocabulary,
+    scope: ExpressionScope,
+    vocabulary: ScenarioVocabulary,
     path: str,
     needs_key: str = "needs",
     *,
     reader: str = EVERYONE,
     of_phase: bool = False,
-) -> tuple[tuple[Requirement, ...], Scope]:
+) -> tuple[tuple[ActionRequirement, ...], ExpressionScope]:
     """Compile an action's or a phase's requirements. Also return a scope in which they are known to hold."""
     compile_ = vocabulary.compile
-    compiled: list[Requirement] = []
+    compiled: list[ActionRequirement] = []
     provers: dict[str, frozenset[str]] = {}
     for key, rules in (("musts", musts), (needs_key, needs)):
         for words, source in rules.items():
@@ -267,7 +277,7 @@ def compile_needs(
                 )
                 names = (test.names | message.names).union(*relied_on)
                 guard = test if key == "musts" else _none_tests(test, scope, vocabulary)
-                compiled.append(Requirement(test.run, message.run, names, guard.run if guard else None))
+                compiled.append(ActionRequirement(test.run, message.run, names, guard.run if guard else None))
                 provers |= dict.fromkeys(test.proves, names)
                 scope = scope.knowing(test.proves).given(source)
                 if reader != EVERYONE and not scope.discloses:  # that it was allowed at all tells something
@@ -278,7 +288,9 @@ def compile_needs(
     return tuple(compiled), scope
 
 
-def _none_tests(test: Expression, scope: Scope, vocabulary: Vocabulary) -> Expression | None:
+def _none_tests(
+    test: CompiledExpression, scope: ExpressionScope, vocabulary: ScenarioVocabulary
+) -> CompiledExpression | None:
     """Return the part of a requirement that force cannot skip: that values the effect uses are not None."""
     return vocabulary.compile.expression(not_none(test.proves), scope) if test.proves else None
 
@@ -289,57 +301,65 @@ def not_none(paths: Sequence[str]) -> str:
 
 
 def compile_argument(
-    slot: ArgumentSlot, spec: ArgumentSpec, scope: Scope, vocabulary: Vocabulary, reader: str
-) -> tuple[Param, Type]:
+    slot: ArgumentSlot,
+    spec: ArgumentSpec,
+    scope: ExpressionScope,
+    vocabulary: ScenarioVocabulary,
+    reader: str,
+) -> tuple[ActionParam, ValueType]:
     """Compile one argument of an action into a parameter, and return it with the argument's type.
 
     `reader` is who sees the form: `me` for a private action, or else everyone.
     """
 
-    def checked(source: str, wanted: Type, within: Scope = scope) -> Expression:
+    def checked(source: str, wanted: ValueType, within: ExpressionScope = scope) -> CompiledExpression:
         expression = vocabulary.compile.expression(source, within, wanted)
         check_leak(vocabulary, within, "this menu", expression, to=reader, on="action")
         return expression
 
-    def compiled(source: str | None, wanted: Type, within: Scope = scope) -> Evaluator | None:
+    def compiled(source: str | None, wanted: ValueType, within: ExpressionScope = scope) -> Evaluator | None:
         return checked(source, wanted, within).run if source else None
 
     if spec.roll:
         if not slot.optional or slot.many != bool(spec.count):
             name = slot.name.upper()
-            raise Mistake(f'in "usage" write "[{name}]" for one die, or "[{name}...]" for a "count" of them')
+            raise ScenarioMistake(
+                f'in "usage" write "[{name}]" for one die, or "[{name}...]" for a "count" of them'
+            )
         roll = DiceRollParam(slot.name, spec.roll, compiled(spec.count, NUMBER), secret=spec.secret)
         return roll, list_of(NUMBER) if slot.many else NUMBER
     declared, kind = _declared_kind(slot, spec, vocabulary)
     several = slot.many and declared.name != "text"
     if (spec.chance or several) and kind.style != "pick":
-        raise Mistake(f"{quoted(slot.name)} cannot be listed, so it can be neither drawn nor repeated")
+        raise ScenarioMistake(
+            f"{quoted(slot.name)} cannot be listed, so it can be neither drawn nor repeated"
+        )
     if spec.chance and (several or not slot.optional):
-        raise Mistake(
+        raise ScenarioMistake(
             f'chance is one value that can be left out, so write "[{slot.name.upper()}]" in "usage"'
         )
     optional, listed_as = slot.optional and not spec.chance, declared
     if spec.ask_if and (several or not (optional or spec.otherwise)):
-        raise Mistake('"ask_if" is for one value that can be left out, or that has an "else"')
+        raise ScenarioMistake('"ask_if" is for one value that can be left out, or that has an "else"')
     is_own_piece = spec.type.startswith("my ")
     if is_own_piece and not (
-        ACTOR in scope.names and isinstance(kind, PieceKind) and vocabulary.pieces[kind.name].owned
+        ACTOR in scope.names and isinstance(kind, PieceArgumentType) and vocabulary.pieces[kind.name].owned
     ):
-        raise Mistake('"my" is for a kind of piece that is "owned", in an action that has "me"')
+        raise ScenarioMistake('"my" is for a kind of piece that is "owned", in an action that has "me"')
     if is_own_piece and several:
-        raise Mistake('"my" is for one piece; for several, leave it out and test each one\'s "owner"')
+        raise ScenarioMistake('"my" is for one piece; for several, leave it out and test each one\'s "owner"')
     if declared.optional or (optional and not several and not spec.otherwise):
-        listed_as = declared = declared.maybe()
+        listed_as = declared = declared.or_none()
         word = spec.none or ("nobody" if declared.name == "player" else "none")
         if kind.style == "pick" or not optional:
             kind = OptionalArgumentType(kind, word, spec.none_label or word.capitalize())
     if spec.otherwise:
-        otherwise = checked(spec.otherwise, declared.maybe() if optional else declared)
-        declared = declared.maybe() if otherwise.type.optional else declared
+        otherwise = checked(spec.otherwise, declared.or_none() if optional else declared)
+        declared = declared.or_none() if otherwise.type.optional else declared
     with vocabulary.compile.only_for_show():
         usual = "active" if slot.name == ACTOR and declared == PLAYER else None
-        likely = compiled(spec.likely or usual, declared.maybe())
-    single = (OwnPieceParam if is_own_piece else SingleParam)(
+        likely = compiled(spec.likely or usual, declared.or_none())
+    single = (OwnPieceParam if is_own_piece else SingleValueParam)(
         slot.name,
         kind,
         spec.ask or ("Who?" if slot.name == ACTOR else f"{slot.name.replace('_', ' ').capitalize()}?"),
@@ -357,16 +377,20 @@ def compile_argument(
     return (ListParam(single, repeats=spec.repeats), list_of(declared)) if several else (single, declared)
 
 
-def argument_type(spec: ArgumentSpec, vocabulary: Vocabulary) -> Type:
+def argument_type(spec: ArgumentSpec, vocabulary: ScenarioVocabulary) -> ValueType:
     """Return an argument's type in expressions, where `anyone` is a player and `my model` is a model."""
     return vocabulary.type_named(re.sub(r"^anyone(?=\??$)", "player", spec.type.removeprefix("my ")))
 
 
-def _declared_kind(slot: ArgumentSlot, spec: ArgumentSpec, vocabulary: Vocabulary) -> tuple[Type, ValueKind]:
+def _declared_kind(
+    slot: ArgumentSlot, spec: ArgumentSpec, vocabulary: ScenarioVocabulary
+) -> tuple[ValueType, ArgumentType]:
     declared = argument_type(spec, vocabulary)
     if declared.item:
-        raise Mistake(f'for a list, write "{slot.name.upper()}..." in "usage" and give the type of one item')
-    least, most = bounds(spec.type, spec.min, spec.max)
+        raise ScenarioMistake(
+            f'for a list, write "{slot.name.upper()}..." in "usage" and give the type of one item'
+        )
+    least, most = number_limits(spec.type, spec.min, spec.max)
     if declared.name == "number" and 0 <= least <= most <= 9:
         return declared, DigitArgumentType(least, most)
     return declared, value_kind(

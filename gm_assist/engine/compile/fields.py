@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from gm_assist.engine.arguments.kinds import (
-    MemberKind,
-    NumberKind,
+    ArgumentType,
+    NumberArgumentType,
     OptionalArgumentType,
-    PieceKind,
-    PlayerKind,
-    ValueKind,
-    YesNoKind,
+    PieceArgumentType,
+    PlayerArgumentType,
+    SetMemberArgumentType,
+    YesNoArgumentType,
 )
 from gm_assist.engine.model.field_rules import (
     FieldResetRule,
@@ -19,24 +19,24 @@ from gm_assist.engine.model.field_rules import (
     SecretTriggerFields,
     VictoryPointCap,
 )
-from gm_assist.engine.model.wording import Wording
-from gm_assist.engine.rules.facts import AnswerConsistencyRule, Fact, Facts
+from gm_assist.engine.model.wording import PhraseFormatter
+from gm_assist.engine.rules.facts import AnswerConsistencyRule, PlayerFactQuestion, PlayerFactQuestions
 from gm_assist.engine.rules.notes import ScenarioScreenNotes
-from gm_assist.engine.rules.registry import Registry
+from gm_assist.engine.rules.registry import MechanicRegistry
 from gm_assist.engine.rules.scoring import VictoryRules
-from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.expressions.leaks import check_leak, compile_public
-from gm_assist.scenario.expressions.scope import FieldRead, Scope
-from gm_assist.scenario.expressions.types import NUMBER, YESNO, Type
-from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
+from gm_assist.scenario.expressions.scope import ExpressionScope, FieldRead
+from gm_assist.scenario.expressions.types import NUMBER, YESNO, ValueType
+from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, MARKS, Predicate, always
-from gm_assist.scenario.problems import Mistake, child_path
-from gm_assist.scenario.schema.actions import StepSpec
+from gm_assist.scenario.problems import ScenarioMistake, child_path
+from gm_assist.scenario.schema.actions import EffectStepSpec
 
 
 def compile_field_rules(
-    vocabulary: Vocabulary,
-    registry: Registry,
+    vocabulary: ScenarioVocabulary,
+    registry: MechanicRegistry,
     victory: VictoryRules,
     notes: ScenarioScreenNotes,
     reset_cost: int,
@@ -50,14 +50,14 @@ def compile_field_rules(
         scenario=vocabulary.scenario,
         fields=fields,
         stored=stored,
-        wording=Wording(vocabulary.scenario, registry.labellers),
+        wording=PhraseFormatter(vocabulary.scenario, registry.labellers),
         caps=_caps(vocabulary),
         resets={span: _resets(declared, span) for span in ("activation", "phase", "round", "turn")},
         reset_cost=reset_cost,
         watched=frozenset({"out", "won", *vocabulary.keys_behind(victory.reads)}),
         secret_triggers=compile_secret_triggers(vocabulary, victory, notes),
         fallible=vocabulary.fallible,
-        shifting=[
+        indirectly_disclosing=[
             (owner, field)
             for owner, field in declared
             if not isinstance(field.seen, str) or (field.spec and field.spec.discloses)
@@ -67,18 +67,20 @@ def compile_field_rules(
     )
 
 
-def _members_in_play(vocabulary: Vocabulary) -> dict[tuple[str, str], Predicate]:
+def _members_in_play(vocabulary: ScenarioVocabulary) -> dict[tuple[str, str], Predicate]:
     in_play: dict[tuple[str, str], Predicate] = {}
     for name, members in vocabulary.scenario.values.items():
         for key, value in members.items():
             in_play[name, key] = always
             if value.when:
                 with vocabulary.at(f"values.{name}.{key}"):
-                    in_play[name, key] = compile_public(vocabulary, value.when, Scope(), YESNO, "this menu")
+                    in_play[name, key] = compile_public(
+                        vocabulary, value.when, ExpressionScope(), YESNO, "this menu"
+                    )
     return in_play
 
 
-def _caps(vocabulary: Vocabulary) -> list[VictoryPointCap]:
+def _caps(vocabulary: ScenarioVocabulary) -> list[VictoryPointCap]:
     caps = []
     for name, spec in vocabulary.scenario.categories.items():
         with vocabulary.at(f"categories.{name}.cap"):
@@ -86,13 +88,13 @@ def _caps(vocabulary: Vocabulary) -> list[VictoryPointCap]:
                 VictoryPointCap(
                     name,
                     spec.label,
-                    compile_public(vocabulary, spec.cap, PLAYER_SCOPE, NUMBER.maybe(), "the cap"),
+                    compile_public(vocabulary, spec.cap, PLAYER_SCOPE, NUMBER.or_none(), "the cap"),
                 )
             )
     return caps
 
 
-def _resets(fields: Sequence[tuple[str, Field]], span: str) -> list[FieldResetRule]:
+def _resets(fields: Sequence[tuple[str, CompiledField]], span: str) -> list[FieldResetRule]:
     resets = []
     uses = Counter(field.name for _, field in fields if field.spec and field.spec.resets)
     for owner, field in fields:
@@ -110,7 +112,7 @@ def _resets(fields: Sequence[tuple[str, Field]], span: str) -> list[FieldResetRu
 
 
 def compile_secret_triggers(
-    vocabulary: Vocabulary, victory: VictoryRules, notes: ScenarioScreenNotes
+    vocabulary: ScenarioVocabulary, victory: VictoryRules, notes: ScenarioScreenNotes
 ) -> SecretTriggerFields:
     """Find the fields that are read together with a secret by any rule, goal, field or briefing."""
     hidden = {
@@ -140,7 +142,7 @@ def compile_secret_triggers(
     )
 
 
-def fields_written(step: StepSpec, vocabulary: Vocabulary) -> Iterator[str]:
+def fields_written(step: EffectStepSpec, vocabulary: ScenarioVocabulary) -> Iterator[str]:
     """Yield the name of each field that a step, or a step within it, may set or add to."""
     for place in (*step.set, *step.add):
         if place.rstrip().endswith("]"):
@@ -151,7 +153,7 @@ def fields_written(step: StepSpec, vocabulary: Vocabulary) -> Iterator[str]:
         yield from fields_written(inner, vocabulary)
 
 
-def compile_facts(vocabulary: Vocabulary) -> Facts:
+def compile_facts(vocabulary: ScenarioVocabulary) -> PlayerFactQuestions:
     """Compile the player fields that the app asks about, with the rules that the answers must satisfy."""
     facts, amendable = {}, {}
     for name, field in vocabulary.fields["player"].items():
@@ -161,13 +163,13 @@ def compile_facts(vocabulary: Vocabulary) -> Facts:
                 kind = OptionalArgumentType(kind, "none", "not answered") if field.type.optional else kind
                 wanted = compile_public(vocabulary, spec.ask_if, PLAYER_SCOPE, YESNO, "who is asked")
                 vocabulary.touched.add(("player", name))
-                amendable[name] = Fact(field, kind, question, spec.key, wanted)
+                amendable[name] = PlayerFactQuestion(field, kind, question, spec.key, wanted)
                 if spec.ask:
                     facts[name] = amendable[name]
-    return Facts(facts, amendable, compile_answer_rules(vocabulary, amendable))
+    return PlayerFactQuestions(facts, amendable, compile_answer_rules(vocabulary, amendable))
 
 
-def compile_answer_rules(vocabulary: Vocabulary, facts: Iterable[str]) -> list[AnswerConsistencyRule]:
+def compile_answer_rules(vocabulary: ScenarioVocabulary, facts: Iterable[str]) -> list[AnswerConsistencyRule]:
     """Compile a scenario's `answers_must`, noting which facts each condition reads."""
     rules, scope, known = [], replace(PLAYER_SCOPE, answered=True), frozenset(facts)
     for words, source in vocabulary.scenario.answers_must.items():
@@ -181,39 +183,39 @@ def compile_answer_rules(vocabulary: Vocabulary, facts: Iterable[str]) -> list[A
                 name for owner, name in vocabulary.stored_behind(test.reads) if owner == "player"
             )
             if not read and test.reads:
-                raise Mistake('this condition reads no fact; name a field with an "ask"')
+                raise ScenarioMistake('this condition reads no fact; name a field with an "ask"')
             rules.append(AnswerConsistencyRule(read, test.run, message.run))
     return rules
 
 
 def value_kind(
-    kind: Type,
-    vocabulary: Vocabulary,
+    kind: ValueType,
+    vocabulary: ScenarioVocabulary,
     least: int,
     most: int,
     *,
     even_out: bool = True,
     every_member: bool = False,
-) -> ValueKind:
+) -> ArgumentType:
     """Return the argument type that parses and lists single values of a scenario's type.
 
     It does not accept None. With `every_member`, menus also list members of a set that are not in play.
     """
     if piece := vocabulary.pieces.get(kind.name):
-        return PieceKind(kind.name, vocabulary.noun(kind.name), piece.plural)
+        return PieceArgumentType(kind.name, vocabulary.noun(kind.name), piece.plural)
     if kind.members:
         members = vocabulary.scenario.values[kind.name]
         in_play = {
-            key: vocabulary.compile.expression(value.when, Scope(), YESNO).run
+            key: vocabulary.compile.expression(value.when, ExpressionScope(), YESNO).run
             for key, value in members.items()
             if value.when and not every_member
         }
-        return MemberKind(
+        return SetMemberArgumentType(
             kind.name.replace("_", " "), {key: value.name or key for key, value in members.items()}, in_play
         )
     return {
-        "player": PlayerKind(even_out=even_out),
-        "number": NumberKind(least, most),
-        "yesno": YesNoKind(),
-        "text": ValueKind(),
+        "player": PlayerArgumentType(even_out=even_out),
+        "number": NumberArgumentType(least, most),
+        "yesno": YesNoArgumentType(),
+        "text": ArgumentType(),
     }[kind.name]

@@ -6,26 +6,26 @@ from gm_assist.engine.compile.actions import compile_needs
 from gm_assist.engine.compile.scoring import compile_score_groups, secrets_of
 from gm_assist.engine.compile.steps import compile_steps
 from gm_assist.engine.model.transaction import Effect, Transaction
-from gm_assist.engine.rules.facts import Fact, Facts
+from gm_assist.engine.rules.facts import PlayerFactQuestion, PlayerFactQuestions
 from gm_assist.engine.rules.notes import ScenarioScreenNotes, ScreenNote
-from gm_assist.engine.rules.registry import Registry
+from gm_assist.engine.rules.registry import MechanicRegistry
 from gm_assist.engine.rules.rulebook import STAGES, Phase, PhaseSchedule, RepeatingPhases, Stage
-from gm_assist.engine.rules.scoring import Scoring
+from gm_assist.engine.rules.scoring import PhaseScoring
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.expressions.leaks import compile_public
 from gm_assist.scenario.expressions.loops import optional_loop
-from gm_assist.scenario.expressions.scope import Scope
+from gm_assist.scenario.expressions.scope import ExpressionScope
 from gm_assist.scenario.expressions.types import NUMBER, YESNO
-from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
+from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, always, never
-from gm_assist.scenario.problems import Mistake
+from gm_assist.scenario.problems import ScenarioMistake
 from gm_assist.scenario.schema.phases import PhaseSpec
-from gm_assist.scenario.schema.screen import NoteSpec
+from gm_assist.scenario.schema.screen import ScreenNoteSpec
 from gm_assist.text import quoted, suggestion
 
 
 def compile_notes(
-    specs: Sequence[NoteSpec], scope: Scope, vocabulary: Vocabulary, path: str
+    specs: Sequence[ScreenNoteSpec], scope: ExpressionScope, vocabulary: ScenarioVocabulary, path: str
 ) -> tuple[ScreenNote, ...]:
     """Compile texts for the screen, recording which secrets a viewer must see to be shown each."""
     notes = []
@@ -52,14 +52,14 @@ def compile_notes(
     return tuple(notes)
 
 
-def compile_screen_notes(vocabulary: Vocabulary) -> ScenarioScreenNotes:
+def compile_screen_notes(vocabulary: ScenarioVocabulary) -> ScenarioScreenNotes:
     """Compile a scenario's tags, briefings, reminders and panel."""
     screen = vocabulary.scenario.screen
     panel = screen.panel.players if screen.panel else []
     return ScenarioScreenNotes(
         tags=compile_notes(screen.tags, PLAYER_SCOPE, vocabulary, "screen.tags"),
         briefing=compile_notes(screen.briefing, PLAYER_SCOPE, vocabulary, "screen.briefing"),
-        reminders=compile_notes(screen.reminders, Scope(), vocabulary, "screen.reminders"),
+        reminders=compile_notes(screen.reminders, ExpressionScope(), vocabulary, "screen.reminders"),
         panel=compile_notes(panel, PLAYER_SCOPE, vocabulary, "screen.panel.players"),
         piece_tags={
             kind: compile_notes(spec.tags, vocabulary.scope_of(kind), vocabulary, f"pieces.{kind}.tags")
@@ -68,7 +68,9 @@ def compile_screen_notes(vocabulary: Vocabulary) -> ScenarioScreenNotes:
     )
 
 
-def compile_schedule(vocabulary: Vocabulary, facts: Facts, registry: Registry) -> PhaseSchedule:
+def compile_schedule(
+    vocabulary: ScenarioVocabulary, facts: PlayerFactQuestions, registry: MechanicRegistry
+) -> PhaseSchedule:
     """Compile a scenario's phases of set-up, of each turn and of closing, and its turn limit."""
     scenario = vocabulary.scenario
 
@@ -76,9 +78,9 @@ def compile_schedule(vocabulary: Vocabulary, facts: Facts, registry: Registry) -
         path, before = f"phases.{stage}[{place}]", vocabulary.compile.cost
         with vocabulary.at(path):
             if spec.id in (OVER, "any") or vocabulary.fields["game"]["phase"].type.members.count(spec.id) > 1:
-                raise Mistake(f"the id {quoted(spec.id)} is taken; choose another")
+                raise ScenarioMistake(f"the id {quoted(spec.id)} is taken; choose another")
             if spec.kept and (stage, place) != ("setup", 0):
-                raise Mistake('"kept" will not do here; it is for the first phase of set-up')
+                raise ScenarioMistake('"kept" will not do here; it is for the first phase of set-up')
         asks = _facts_asked(spec, facts.recordable, vocabulary, path)
         groups = compile_score_groups(spec.score, spec.id, vocabulary, f"{path}.score")
         scoring_cost = vocabulary.compile.cost - before
@@ -86,13 +88,13 @@ def compile_schedule(vocabulary: Vocabulary, facts: Facts, registry: Registry) -
             groups += extra.groups
             asks += [name for name in extra.asks if name not in asks]
             scoring_cost += extra.cost
-        needs, scope = compile_needs({}, spec.needs, Scope(), vocabulary, path, of_phase=True)
-        enter = compile_steps(spec.enter, Scope(), vocabulary, f"{path}.enter")
+        needs, scope = compile_needs({}, spec.needs, ExpressionScope(), vocabulary, path, of_phase=True)
+        enter = compile_steps(spec.enter, ExpressionScope(), vocabulary, f"{path}.enter")
         return Phase(
             spec.id,
             stage,
             place,
-            compile_notes(spec.now, Scope(), vocabulary, f"{path}.now"),
+            compile_notes(spec.now, ExpressionScope(), vocabulary, f"{path}.now"),
             _condition(spec.when, vocabulary, f"{path}.if") or always,
             _condition(spec.repeat, vocabulary, f"{path}.repeat") or never,
             spec.activations,
@@ -101,8 +103,8 @@ def compile_schedule(vocabulary: Vocabulary, facts: Facts, registry: Registry) -
             spec.warning,
             _calling_everyone_to_look(enter) if spec.looks else enter,
             compile_steps(spec.leave, scope, vocabulary, f"{path}.leave"),
-            Scoring(spec.id, groups, vocabulary) if groups else None,
-            compile_steps(spec.after, Scope(), vocabulary, f"{path}.after"),
+            PhaseScoring(spec.id, groups, vocabulary) if groups else None,
+            compile_steps(spec.after, ExpressionScope(), vocabulary, f"{path}.after"),
             vocabulary.compile.cost - before + scoring_cost * scenario.players.max,
             bool(spec.leave or spec.after or groups),
             spec.look_later,
@@ -112,7 +114,7 @@ def compile_schedule(vocabulary: Vocabulary, facts: Facts, registry: Registry) -
     turn_limit: Evaluator = never
     with vocabulary.at("turns"):
         turn_limit = compile_public(
-            vocabulary, scenario.turns or "None", Scope(), NUMBER.maybe(), "the last turn"
+            vocabulary, scenario.turns or "None", ExpressionScope(), NUMBER.or_none(), "the last turn"
         )
     stages = {
         stage: [phase(spec, stage, place) for place, spec in enumerate(getattr(scenario.phases, stage))]
@@ -123,17 +125,21 @@ def compile_schedule(vocabulary: Vocabulary, facts: Facts, registry: Registry) -
     return PhaseSchedule(stages, phases, turn_limit, is_scored, _rounds(vocabulary, phases))
 
 
-def _rounds(vocabulary: Vocabulary, phases: Mapping[str, Phase]) -> list[RepeatingPhases]:
+def _rounds(vocabulary: ScenarioVocabulary, phases: Mapping[str, Phase]) -> list[RepeatingPhases]:
     found: list[RepeatingPhases] = []
     for index, spec in enumerate(vocabulary.scenario.phases.rounds):
         with vocabulary.at(path := f"phases.rounds[{index}]"):
             for name in (name for name in (spec.first, spec.last) if name not in phases):
-                raise Mistake(f"{quoted(name)} is not a phase{suggestion(name, phases)}")
+                raise ScenarioMistake(f"{quoted(name)} is not a phase{suggestion(name, phases)}")
             first, last = phases[spec.first], phases[spec.last]
             if first.stage != last.stage or not (places := range(first.place, last.place + 1)):
-                raise Mistake('these phases make no round; put "to" after "from", in the same list of phases')
+                raise ScenarioMistake(
+                    'these phases make no round; put "to" after "from", in the same list of phases'
+                )
             if any(earlier.stage == first.stage and {*earlier.places} & {*places} for earlier in found):
-                raise Mistake('rounds cannot overlap or nest; for one phase within them, use its "repeat"')
+                raise ScenarioMistake(
+                    'rounds cannot overlap or nest; for one phase within them, use its "repeat"'
+                )
             found.append(
                 RepeatingPhases(
                     first.stage, places, _condition(spec.until, vocabulary, f"{path}.until") or always
@@ -142,21 +148,25 @@ def _rounds(vocabulary: Vocabulary, phases: Mapping[str, Phase]) -> list[Repeati
     return found
 
 
-def _facts_asked(spec: PhaseSpec, facts: Mapping[str, Fact], vocabulary: Vocabulary, path: str) -> list[str]:
+def _facts_asked(
+    spec: PhaseSpec, facts: Mapping[str, PlayerFactQuestion], vocabulary: ScenarioVocabulary, path: str
+) -> list[str]:
     asks = []
     for name in spec.asks:
         with vocabulary.at(f"{path}.asks"):
             _, names = vocabulary.families.get(("player", name), (None, [name]))
             if names[0] not in facts:
-                raise Mistake(f'{quoted(name)} is not a field with an "ask"{suggestion(name, facts)}')
+                raise ScenarioMistake(f'{quoted(name)} is not a field with an "ask"{suggestion(name, facts)}')
             asks += names
     return asks
 
 
-def _condition(source: str | None, vocabulary: Vocabulary, path: str) -> Evaluator | None:
+def _condition(source: str | None, vocabulary: ScenarioVocabulary, path: str) -> Evaluator | None:
     with vocabulary.at(path):
         if source:
-            return compile_public(vocabulary, source, Scope(), YESNO, "which phase comes next", steady=False)
+            return compile_public(
+                vocabulary, source, ExpressionScope(), YESNO, "which phase comes next", steady=False
+            )
     return None
 
 

@@ -4,33 +4,33 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gm_assist.engine.arguments.kinds import MemberKind, NumberKind, YesNoKind
+from gm_assist.engine.arguments.kinds import NumberArgumentType, SetMemberArgumentType, YesNoArgumentType
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.compile.actions import blocked_by, compile_action
 from gm_assist.engine.compile.fields import compile_facts, compile_field_rules
 from gm_assist.engine.compile.phases import compile_schedule, compile_screen_notes
 from gm_assist.engine.compile.scoring import compile_victory
 from gm_assist.engine.compile.steps import compile_steps
-from gm_assist.engine.model.events import CORE_EVENTS, Event
+from gm_assist.engine.model.events import CORE_EVENTS, GameEvent
 from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.facts import Facts
-from gm_assist.engine.rules.registry import Registry
+from gm_assist.engine.rules.facts import PlayerFactQuestions
+from gm_assist.engine.rules.registry import MechanicRegistry
 from gm_assist.engine.rules.rulebook import (
+    GameOption,
     GameOptionConstraint,
     JoinAndLeaveRules,
-    Option,
     Rulebook,
 )
 from gm_assist.scenario.expressions.declarations import declare_vocabulary
-from gm_assist.scenario.expressions.fields import Field, option_type
+from gm_assist.scenario.expressions.fields import CompiledField, option_type
 from gm_assist.scenario.expressions.leaks import check_field_failures, check_field_leaks, compile_public
-from gm_assist.scenario.expressions.scope import Scope
+from gm_assist.scenario.expressions.scope import ExpressionScope
 from gm_assist.scenario.expressions.types import PLAYER, YESNO
-from gm_assist.scenario.expressions.vocabulary import TEAM_VP, Vocabulary
+from gm_assist.scenario.expressions.vocabulary import TEAM_VP, ScenarioVocabulary
 from gm_assist.scenario.field_store import Predicate, never
-from gm_assist.scenario.problems import Mistake, Problems, child_path
+from gm_assist.scenario.problems import ProblemCollector, ScenarioMistake, child_path
 from gm_assist.scenario.schema.actions import ActionSpec
-from gm_assist.scenario.schema.base import FileModel
+from gm_assist.scenario.schema.base import ScenarioFileModel
 from gm_assist.scenario.schema.scenario import OptionSpec, Scenario
 from gm_assist.text import quoted, suggestion
 
@@ -48,7 +48,7 @@ _COMMON_QUESTIONS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Mechanic:
+class MechanicPlugin:
     """A reusable procedure that a scenario can switch on, such as a deck of cards, given as a set of hooks.
 
     Every hook is called for every scenario, so each begins by looking for the mechanic's own keys.
@@ -56,22 +56,22 @@ class Mechanic:
 
     name: str
     """The mechanic's main key in a scenario file. Faults in its fields are reported under this key."""
-    register: Callable[[Vocabulary, Registry], None]
+    register: Callable[[ScenarioVocabulary, MechanicRegistry], None]
     """The hook that adds or extends actions and effects, once the scenario's own actions are compiled."""
-    events: tuple[type[Event], ...] = ()
+    events: tuple[type[GameEvent], ...] = ()
     reserved_words: tuple[str, ...] = ()
     """Names that no scenario may give to an action, whether or not it uses this mechanic."""
-    fields: Callable[[Scenario], Iterable[tuple[str, Field]]] | None = None
+    fields: Callable[[Scenario], Iterable[tuple[str, CompiledField]]] | None = None
     """The hook that gives the fields which the mechanic adds, with their owners. Expressions
     can read them.
     """
-    add_scoring: Callable[[Vocabulary, Facts, Registry], None] | None = None
+    add_scoring: Callable[[ScenarioVocabulary, PlayerFactQuestions, MechanicRegistry], None] | None = None
     """The hook that adds scoring rules and questions to phases, before the phases are compiled."""
     prepare_action: Callable[[ActionSpec], ActionSpec] | None = None
     """The hook that fills in the keys of an action which the mechanic's own key implies."""
-    try_out: Callable[[Rulebook, Problems, bool], None] | None = None
+    try_out: Callable[[Rulebook, ProblemCollector, bool], None] | None = None
     """The hook that looks for faults which show only in play. It is told whether the scenario is playable."""
-    describe: Callable[[FileModel], Iterable[str]] | None = None
+    describe: Callable[[ScenarioFileModel], Iterable[str]] | None = None
     """The hook that describes the mechanic's keys in an action or a phase, for `gm-assist show`."""
     sections: Callable[[Scenario], Mapping[str, Iterable[str]]] | None = None
     """The hook that gives extra sections for `gm-assist show`, by title."""
@@ -89,8 +89,8 @@ def compile_rulebook(
     document: object,
     scenario: Scenario,
     built_ins: BuiltInCommands,
-    mechanics: Sequence[Mechanic],
-    problems: Problems,
+    mechanics: Sequence[MechanicPlugin],
+    problems: ProblemCollector,
 ) -> Rulebook:
     """Compile a scenario and its mechanics into a rulebook, adding any faults found to `problems`.
 
@@ -102,7 +102,7 @@ def compile_rulebook(
         if mechanic.fields
         for field in mechanic.fields(scenario)
     ]
-    vocabulary, registry = declare_vocabulary(scenario, supplied, problems), Registry()
+    vocabulary, registry = declare_vocabulary(scenario, supplied, problems), MechanicRegistry()
     cost_of_fields = vocabulary.compile.cost
     check_field_leaks(vocabulary)
     check_field_failures(vocabulary)
@@ -134,7 +134,9 @@ def compile_rulebook(
     return book
 
 
-def _actions(book: Rulebook, built_ins: BuiltInCommands, mechanics: Sequence[Mechanic]) -> dict[str, Action]:
+def _actions(
+    book: Rulebook, built_ins: BuiltInCommands, mechanics: Sequence[MechanicPlugin]
+) -> dict[str, Action]:
     vocabulary, specs, actions = book.vocabulary, book.scenario.actions, book.registry.actions
     common = {action.name: action for action in built_ins.actions(book)}
     reserved = {
@@ -145,7 +147,7 @@ def _actions(book: Rulebook, built_ins: BuiltInCommands, mechanics: Sequence[Mec
     for name, spec in specs.items():
         with vocabulary.at(f"actions.{name}"):
             if reserved.intersection((name, *spec.also)):
-                raise Mistake("every scenario has a command of this name; choose another")
+                raise ScenarioMistake("every scenario has a command of this name; choose another")
             for mechanic in mechanics:
                 spec = mechanic.prepare_action(spec) if mechanic.prepare_action else spec
             actions[name] = compile_action(name, spec, vocabulary, f"actions.{name}")
@@ -158,30 +160,30 @@ def _actions(book: Rulebook, built_ins: BuiltInCommands, mechanics: Sequence[Mec
     return {name: actions[name] for name in book.registry.settled_first} | actions | common
 
 
-def _check_references(vocabulary: Vocabulary) -> None:
+def _check_references(vocabulary: ScenarioVocabulary) -> None:
     scenario, at = vocabulary.scenario, vocabulary.at
     with at("players"):
         if scenario.players.min > scenario.players.max:
-            raise Mistake('"min" is more than "max"; make it the smaller')
+            raise ScenarioMistake('"min" is more than "max"; make it the smaller')
     with at("teams"):
         if scenario.teams:
             field = vocabulary.field("player", scenario.teams)
             field = field if field.derived else vocabulary.stored("player", scenario.teams)
             if field.type.name not in scenario.values:
-                raise Mistake(
+                raise ScenarioMistake(
                     f'{quoted(scenario.teams)} cannot name a team; its "type" must be a set from "values"'
                 )
         if scenario.teams and scenario.categories and TEAM_VP not in vocabulary.fields["player"]:
-            raise Mistake('a shared cap would show who is on a team; make the field "seen" by "all"')
+            raise ScenarioMistake('a shared cap would show who is on a team; make the field "seen" by "all"')
     for index, section in enumerate(scenario.reference):
         with at(f"reference[{index}].values"):
             if section.values and section.values not in scenario.values:
-                raise Mistake(
+                raise ScenarioMistake(
                     f"{quoted(section.values)} is not a set{suggestion(section.values, scenario.values)}"
                 )
 
 
-def compile_options(vocabulary: Vocabulary) -> dict[str, Option]:
+def compile_options(vocabulary: ScenarioVocabulary) -> dict[str, GameOption]:
     """Compile a scenario's options, together with the options that every game has."""
     specs = {
         name: OptionSpec.model_construct(question=question, choices=choices)
@@ -194,51 +196,55 @@ def compile_options(vocabulary: Vocabulary) -> dict[str, Option]:
         )
         with vocabulary.at(f"options.{name}"):
             if name in (*_COMMON_QUESTIONS, "seed", "bots", "solo"):
-                raise Mistake("every game has an option of this name; choose another")
+                raise ScenarioMistake("every game has an option of this name; choose another")
             if bool(spec.choices) == (spec.number is not None):
-                raise Mistake('the option has no values; give it either "choices" or a "number"')
+                raise ScenarioMistake('the option has no values; give it either "choices" or a "number"')
             if spec.number is not None and not spec.min <= spec.number <= spec.max:
-                raise Mistake(f'"number" must be from {spec.min} to {spec.max}')
+                raise ScenarioMistake(f'"number" must be from {spec.min} to {spec.max}')
             if spec.rule_number and spec.choices:
-                raise Mistake('a "rule_number" has a "number", and no "choices"')
+                raise ScenarioMistake('a "rule_number" has a "number", and no "choices"')
             specs[name] = spec
     return {name: _option(name, spec) for name, spec in specs.items()}
 
 
-def _option(name: str, spec: OptionSpec) -> Option:
+def _option(name: str, spec: OptionSpec) -> GameOption:
     if not spec.choices:
-        return Option(name, spec.question, {}, str(spec.number), NumberKind(spec.min, spec.max))
+        return GameOption(name, spec.question, {}, str(spec.number), NumberArgumentType(spec.min, spec.max))
     kind = (
-        YesNoKind()
+        YesNoArgumentType()
         if option_type(name, spec) == YESNO
-        else MemberKind(name, {word: word for word in spec.choices})
+        else SetMemberArgumentType(name, {word: word for word in spec.choices})
     )
-    return Option(name, spec.question, spec.choices, next(iter(spec.choices)), kind)
+    return GameOption(name, spec.question, spec.choices, next(iter(spec.choices)), kind)
 
 
-def compile_option_rules(vocabulary: Vocabulary) -> list[GameOptionConstraint]:
+def compile_option_rules(vocabulary: ScenarioVocabulary) -> list[GameOptionConstraint]:
     """Compile a scenario's `options_must`, which may read only the options and the players."""
     rules = []
     for words, source in vocabulary.scenario.options_must.items():
         with vocabulary.at(child_path("options_must", words)):
             test, message = (
-                vocabulary.compile.expression(source, Scope(), YESNO),
-                vocabulary.compile.template(words, Scope()),
+                vocabulary.compile.expression(source, ExpressionScope(), YESNO),
+                vocabulary.compile.template(words, ExpressionScope()),
             )
             for owner, name in sorted(vocabulary.stored_behind(test.reads | message.reads)):
                 if owner != "options" and name not in ("players", "living"):
-                    raise Mistake(f"{quoted(name)} has no value yet; read only options.NAME and len(players)")
+                    raise ScenarioMistake(
+                        f"{quoted(name)} has no value yet; read only options.NAME and len(players)"
+                    )
             rules.append(GameOptionConstraint(test.run, message.run))
     return rules
 
 
-def compile_arrivals(vocabulary: Vocabulary) -> JoinAndLeaveRules:
+def compile_arrivals(vocabulary: ScenarioVocabulary) -> JoinAndLeaveRules:
     """Compile a scenario's steps for a player who joins late and for one who leaves early."""
-    scenario, before, scope = vocabulary.scenario, vocabulary.compile.cost, Scope({ACTOR: PLAYER})
+    scenario, before, scope = vocabulary.scenario, vocabulary.compile.cost, ExpressionScope({ACTOR: PLAYER})
     admits: Predicate = never
     if late := scenario.latecomer:
         with vocabulary.at("latecomer.if"):
-            admits = compile_public(vocabulary, late.when, Scope(), YESNO, "whether a player can join")
+            admits = compile_public(
+                vocabulary, late.when, ExpressionScope(), YESNO, "whether a player can join"
+            )
     return JoinAndLeaveRules(
         admits,
         compile_steps(late.do if late else [], scope, vocabulary, "latecomer.do"),

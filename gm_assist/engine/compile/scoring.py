@@ -6,30 +6,36 @@ from dataclasses import replace
 from gm_assist.engine.compile.steps import compile_standing_rules
 from gm_assist.engine.compile.verbs import stored_place
 from gm_assist.engine.model.viewers import Secrets
-from gm_assist.engine.model.wording import generalised
-from gm_assist.engine.rules.scoring import ScoreGroup, ScoringRule, VictoryGoal, VictoryRules
-from gm_assist.scenario.codegen import AllOf, AnyOf, AnyPlayer, Snippet, Those
-from gm_assist.scenario.expressions.compiler import Expression, parse
+from gm_assist.engine.model.wording import with_general_words
+from gm_assist.engine.rules.scoring import AlternativeScoringRules, ScoringRule, VictoryGoal, VictoryRules
+from gm_assist.scenario.codegen import (
+    AllConditions,
+    AnyCondition,
+    AnyPlayerCondition,
+    CandidateFilter,
+    PythonSnippet,
+)
+from gm_assist.scenario.expressions.compiler import CompiledExpression, parse
 from gm_assist.scenario.expressions.leaks import check_failure_leak, check_leak
 from gm_assist.scenario.expressions.loops import optional_loop
-from gm_assist.scenario.expressions.scope import Scope
+from gm_assist.scenario.expressions.scope import ExpressionScope
 from gm_assist.scenario.expressions.translator import ranks_me_and_opponent
 from gm_assist.scenario.expressions.types import NUMBER, YESNO
-from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, TEAM_VP, Vocabulary
+from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, TEAM_VP, ScenarioVocabulary
 from gm_assist.scenario.field_store import GONE_KEY, Predicate
-from gm_assist.scenario.problems import Mistake
-from gm_assist.scenario.schema.phases import GoalSpec, ScoreSpec
+from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.schema.phases import GoalSpec, ScoreLineSpec
 
 
 def compile_score_groups(
-    specs: Sequence[ScoreSpec],
+    specs: Sequence[ScoreLineSpec],
     rule: str,
-    vocabulary: Vocabulary,
+    vocabulary: ScenarioVocabulary,
     path: str,
     category: str | None = None,
     *,
     discloses: bool = False,
-) -> list[ScoreGroup]:
+) -> list[AlternativeScoringRules]:
     """Compile a list of score lines, checking that the public ledger will leak no secret.
 
     `rule` is the prefix of the ids by which ledger entries refer to these lines.
@@ -38,10 +44,10 @@ def compile_score_groups(
     for index, spec in enumerate(specs):
         with vocabulary.at(f"{path}[{index}]"):
             if spec.first and (spec.vp or spec.when or spec.each or spec.times or spec.why):
-                raise Mistake(
+                raise ScenarioMistake(
                     '"first" holds score lines; move "vp", "why", "if", "for" and "times" into them'
                 )
-            used: list[Expression] = []
+            used: list[CompiledExpression] = []
             shared = {
                 "who": spec.who,
                 "category": spec.category or category,
@@ -64,17 +70,17 @@ def compile_score_groups(
             )
             check_leak(vocabulary, ledger_scope, "this line of the public ledger", *used, on="score line")
             reads = frozenset(read for expression in used for read in expression.reads)
-            groups.append(ScoreGroup(lines, reads, secrets_of(vocabulary, *used)))
+            groups.append(AlternativeScoringRules(lines, reads, secrets_of(vocabulary, *used)))
     return groups
 
 
 def _compile_score_line(
-    spec: ScoreSpec, rule: str, vocabulary: Vocabulary, used: list[Expression]
+    spec: ScoreLineSpec, rule: str, vocabulary: ScenarioVocabulary, used: list[CompiledExpression]
 ) -> ScoringRule:
     if spec.vp is None or spec.why is None or spec.first:
-        raise Mistake('the score line is not whole; give it a "vp" and a "why", or else only "first"')
+        raise ScenarioMistake('the score line is not whole; give it a "vp" and a "why", or else only "first"')
     if spec.once_a_team and TEAM_VP not in vocabulary.fields["player"]:
-        raise Mistake('"once_a_team" has no teams to go by; name a public field in "teams"')
+        raise ScenarioMistake('"once_a_team" has no teams to go by; name a public field in "teams"')
     compile_ = vocabulary.compile
     who = compile_.expression(spec.who, PLAYER_SCOPE, YESNO) if spec.who else None
     scope = replace(PLAYER_SCOPE.knowing(who.proves if who else ()), answered=True)
@@ -96,18 +102,18 @@ def _compile_score_line(
         points.run,
         why.run,
         category.run if category else None,
-        generalised(why.words),
+        with_general_words(why.words),
         team.run if team else None,
     )
 
 
-def compile_goal(spec: GoalSpec, vocabulary: Vocabulary) -> VictoryGoal:
+def compile_goal(spec: GoalSpec, vocabulary: ScenarioVocabulary) -> VictoryGoal:
     """Compile one way to win, with the explanation for each condition that a player can fail."""
     if (spec.now is None) == (spec.end is None):
-        raise Mistake('it does not say when it is judged; give it either "now" or "end"')
+        raise ScenarioMistake('it does not say when it is judged; give it either "now" or "end"')
     compile_ = vocabulary.compile
     who = compile_.expression(spec.who, PLAYER_SCOPE, YESNO)
-    scope: Scope = PLAYER_SCOPE.knowing(who.proves)
+    scope: ExpressionScope = PLAYER_SCOPE.knowing(who.proves)
     conditions, may_fail, reads = [], False, who.reads
     check_failure_leak(vocabulary, PLAYER_SCOPE, who, None)
     for words, source in (spec.now or spec.end or {}).items():
@@ -125,28 +131,30 @@ def compile_goal(spec: GoalSpec, vocabulary: Vocabulary) -> VictoryGoal:
     return VictoryGoal(
         who,
         tuple(conditions),
-        AllOf([who.run, *(test for test, _ in conditions)]),
+        AllConditions([who.run, *(test for test, _ in conditions)]),
         spec.now is not None,
         why.run,
         reveal,
         spec.then,
-        generalised(why.words),
+        with_general_words(why.words),
         may_fail,
         reads,
     )
 
 
-def _without_a_departed_opponent(test: Expression, scope: Scope, vocabulary: Vocabulary) -> Predicate:
+def _without_a_departed_opponent(
+    test: CompiledExpression, scope: ExpressionScope, vocabulary: ScenarioVocabulary
+) -> Predicate:
     """Let the parts of a goal's condition that rank `me` against `opp` hold once the opponent has gone."""
     parts = vocabulary.compile.conjuncts(test.source) if test.reads else []
     if (others := [part for part in parts if not ranks_me_and_opponent(parse(part))]) == parts:
         return test.run
     rest = vocabulary.compile.expression(" and ".join(f"({part})" for part in others) or "True", scope, YESNO)
-    opponent_has_gone = Snippet(f"T[T[A['me']]['opp']].get({GONE_KEY!r}) is not None")
-    return AnyOf([test.run, AllOf([opponent_has_gone, rest.run])])
+    opponent_has_gone = PythonSnippet(f"T[T[A['me']]['opp']].get({GONE_KEY!r}) is not None")
+    return AnyCondition([test.run, AllConditions([opponent_has_gone, rest.run])])
 
 
-def compile_victory(vocabulary: Vocabulary) -> VictoryRules:
+def compile_victory(vocabulary: ScenarioVocabulary) -> VictoryRules:
     """Compile a scenario's standing rules and all of its goals."""
     scenario, compiler = vocabulary.scenario, vocabulary.compile
     cost_before = compiler.cost
@@ -160,10 +168,15 @@ def compile_victory(vocabulary: Vocabulary) -> VictoryRules:
     return VictoryRules(
         rules,
         goals,
-        Those((goal, goal.who.run) for goal in goals),
+        CandidateFilter((goal, goal.who.run) for goal in goals),
         immediate,
-        AnyPlayer(
-            "players", [AllOf([Snippet("not T[A['me']]['won']"), AnyOf(goal.met for goal in immediate)])]
+        AnyPlayerCondition(
+            "players",
+            [
+                AllConditions(
+                    [PythonSnippet("not T[A['me']]['won']"), AnyCondition(goal.met for goal in immediate)]
+                )
+            ],
         ),
         rules_cost + goals_cost * scenario.players.max,
         secrets_of(vocabulary, *(goal.who for goal in goals)),
@@ -171,7 +184,7 @@ def compile_victory(vocabulary: Vocabulary) -> VictoryRules:
     )
 
 
-def secrets_of(vocabulary: Vocabulary, *expressions: Expression) -> Secrets:
+def secrets_of(vocabulary: ScenarioVocabulary, *expressions: CompiledExpression) -> Secrets:
     """Return the hidden fields that some expressions read."""
     reads = vocabulary.secrets_in(*expressions)
     return tuple((read.holder, vocabulary.fields[read.owner][read.field]) for read in reads)

@@ -8,15 +8,15 @@ from typing import NamedTuple
 from gm_assist.engine.compile.fields import fields_written
 from gm_assist.engine.compile.verbs import VERBS, StepOperation, compile_verbs
 from gm_assist.engine.model.transaction import Effect, Transaction, no_effect
-from gm_assist.scenario.codegen import FunctionWriter
+from gm_assist.scenario.codegen import PythonFunctionWriter
 from gm_assist.scenario.expressions.leaks import check_failure_leak, scope_depending_on
 from gm_assist.scenario.expressions.loops import Loop, compile_loop
-from gm_assist.scenario.expressions.scope import FieldRead, Scope
+from gm_assist.scenario.expressions.scope import ExpressionScope, FieldRead
 from gm_assist.scenario.expressions.types import YESNO
-from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import Args, Predicate
-from gm_assist.scenario.problems import Mistake
-from gm_assist.scenario.schema.actions import StepSpec
+from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.schema.actions import EffectStepSpec
 from gm_assist.text import listing
 
 
@@ -50,14 +50,14 @@ def effect_of(steps: Sequence[EffectStep]) -> Effect:
 
 
 def _write_effect(steps: Sequence[EffectStep]) -> Effect:
-    writer = FunctionWriter("tx, A")
+    writer = PythonFunctionWriter("tx, A")
     writer.line("T = tx.things")
     for step in steps:
         _write_step(writer, step)
     return writer.function()
 
 
-def _write_step(writer: FunctionWriter, step: EffectStep) -> None:
+def _write_step(writer: PythonFunctionWriter, step: EffectStep) -> None:
     if uncertain := _secret_dependent_writes(step):
         writer.line(f"tx.may_have_written({writer.constant(uncertain)})")
     if step.loop is None:
@@ -79,7 +79,7 @@ def _secret_dependent_writes(step: EffectStep) -> frozenset[str]:
     return step.secret_dependent_writes.union(*inner)
 
 
-def _write_one_round(writer: FunctionWriter, step: EffectStep) -> None:
+def _write_one_round(writer: PythonFunctionWriter, step: EffectStep) -> None:
     _write_disclosure(writer, step.discloses_regardless)
     with writer.block(f"if {writer.value(step.condition) if step.condition else True}"):
         _write_verbs(writer, step.verbs, _read_values(writer, step.verbs))
@@ -88,7 +88,7 @@ def _write_one_round(writer: FunctionWriter, step: EffectStep) -> None:
         _write_disclosure(writer, step.discloses)
 
 
-def _write_rounds_at_once(writer: FunctionWriter, step: EffectStep, item: str, items: str) -> None:
+def _write_rounds_at_once(writer: PythonFunctionWriter, step: EffectStep, item: str, items: str) -> None:
     """Generate a `for` step whose passes all read their values before any of them writes.
 
     Loops do not nest, so the inner steps have no loops of their own.
@@ -118,12 +118,12 @@ def _write_rounds_at_once(writer: FunctionWriter, step: EffectStep, item: str, i
             writer.line(f"if {items}: tx.discloses = True")
 
 
-def _read_values(writer: FunctionWriter, verbs: Sequence[StepOperation]) -> list[list[str]]:
+def _read_values(writer: PythonFunctionWriter, verbs: Sequence[StepOperation]) -> list[list[str]]:
     return [[writer.value(read) for read in verb.reads] for verb in verbs]
 
 
 def _write_verbs(
-    writer: FunctionWriter, verbs: Sequence[StepOperation], values: Sequence[Sequence[str]]
+    writer: PythonFunctionWriter, verbs: Sequence[StepOperation], values: Sequence[Sequence[str]]
 ) -> None:
     for verb, names in zip(verbs, values, strict=True):
         call = f"{writer.constant(verb.write)}({', '.join(['tx', *names])})"
@@ -134,24 +134,28 @@ def _write_verbs(
             writer.line(call)
 
 
-def _write_disclosure(writer: FunctionWriter, discloses: bool) -> None:
+def _write_disclosure(writer: PythonFunctionWriter, discloses: bool) -> None:
     if discloses:
         writer.line("tx.discloses = True")
 
 
-def compile_steps(specs: Sequence[StepSpec], scope: Scope, vocabulary: Vocabulary, path: str) -> Effect:
+def compile_steps(
+    specs: Sequence[EffectStepSpec], scope: ExpressionScope, vocabulary: ScenarioVocabulary, path: str
+) -> Effect:
     """Compile a list of steps from a scenario file into one effect."""
     steps = list(_compile_sequence(specs, scope, vocabulary, path, looping=False))
     return effect_of(steps) if steps else no_effect
 
 
 def compile_standing_rules(
-    specs: Sequence[StepSpec], vocabulary: Vocabulary
+    specs: Sequence[EffectStepSpec], vocabulary: ScenarioVocabulary
 ) -> tuple[Effect, list[list[FieldRead]]]:
     """Compile a file's `rules` into one effect, and list the fields that each of them reads."""
     reads, steps, reads_by_rule = vocabulary.compile.reads, [], []
     before = len(reads)
-    for step in _compile_sequence(specs, Scope(in_standing_rule=True), vocabulary, "rules", looping=False):
+    for step in _compile_sequence(
+        specs, ExpressionScope(in_standing_rule=True), vocabulary, "rules", looping=False
+    ):
         steps.append(step)
         reads_by_rule.append(reads[before:])
         before = len(reads)
@@ -159,7 +163,11 @@ def compile_standing_rules(
 
 
 def _compile_sequence(
-    specs: Sequence[StepSpec], scope: Scope, vocabulary: Vocabulary, path: str, looping: bool
+    specs: Sequence[EffectStepSpec],
+    scope: ExpressionScope,
+    vocabulary: ScenarioVocabulary,
+    path: str,
+    looping: bool,
 ) -> Iterator[EffectStep]:
     for index, spec in enumerate(specs):
         with vocabulary.at(f"{path}[{index}]"):
@@ -169,7 +177,9 @@ def _compile_sequence(
             scope = replace(scope, revealed=scope.revealed | {spec.reveal})
 
 
-def _scope_after(spec: StepSpec, scope: Scope, vocabulary: Vocabulary) -> Scope:
+def _scope_after(
+    spec: EffectStepSpec, scope: ExpressionScope, vocabulary: ScenarioVocabulary
+) -> ExpressionScope:
     """Return the scope that follows a step, without any knowledge that the step's writes make stale."""
     changed = _fields_changed(spec)
     holding = (
@@ -178,13 +188,13 @@ def _scope_after(spec: StepSpec, scope: Scope, vocabulary: Vocabulary) -> Scope:
     return replace(scope.after_writing(_fields_maybe_cleared(spec, vocabulary)), conditions=tuple(holding))
 
 
-def _fields_changed(spec: StepSpec) -> set[str]:
+def _fields_changed(spec: EffectStepSpec) -> set[str]:
     """Return the names of the fields that a step, or a step within it, sets or adds to."""
     names = {place.rpartition(".")[2].strip() for place in (*spec.set, *spec.add)}
     return names.union(*map(_fields_changed, spec.do))
 
 
-def _fields_maybe_cleared(spec: StepSpec, vocabulary: Vocabulary) -> set[str]:
+def _fields_maybe_cleared(spec: EffectStepSpec, vocabulary: ScenarioVocabulary) -> set[str]:
     """Return the names of the fields that a step, or a step within it, may set to None."""
     names = {place.rpartition(".")[2].strip() for place in spec.set} | ({"active"} if spec.out else set())
     if any(place.rstrip().endswith("]") for place in spec.set):
@@ -193,17 +203,17 @@ def _fields_maybe_cleared(spec: StepSpec, vocabulary: Vocabulary) -> set[str]:
 
 
 def _compile_step(
-    spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str, looping: bool
+    spec: EffectStepSpec, scope: ExpressionScope, vocabulary: ScenarioVocabulary, path: str, looping: bool
 ) -> EffectStep:
     name, items, condition = "", None, None
     scope = replace(scope, discloses=scope.discloses or spec.discloses)
     if loop := spec.each or spec.in_turn:
         if looping or (spec.each and spec.in_turn):
-            raise Mistake(
+            raise ScenarioMistake(
                 'loops do not nest; put the inner one in an expression, as in "sum(… for q in living)"'
             )
         if spec.in_turn and scope.in_standing_rule:
-            raise Mistake('"in_turn" runs the rules, so it cannot be one of them; use "for"')
+            raise ScenarioMistake('"in_turn" runs the rules, so it cannot be one of them; use "for"')
         name, source, scope = compile_loop(loop, scope, vocabulary)
         check_failure_leak(vocabulary, scope, source, "step")
         items, scope = source.run, scope_depending_on(vocabulary, scope, source)
@@ -229,7 +239,7 @@ def _compile_step(
     scope = _scope_after(spec.model_copy(update={"do": []}), scope, vocabulary)
     inner = list(_compile_sequence(spec.do, scope, vocabulary, f"{path}.do", looping or bool(items)))
     if not (spec.do or any(getattr(spec, verb) for verb in VERBS)):
-        raise Mistake(f"this step does nothing; give it {listing(VERBS, 'or')}")
+        raise ScenarioMistake(f"this step does nothing; give it {listing(VERBS, 'or')}")
 
     each = (name, items) if items else None
     return EffectStep(
@@ -237,9 +247,9 @@ def _compile_step(
     )
 
 
-def _chooses_a_field(spec: StepSpec) -> bool:
+def _chooses_a_field(spec: EffectStepSpec) -> bool:
     return any(place.rstrip().endswith("]") for place in (*spec.set, *spec.add))
 
 
-def _tells_privately(spec: StepSpec) -> bool:
+def _tells_privately(spec: EffectStepSpec) -> bool:
     return bool(spec.tell) or any(map(_tells_privately, spec.do))

@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from gm_assist.engine.model.line_kinds import LineKind
+from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.private_fields import LASTING_EFFECTS
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.run.field_updates import create_pieces, remove_piece, store_within_limits
 from gm_assist.engine.run.judging import apply_caps
 from gm_assist.engine.run.turns import put_in_order, take_out
-from gm_assist.errors import RuleFault, SecretFault
-from gm_assist.scenario.codegen import Constant
-from gm_assist.scenario.expressions.compiler import Expression, Place
-from gm_assist.scenario.expressions.fields import Field
+from gm_assist.errors import ConcealedRuleError, RuleEvaluationError
+from gm_assist.scenario.codegen import ConstantEvaluator
+from gm_assist.scenario.expressions.compiler import AssignmentTarget, CompiledExpression
+from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.expressions.leaks import (
     EVERYONE,
     check_failure_leak,
@@ -22,52 +22,56 @@ from gm_assist.scenario.expressions.leaks import (
     knower_of,
     secrets_behind,
 )
-from gm_assist.scenario.expressions.scope import MARKS_READ, FieldRead, Scope
-from gm_assist.scenario.expressions.types import NONE, NUMBER, PLAYER, TEXT, Type, list_of, require_type
-from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.expressions.scope import MARKS_READ, ExpressionScope, FieldRead
+from gm_assist.scenario.expressions.types import NONE, NUMBER, PLAYER, TEXT, ValueType, list_of, require_type
+from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, SHOWN, Evaluator, FieldValue, Seat, ThingId
 from gm_assist.scenario.limits import LARGEST, LONGEST_LIST
-from gm_assist.scenario.problems import Mistake
-from gm_assist.scenario.schema.actions import CreateSpec, StepSpec
+from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.schema.actions import CreatePiecesSpec, EffectStepSpec
 from gm_assist.text import quoted, suggestion
 
 VERBS = ("set", "add", "reveal", "say", "out", "remove", "create", "order", "vp", "end")
 """The keys of a step that do something, in the order in which they take effect."""
 
 
-def stored_place(text: str, scope: Scope, vocabulary: Vocabulary) -> tuple[Evaluator, Field]:
+def stored_place(
+    text: str, scope: ExpressionScope, vocabulary: ScenarioVocabulary
+) -> tuple[Evaluator, CompiledField]:
     """Compile a reference to a stored field, such as `me.ally.role`, into its holder and its field."""
     place = vocabulary.compile.place(text, scope)
     if place.chooser:
-        raise Mistake(f"{quoted(text)} must name its field with a dot here")
+        raise ScenarioMistake(f"{quoted(text)} must name its field with a dot here")
     return place.holder.run, vocabulary.stored(place.holder.type.name, place.names[0])
 
 
 class StepWriteTarget(NamedTuple):
     """The field that a step writes to. It may be chosen during play, as in `me.stones[element]`."""
 
-    place: Place
-    fields: list[Field]
+    place: AssignmentTarget
+    fields: list[CompiledField]
     field: Evaluator
-    type: Type
+    type: ValueType
 
 
-def chosen_place(text: str, scope: Scope, vocabulary: Vocabulary) -> StepWriteTarget:
+def chosen_place(text: str, scope: ExpressionScope, vocabulary: ScenarioVocabulary) -> StepWriteTarget:
     """Compile a reference to a stored field whose name may be chosen in brackets during play."""
     place = vocabulary.compile.place(text, scope)
     fields = {name: vocabulary.stored(place.holder.type.name, name) for name in place.names}
     first = fields[place.names[0]]
     if any(field.type != first.type for field in fields.values()):
-        raise Mistake(f"the fields that {quoted(text)} can be must all have one type")
+        raise ScenarioMistake(f"the fields that {quoted(text)} can be must all have one type")
     if (
         place.chooser
         and first.type.optional
         and not scope.answered
         and not vocabulary.indexable.issuperset(fields)
     ):
-        raise Mistake(f"{quoted(text)} may be None, so its brackets must hold a member of a set or a piece")
+        raise ScenarioMistake(
+            f"{quoted(text)} may be None, so its brackets must hold a member of a set or a piece"
+        )
     if place.chooser is None:
-        return StepWriteTarget(place, [first], Constant(first), first.type)
+        return StepWriteTarget(place, [first], ConstantEvaluator(first), first.type)
     choose = place.chooser.run
     return StepWriteTarget(
         place, [*fields.values()], lambda things, args: fields[choose(things, args)], first.type
@@ -89,7 +93,9 @@ class StepOperation(NamedTuple):
     """
 
 
-def compile_verbs(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str) -> list[StepOperation]:
+def compile_verbs(
+    spec: EffectStepSpec, scope: ExpressionScope, vocabulary: ScenarioVocabulary, path: str
+) -> list[StepOperation]:
     """Compile each verb that a step has, in the order in which they take effect."""
     compiler, verbs = _StepVerbCompiler(spec, scope, vocabulary), []
     for name in VERBS:
@@ -98,16 +104,20 @@ def compile_verbs(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: st
             with vocabulary.at(f"{path}.{name}"):
                 verbs.append(getattr(compiler, name)(entry))
     if (spec.tell or spec.lasts) and (not spec.say or (spec.tell and spec.lasts)):
-        raise Mistake('"tell" or "lasts" will not do here; each needs a "say", and only one can go with it')
+        raise ScenarioMistake(
+            '"tell" or "lasts" will not do here; each needs a "say", and only one can go with it'
+        )
     if (spec.to or spec.giver or spec.category) and not spec.vp:
-        raise Mistake('"to", "from" and "as" belong to "vp"; add it, or for who reads a line use "tell"')
+        raise ScenarioMistake(
+            '"to", "from" and "as" belong to "vp"; add it, or for who reads a line use "tell"'
+        )
     return verbs
 
 
 class _StepVerbCompiler:
     """Compiles the verbs of one step. It has a method named after each verb, such as `set` and `say`."""
 
-    def __init__(self, spec: StepSpec, scope: Scope, vocabulary: Vocabulary) -> None:
+    def __init__(self, spec: EffectStepSpec, scope: ExpressionScope, vocabulary: ScenarioVocabulary) -> None:
         self._spec, self._scope, self._vocabulary = spec, scope, vocabulary
         self._compile = vocabulary.compile
 
@@ -132,7 +142,7 @@ class _StepVerbCompiler:
                 'use "set" with min() or max(), or give the step "discloses": true'
             )
 
-        def write(tx: Transaction, thing: ThingId, field: Field, more: FieldValue) -> None:
+        def write(tx: Transaction, thing: ThingId, field: CompiledField, more: FieldValue) -> None:
             store_within_limits(tx, thing, field, tx.things[thing][field.name] + ((more,) if item else more))
 
         more = self._compile.expression(entry[1], self._scope, item or NUMBER)
@@ -148,7 +158,7 @@ class _StepVerbCompiler:
 
     def say(self, text: str) -> StepOperation:
         spec = self._spec
-        kind = LineKind.STANDING_RULE if self._scope.in_standing_rule else LineKind.EVENT
+        kind = LogLineKind.STANDING_RULE if self._scope.in_standing_rule else LogLineKind.EVENT
         with self._compile.only_for_show():
             words = self._compile.template(text, self._scope)
 
@@ -180,7 +190,7 @@ class _StepVerbCompiler:
     def out(self, source: str) -> StepOperation:
         who = self._compile.expression(source, self._scope)
         piece = who.type.name in self._vocabulary.pieces
-        require_type(who.type, who.type.surely() if piece else PLAYER, source)
+        require_type(who.type, who.type.without_none() if piece else PLAYER, source)
         self._vocabulary.touched.add((who.type.name, "out"))
         return self._public_verb(
             "who goes out", [who], (lambda tx, thing: tx.set(thing, "out", True)) if piece else take_out
@@ -190,19 +200,25 @@ class _StepVerbCompiler:
         piece = self._compile.expression(source, self._scope)
         spec = self._vocabulary.pieces.get(kind := piece.type.name)
         if spec is None or spec.names:
-            raise Mistake(f'{quoted(source)} is not a piece that a step creates; write "out" for it instead')
-        require_type(piece.type, piece.type.surely(), source)
+            raise ScenarioMistake(
+                f'{quoted(source)} is not a piece that a step creates; write "out" for it instead'
+            )
+        require_type(piece.type, piece.type.without_none(), source)
         self._vocabulary.touched.add((kind, "out"))
         return self._public_verb(
             "which piece is removed", [piece], lambda tx, thing: remove_piece(tx, kind, thing)
         )
 
-    def create(self, spec: CreateSpec) -> StepOperation:
+    def create(self, spec: CreatePiecesSpec) -> StepOperation:
         vocabulary, scope = self._vocabulary, self._scope
         if (piece := vocabulary.pieces.get(spec.piece)) is None:
-            raise Mistake(f"{quoted(spec.piece)} is not a piece{suggestion(spec.piece, vocabulary.pieces)}")
+            raise ScenarioMistake(
+                f"{quoted(spec.piece)} is not a piece{suggestion(spec.piece, vocabulary.pieces)}"
+            )
         if piece.names or piece.owned != bool(spec.owner):
-            raise Mistake('it cannot be created so; use a piece with no "names", and "owner" if "owned"')
+            raise ScenarioMistake(
+                'it cannot be created so; use a piece with no "names", and "owner" if "owned"'
+            )
         fields = [vocabulary.stored(spec.piece, name) for name in spec.fields]
         wanted = [
             (spec.name or "None", TEXT if spec.name else NONE),
@@ -227,8 +243,8 @@ class _StepVerbCompiler:
                 for field, value, hidden in zip(fields, values, hides_cause, strict=True):
                     try:
                         store_within_limits(tx, thing, field, value)
-                    except RuleFault as fault:
-                        raise (SecretFault(str(fault)) if hidden else fault) from None
+                    except RuleEvaluationError as fault:
+                        raise (ConcealedRuleError(str(fault)) if hidden else fault) from None
 
         return StepOperation(tuple(part.run for part in (*parts, *values)), write)
 
@@ -239,11 +255,11 @@ class _StepVerbCompiler:
     def vp(self, amount: str) -> StepOperation:
         spec, scope, compile_ = self._spec, self._scope, self._compile
         if not (spec.to and spec.why):
-            raise Mistake('"vp" says neither to whom nor why; give it a "to" and a "why"')
+            raise ScenarioMistake('"vp" says neither to whom nor why; give it a "to" and a "why"')
         parts = [
             compile_.expression(amount, scope, NUMBER),
             compile_.expression(spec.to, scope, PLAYER),
-            compile_.expression(spec.giver or "None", scope, PLAYER.maybe()),
+            compile_.expression(spec.giver or "None", scope, PLAYER.or_none()),
             compile_.template(spec.why, scope),
         ]
         if spec.giver:  # who pays no more than they have
@@ -277,7 +293,7 @@ class _StepVerbCompiler:
         return self._public_verb("the end of the game", why, write)
 
     def _public_verb(
-        self, what: str, parts: list[Expression], write: Callable[..., None], to: str = EVERYONE
+        self, what: str, parts: list[CompiledExpression], write: Callable[..., None], to: str = EVERYONE
     ) -> StepOperation:
         """Make a verb whose result `to` will see, checking that its expressions leak no secret to them."""
         check_leak(self._vocabulary, self._scope, what, *parts, to=to, on="step")
@@ -286,7 +302,11 @@ class _StepVerbCompiler:
         return StepOperation(tuple(part.run for part in parts), write)
 
     def _writing_verb(
-        self, target: StepWriteTarget, value: Expression, write: Callable[..., None], old: Expression | None
+        self,
+        target: StepWriteTarget,
+        value: CompiledExpression,
+        write: Callable[..., None],
+        old: CompiledExpression | None,
     ) -> StepOperation:
         """Make a verb that writes a field, checking for leaks. For `add`, `old` reads the current value."""
         place = target.place
@@ -303,16 +323,16 @@ class _StepVerbCompiler:
         concealed = [check_limit_leak(self._vocabulary, scope, field, value, old) for field in target.fields]
         hides_a_secret = not scope.discloses and bool(secrets_behind(self._vocabulary, scope, value))
 
-        def write_here(tx: Transaction, thing: ThingId, field: Field, new: FieldValue) -> None:
+        def write_here(tx: Transaction, thing: ThingId, field: CompiledField, new: FieldValue) -> None:
             if hides_a_secret and SHOWN.is_on(
                 tx.things[thing], field.name
             ):  # what was revealed was its old value
                 tx.set(thing, SHOWN.key(field.name), False)
             try:
                 write(tx, thing, field, new)
-            except RuleFault as fault:
+            except RuleEvaluationError as fault:
                 words = f"{fault} (The scenario's rule at {path}.)"
-                raise (SecretFault(words) if any(concealed) else RuleFault(words)) from None
+                raise (ConcealedRuleError(words) if any(concealed) else RuleEvaluationError(words)) from None
 
         if place.chooser:
             return StepOperation((place.holder.run, target.field, value.run), write_here)
@@ -324,7 +344,7 @@ class _StepVerbCompiler:
         )
 
 
-def _plain_write(field: Field, *, adding: bool) -> tuple[str, str] | None:
+def _plain_write(field: CompiledField, *, adding: bool) -> tuple[str, str] | None:
     """Return Python source that writes a field directly when the new value is within its limits."""
     if field.type.item:
         return None

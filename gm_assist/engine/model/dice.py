@@ -14,7 +14,7 @@ _FULL = 1 << 512
 """The number of different values that one 512-bit hash can have."""
 
 
-class Dice:
+class RandomStream:
     """A repeatable stream of random numbers for one roll, flip or deal, made by hashing the game's seed."""
 
     __slots__ = ("_digest", "_pool", "_size")

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 from gm_assist.engine.model.private_fields import draw_count
-from gm_assist.engine.model.state import LedgerLine, State
+from gm_assist.engine.model.state import GameState, LedgerLine
 from gm_assist.engine.model.viewers import Audience
 from gm_assist.scenario.field_store import GAME, SHOWN, FieldValue, Phrase, Seat, ThingId
 
 
-class Event(ABC):
+class GameEvent(ABC):
     """The base class of events. An event is one change to a game's state, and a mechanic can define more."""
 
     __slots__ = ()
@@ -18,7 +18,7 @@ class Event(ABC):
     """The name under which this type of event is written in a saved game."""
 
     @abstractmethod
-    def apply(self, state: State, serial: int) -> None:
+    def apply(self, state: GameState, serial: int) -> None:
         """Make this event's change to the state. `serial` numbers the saved record that holds the event."""
 
     def fields_changed(self) -> tuple[str, ...]:
@@ -27,7 +27,7 @@ class Event(ABC):
 
 
 @dataclass(slots=True)
-class FieldSet(Event):
+class FieldChanged(GameEvent):
     """An event that gives a new value to one field of the game, a player or a piece."""
 
     tag: ClassVar[str] = "set"
@@ -35,7 +35,7 @@ class FieldSet(Event):
     field: str
     value: FieldValue
 
-    def apply(self, state: State, serial: int) -> None:
+    def apply(self, state: GameState, serial: int) -> None:
         state.write(self.thing, self.field, self.value)
 
     def fields_changed(self) -> tuple[str, ...]:
@@ -43,14 +43,14 @@ class FieldSet(Event):
 
 
 @dataclass(slots=True)
-class FieldRevealed(Event):
+class FieldRevealed(GameEvent):
     """An event that shows a hidden field to everyone."""
 
     tag: ClassVar[str] = "reveal"
     thing: ThingId
     field: str
 
-    def apply(self, state: State, serial: int) -> None:
+    def apply(self, state: GameState, serial: int) -> None:
         state.write(self.thing, SHOWN.key(self.field), True)
 
     def fields_changed(self) -> tuple[str, ...]:
@@ -58,45 +58,45 @@ class FieldRevealed(Event):
 
 
 @dataclass(slots=True)
-class PieceCreated(Event):
+class PieceCreated(GameEvent):
     """An event that adds a new, empty piece to the game. Later events set its fields."""
 
     tag: ClassVar[str] = "create"
     kind: str
 
-    def apply(self, state: State, serial: int) -> None:
+    def apply(self, state: GameState, serial: int) -> None:
         state.create(self.kind)
 
 
 @dataclass(slots=True)
-class PlayerAdded(Event):
+class PlayerAdded(GameEvent):
     """An event that adds a new player to the game. Later events name the player and give them a seat."""
 
     tag: ClassVar[str] = "player"
 
-    def apply(self, state: State, serial: int) -> None:
+    def apply(self, state: GameState, serial: int) -> None:
         state.add_player()
 
 
 @dataclass(slots=True)
-class SetUpRestarted(Event):
+class SetUpRestarted(GameEvent):
     """An event that takes the game back to before its set-up, with the given players in the given order."""
 
     tag: ClassVar[str] = "again"
     seats: tuple[Seat, ...]
 
-    def apply(self, state: State, serial: int) -> None:
+    def apply(self, state: GameState, serial: int) -> None:
         state.start_again(self.seats)
 
 
 @dataclass(slots=True)
-class PointsScored(Event):
+class PointsScored(GameEvent):
     """An event that adds a line to the ledger of VP, and adds the line's points to the player's total."""
 
     tag: ClassVar[str] = "score"
     line: LedgerLine
 
-    def apply(self, state: State, serial: int) -> None:
+    def apply(self, state: GameState, serial: int) -> None:
         line = self.line
         state.ledger += (line,)
         player = state.writable(line.seat)
@@ -109,7 +109,7 @@ class PointsScored(Event):
 
 
 @dataclass(slots=True)
-class LineLogged(Event):
+class LineLogged(GameEvent):
     """An event that adds a line to the game's log."""
 
     tag: ClassVar[str] = "log"
@@ -121,24 +121,24 @@ class LineLogged(Event):
     Comparisons ignore it, so that such a line still equals the same line when the game is replayed.
     """
 
-    def apply(self, state: State, serial: int) -> None:
+    def apply(self, state: GameState, serial: int) -> None:
         state.write_line(serial, self.audience, self.phrase, self.kind)
 
 
 @dataclass(slots=True)
-class ChanceUsed(Event):
+class ChanceUsed(GameEvent):
     """An event that counts one random draw for a purpose, so that the next such draw gets new numbers."""
 
     tag: ClassVar[str] = "chance"
     purpose: str
 
-    def apply(self, state: State, serial: int) -> None:
+    def apply(self, state: GameState, serial: int) -> None:
         count = draw_count(self.purpose)
         state.write(GAME, count.key, count.of(state.things[GAME]) + 1)
 
 
-CORE_EVENTS: tuple[type[Event], ...] = (
-    FieldSet,
+CORE_EVENTS: tuple[type[GameEvent], ...] = (
+    FieldChanged,
     FieldRevealed,
     PieceCreated,
     PlayerAdded,

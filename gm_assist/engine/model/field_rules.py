@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from gm_assist.engine.model.wording import Wording
-from gm_assist.scenario.codegen import FunctionWriter
-from gm_assist.scenario.expressions.fields import Field
+from gm_assist.engine.model.wording import PhraseFormatter
+from gm_assist.scenario.codegen import PythonFunctionWriter
+from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.field_store import (
     GAME,
     Evaluator,
@@ -39,7 +39,7 @@ class FieldResetRule:
     """A rule that returns a field to its starting value after each activation, phase, round or turn."""
 
     owner: str
-    field: Field
+    field: CompiledField
     steady: bool
     """True if the field's starting value is a constant, which is then held in `start`."""
     start: FieldValue
@@ -73,11 +73,11 @@ class FieldRules:
     """
 
     scenario: Scenario
-    fields: dict[str, dict[str, Field]]
+    fields: dict[str, dict[str, CompiledField]]
     """Every field of the scenario, by its owner and then its name."""
-    stored: list[tuple[str, Field]]
+    stored: list[tuple[str, CompiledField]]
     """The scenario's stored (not derived) fields with their owners, in the order they are initialised."""
-    wording: Wording
+    wording: PhraseFormatter
     caps: list[VictoryPointCap]
     resets: dict[str, list[FieldResetRule]]
     """The fields that reset, grouped by how long they last: `activation`, `phase`, `round` or `turn`."""
@@ -91,7 +91,7 @@ class FieldRules:
 
     A command that would leave any of them failing is refused.
     """
-    shifting: list[tuple[str, Field]]
+    indirectly_disclosing: list[tuple[str, CompiledField]]
     """The fields that can disclose something when other fields change, without being written themselves."""
     member_in_play: dict[tuple[str, str], Predicate]
     """For each member of a set, by the set's name and its key, the test of whether menus list it."""
@@ -122,7 +122,7 @@ class FieldRules:
     @cached_property
     def work_out_fallible(self) -> Callable[[FieldStore], None]:
         """A function that evaluates every expression that screens need, and raises if any fails."""
-        writer = FunctionWriter("T")
+        writer = PythonFunctionWriter("T")
         for owner, work_out in self.fallible:
             with writer.block(f"for thing in {self.holders_code(owner)}"), writer.binding({"me": "thing"}):
                 writer.value(work_out)

@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 
-class LineKind(StrEnum):
+class LogLineKind(StrEnum):
     """What a line of the log is about.
 
     Saved games hold these names, so they never change. Where a kind lists the values of its phrase, reports

@@ -13,9 +13,9 @@ from gm_assist.scenario.field_store import (
     GONE_KEY,
     FieldStore,
     FieldValue,
+    GameObjectFields,
     Phrase,
     Seat,
-    Thing,
     ThingId,
     option_key,
 )
@@ -23,7 +23,7 @@ from gm_assist.scenario.field_store import (
 Held = TypeVar("Held")
 
 
-class PrivateField(Generic[Held]):
+class BookkeepingField(Generic[Held]):
     """A typed value that the engine stores on the game, a player or a piece for its own bookkeeping.
 
     Read it with `of`, and write it with `Transaction.put`.
@@ -34,75 +34,75 @@ class PrivateField(Generic[Held]):
     def __init__(self, key: str, default: Held) -> None:
         """Define a bookkeeping field. Saved games hold the key, so it must never change."""
         self.key = key
-        self.of: Callable[[Thing], Held] = methodcaller("get", key, default)
+        self.of: Callable[[GameObjectFields], Held] = methodcaller("get", key, default)
 
 
 Snapshot: TypeAlias = tuple[tuple[ThingId, str, FieldValue], ...]
 """The values that some fields had at an earlier time, each as a thing, a field's name and a value."""
 
 # Of the game.
-ALERT = PrivateField[str | None]("~alert", None)
+ALERT = BookkeepingField[str | None]("~alert", None)
 """A message that stays at the top of every screen until the phase ends."""
-ALL_SHOWN = PrivateField[bool]("~all_shown", False)
+ALL_SHOWN = BookkeepingField[bool]("~all_shown", False)
 """True once every secret has been shown to all the players, after the end of the game."""
-ENDING = PrivateField[Phrase | None]("~ending", None)
+ENDING = BookkeepingField[Phrase | None]("~ending", None)
 """The reason why the game's turns came to an end."""
-LASTING_EFFECTS = PrivateField[tuple[tuple[str, Phrase], ...]]("~lasting", ())
+LASTING_EFFECTS = BookkeepingField[tuple[tuple[str, Phrase], ...]]("~lasting", ())
 """The announced effects that are still in play, each with its duration: `turn` or `game`."""
-STILL_TO_ACTIVATE = PrivateField[tuple[Seat, ...] | None]("~round", None)
+STILL_TO_ACTIVATE = BookkeepingField[tuple[Seat, ...] | None]("~round", None)
 """The players who have yet to activate after the active one, if the order changed in mid-round."""
-LAST_TURN = PrivateField[int | None]("~last_turn", None)
+LAST_TURN = BookkeepingField[int | None]("~last_turn", None)
 """The number of the turn that the players declared to be the last, if they called time."""
-LEDGER_LENGTH_BEFORE_SCORING = PrivateField[int | None]("~lines_before", None)
+LEDGER_LENGTH_BEFORE_SCORING = BookkeepingField[int | None]("~lines_before", None)
 """The length of the ledger when the latest scoring phase began, to tell whether anybody scored."""
-SCORED = PrivateField[tuple[tuple[int, str], ...]]("~scored", ())
+SCORED = BookkeepingField[tuple[tuple[int, str], ...]]("~scored", ())
 """The turn number and the phase of each scoring that has taken place."""
-REVEALED_BY_WINNING = PrivateField[tuple[tuple[ThingId, str], ...]]("~unveiled", ())
+REVEALED_BY_WINNING = BookkeepingField[tuple[tuple[ThingId, str], ...]]("~unveiled", ())
 """The hidden fields that were revealed because their holder won."""
-REFEREED = PrivateField[bool](option_key("referee"), True)
+REFEREED = BookkeepingField[bool](option_key("referee"), True)
 """True if the game has a neutral referee, who may see every secret."""
-CHANCE_BY = PrivateField[Literal["app", "real"]](option_key("cards"), "app")
+CHANCE_BY = BookkeepingField[Literal["app", "real"]](option_key("cards"), "app")
 """Where random results come from: `app` if the app draws them, or `real` for real cards and dice."""
-BARRED_GOALS = PrivateField[tuple[tuple[Seat, int], ...]]("~barred", ())
+BARRED_GOALS = BookkeepingField[tuple[tuple[Seat, int], ...]]("~barred", ())
 """The immediate goals that do not count because they are met only through a player's departure.
 
 Each is a player and the goal's index among the immediate goals.
 """
-ABANDONED = PrivateField[bool]("~abandoned", False)
+ABANDONED = BookkeepingField[bool]("~abandoned", False)
 """True if the game could not go on without a player who left, so that it has no winner."""
-PINS_CLEARED = PrivateField[tuple[int, ...]]("~pins_cleared", ())
+PINS_CLEARED = BookkeepingField[tuple[int, ...]]("~pins_cleared", ())
 """The viewers whose PINs have been cleared, listed once for each clearing."""
 
 # Of a player.
-GONE = PrivateField[Literal["left", "conceded"] | None](GONE_KEY, None)
+GONE = BookkeepingField[Literal["left", "conceded"] | None](GONE_KEY, None)
 """Whether a player has `left` or `conceded`. Such a player cannot win, and is left out of comparisons."""
-NEWS = PrivateField[int]("~news", 0)
+NEW_SECRET_COUNT = BookkeepingField[int]("~news", 0)
 """The number of times that a player has been given a new secret to look at."""
-OLD_SECRET_COUNT = PrivateField[int]("~old_news", 0)
+OLD_SECRET_COUNT = BookkeepingField[int]("~old_news", 0)
 """How many of a player's new secrets date from earlier phases, and so no longer prompt them to look."""
-VERDICT = PrivateField[tuple[Phrase, ...]]("~verdict", ())
+VERDICT = BookkeepingField[tuple[Phrase, ...]]("~verdict", ())
 """The reasons why a player won or lost."""
 
 # Of a piece.
-PIECE_KIND = PrivateField[str | None]("~kind", None)
+PIECE_KIND = BookkeepingField[str | None]("~kind", None)
 """The kind of piece that a thing is, or None for a player or the game."""
 
 
 @lru_cache(maxsize=1024)
-def draw_count(purpose: str) -> PrivateField[int]:
+def draw_count(purpose: str) -> BookkeepingField[int]:
     """Return the bookkeeping field that counts the random draws made for one purpose."""
-    return PrivateField(f"drawn:{purpose}", 0)
+    return BookkeepingField(f"drawn:{purpose}", 0)
 
 
 def outlasts_a_new_deal(key: str) -> bool:
     """Say whether the field with this key keeps its value when set-up begins again."""
-    keys = ("name", NEWS.key, OLD_SECRET_COUNT.key, PINS_CLEARED.key)
+    keys = ("name", NEW_SECRET_COUNT.key, OLD_SECRET_COUNT.key, PINS_CLEARED.key)
     return key in keys or key.startswith((option_key(""), draw_count("").key))
 
 
-def scoring_snapshot(turn: int, phase: str) -> PrivateField[Snapshot]:
+def scoring_snapshot(turn: int, phase: str) -> BookkeepingField[Snapshot]:
     """Return the bookkeeping field that holds the values on which a turn's phase was scored."""
-    return PrivateField(f"{SCORED.key} {turn} {phase}", ())
+    return BookkeepingField(f"{SCORED.key} {turn} {phase}", ())
 
 
 def may_hold_secrets(things: FieldStore, key: str) -> bool:

@@ -7,8 +7,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias
 
-from gm_assist.engine.model.events import ChanceUsed, Event, SetUpRestarted
-from gm_assist.engine.model.state import State
+from gm_assist.engine.model.events import ChanceUsed, GameEvent, SetUpRestarted
+from gm_assist.engine.model.state import GameState
 from gm_assist.engine.model.viewers import Viewer
 from gm_assist.scenario.field_store import Args, Phrase, Seat
 
@@ -18,7 +18,7 @@ ORDER_GIVEN = "An order"
 """The label of a step in which a miniature on the modelled table walks or acts."""
 
 
-class Pin(NamedTuple):
+class HashedPin(NamedTuple):
     """A player's or the referee's PIN, stored as a salt and a hash."""
 
     salt: str
@@ -31,39 +31,39 @@ class BotsSeated(NamedTuple):
     bots: tuple[tuple[Seat, str], ...]
 
 
-class PlayedAlone(NamedTuple):
+class SoloModeChanged(NamedTuple):
     """A change of setting that says whether one person plays against bots, with no need for privacy."""
 
     on: bool
 
 
-class JustDealing(NamedTuple):
+class DealOnlyModeChanged(NamedTuple):
     """A change of setting that turns on or off the mode in which the app only deals secrets."""
 
     on: bool
 
 
-class AllRolled(NamedTuple):
+class AutoRollModeChanged(NamedTuple):
     """A change of setting that says whether the app rolls every attempt, because there are no miniatures."""
 
     on: bool
 
 
-class PinSet(NamedTuple):
+class PinChanged(NamedTuple):
     """A change of setting that gives a viewer a new PIN, or removes their PIN."""
 
     viewer: Viewer
-    pin: Pin | None
+    pin: HashedPin | None
 
 
-class TokenSet(NamedTuple):
+class PhoneTokenChanged(NamedTuple):
     """A change of setting that gives a seat a new access token for its phone, or removes the token."""
 
     seat: Seat
     token: str | None
 
 
-class ClockUsed(NamedTuple):
+class ClockTimeElapsed(NamedTuple):
     """A change of setting that records how many seconds of a countdown have run.
 
     The turn is None if one countdown covers the whole game.
@@ -73,7 +73,7 @@ class ClockUsed(NamedTuple):
     seconds: float
 
 
-class Noted(NamedTuple):
+class NoticeOnlyRecord(NamedTuple):
     """A record that changes no setting and exists only to carry a public notice, such as "A
     report was made".
     """
@@ -83,12 +83,19 @@ class Noted(NamedTuple):
 
 
 SettingChange: TypeAlias = (
-    BotsSeated | PlayedAlone | JustDealing | AllRolled | PinSet | TokenSet | ClockUsed | Noted
+    BotsSeated
+    | SoloModeChanged
+    | DealOnlyModeChanged
+    | AutoRollModeChanged
+    | PinChanged
+    | PhoneTokenChanged
+    | ClockTimeElapsed
+    | NoticeOnlyRecord
 )
 
 
 @dataclass(frozen=True, slots=True)
-class Settings:
+class SessionSettings:
     """The settings of a game that are not part of its rules, such as bots and PINs. No undo changes them."""
 
     bots: Mapping[Seat, str] = field(default_factory=dict)
@@ -98,31 +105,31 @@ class Settings:
     """True if the app only deals the secrets, and does not referee the turns."""
     all_rolled: bool = False
     """True if there are no real miniatures, so that the app rolls every attempt from the model's odds."""
-    pins: Mapping[Viewer, Pin | None] = field(default_factory=dict)
+    pins: Mapping[Viewer, HashedPin | None] = field(default_factory=dict)
     tokens: Mapping[Seat, str | None] = field(default_factory=dict)
     clock_used: Mapping[int | None, float] = field(default_factory=dict)
 
-    def after(self, change: SettingChange) -> "Settings":
+    def after(self, change: SettingChange) -> "SessionSettings":
         """Return the settings that result from making one change."""
         match change:
             case BotsSeated(bots):
                 return replace(self, bots=dict(bots))
-            case PlayedAlone(on):
+            case SoloModeChanged(on):
                 return replace(self, alone=on)
-            case JustDealing(on):
+            case DealOnlyModeChanged(on):
                 return replace(self, just_deal=on)
-            case AllRolled(on):
+            case AutoRollModeChanged(on):
                 return replace(self, all_rolled=on)
-            case PinSet(viewer, pin):
+            case PinChanged(viewer, pin):
                 return replace(self, pins={**self.pins, viewer: pin})
-            case TokenSet(seat, token):
+            case PhoneTokenChanged(seat, token):
                 return replace(self, tokens={**self.tokens, seat: token})
-            case ClockUsed(turn, seconds):
+            case ClockTimeElapsed(turn, seconds):
                 return replace(self, clock_used={**self.clock_used, turn: seconds})
-            case Noted():
+            case NoticeOnlyRecord():
                 return self
 
-    def without(self, seats: Collection[Seat]) -> "Settings":
+    def without(self, seats: Collection[Seat]) -> "SessionSettings":
         """Return these settings with the bots, PINs and phone tokens of the given seats removed."""
         return replace(
             self,
@@ -132,20 +139,20 @@ class Settings:
         )
 
 
-NO_SETTINGS = Settings()
+NO_SETTINGS = SessionSettings()
 
 
 @dataclass(frozen=True, slots=True)
-class Opening:
+class GameOpening:
     """The start of a game: the number of players, the random seed, and the events that set everything up."""
 
     players: int
     seed: int
-    events: tuple[Event, ...]
+    events: tuple[GameEvent, ...]
 
 
 @dataclass(slots=True)
-class Move:
+class RecordedMove:
     """One action as it was carried out, with its random results among its arguments and the
     events it caused.
     """
@@ -155,9 +162,9 @@ class Move:
     forced: bool
     discloses: bool
     """True if the move told anybody anything about a secret."""
-    events: tuple[Event, ...]
+    events: tuple[GameEvent, ...]
 
-    def apply(self, state: State, serial: int) -> None:
+    def apply(self, state: GameState, serial: int) -> None:
         for event in self.events:
             event.apply(state, serial)
 
@@ -168,11 +175,11 @@ class Move:
 
 
 @dataclass(slots=True)
-class Step:
+class UndoableStep:
     """The unit that one undo takes back: a command's move, and any moves that the app made to complete it."""
 
     label: str
-    moves: tuple[Move, ...]
+    moves: tuple[RecordedMove, ...]
 
     @property
     def discloses(self) -> bool:
@@ -184,19 +191,19 @@ class Step:
         return any(isinstance(event, ChanceUsed) for move in self.moves for event in move.events)
 
 
-class Undo(NamedTuple):
+class UndoRecord(NamedTuple):
     """A record that the last step was taken back. Its notice, if any, is a public log line that stays."""
 
     notice: Phrase | None
 
 
-class Redo(NamedTuple):
+class RedoRecord(NamedTuple):
     """A record that the most recently undone step was put back."""
 
     notice: Phrase | None
 
 
-class Look(NamedTuple):
+class SecretsViewedRecord(NamedTuple):
     """A record that a player or the referee was shown their secrets."""
 
     viewer: Viewer
@@ -210,7 +217,7 @@ class SettingRecord(NamedTuple):
     notice: Phrase | None = None
 
 
-Record: TypeAlias = Step | Undo | Redo | Look | SettingRecord
+Record: TypeAlias = UndoableStep | UndoRecord | RedoRecord | SecretsViewedRecord | SettingRecord
 
 
 @dataclass(slots=True)
@@ -218,9 +225,9 @@ class HistoryEntry:
     """A step of a game's history, with the state before it and the state after it."""
 
     serial: int
-    step: Step
-    before: State
-    after: State
+    step: UndoableStep
+    before: GameState
+    after: GameState
 
 
 def since_the_last_new_deal(done: Sequence[HistoryEntry]) -> Sequence[HistoryEntry]:

@@ -14,9 +14,9 @@ from gm_assist.scenario.field_store import (
     GAME,
     FieldStore,
     FieldValue,
+    GameObjectFields,
     Phrase,
     Seat,
-    Thing,
     ThingId,
     seats_up_to,
 )
@@ -87,7 +87,7 @@ def with_values(things: FieldStore, values: Mapping[tuple[Holder, str], FieldVal
 
 
 @dataclass(slots=True, eq=False)
-class State:
+class GameState:
     """The fields, the log and the ledger of a game at one moment. Only events change a state."""
 
     things: FieldStore
@@ -103,13 +103,13 @@ class State:
     _copied: set[int] = field(default_factory=set)
 
     @classmethod
-    def empty(cls, players: int) -> "State":
+    def empty(cls, players: int) -> "GameState":
         seats = seats_up_to(players)
         return cls([_new_game(seats), *(_new_player() for _ in seats)])
 
-    def fork(self) -> "State":
+    def fork(self) -> "GameState":
         """Return a copy of this state that shares each thing's fields until they are first written."""
-        return State(
+        return GameState(
             self.things.copy(),
             self.last_line,
             self.ledger,
@@ -129,7 +129,7 @@ class State:
         fields = self.things[thing] if thing in self._copied else self.writable(thing)
         fields[name] = value
 
-    def writable(self, thing: ThingId) -> Thing:
+    def writable(self, thing: ThingId) -> GameObjectFields:
         """Return a thing's fields for writing, first copying them if they are shared with another state."""
         if thing not in self._copied:
             self._copied.add(thing)
@@ -155,7 +155,10 @@ class State:
 
         Old pieces and departed players stay in the list of things, unused, so that ids do not shift.
         """
-        fresh: dict[ThingId, Thing] = {GAME: _new_game(seats), **{seat: _new_player() for seat in seats}}
+        fresh: dict[ThingId, GameObjectFields] = {
+            GAME: _new_game(seats),
+            **{seat: _new_player() for seat in seats},
+        }
         for thing, fields in fresh.items():
             for key in filter(outlasts_a_new_deal, self.things[thing]):
                 fields[key] = self.things[thing][key]
@@ -178,12 +181,12 @@ class State:
         return _back_from(self.last_line)
 
 
-def _new_game(seats: tuple[Seat, ...]) -> Thing:
+def _new_game(seats: tuple[Seat, ...]) -> GameObjectFields:
     game: dict[str, FieldValue] = {"players": seats, "living": seats, "order": (), "winners": ()}
     return game | {"active": None, "turn": 0, "phase": "", "ordered": False}
 
 
-def _new_player() -> Thing:
+def _new_player() -> GameObjectFields:
     player: dict[str, FieldValue] = {"name": "", "vp": 0, "out": False, "won": False}
     return player
 

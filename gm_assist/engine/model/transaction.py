@@ -3,15 +3,22 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from gm_assist.engine.model.dice import Dice
-from gm_assist.engine.model.events import ChanceUsed, Event, FieldRevealed, FieldSet, LineLogged, PointsScored
+from gm_assist.engine.model.dice import RandomStream
+from gm_assist.engine.model.events import (
+    ChanceUsed,
+    FieldChanged,
+    FieldRevealed,
+    GameEvent,
+    LineLogged,
+    PointsScored,
+)
 from gm_assist.engine.model.field_rules import FieldRules
-from gm_assist.engine.model.line_kinds import LineKind
-from gm_assist.engine.model.private_fields import ALERT, NEWS, Held, PrivateField, draw_count
-from gm_assist.engine.model.records import HistoryEntry, Move
-from gm_assist.engine.model.state import LedgerLine, State
+from gm_assist.engine.model.line_kinds import LogLineKind
+from gm_assist.engine.model.private_fields import ALERT, NEW_SECRET_COUNT, BookkeepingField, Held, draw_count
+from gm_assist.engine.model.records import HistoryEntry, RecordedMove
+from gm_assist.engine.model.state import GameState, LedgerLine
 from gm_assist.engine.model.viewers import Audience
-from gm_assist.errors import RuleFault
+from gm_assist.errors import RuleEvaluationError
 from gm_assist.scenario.field_store import GAME, SHOWN, Args, FieldValue, Phrase, Seat, ThingId
 from gm_assist.scenario.limits import COSTLIEST_COMMAND, LARGEST, LONGEST_LEDGER
 
@@ -25,7 +32,7 @@ class GameEndRequest(NamedTuple):
 
     target: str
     why: Phrase
-    kind: LineKind
+    kind: LogLineKind
     """The kind of the log line that gives the reason."""
 
 
@@ -42,7 +49,7 @@ class Transaction:
         self,
         field_rules: FieldRules,
         judge: "Callable[[Transaction], None]",
-        before: State,
+        before: GameState,
         seed: int,
         serial: int,
         history: Sequence[HistoryEntry] = (),
@@ -52,10 +59,10 @@ class Transaction:
         """A function that runs the scenario's standing rules and checks its immediate goals."""
         self.state = before.fork()
         self.things = self.state.things
-        self.moves: list[Move] = []
+        self.moves: list[RecordedMove] = []
         self.move_count = self.changes = 0
         """Counters of the moves that are finished, and of the changes that the current move has made."""
-        self.events: list[Event] = []
+        self.events: list[GameEvent] = []
         """The events that the current move has caused so far."""
         self.discloses = False
         """True if the current move has told anybody anything about a secret."""
@@ -67,7 +74,7 @@ class Transaction:
         self.already_reset: set[str] = set()
         """The fields that this transaction has reset and not written since, so they need no second reset."""
 
-    def emit(self, event: Event) -> None:
+    def emit(self, event: GameEvent) -> None:
         """Apply an event to the working state, and record it as part of the current move."""
         event.apply(self.state, self.serial)
         self.events.append(event)
@@ -81,24 +88,28 @@ class Transaction:
     def set(self, thing: ThingId, field: str, value: FieldValue) -> None:
         """Write one field of the game, a player or a piece, without checking the field's limits."""
         self.state.write(thing, field, value)
-        self.events.append(FieldSet(thing, field, value))
+        self.events.append(FieldChanged(thing, field, value))
         self.changes += 1
         self.already_reset.discard(field)
         if field in self.field_rules.watched:
             self.state.rules_are_settled = None
 
-    def put(self, thing: ThingId, field: PrivateField[Held], value: Held) -> None:
+    def put(self, thing: ThingId, field: BookkeepingField[Held], value: Held) -> None:
         """Write one of the engine's bookkeeping fields."""
         self.set(thing, field.key, value)
 
-    def log(self, phrase: Phrase, audience: Audience = None, kind: str = LineKind.EVENT) -> None:
+    def log(self, phrase: Phrase, audience: Audience = None, kind: str = LogLineKind.EVENT) -> None:
         """Add a phrase to the log. With an audience, only those seats and the referee may read the line."""
         self.state.write_line(self.serial, audience, phrase, kind)
         self.events.append(LineLogged(audience, phrase, kind))
         self.changes += 1
 
     def say(
-        self, words: str, *values: FieldValue, audience: Audience = None, kind: LineKind = LineKind.EVENT
+        self,
+        words: str,
+        *values: FieldValue,
+        audience: Audience = None,
+        kind: LogLineKind = LogLineKind.EVENT,
     ) -> None:
         """Add a line to the log, given words with slots such as `{player}` and a value for each slot."""
         self.log((words, values), audience, kind)
@@ -107,9 +118,9 @@ class Transaction:
         """Count evaluation steps against the command's budget, and refuse the command if it runs out."""
         self.work += work
         if self.work > COSTLIEST_COMMAND:
-            raise RuleFault(TOO_MUCH_WORK)
+            raise RuleEvaluationError(TOO_MUCH_WORK)
 
-    def end_game(self, target: str, why: Phrase, kind: LineKind = LineKind.EVENT) -> None:
+    def end_game(self, target: str, why: Phrase, kind: LogLineKind = LogLineKind.EVENT) -> None:
         """Ask for the game to end once this command's rules and goals have run.
 
         A request to go straight to `over` replaces an earlier request to go to the `closing` phases.
@@ -151,21 +162,23 @@ class Transaction:
         """Give or take a player's VP, adding an entry to the ledger and the log. VP never go below 0."""
         self.spend(len(self.state.ledger) // 4)
         if abs(points) > LARGEST or len(self.state.ledger) >= LONGEST_LEDGER:
-            raise RuleFault(f"The ledger holds {LONGEST_LEDGER:,} lines, of at most {LARGEST:,} VP each.")
+            raise RuleEvaluationError(
+                f"The ledger holds {LONGEST_LEDGER:,} lines, of at most {LARGEST:,} VP each."
+            )
         verb, points = "loses" if points < 0 else "gains", max(points, -self.things[seat]["vp"])
         turn = self.things[GAME]["turn"]
         self.emit(PointsScored(LedgerLine(seat, points, turn, why, rule, pair, None, category)))
         if self.for_people:
-            self.say(POINTS_WORDS, seat, verb, abs(points), why, kind=LineKind.POINTS)
+            self.say(POINTS_WORDS, seat, verb, abs(points), why, kind=LogLineKind.POINTS)
 
     def call_to_look(self, seat: Seat) -> None:
         """Note that a player has a new secret, so that the screen will invite them to look at it."""
-        self.set(seat, NEWS.key, NEWS.of(self.things[seat]) + 1)
+        self.set(seat, NEW_SECRET_COUNT.key, NEW_SECRET_COUNT.of(self.things[seat]) + 1)
         self.looks_called += 1
 
-    def dice(self, purpose: str, salt: str = "") -> Dice:
+    def dice(self, purpose: str, salt: str = "") -> RandomStream:
         """Return the random numbers for the next draw of a purpose. `salt` is extra text to hash in."""
-        dice = Dice(self.seed, purpose + salt, draw_count(purpose).of(self.things[GAME]))
+        dice = RandomStream(self.seed, purpose + salt, draw_count(purpose).of(self.things[GAME]))
         self.emit(ChanceUsed(purpose))
         return dice
 
@@ -176,7 +189,7 @@ class Transaction:
 
     def close_move(self, action: str, args: Args, forced: bool) -> None:
         """Record the current move with its events, and start an empty list of events for the next move."""
-        self.moves.append(Move(action, args, forced, self.discloses, tuple(self.events)))
+        self.moves.append(RecordedMove(action, args, forced, self.discloses, tuple(self.events)))
         self.events = []
 
 

@@ -7,7 +7,7 @@ from enum import IntEnum
 from typing import Final, TypeAlias
 
 from gm_assist.engine.model.private_fields import ALL_SHOWN, PIECE_KIND, REFEREED
-from gm_assist.scenario.expressions.fields import OVER, Field
+from gm_assist.scenario.expressions.fields import OVER, CompiledField
 from gm_assist.scenario.field_store import (
     GAME,
     SHOWN,
@@ -53,7 +53,7 @@ def may_see_all(things: FieldStore, viewer: Viewer) -> bool:
     return viewer == REFEREE or bool(ALL_SHOWN.of(things[GAME]))
 
 
-def may_see(things: FieldStore, viewer: Viewer, thing: ThingId, field: Field) -> bool:
+def may_see(things: FieldStore, viewer: Viewer, thing: ThingId, field: CompiledField) -> bool:
     """Say whether a viewer may see one field of the game, a player or a piece."""
     seen = field.seen
     if seen == "all" or may_see_all(things, viewer) or SHOWN.is_on(things[thing], field.name):
@@ -81,7 +81,7 @@ def may_show_secrets(things: FieldStore) -> bool:
     return bool(REFEREED.of(things[GAME])) or things[GAME]["phase"] == OVER
 
 
-Secrets = tuple[tuple[str, Field], ...]
+Secrets = tuple[tuple[str, CompiledField], ...]
 """The hidden fields that an expression reads, each with the name of its holder, such as `me`."""
 
 

@@ -21,7 +21,7 @@ def plain_phrase(text: str) -> Phrase:
 
 
 @lru_cache(maxsize=1024)
-def generalised(words: str) -> str:
+def with_general_words(words: str) -> str:
     """Replace a phrase's slots by general words: "{player} has {number}" becomes "a player has N".
 
     A slot for an adjustable number of the rules, such as `{=target}`, is left for `with_numbers` to fill.
@@ -45,18 +45,18 @@ def with_numbers(words: str, options: Mapping[str, str]) -> str:
     )
 
 
-def in_general(phrase: Phrase) -> str:
+def phrase_in_general_words(phrase: Phrase) -> str:
     """Word a phrase without its particular players and numbers, for statistics over many games.
 
     If the phrase opens with a text, such as the name of a category, that text is kept.
     """
     words, values = phrase
     if words.partition(" ")[0] == PLAIN:
-        return str(values[0]) + generalised(words.removeprefix(PLAIN))
-    return generalised(words)
+        return str(values[0]) + with_general_words(words.removeprefix(PLAIN))
+    return with_general_words(words)
 
 
-class Wording:
+class PhraseFormatter:
     """Turns the phrases of one scenario into text, filling their slots with names and labels."""
 
     def __init__(self, scenario: Scenario, labellers: Mapping[str, Callable[[FieldValue], str]]) -> None:

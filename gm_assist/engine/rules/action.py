@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from gm_assist.engine.arguments.param import ACTOR, Param
-from gm_assist.engine.arguments.syntax import Syntax
-from gm_assist.engine.arguments.words import Word
+from gm_assist.engine.arguments.param import ACTOR, ActionParam
+from gm_assist.engine.arguments.syntax import CommandSyntax
+from gm_assist.engine.arguments.words import CommandWord
 from gm_assist.engine.model.transaction import Effect
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.scenario.field_store import Args, Evaluator, FieldStore, Predicate, always, never
@@ -24,7 +24,7 @@ class Command(NamedTuple):
 NEXT = Command("next", {"phase": None})
 
 
-class Requirement(NamedTuple):
+class ActionRequirement(NamedTuple):
     """A condition that must hold for an action to be taken, with the message shown when it does not."""
 
     holds: Predicate
@@ -36,27 +36,27 @@ class Requirement(NamedTuple):
     """The part of the condition that still applies to a forced command, or None if none of it does."""
 
 
-def requirement(message: str, holds: Predicate, *names: str, forceable: bool = True) -> Requirement:
+def requirement(message: str, holds: Predicate, *names: str, forceable: bool = True) -> ActionRequirement:
     """Make a requirement with a fixed refusal message. `names` are the arguments that it reads."""
-    return Requirement(
+    return ActionRequirement(
         holds, lambda things, args: plain_phrase(message), frozenset(names), None if forceable else holds
     )
 
 
-def must(message: str, holds: Predicate, *names: str) -> Requirement:
+def must(message: str, holds: Predicate, *names: str) -> ActionRequirement:
     """Make a requirement that applies even when the command is forced."""
     return requirement(message, holds, *names, forceable=False)
 
 
 def unless(
     fault: Callable[[FieldStore, Args], str | None], *names: str, forceable: bool = False
-) -> Requirement:
+) -> ActionRequirement:
     """Make a requirement from a function that returns a refusal message, or None if all is well."""
     rule = requirement("", lambda things, args: fault(things, args) is None, *names, forceable=forceable)
     return rule._replace(message=lambda things, args: plain_phrase(fault(things, args) or ""))
 
 
-class Presentation(NamedTuple):
+class ActionPresentation(NamedTuple):
     """How menus and screens show an action."""
 
     help: str = ""
@@ -81,7 +81,7 @@ class Presentation(NamedTuple):
         return self.warning if self.warning_applies(things, {}) else None
 
 
-class OpenChoice(NamedTuple):
+class PendingActionRule(NamedTuple):
     """The rule for when the game waits for an action, and what `next` does if nobody takes the action."""
 
     owed: Predicate | None = None
@@ -101,7 +101,7 @@ class OpenChoice(NamedTuple):
     """The test of whether this secret choice is usually made on paper slips. None if it never can be."""
 
 
-class Secrecy(NamedTuple):
+class ActionSecrecy(NamedTuple):
     """How an action involves secrets: whether it is taken in private, depends on a secret, or
     deals secrets.
     """
@@ -124,7 +124,7 @@ class ActionComputeCost(NamedTuple):
     """The evaluation steps needed to check one set of the action's arguments."""
 
 
-class Reporting(NamedTuple):
+class ActionStatisticsOptions(NamedTuple):
     """How an action is counted in the statistics of simulated games."""
 
     in_findings: bool = True
@@ -143,17 +143,17 @@ class Action:
     phases: frozenset[str]
     when: str
     """The phases in which the action is allowed, in words that can follow "only", such as "during a turn"."""
-    syntax: Syntax
-    needs: tuple[Requirement, ...] = ()
-    only_if: tuple[Requirement, ...] = ()
+    syntax: CommandSyntax
+    needs: tuple[ActionRequirement, ...] = ()
+    only_if: tuple[ActionRequirement, ...] = ()
     """The conditions for the action to exist in this game at all, such as a certain card being in play."""
-    presentation: Presentation = field(default_factory=Presentation)
-    choice: OpenChoice = field(default_factory=OpenChoice)
-    secrecy: Secrecy = field(default_factory=Secrecy)
+    presentation: ActionPresentation = field(default_factory=ActionPresentation)
+    choice: PendingActionRule = field(default_factory=PendingActionRule)
+    secrecy: ActionSecrecy = field(default_factory=ActionSecrecy)
     cost: ActionComputeCost = field(default_factory=ActionComputeCost)
-    reporting: Reporting = field(default_factory=Reporting)
+    reporting: ActionStatisticsOptions = field(default_factory=ActionStatisticsOptions)
 
-    params: tuple[Param, ...] = field(init=False)
+    params: tuple[ActionParam, ...] = field(init=False)
     has_actor: bool = field(init=False)
     """True if the action's first argument is `me`, the player who takes it."""
     is_correction: bool = field(init=False)
@@ -177,7 +177,7 @@ class Action:
     def in_play(self, things: FieldStore) -> bool:
         return all(rule.holds(things, {}) for rule in self.only_if)
 
-    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> Args:
+    def parse(self, words: Sequence[CommandWord], things: FieldStore, args: Args) -> Args:
         return self.syntax.parse(self.name, words, things, args)
 
     def carries_secret(self, things: FieldStore) -> bool:

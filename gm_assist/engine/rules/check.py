@@ -4,12 +4,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext
+from gm_assist.engine.arguments.param import ACTOR, ActionParam, ParamContext
 from gm_assist.engine.arguments.questions import BY_THE_APP, Interview
-from gm_assist.engine.model.wording import Wording, plain_phrase
-from gm_assist.engine.rules.action import Action, Requirement
-from gm_assist.errors import Illegal, RuleFault
-from gm_assist.scenario.codegen import AllOf, AnyPlayer, FunctionWriter, Inlinable
+from gm_assist.engine.model.wording import PhraseFormatter, plain_phrase
+from gm_assist.engine.rules.action import Action, ActionRequirement
+from gm_assist.errors import IllegalCommand, RuleEvaluationError
+from gm_assist.scenario.codegen import (
+    AllConditions,
+    AnyPlayerCondition,
+    InlinableEvaluator,
+    PythonFunctionWriter,
+)
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import Args, Evaluator, FieldStore, FieldValue, Phrase, never
 from gm_assist.scenario.limits import COSTLIEST_COMMAND
@@ -19,13 +24,13 @@ _MOST_TRIES = 3000
 
 def first_failed_requirement(
     action: Action, things: FieldStore, args: Args, forced: bool = False
-) -> Requirement | Phrase | None:
+) -> ActionRequirement | Phrase | None:
     """Check an action with the arguments given so far, and return None if it passes.
 
     Otherwise return the requirement that failed, left unworded for speed, or a phrase that gives the reason.
     """
     check = action.compiled_checks.get(forced) or _compile_check(action, forced)
-    failed: Requirement | Phrase | None = check(things, args)
+    failed: ActionRequirement | Phrase | None = check(things, args)
     return failed
 
 
@@ -36,7 +41,7 @@ def compiled_check(action: Action) -> Evaluator:
 
 def compile_whole_check(action: Action) -> Evaluator:
     """Compile a faster check of an unforced action, for commands that give every chosen argument."""
-    writer = FunctionWriter("T, A")
+    writer = PythonFunctionWriter("T, A")
     with writer.block("try"):
         given = {
             param.name: writer.assign(f"A[{param.name!r}]") for param in action.params if not param.chance
@@ -52,13 +57,13 @@ def compile_whole_check(action: Action) -> Evaluator:
 
 
 def _compile_check(action: Action, forced: bool) -> Evaluator:
-    writer = FunctionWriter("T, A")
+    writer = PythonFunctionWriter("T, A")
     _write_check(writer, action, forced)
     action.compiled_checks[forced] = writer.function()
     return action.compiled_checks[forced]
 
 
-def _write_check(writer: FunctionWriter, action: Action, forced: bool) -> None:
+def _write_check(writer: PythonFunctionWriter, action: Action, forced: bool) -> None:
     """Generate code that checks, in order, that an action exists, its phase, its needs and its arguments."""
 
     def if_given(names: Iterable[str]) -> str:
@@ -84,7 +89,7 @@ def _write_check(writer: FunctionWriter, action: Action, forced: bool) -> None:
                 writer.unless(test, f"return {writer.constant(rule)}")
 
 
-def _fault_in(param: Param, things: FieldStore, args: Args) -> Phrase:
+def _fault_in(param: ActionParam, things: FieldStore, args: Args) -> Phrase:
     return plain_phrase(param.fault(args[param.name], things, args) or "")
 
 
@@ -102,22 +107,22 @@ def refusal_reason(action: Action, things: FieldStore, args: Args, forced: bool 
     """Return why an action is refused with the arguments given so far, or None if nothing forbids it."""
     try:
         found = first_failed_requirement(action, things, args, forced)
-        if not isinstance(found, Requirement):
+        if not isinstance(found, ActionRequirement):
             return found
         words, values = found.message(things, args)
-    except RuleFault as fault:
+    except RuleEvaluationError as fault:
         return plain_phrase(str(fault))
     return words, values
 
 
 def explain_refusal(
-    action: Action, things: FieldStore, args: Args, forced: bool, wording: Wording
-) -> Illegal | None:
+    action: Action, things: FieldStore, args: Args, forced: bool, wording: PhraseFormatter
+) -> IllegalCommand | None:
     """Return the error that refuses an action, noting whether force would help, or None if it is legal."""
     if (reason := refusal_reason(action, things, args, forced)) is None:
         return None
     forceable = not forced and refusal_reason(action, things, args, True) is None
-    return Illegal(wording.phrase(reason, things), forceable=forceable)
+    return IllegalCommand(wording.phrase(reason, things), forceable=forceable)
 
 
 def open_choices(action: Action, things: FieldStore) -> list[Args]:
@@ -134,7 +139,7 @@ def compiled_owing(action: Action) -> Callable[[FieldStore], Iterator[Args]]:
 
 
 def _compile_owing(action: Action) -> Callable[[FieldStore], Iterator[Args]]:
-    writer = FunctionWriter("T")
+    writer = PythonFunctionWriter("T")
     for rule in action.only_if if action.choice.owed else ():
         writer.unless(rule.holds, "return")
     with (
@@ -147,26 +152,26 @@ def _compile_owing(action: Action) -> Callable[[FieldStore], Iterator[Args]]:
     return action.compiled_owing
 
 
-class NobodyOwes(Inlinable):
+class NoPendingActionTest(InlinableEvaluator):
     """A compiled test that is true when the game is not waiting for anybody to take a given action."""
 
     def __init__(self, action: Action) -> None:
         self.action = action
 
-    def write(self, writer: FunctionWriter) -> str:
+    def write(self, writer: PythonFunctionWriter) -> str:
         return writer.assign(f"not {writer.value(self._somebody_owes())}")
 
-    def write_exit(self, writer: FunctionWriter, holds: bool, statement: str) -> None:
+    def write_exit(self, writer: PythonFunctionWriter, holds: bool, statement: str) -> None:
         writer.when(self._somebody_owes(), statement, holds=not holds)
 
-    def _somebody_owes(self) -> AllOf:
+    def _somebody_owes(self) -> AllConditions:
         action, owed = self.action, self.action.choice.owed or never
-        waiting = AnyPlayer("living", [owed]) if action.has_actor else owed
-        return AllOf([*(rule.holds for rule in action.only_if), waiting])
+        waiting = AnyPlayerCondition("living", [owed]) if action.has_actor else owed
+        return AllConditions([*(rule.holds for rule in action.only_if), waiting])
 
 
 def param_context(
-    action: Action, param: Param, things: FieldStore, args: Args, forced: bool, wording: Wording
+    action: Action, param: ActionParam, things: FieldStore, args: Args, forced: bool, wording: PhraseFormatter
 ) -> ParamContext:
     """Build the context in which one parameter's values are tried, given the arguments before it."""
     return ParamContext(
@@ -179,7 +184,9 @@ def param_context(
     )
 
 
-def unavailable_reason(action: Action, things: FieldStore, args: Args, wording: Wording) -> Illegal | None:
+def unavailable_reason(
+    action: Action, things: FieldStore, args: Args, wording: PhraseFormatter
+) -> IllegalCommand | None:
     """Return why a menu should show an action as unavailable, or None if it can be started.
 
     An action is unavailable if it is refused outright, or if every value of its next argument is refused.
@@ -196,8 +203,8 @@ def unavailable_reason(action: Action, things: FieldStore, args: Args, wording: 
         ):
             return None
         ways = _candidates(action, param, things, args, options)
-    except RuleFault as fault:
-        return Illegal(str(fault))
+    except RuleEvaluationError as fault:
+        return IllegalCommand(str(fault))
     if not ways or any(refusal_reason(action, things, way) is None for way in ways):
         return None
     errors = [explain_refusal(action, things, way, False, wording) for way in ways]
@@ -205,11 +212,11 @@ def unavailable_reason(action: Action, things: FieldStore, args: Args, wording: 
     if len(reasons) > 1 and not param.secret:
         reasons = [str(errors[ways.index(max(ways, key=lambda way: _needs_met(action, things, way)))])]
     message = reasons[0] if len(reasons) == 1 else param.none_open
-    return Illegal(message, forceable=any(error and error.forceable for error in errors))
+    return IllegalCommand(message, forceable=any(error and error.forceable for error in errors))
 
 
 def _candidates(
-    action: Action, param: Param, things: FieldStore, args: Args, values: Sequence[FieldValue]
+    action: Action, param: ActionParam, things: FieldStore, args: Args, values: Sequence[FieldValue]
 ) -> list[Args]:
     """Return the arguments extended with each value, or with allowed groups if no single value passes."""
     ways = [{**args, param.name: value} for value in values]
@@ -229,7 +236,7 @@ def _needs_met(action: Action, things: FieldStore, args: Args) -> int:
     if any(param.name in args and param.fault(args[param.name], things, args) for param in action.params):
         return -1
     met = 0
-    with suppress(RuleFault):
+    with suppress(RuleEvaluationError):
         for rule in action.needs:
             if args.keys() >= rule.names and not rule.holds(things, args):
                 break
@@ -238,7 +245,7 @@ def _needs_met(action: Action, things: FieldStore, args: Args) -> int:
 
 
 def ask_for_arguments(
-    action: Action, things: FieldStore, args: Args, forced: bool, wording: Wording, *, secrets: bool
+    action: Action, things: FieldStore, args: Args, forced: bool, wording: PhraseFormatter, *, secrets: bool
 ) -> Interview:
     """Yield a form's questions for an action's missing arguments, and return all the arguments.
 

@@ -6,15 +6,15 @@ This module checks that answers agree with one another, and parses and records `
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-from gm_assist.engine.arguments.kinds import ValueKind
-from gm_assist.engine.arguments.param import Param, ParamContext, SingleParam
-from gm_assist.engine.arguments.questions import Choice, Interview, Question
-from gm_assist.engine.arguments.words import Word, spell_word
-from gm_assist.engine.model.line_kinds import LineKind
+from gm_assist.engine.arguments.kinds import ArgumentType
+from gm_assist.engine.arguments.param import ActionParam, ParamContext, SingleValueParam
+from gm_assist.engine.arguments.questions import AnswerChoice, FormQuestion, Interview
+from gm_assist.engine.arguments.words import CommandWord, spell_word
+from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.transaction import Transaction
-from gm_assist.engine.rules.action import Requirement
-from gm_assist.errors import Invalid, Unanswered
-from gm_assist.scenario.expressions.fields import Field
+from gm_assist.engine.rules.action import ActionRequirement
+from gm_assist.errors import InvalidInput, UnansweredFact
+from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Phrase, Seat
 from gm_assist.text import fold, quoted, suggestion
 
@@ -35,11 +35,11 @@ class AnswerConsistencyRule(NamedTuple):
         """
         try:
             return not self.holds(things, {"me": seat})
-        except Unanswered:
+        except UnansweredFact:
             return False
 
 
-def answer_phrase(seat: Seat, field: Field, answer: FieldValue) -> Phrase:
+def answer_phrase(seat: Seat, field: CompiledField, answer: FieldValue) -> Phrase:
     """Return the log line that records a player's answer, such as "Ann: markers = 2."."""
     return f"{{player}}: {{text}} = {{{field.type.name}}}.", (seat, field.label, answer)
 
@@ -72,7 +72,7 @@ def contradiction(
 
 def consistent_answers(
     rules: Sequence[AnswerConsistencyRule], moments: Callable[[FieldStore, Args], Iterable[FieldStore]]
-) -> Requirement:
+) -> ActionRequirement:
     """Make the requirement that a command's `player` and `facts` contradict no other answers.
 
     `moments` gives the states of the game in which the answers must hold.
@@ -87,7 +87,7 @@ def consistent_answers(
     def holds(things: FieldStore, args: Args) -> bool:
         return found(things, args) is None
 
-    return Requirement(holds, found, frozenset({"player", "facts"}), holds)
+    return ActionRequirement(holds, found, frozenset({"player", "facts"}), holds)
 
 
 def in_a_workable_order(
@@ -106,11 +106,11 @@ def in_a_workable_order(
     return ordered
 
 
-class Fact(NamedTuple):
+class PlayerFactQuestion(NamedTuple):
     """A field that the app asks each player about, with its question and the test of who is asked."""
 
-    field: Field
-    kind: ValueKind
+    field: CompiledField
+    kind: ArgumentType
     question: str
     key: str | None
     wanted: Evaluator
@@ -119,33 +119,35 @@ class Fact(NamedTuple):
         return [seat for seat in things[GAME]["players"] if self.wanted(things, {"me": seat})]
 
 
-class Facts(NamedTuple):
+class PlayerFactQuestions(NamedTuple):
     """All the facts that a scenario asks its players about, and the rules that the answers must satisfy."""
 
-    recordable: dict[str, Fact]
+    recordable: dict[str, PlayerFactQuestion]
     """The facts that the `set` command can record, by name."""
-    amendable: dict[str, Fact]
+    amendable: dict[str, PlayerFactQuestion]
     """The facts that the `amend` command can change for a past turn. They include the recordable ones."""
     rules: list[AnswerConsistencyRule]
 
 
-class FactAnswersParam(Param):
+class FactAnswersParam(ActionParam):
     """A parameter that takes one or more `FACT=VALUE` pairs about one player."""
 
     name = "facts"
     many = True
 
-    def __init__(self, facts: dict[str, Fact]) -> None:
+    def __init__(self, facts: dict[str, PlayerFactQuestion]) -> None:
         self.facts = facts
 
-    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> FieldValue:
+    def parse(self, words: Sequence[CommandWord], things: FieldStore, args: Args) -> FieldValue:
         answers = []
         for word in words:
             name = fold(word.key or word.text)
             if name not in self.facts:
-                raise Invalid(f"{quoted(name)} is not a fact of this scenario{suggestion(name, self.facts)}")
+                raise InvalidInput(
+                    f"{quoted(name)} is not a fact of this scenario{suggestion(name, self.facts)}"
+                )
             if word.key is None:
-                raise Invalid(f"Give {name} a value, as in {name}=VALUE.")
+                raise InvalidInput(f"Give {name} a value, as in {name}=VALUE.")
             answers.append((name, self.facts[name].kind.parse(word.text, things)))
         return tuple(answers)
 
@@ -164,24 +166,24 @@ class FactAnswersParam(Param):
         if key is None:
             return [f"{name}=" for name in self.facts]
         return (
-            SingleParam(key, self.facts[fold(key)].kind).hints(things, None)
+            SingleValueParam(key, self.facts[fold(key)].kind).hints(things, None)
             if fold(key) in self.facts
             else []
         )
 
     def interview(self, at: ParamContext) -> Interview:
-        name = yield Question(
-            "Which?", "pick", tuple(Choice(name, fact.question) for name, fact in self.facts.items())
+        name = yield FormQuestion(
+            "Which?", "pick", tuple(AnswerChoice(name, fact.question) for name, fact in self.facts.items())
         )
         anything = at.allowing_anything()
-        answer = yield from SingleParam(name, self.facts[name].kind, self.facts[name].question).interview(
-            anything
-        )
+        answer = yield from SingleValueParam(
+            name, self.facts[name].kind, self.facts[name].question
+        ).interview(anything)
         return ((name, answer),)
 
 
-def record_facts(facts: Mapping[str, Fact], tx: Transaction, args: Args) -> None:
+def record_facts(facts: Mapping[str, PlayerFactQuestion], tx: Transaction, args: Args) -> None:
     """Store and log a player's answers. This is the effect of the `set` command."""
     for name, answer in args["facts"]:
         tx.set(args["player"], name, answer)
-        tx.log(answer_phrase(args["player"], facts[name].field, answer), kind=LineKind.ANSWER)
+        tx.log(answer_phrase(args["player"], facts[name].field, answer), kind=LogLineKind.ANSWER)

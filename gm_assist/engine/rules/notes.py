@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from gm_assist.engine.model.viewers import Secrets, Viewer, may_see_fields
-from gm_assist.errors import RuleFault
+from gm_assist.errors import RuleEvaluationError
 from gm_assist.scenario.expressions.loops import Loop, loop_arguments
 from gm_assist.scenario.expressions.scope import FieldRead
 from gm_assist.scenario.field_store import GAME, Evaluator, FieldStore, Phrase, ThingId
@@ -34,7 +34,7 @@ class ScreenNote:
         """
         try:
             return self._read(things, viewer, me) if things[GAME]["phase"] in self.phases else []
-        except RuleFault as fault:
+        except RuleEvaluationError as fault:
             return str(fault)
 
     def _read(self, things: FieldStore, viewer: Viewer, me: ThingId) -> list[tuple[Phrase, Phrase]] | str:

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from gm_assist.engine.arguments.kinds import ValueKind
-from gm_assist.engine.model.dice import Dice
-from gm_assist.engine.model.records import Move
+from gm_assist.engine.arguments.kinds import ArgumentType
+from gm_assist.engine.model.dice import RandomStream
+from gm_assist.engine.model.records import RecordedMove
 from gm_assist.engine.model.transaction import Effect, Transaction
 from gm_assist.engine.model.viewers import Viewer
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.notes import ScreenNote
-from gm_assist.engine.rules.scoring import ScoreGroup
+from gm_assist.engine.rules.scoring import AlternativeScoringRules
 from gm_assist.scenario.field_store import (
     Args,
     FieldStore,
@@ -22,7 +22,7 @@ from gm_assist.scenario.field_store import (
     always,
     never,
 )
-from gm_assist.scenario.problems import Mistake
+from gm_assist.scenario.problems import ScenarioMistake
 
 
 class CorrectableField(NamedTuple):
@@ -32,7 +32,7 @@ class CorrectableField(NamedTuple):
     """The sort of thing that has the value: `game`, `player` or a kind of piece."""
     name: str
     label: str
-    kind: ValueKind
+    kind: ArgumentType
     apply: Callable[[Transaction, ThingId, FieldValue], None]
     """A function that makes the correction, and logs as much of it as everyone may know."""
     is_list: bool = False
@@ -46,9 +46,9 @@ class CorrectableField(NamedTuple):
 
 MoveKey: TypeAlias = tuple[int, int]
 """The position of a move in a game's history: the index of its step, and its index within that step."""
-MoveHistory: TypeAlias = Mapping[MoveKey, Move]
-RedrawnArgs: TypeAlias = dict[MoveKey, Args]
-SecretResampler: TypeAlias = Callable[[FieldStore, MoveHistory, Viewer, Dice], RedrawnArgs | None]
+MoveHistory: TypeAlias = Mapping[MoveKey, RecordedMove]
+ResampledArgs: TypeAlias = dict[MoveKey, Args]
+SecretResampler: TypeAlias = Callable[[FieldStore, MoveHistory, Viewer, RandomStream], ResampledArgs | None]
 """A function that invents other secret arguments for the moves that one viewer did not fully see.
 
 It returns None if it finds none that fit, and must be tried again with other random numbers.
@@ -62,13 +62,13 @@ Provided = TypeVar("Provided")
 class ExtraScoring(NamedTuple):
     """The scoring rules that a mechanic adds to a phase, and the facts that the phase must ask for them."""
 
-    groups: list[ScoreGroup]
+    groups: list[AlternativeScoringRules]
     asks: list[str]
     cost: int
 
 
 @dataclass(slots=True)
-class Registry:
+class MechanicRegistry:
     """The parts that mechanics add to a scenario's rules as it is compiled.
 
     The engine uses these parts without knowing which mechanic added them.
@@ -109,7 +109,7 @@ class Registry:
     json_sections: list[Callable[[Any, FieldStore], dict[str, object]]] = field(default_factory=list)
     """Functions that return extra keys for the JSON view of a game. The values must be public."""
 
-    redrawers: list[SecretResampler] = field(default_factory=list)
+    resamplers: list[SecretResampler] = field(default_factory=list)
     real_secrets: list[Predicate] = field(default_factory=list)
     """Tests of whether the players hold physical secrets, such as real cards, that bots cannot see."""
 
@@ -117,7 +117,7 @@ class Registry:
 
     def add_action(self, action: Action) -> None:
         if action.name in self.actions:
-            raise Mistake(f'it brings its own "{action.name}", so no action can have that name')
+            raise ScenarioMistake(f'it brings its own "{action.name}", so no action can have that name')
         self.actions[action.name] = action
 
     def add_standing_rule(self, rule: Effect, *reads: str) -> None:

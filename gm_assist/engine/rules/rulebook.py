@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
-from gm_assist.engine.arguments.kinds import NumberKind, ValueKind
-from gm_assist.engine.model.events import Event
+from gm_assist.engine.arguments.kinds import ArgumentType, NumberArgumentType
+from gm_assist.engine.model.events import GameEvent
 from gm_assist.engine.model.field_rules import FieldRules
 from gm_assist.engine.model.private_fields import LAST_TURN
 from gm_assist.engine.model.transaction import Effect
-from gm_assist.engine.rules.action import Action, Requirement
-from gm_assist.engine.rules.facts import Fact, Facts
+from gm_assist.engine.rules.action import Action, ActionRequirement
+from gm_assist.engine.rules.facts import PlayerFactQuestion, PlayerFactQuestions
 from gm_assist.engine.rules.notes import ScenarioScreenNotes, ScreenNote
-from gm_assist.engine.rules.registry import Registry
-from gm_assist.engine.rules.scoring import Scoring, VictoryRules
-from gm_assist.errors import Invalid, Refusal
-from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.engine.rules.registry import MechanicRegistry
+from gm_assist.engine.rules.scoring import PhaseScoring, VictoryRules
+from gm_assist.errors import CommandRefused, InvalidInput
+from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Evaluator, FieldStore, FieldValue, Predicate
 from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.text import listing, quoted
@@ -39,12 +39,12 @@ class Phase:
     wanted: Evaluator
     repeats: Evaluator
     activations: bool | Literal["once"]
-    asks: tuple[Fact, ...]
-    needs: tuple[Requirement, ...]
+    asks: tuple[PlayerFactQuestion, ...]
+    needs: tuple[ActionRequirement, ...]
     warning: str | None
     enter: Effect
     leave: Effect
-    scoring: Scoring | None
+    scoring: PhaseScoring | None
     after: Effect
     cost: int
     has_steps: bool
@@ -88,7 +88,7 @@ class PhaseSchedule:
 
 
 @dataclass(frozen=True, slots=True)
-class Option:
+class GameOption:
     """A setting that the players choose when they start a game, such as whether there is a referee."""
 
     name: str
@@ -96,20 +96,20 @@ class Option:
     choices: dict[str, str]
     """The words that the option can be set to, each with its meaning. It is empty for a numeric option."""
     default: str
-    kind: ValueKind
+    kind: ArgumentType
 
     def every_value(self) -> Sequence[FieldValue]:
         kind = self.kind
-        return range(kind.least, kind.most + 1) if isinstance(kind, NumberKind) else kind.options([])
+        return range(kind.least, kind.most + 1) if isinstance(kind, NumberArgumentType) else kind.options([])
 
     def parse(self, text: str) -> FieldValue:
         try:
             value = self.kind.parse(text, [])
-        except Refusal:
+        except CommandRefused:
             accepted = listing(self.choices, "or") or "a whole number"
-            raise Invalid(f"The option {self.name} takes {accepted}, not {quoted(text)}.") from None
+            raise InvalidInput(f"The option {self.name} takes {accepted}, not {quoted(text)}.") from None
         if fault := self.kind.fault(value, []):
-            raise Invalid(f"The option {self.name}: {fault}")
+            raise InvalidInput(f"The option {self.name}: {fault}")
         return value
 
 
@@ -136,17 +136,17 @@ class Rulebook:
     document: object
     """The scenario's JSON with its kits filled in. Each saved game holds a copy."""
     scenario: Scenario
-    vocabulary: Vocabulary
+    vocabulary: ScenarioVocabulary
     field_rules: FieldRules
-    options: dict[str, Option]
+    options: dict[str, GameOption]
     option_rules: list[GameOptionConstraint]
-    facts: Facts
+    facts: PlayerFactQuestions
     schedule: PhaseSchedule
     victory: VictoryRules
     arrivals: JoinAndLeaveRules
     notes: ScenarioScreenNotes
-    registry: Registry
-    event_kinds: dict[str, type[Event]]
+    registry: MechanicRegistry
+    event_kinds: dict[str, type[GameEvent]]
     """The classes of event that a saved game can hold, by their tags."""
     actions: dict[str, Action] = field(default_factory=dict)
     """Every action by name, including the built-in actions, in the order that menus list them."""

@@ -13,16 +13,16 @@ from gm_assist.engine.model.private_fields import GONE, Snapshot, scoring_snapsh
 from gm_assist.engine.model.state import with_values
 from gm_assist.engine.model.transaction import Effect
 from gm_assist.engine.model.viewers import Secrets, Viewer, may_see_fields
-from gm_assist.errors import RuleFault, Unanswered
-from gm_assist.scenario.codegen import FunctionWriter, Inlinable, Those
-from gm_assist.scenario.expressions.compiler import Expression
-from gm_assist.scenario.expressions.fields import Field
+from gm_assist.errors import RuleEvaluationError, UnansweredFact
+from gm_assist.scenario.codegen import CandidateFilter, InlinableEvaluator, PythonFunctionWriter
+from gm_assist.scenario.expressions.compiler import CompiledExpression
+from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.expressions.loops import Loop
 from gm_assist.scenario.expressions.scope import FieldRead
-from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, Phrase, Seat, always
 from gm_assist.scenario.limits import LARGEST, LONGEST_LIST
-from gm_assist.scenario.schema.phases import ScoreSpec
+from gm_assist.scenario.schema.phases import ScoreLineSpec
 
 Conditions: TypeAlias = tuple[tuple[Evaluator, Evaluator], ...]
 """A goal's conditions, each as a test and the explanation given to a player who fails it."""
@@ -48,7 +48,7 @@ class ScoringRule:
     """One compiled rule that pays VP to each player who meets its condition."""
 
     rule: str
-    spec: ScoreSpec
+    spec: ScoreLineSpec
     who: Evaluator | None
     loop: Loop | None
     holds: Evaluator
@@ -74,7 +74,7 @@ class ScoringRule:
     @cached_property
     def awards(self) -> Callable[[FieldStore, Args], list[PointsAward]]:
         """A compiled function that lists the VP which this rule would pay the player `me`."""
-        writer = FunctionWriter("T, A")
+        writer = PythonFunctionWriter("T, A")
         if not self.spec.even_out:
             writer.line("if A['me'] not in T[0]['living']: return []")
         writer.unless(self.is_for if self.team else self.who or always, "return []")
@@ -99,7 +99,7 @@ class ScoringRule:
 
 
 @dataclass(frozen=True, slots=True)
-class ScoreGroup:
+class AlternativeScoringRules:
     """A list of alternative scoring rules, of which only the first that pays anything counts."""
 
     lines: tuple[ScoringRule, ...]
@@ -128,15 +128,17 @@ def score_line_of(rule: str | None) -> str:
     return (rule or "").rsplit("/", 2)[0]
 
 
-class Scoring:
+class PhaseScoring:
     """All the scoring rules of one phase."""
 
-    def __init__(self, phase: str, groups: Sequence[ScoreGroup], vocabulary: Vocabulary) -> None:
+    def __init__(
+        self, phase: str, groups: Sequence[AlternativeScoringRules], vocabulary: ScenarioVocabulary
+    ) -> None:
         self.phase, self.groups = phase, groups
         reads = (read for group in groups for read in group.reads)
         self.fields = sorted(vocabulary.stored_behind(reads) | {("game", "living")})
         """The stored fields that this phase's scoring depends on, each as its owner and its name."""
-        self._applying = Those((group, group.applies or always) for group in groups)
+        self._applying = CandidateFilter((group, group.applies or always) for group in groups)
         self._even_out = any(line.spec.even_out for group in groups for line in group.lines)
         self._owners = {owner for owner, _ in self.fields}
 
@@ -145,7 +147,7 @@ class Scoring:
         return seats_that_score(things) if self._even_out else things[GAME]["living"]
 
     def awards(self, things: FieldStore, seat: Seat) -> list[PointsAward]:
-        """List the VP that a player would be paid. Raise `Unanswered` if that depends on an
+        """List the VP that a player would be paid. Raise `UnansweredFact` if that depends on an
         unanswered fact.
         """
         awards = []
@@ -162,7 +164,7 @@ class Scoring:
             if not group.secrets or may_see_fields(group.secrets, things, viewer, seat):
                 try:
                     awards += group.awards(things, seat)
-                except (Unanswered, RuleFault):
+                except (UnansweredFact, RuleEvaluationError):
                     undecided = True
         return awards, undecided
 
@@ -175,7 +177,7 @@ class Scoring:
         gone = [(seat, GONE.key, how) for seat in things[GAME]["players"] if (how := GONE.of(things[seat]))]
         return (*read, *gone)
 
-    def _groups_for(self, things: FieldStore, seat: Seat) -> list[ScoreGroup]:
+    def _groups_for(self, things: FieldStore, seat: Seat) -> list[AlternativeScoringRules]:
         return self._applying.function(things, {"me": seat}) if seat in self.seats(things) else []
 
 
@@ -190,13 +192,13 @@ def as_scored(things: FieldStore, turn: int, phase: str) -> FieldStore:
 class VictoryGoal:
     """One way to win the game, with the players that it applies to and its conditions."""
 
-    who: Expression
+    who: CompiledExpression
     conditions: Conditions
-    met: Inlinable
+    met: InlinableEvaluator
     """The test of whether this goal applies to the player `me` and all of its conditions hold."""
     at_once: bool
     why: Evaluator
-    reveal: tuple[Evaluator, Field] | None
+    reveal: tuple[Evaluator, CompiledField] | None
     then: str
     label: str
     """The goal's reason for winning with its names and numbers made general, for use in statistics."""
@@ -221,10 +223,10 @@ class VictoryRules:
 
     standing_rules: Effect
     goals: list[VictoryGoal]
-    goals_of: Inlinable
+    goals_of: InlinableEvaluator
     """A compiled function that lists the goals which apply to the player `me`."""
     immediate_goals: list[VictoryGoal]
-    anyone_wins: Inlinable
+    anyone_wins: InlinableEvaluator
     """The test of whether any player who has not yet won meets an immediate goal."""
     cost: int
     """The evaluation steps needed to judge the standing rules and the goals once."""

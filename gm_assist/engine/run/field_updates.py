@@ -12,18 +12,18 @@ from gm_assist.engine.model.events import PieceCreated
 from gm_assist.engine.model.field_rules import FieldResetRule, FieldRules
 from gm_assist.engine.model.private_fields import LASTING_EFFECTS, PIECE_KIND
 from gm_assist.engine.model.transaction import Transaction
-from gm_assist.errors import Illegal, RuleFault
-from gm_assist.scenario.codegen import FunctionWriter
-from gm_assist.scenario.expressions.fields import Field
+from gm_assist.errors import IllegalCommand, RuleEvaluationError
+from gm_assist.scenario.codegen import PythonFunctionWriter
+from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.field_store import GAME, MARKS, FieldStore, FieldValue, PieceId, Seat, ThingId
 from gm_assist.scenario.limits import LONGEST_LIST
-from gm_assist.scenario.schema.fields import PieceSpec
+from gm_assist.scenario.schema.fields import PieceKindSpec
 from gm_assist.text import as_seen, quoted
 
 _MOST_THINGS = 5000
 
 
-def store_within_limits(tx: Transaction, thing: ThingId, field: Field, value: FieldValue) -> None:
+def store_within_limits(tx: Transaction, thing: ThingId, field: CompiledField, value: FieldValue) -> None:
     """Write a field, or refuse if the value is outside the field's limits.
 
     The refusal does not quote the value, which may be a secret.
@@ -33,19 +33,23 @@ def store_within_limits(tx: Transaction, thing: ThingId, field: Field, value: Fi
             raise _outside_limits(field)
     elif type(value) is tuple:
         if len(value) > LONGEST_LIST:
-            raise RuleFault(f"That would make the field {field.label} longer than {LONGEST_LIST} items.")
+            raise RuleEvaluationError(
+                f"That would make the field {field.label} longer than {LONGEST_LIST} items."
+            )
         for number in value if _holds_numbers(field) else ():
             if number is not None and not field.least <= number <= field.most:
                 raise _outside_limits(field)
     tx.set(thing, field.name, value)
 
 
-def _holds_numbers(field: Field) -> bool:
+def _holds_numbers(field: CompiledField) -> bool:
     return (field.type.item or field.type).name == "number"
 
 
-def _outside_limits(field: Field) -> RuleFault:
-    return RuleFault(f"That would take {field.label} outside its limits, {field.least} to {field.most}.")
+def _outside_limits(field: CompiledField) -> RuleEvaluationError:
+    return RuleEvaluationError(
+        f"That would take {field.label} outside its limits, {field.least} to {field.most}."
+    )
 
 
 def reset_fields(tx: Transaction, span: str) -> None:
@@ -82,7 +86,7 @@ def _reset_field(tx: Transaction, reset: FieldResetRule) -> None:
 @lru_cache(maxsize=8)
 def would_reset(field_rules: FieldRules, span: str) -> Callable[[FieldStore], bool]:
     """Return a compiled test of whether resetting the fields of this span of time would write anything."""
-    writer = FunctionWriter("T")
+    writer = PythonFunctionWriter("T")
     for reset in field_rules.resets[span]:
         changed = f"T[thing][{reset.field.name!r}] != {writer.constant(reset.start)}"
         with writer.block(f"for thing in {field_rules.holders_code(reset.owner)}"):
@@ -130,9 +134,11 @@ def create_pieces(
     spec, things = tx.field_rules.scenario.pieces[kind], tx.things
     noun = spec.label or kind
     if len(things[GAME][spec.plural]) + count > spec.most:
-        raise Illegal(f"A game has room for at most {spec.most} of these: {noun}.")
+        raise IllegalCommand(f"A game has room for at most {spec.most} of these: {noun}.")
     if len(things) + count > _MOST_THINGS:
-        raise Illegal(f"A game can have at most {_MOST_THINGS:,} pieces, counting those that were removed.")
+        raise IllegalCommand(
+            f"A game can have at most {_MOST_THINGS:,} pieces, counting those that were removed."
+        )
     names = (
         _next_numbers(things, kind, count)
         if name is None
@@ -160,17 +166,19 @@ def _next_numbers(things: FieldStore, kind: str, count: int) -> list[str]:
 
 
 def _names_for(
-    things: FieldStore, kind: str, spec: PieceSpec, name: str, owner: Seat | None, count: int
+    things: FieldStore, kind: str, spec: PieceKindSpec, name: str, owner: Seat | None, count: int
 ) -> list[str]:
     if not 0 < len(name) <= LONGEST_NAME:
-        raise Illegal(f"A name has 1 to {LONGEST_NAME} characters, and {quoted(name)} has {len(name)}.")
+        raise IllegalCommand(
+            f"A name has 1 to {LONGEST_NAME} characters, and {quoted(name)} has {len(name)}."
+        )
     taken = {
         as_seen(things[piece]["name"])
         for piece in things[owner or GAME][spec.plural]
         if not things[piece]["out"]
     }
     if count == 1 and as_seen(name) in taken:
-        raise Illegal(f"There is already a {spec.label or kind} called {name}.")
+        raise IllegalCommand(f"There is already a {spec.label or kind} called {name}.")
     free = (numbered for number in numbers(1) if as_seen(numbered := f"{name}-{number}") not in taken)
     return [name if count == 1 else next(free) for _ in range(count)]
 

@@ -4,38 +4,38 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from gm_assist.engine.model.events import ChanceUsed
-from gm_assist.engine.model.line_kinds import LineKind
-from gm_assist.engine.model.private_fields import NEWS, PINS_CLEARED, REFEREED
+from gm_assist.engine.model.line_kinds import LogLineKind
+from gm_assist.engine.model.private_fields import NEW_SECRET_COUNT, PINS_CLEARED, REFEREED
 from gm_assist.engine.model.records import (
     NO_SETTINGS,
     BotsSeated,
+    GameOpening,
+    HashedPin,
     HistoryEntry,
-    Look,
-    Opening,
-    Pin,
-    PinSet,
-    PlayedAlone,
+    PinChanged,
     Record,
-    Redo,
+    RedoRecord,
+    SecretsViewedRecord,
     SettingChange,
     SettingRecord,
-    Step,
-    Undo,
+    SoloModeChanged,
+    UndoableStep,
+    UndoRecord,
 )
-from gm_assist.engine.model.state import LogLine, State
+from gm_assist.engine.model.state import GameState, LogLine
 from gm_assist.engine.model.viewers import NO_REFEREE, REFEREE, Viewer, seat_of
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.judging import begin_transaction
 from gm_assist.engine.run.perform import perform
-from gm_assist.errors import Illegal
+from gm_assist.errors import IllegalCommand
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, Phrase, Seat, seats_up_to
 
 
-def _first_state(opening: Opening) -> State:
-    state = State.empty(opening.players)
+def _first_state(opening: GameOpening) -> GameState:
+    state = GameState.empty(opening.players)
     for event in opening.events:
         event.apply(state, 0)
     return state
@@ -48,7 +48,7 @@ def _keep_nothing(record: Record) -> None:
 class Game:
     """A game in progress. Every change is made as a record, which is saved before it takes effect."""
 
-    def __init__(self, book: Rulebook, opening: Opening, first: State | None = None) -> None:
+    def __init__(self, book: Rulebook, opening: GameOpening, first: GameState | None = None) -> None:
         """Start a game from its opening. `first` is the state after the opening, if it is already known."""
         self.book, self.opening = book, opening
         self.seed = opening.seed
@@ -80,26 +80,28 @@ class Game:
         """Return the name and the arguments of every action taken so far, oldest first."""
         return [(move.action, move.args) for past in self.done for move in past.step.moves]
 
-    def pin_of(self, viewer: Viewer) -> Pin | None:
+    def pin_of(self, viewer: Viewer) -> HashedPin | None:
         """Return a viewer's PIN, or None if they have none or a command has cleared it since it was set."""
         set_at = self._pins_set_at.get(viewer, 0)
         then = next((past.before for past in self.done if past.serial > set_at), self.state)
         before, now = (PINS_CLEARED.of(state.things[GAME]).count(viewer) for state in (then, self.state))
         return None if now > before else self.settings.pins.get(viewer)
 
-    def afresh(self, seed: int) -> "Game":
+    def restarted(self, seed: int) -> "Game":
         """Return an unsaved copy of this game at its start, with a different random seed."""
-        return Game(self.book, Opening(self.opening.players, seed, self.opening.events), self._initial_state)
+        return Game(
+            self.book, GameOpening(self.opening.players, seed, self.opening.events), self._initial_state
+        )
 
     def branch(self, seed: int) -> "Game":
         """Return an unsaved copy of this game as it stands, with no history and a different random seed."""
-        other = self.afresh(seed)
+        other = self.restarted(seed)
         other.serial, other.state = self.serial, self.state
         return other
 
     def after_steps(self, count: int) -> "Game":
         """Return an unsaved copy of this game as it stood after its first `count` steps, for viewing."""
-        other = self.afresh(0)
+        other = self.restarted(0)
         other.done, other.settings = self.done[:count], self.settings
         other.state = other.done[-1].after if other.done else self._initial_state
         return other
@@ -116,46 +118,48 @@ class Game:
             perform(self.book, tx, command)
         if self.book.field_rules.fallible:
             tx.check_fields()
-        step = Step(label or self.book.actions[commands[-1].action].label, tuple(tx.moves))
+        step = UndoableStep(label or self.book.actions[commands[-1].action].label, tuple(tx.moves))
         self.keep(step)
         self.serial += 1
         self._publish(step, tx.state)
         if self.watcher:
             self.watcher()
 
-    def adopt(self, step: Step) -> None:
+    def adopt(self, step: UndoableStep) -> None:
         """Save and apply a step that a copy of this game has already played from the same state."""
         self._commit(step)
 
     def undo(self) -> None:
         if not self.done:
-            raise Illegal("There is nothing to undo.")
-        self._commit(Undo(undo_notice(self.book, self.done)))
+            raise IllegalCommand("There is nothing to undo.")
+        self._commit(UndoRecord(undo_notice(self.book, self.done)))
 
     def redo(self) -> None:
         if not self.undone:
-            raise Illegal("There is nothing to redo.")
+            raise IllegalCommand("There is nothing to redo.")
         past = self.undone[-1]
         was_logged = undo_notice(self.book, [*self.done, past]) is not None
-        self._commit(Redo(("Redone: {text}.", (past.step.label,)) if was_logged else None))
+        self._commit(RedoRecord(("Redone: {text}.", (past.step.label,)) if was_logged else None))
 
     def look(self, viewer: Viewer) -> None:
         """Record that a viewer is being shown secrets on screen, and tell everyone so in the log."""
         if viewer in self.settings.bots:
             name = self.state.things[viewer]["name"]
-            raise Illegal(f"{name} is a bot, and keeps its secrets. Take over the seat to see them.")
+            raise IllegalCommand(f"{name} is a bot, and keeps its secrets. Take over the seat to see them.")
         if viewer != REFEREE:
             self._commit(
-                Look(viewer, None if self.settings.alone else ("{player} had a private look.", (viewer,)))
+                SecretsViewedRecord(
+                    viewer, None if self.settings.alone else ("{player} had a private look.", (viewer,))
+                )
             )
         elif REFEREED.of(self.state.things[GAME]):
-            self._commit(Look(viewer, ("The referee looked at every secret.", ())))
+            self._commit(SecretsViewedRecord(viewer, ("The referee looked at every secret.", ())))
         else:
-            raise Illegal(NO_REFEREE)
+            raise IllegalCommand(NO_REFEREE)
 
-    def glance(self, seat: Seat) -> None:
+    def record_phone_look(self, seat: Seat) -> None:
         """Record that a player has seen their new secrets on their own phone. Nothing is logged."""
-        self._commit(Look(seat, None))
+        self._commit(SecretsViewedRecord(seat, None))
 
     def remember(self, change: SettingChange, notice: Phrase | None = None) -> None:
         """Save and apply a change of setting, with an optional public notice for the log."""
@@ -166,29 +170,29 @@ class Game:
         spoil a save.
         """
         self.serial += 1
-        if isinstance(record, Step):
+        if isinstance(record, UndoableStep):
             state, serial = self.state.fork(), self.serial
             state.rules_are_settled = None
             for move in record.moves:
                 move.apply(state, serial)
             return self._publish(record, state)
         match record:
-            case Undo():
+            case UndoRecord():
                 self._step_back()
-            case Redo():
+            case RedoRecord():
                 self.done.append(self.undone.pop())
                 self.state = self.done[-1].after
-            case Look(viewer) if seat := seat_of(viewer):
-                self.looked[seat] = NEWS.of(self.state.things[seat])
+            case SecretsViewedRecord(viewer) if seat := seat_of(viewer):
+                self.looked[seat] = NEW_SECRET_COUNT.of(self.state.things[seat])
             case SettingRecord(change):
                 if isinstance(change, BotsSeated) and self._seats_another_person(change):
-                    self.settings = self.settings.after(PlayedAlone(False))
-                if isinstance(change, PinSet):
+                    self.settings = self.settings.after(SoloModeChanged(False))
+                if isinstance(change, PinChanged):
                     self._pins_set_at = {**self._pins_set_at, change.viewer: self.serial}
                 self.settings = self.settings.after(change)
         if record.notice:
             turn = self.state.things[GAME]["turn"]
-            self.notices.append(LogLine(self.serial, turn, None, record.notice, LineKind.NOTICE))
+            self.notices.append(LogLine(self.serial, turn, None, record.notice, LogLineKind.NOTICE))
         return None
 
     def _step_back(self) -> None:
@@ -197,7 +201,9 @@ class Game:
         self.state = past.before
         before, after = past.before.things, past.after.things
         self.looked = {
-            seat: min(news, NEWS.of(before[seat])) for seat, news in self.looked.items() if seat < len(before)
+            seat: min(news, NEW_SECRET_COUNT.of(before[seat]))
+            for seat, news in self.looked.items()
+            if seat < len(before)
         }
         if max(after[GAME]["players"]) >= len(before):
             self.notices = [self._with_names_fixed(line, before, after) for line in self.notices]
@@ -221,14 +227,14 @@ class Game:
         self.keep(record)
         self.restore(record)
 
-    def _publish(self, step: Step, state: State) -> None:
+    def _publish(self, step: UndoableStep, state: GameState) -> None:
         self.done.append(HistoryEntry(self.serial, step, self.state, state))
         self.undone.clear()
         if state.things[GAME]["players"] is not self.state.things[GAME]["players"]:
             self._update_settings_for_seats(step, state)
         self.state = state
 
-    def _update_settings_for_seats(self, step: Step, state: State) -> None:
+    def _update_settings_for_seats(self, step: UndoableStep, state: GameState) -> None:
         """Update the settings after the players change.
 
         A newcomer gets no PIN or token left over from an undone player, and ends solo play against bots.
@@ -236,7 +242,7 @@ class Game:
         if new := [seat for seat in state.things[GAME]["players"] if seat >= len(self.state.things)]:
             self.settings = self.settings.without(new)
             if self.settings.bots:
-                self.settings = self.settings.after(PlayedAlone(False))
+                self.settings = self.settings.after(SoloModeChanged(False))
         if any(move.starts_again for move in step.moves):
             self.settings = replace(self.settings, clock_used={})
 
@@ -279,6 +285,6 @@ def touched_a_secret(book: Rulebook, history: Sequence[HistoryEntry]) -> bool:
     return was_in_set_up or not triggers.in_play.isdisjoint(changed)
 
 
-def _goals_are_judged(book: Rulebook, state: State) -> bool:
+def _goals_are_judged(book: Rulebook, state: GameState) -> bool:
     phase = book.schedule.phases.get(state.things[GAME]["phase"])
     return phase is not None and phase.stage != "setup"

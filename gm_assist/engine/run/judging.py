@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
-from gm_assist.engine.model.line_kinds import LineKind
+from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.private_fields import (
     ABANDONED,
     BARRED_GOALS,
@@ -15,12 +15,12 @@ from gm_assist.engine.model.private_fields import (
     scoring_snapshot,
 )
 from gm_assist.engine.model.records import HistoryEntry
-from gm_assist.engine.model.state import State, uncancelled_lines, with_values
+from gm_assist.engine.model.state import GameState, uncancelled_lines, with_values
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.rules.scoring import Scoring, VictoryGoal
-from gm_assist.errors import RuleFault
+from gm_assist.engine.rules.scoring import PhaseScoring, VictoryGoal
+from gm_assist.errors import RuleEvaluationError
 from gm_assist.scenario.field_store import GAME, SHOWN, FieldStore, Seat
 
 CAP_RULE = "cap"
@@ -51,7 +51,7 @@ def apply_caps(tx: Transaction) -> None:
                     change -= share
 
 
-def pay_scores(scoring: Scoring, tx: Transaction) -> None:
+def pay_scores(scoring: PhaseScoring, tx: Transaction) -> None:
     """Work out a phase's VP for every player and then pay them, keeping what is needed to amend the turn."""
     things, of_game = tx.things, tx.things[GAME]
     due = [(seat, award) for seat in scoring.seats(things) for award in scoring.awards(things, seat)]
@@ -68,7 +68,7 @@ def pay_scores(scoring: Scoring, tx: Transaction) -> None:
 
 
 def begin_transaction(
-    book: Rulebook, before: State, seed: int, serial: int, history: Sequence[HistoryEntry] = ()
+    book: Rulebook, before: GameState, seed: int, serial: int, history: Sequence[HistoryEntry] = ()
 ) -> Transaction:
     """Start a transaction on a copy of a state, set up to judge the rules and goals of this scenario."""
     return Transaction(book.field_rules, partial(judge, book), before, seed, serial, history)
@@ -155,14 +155,14 @@ def _award_immediate_wins(goals: Sequence[VictoryGoal], tx: Transaction) -> None
         tx.put(seat, VERDICT, (*VERDICT.of(things[seat]), why))
         if goal.reveal:
             tx.reveal(goal.reveal[0](things, {"me": seat}), goal.reveal[1].name)
-        tx.say("{player} wins: {phrase}.", seat, why, kind=LineKind.OUTRIGHT_WIN)
+        tx.say("{player} wins: {phrase}.", seat, why, kind=LogLineKind.OUTRIGHT_WIN)
         tx.discloses = True
     for _, goal, _ in wins:
         winners = tuple(dict.fromkeys(seat for seat, _, _ in wins))
         tx.end_game(
             goal.then,
             ("The game ended with an outright win for {player}", (winners,)),
-            kind=LineKind.USUAL_ENDING,
+            kind=LogLineKind.USUAL_ENDING,
         )
 
 
@@ -234,7 +234,7 @@ def _without_points_that_deny_the_win(book: Rulebook, things: FieldStore) -> Fie
 
     rivals = [seat for seat in gone if set(book.field_rules.team_of(things, seat)).isdisjoint(stayers)]
     without_their_vp = with_values(things, {(seat, "vp"): 0 for seat in rivals})
-    with suppress(RuleFault):
+    with suppress(RuleEvaluationError):
         if not somebody_wins(things) and somebody_wins(without_their_vp):
             return without_their_vp
     return things

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import product
 
-from gm_assist.engine.arguments.kinds import NumberKind, PlayerNameArgumentType, name_fault
-from gm_assist.engine.model.line_kinds import LineKind
-from gm_assist.engine.model.records import Opening
-from gm_assist.engine.model.state import State
+from gm_assist.engine.arguments.kinds import NumberArgumentType, PlayerNameArgumentType, name_fault
+from gm_assist.engine.model.line_kinds import LogLineKind
+from gm_assist.engine.model.records import GameOpening
+from gm_assist.engine.model.state import GameState
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import COMMON_OPTIONS, Rulebook
@@ -19,7 +19,7 @@ from gm_assist.engine.run.field_updates import create_named_pieces, store_within
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.judging import begin_transaction
 from gm_assist.engine.run.turns import enter_next_phase
-from gm_assist.errors import Invalid, Refusal
+from gm_assist.errors import CommandRefused, InvalidInput
 from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, option_key, seats_up_to
 from gm_assist.text import fold, listing, quoted, suggestion
 
@@ -33,14 +33,14 @@ def options_from(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
     options: dict[str, str] = {}
     for name, value in pairs:
         if fold(name) in options:
-            raise Invalid(f"The option {quoted(name)} is given twice.")
+            raise InvalidInput(f"The option {quoted(name)} is given twice.")
         options[fold(name)] = value
     return options
 
 
 def open_game(
     book: Rulebook, names: Sequence[str], options: Mapping[str, str], *, is_a_sample: bool = False
-) -> Opening:
+) -> GameOpening:
     """Check the players' names and the options, and return the opening of a new game.
 
     With `is_a_sample`, as for a picture of the map, options that contradict each other are allowed.
@@ -49,15 +49,17 @@ def open_game(
     _check_names(book, names)
     for name in options:
         if name not in (known := [*book.options, "seed"]):
-            raise Invalid(
+            raise InvalidInput(
                 f"{quoted(name)} is not an option of {book.scenario.title}{suggestion(name, known)}"
             )
     values = {name: option.parse(options.get(name, option.default)) for name, option in book.options.items()}
     if "seed" in options and not values["referee"]:
-        raise Invalid("With referee=no there can be no seed: whoever knew it could work out every secret.")
+        raise InvalidInput(
+            "With referee=no there can be no seed: whoever knew it could work out every secret."
+        )
     seed = _seed(options["seed"]) if "seed" in options else secrets.randbits(128)
 
-    tx = begin_transaction(book, State.empty(len(names)), seed, 0)
+    tx = begin_transaction(book, GameState.empty(len(names)), seed, 0)
     seats = tx.things[GAME]["players"]
     for seat, name in zip(seats, names, strict=True):
         tx.set(seat, "name", name)
@@ -65,10 +67,10 @@ def open_game(
         tx.set(GAME, option_key(name), value)
     for rule in () if is_a_sample else book.option_rules:
         if not rule.holds(tx.things, {}):
-            raise Invalid(book.field_rules.wording.phrase(rule.message(tx.things, {}), tx.things))
+            raise InvalidInput(book.field_rules.wording.phrase(rule.message(tx.things, {}), tx.things))
     begin_set_up(book, tx)
     tx.check_fields()
-    return Opening(len(names), seed, tuple(tx.events))
+    return GameOpening(len(names), seed, tuple(tx.events))
 
 
 def begin_set_up(book: Rulebook, tx: Transaction) -> None:
@@ -88,7 +90,7 @@ def begin_set_up(book: Rulebook, tx: Transaction) -> None:
             store_within_limits(tx, thing, field, field.starting(tx.things, thing))
     for opener in book.registry.on_opening:
         opener(tx, {})
-    tx.say("{text} begins, with {player}.", book.scenario.title, seats, kind=LineKind.ROUTINE)
+    tx.say("{text} begins, with {player}.", book.scenario.title, seats, kind=LogLineKind.ROUTINE)
     enter_next_phase(book, tx, "setup", 0)
 
 
@@ -98,17 +100,17 @@ def _check_names(book: Rulebook, names: Sequence[str]) -> None:
         wanted = str(seats.min) if seats.min == seats.max else f"{seats.min} to {seats.max}"
         given = "1 name was" if len(names) == 1 else f"{len(names)} names were"
         read_as = f": {listing(map(quoted, names))}" if any(" " in name for name in names) else ""
-        raise Invalid(f"{book.scenario.title} is for {wanted} players, and {given} given{read_as}.")
+        raise InvalidInput(f"{book.scenario.title} is for {wanted} players, and {given} given{read_as}.")
     for index, name in enumerate(names):
         if fault := name_fault(name, names[:index]):
-            raise Invalid(fault)
+            raise InvalidInput(fault)
 
 
 def _seed(text: str) -> int:
     try:
-        return NumberKind(0, 0).parse(text, [])
-    except Refusal:
-        raise Invalid("The seed must be a whole number of at most 40 digits.") from None
+        return NumberArgumentType(0, 0).parse(text, [])
+    except CommandRefused:
+        raise InvalidInput("The seed must be a whole number of at most 40 digits.") from None
 
 
 def is_fixed(book: Rulebook, owner: str, name: str) -> bool:
@@ -152,10 +154,10 @@ def opening_moments(book: Rulebook, players: int, options: dict[str, str]) -> It
     """Yield the game's fields at each phase of set-up and turn 1, as far as the app can play alone."""
     try:
         game = Game(book, open_game(book, [f"P{seat}" for seat in range(players)], {**options, "seed": "0"}))
-    except Invalid:  # the file rules this game out
+    except InvalidInput:  # the file rules this game out
         return
     yield game.state.things
-    with suppress(Refusal):
+    with suppress(CommandRefused):
         while game.state.things[GAME]["turn"] <= 1:
             game.play(Command("next", {"phase": None}, forced=True))
             yield game.state.things

@@ -16,7 +16,13 @@ from gm_assist.engine.rules.check import (
 from gm_assist.engine.rules.rulebook import MOST_TURNS, Phase, Rulebook
 from gm_assist.engine.run.judging import name_winners
 from gm_assist.engine.run.turns import apply_rules_and_goals, current_phase, leave_phase
-from gm_assist.errors import Illegal, Invalid, RuleFault, SecretFault, Unanswered
+from gm_assist.errors import (
+    ConcealedRuleError,
+    IllegalCommand,
+    InvalidInput,
+    RuleEvaluationError,
+    UnansweredFact,
+)
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import GAME, Args, FieldStore
 from gm_assist.scenario.limits import COSTLIEST_COMMAND
@@ -32,10 +38,10 @@ def perform(book: Rulebook, tx: Transaction, command: Command) -> None:
     name, args, forced = command
     action, things, moves_before = book.actions[name], tx.things, tx.move_count
     if moves_before >= MOST_MOVES:
-        raise RuleFault(f"That would take more than {MOST_MOVES} steps.")
+        raise RuleEvaluationError(f"That would take more than {MOST_MOVES} steps.")
     tx.work += action.cost.total
     if tx.work > COSTLIEST_COMMAND:
-        raise RuleFault(TOO_MUCH_WORK)
+        raise RuleEvaluationError(TOO_MUCH_WORK)
     args = args.copy()
     check = action.compiled_whole_check or compile_whole_check(action)
     if first_failed_requirement(action, things, args, True) if forced else check(things, args):
@@ -67,7 +73,7 @@ def _draw_chance(book: Rulebook, tx: Transaction, action: Action, args: Args, fo
         if param.name in args:
             continue
         if not param.chance:
-            raise Invalid(f'"{action.name}" needs its {param.name}.')
+            raise InvalidInput(f'"{action.name}" needs its {param.name}.')
         at = param_context(action, param, tx.things, args, forced, book.field_rules.wording)
         args[param.name] = param.draw(
             at, tx.dice(dice_purpose(action, args), param.draw_salt(tx.things, args))
@@ -99,7 +105,7 @@ def next_phase(book: Rulebook, tx: Transaction, args: Args) -> None:
         perform(book, tx, Command("next", {"phase": None}, forced))
         if tx.things[GAME]["phase"] in (target, OVER):
             return None
-    raise Illegal(f'{MOST_TURNS} turns did not reach "{target}".')
+    raise IllegalCommand(f'{MOST_TURNS} turns did not reach "{target}".')
 
 
 def _settle_and_leave(book: Rulebook, tx: Transaction, phase: Phase, forced: bool) -> None:
@@ -107,9 +113,9 @@ def _settle_and_leave(book: Rulebook, tx: Transaction, phase: Phase, forced: boo
     for rule in phase.needs:
         if (test := rule.under_force if forced else rule.holds) and not test(tx.things, {}):
             message = book.field_rules.wording.phrase(rule.message(tx.things, {}), tx.things)
-            raise Illegal(message, forceable=not rule.under_force)
+            raise IllegalCommand(message, forceable=not rule.under_force)
     if phase.asks and (missing := unanswered_facts(phase, tx.things)):
-        raise Unanswered("; ".join(missing))
+        raise UnansweredFact("; ".join(missing))
     due = book.due[phase.id]
     while (owing := due and _any_owed(due, tx.things)) and (command := _next_default(book, tx, phase)):
         _settle(book, tx, command)
@@ -125,7 +131,7 @@ def _settle_and_leave(book: Rulebook, tx: Transaction, phase: Phase, forced: boo
                 tx.things[args[ACTOR]]["name"] for owed_action, args in owed if owed_action is action and args
             )
             steps.append(f"{action.label} ({names})" if names else action.label)
-        raise Illegal(f"Still to be done: {'; '.join(steps)}.", forceable=True)
+        raise IllegalCommand(f"Still to be done: {'; '.join(steps)}.", forceable=True)
     leave_phase(book, tx, phase)
 
 
@@ -143,9 +149,11 @@ def _settle(book: Rulebook, tx: Transaction, command: Command) -> None:
     private = book.actions[command.action].secrecy.private(tx.things, {})
     try:
         perform(book, tx, command)
-    except RuleFault as fault:
+    except RuleEvaluationError as fault:
         if private:
-            raise SecretFault(fault.cause if isinstance(fault, SecretFault) else str(fault)) from None
+            raise ConcealedRuleError(
+                fault.cause if isinstance(fault, ConcealedRuleError) else str(fault)
+            ) from None
         raise
 
 

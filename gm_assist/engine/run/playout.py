@@ -8,13 +8,13 @@ half-way therefore spoils the game.
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache, partial
 
-from gm_assist.engine.model.dice import Dice
-from gm_assist.engine.model.events import Event
+from gm_assist.engine.model.dice import RandomStream
+from gm_assist.engine.model.events import GameEvent
 from gm_assist.engine.model.field_rules import FieldRules
-from gm_assist.engine.model.line_kinds import LineKind
+from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.private_fields import draw_count
-from gm_assist.engine.model.records import Opening
-from gm_assist.engine.model.state import State
+from gm_assist.engine.model.records import GameOpening
+from gm_assist.engine.model.state import GameState
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.viewers import Audience
 from gm_assist.engine.rules.action import Command
@@ -31,7 +31,7 @@ class Playout(Game):
     def __init__(self, game: Game, seed: int) -> None:
         book = game.book
         self._tx = _InPlaceTransaction(book.field_rules, partial(judge, book), game.state, seed, game.serial)
-        super().__init__(book, Opening(game.opening.players, seed, game.opening.events), self._tx.state)
+        super().__init__(book, GameOpening(game.opening.players, seed, game.opening.events), self._tx.state)
         self.serial = game.serial
         self.moves = self._tx.moves_made
         """The actions and arguments played in this playout, not counting those of the game it was copied
@@ -80,7 +80,7 @@ class _InPlaceTransaction(Transaction):
         self,
         field_rules: FieldRules,
         judge: Callable[[Transaction], None],
-        before: State,
+        before: GameState,
         seed: int,
         serial: int,
     ) -> None:
@@ -96,26 +96,30 @@ class _InPlaceTransaction(Transaction):
         if field in self._watched:
             self.state.rules_are_settled = None
 
-    def emit(self, event: Event) -> None:
+    def emit(self, event: GameEvent) -> None:
         event.apply(self.state, self.serial)
         self.changes += 1
         self.already_reset.difference_update(fields := event.fields_changed())
         if not self._watched.isdisjoint(fields):
             self.state.rules_are_settled = None
 
-    def log(self, phrase: Phrase, audience: Audience = None, kind: str = LineKind.EVENT) -> None:
+    def log(self, phrase: Phrase, audience: Audience = None, kind: str = LogLineKind.EVENT) -> None:
         self.changes += 1
 
     def say(
-        self, words: str, *values: FieldValue, audience: Audience = None, kind: LineKind = LineKind.EVENT
+        self,
+        words: str,
+        *values: FieldValue,
+        audience: Audience = None,
+        kind: LogLineKind = LogLineKind.EVENT,
     ) -> None:
         self.changes += 1
 
-    def dice(self, purpose: str, salt: str = "") -> Dice:
+    def dice(self, purpose: str, salt: str = "") -> RandomStream:
         key, of_game = draw_count(purpose).key, self.things[GAME]
         of_game[key] = (count := of_game.get(key, 0)) + 1
         self.changes += 1
-        return Dice(self.seed, purpose + salt, count)
+        return RandomStream(self.seed, purpose + salt, count)
 
     def close_move(self, action: str, args: Args, forced: bool) -> None:
         self.moves_made.append((action, args))

@@ -9,7 +9,7 @@ from gm_assist.engine.model.private_fields import (
     ABANDONED,
     BARRED_GOALS,
     GONE,
-    NEWS,
+    NEW_SECRET_COUNT,
     OLD_SECRET_COUNT,
     STILL_TO_ACTIVATE,
     VERDICT,
@@ -32,7 +32,10 @@ def secrets_are_dealt(book: Rulebook, things: FieldStore) -> bool:
     rules = book.field_rules
     return (
         things[GAME]["turn"] > 0
-        or any(NEWS.of(things[seat]) > OLD_SECRET_COUNT.of(things[seat]) for seat in things[GAME]["players"])
+        or any(
+            NEW_SECRET_COUNT.of(things[seat]) > OLD_SECRET_COUNT.of(things[seat])
+            for seat in things[GAME]["players"]
+        )
         or any(
             DEALT.is_on(things[thing], field.name)
             for owner, field in rules.stored
@@ -125,7 +128,7 @@ def set_up_again(book: Rulebook, tx: Transaction, seats: tuple[Seat, ...], why: 
     tx.emit(SetUpRestarted(seats))
     tx.already_reset.clear()
     for seat in seats:
-        tx.put(seat, OLD_SECRET_COUNT, NEWS.of(tx.things[seat]))
+        tx.put(seat, OLD_SECRET_COUNT, NEW_SECRET_COUNT.of(tx.things[seat]))
     tx.say("{phrase}, so set-up begins again.", why)
     begin_set_up(book, tx)
 

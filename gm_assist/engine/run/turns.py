@@ -4,13 +4,13 @@ end.
 
 from collections.abc import Sequence
 
-from gm_assist.engine.model.line_kinds import LineKind
+from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.private_fields import (
     ALERT,
     ENDING,
     LAST_TURN,
     LEDGER_LENGTH_BEFORE_SCORING,
-    NEWS,
+    NEW_SECRET_COUNT,
     OLD_SECRET_COUNT,
     STILL_TO_ACTIVATE,
 )
@@ -19,7 +19,7 @@ from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.rulebook import MOST_TURNS, Phase, Rulebook, Stage
 from gm_assist.engine.run.field_updates import reset_fields
 from gm_assist.engine.run.judging import judge, name_winners, pay_scores
-from gm_assist.errors import RuleFault
+from gm_assist.errors import RuleEvaluationError
 from gm_assist.scenario.expressions.fields import OVER, ROUND_NUMBER
 from gm_assist.scenario.field_store import GAME, FieldStore, Phrase, Seat, always, never
 
@@ -135,7 +135,7 @@ def leave_phase(book: Rulebook, tx: Transaction, phase: Phase) -> None:
     if is_scored and len(tx.state.ledger) == (
         lines if (before := LEDGER_LENGTH_BEFORE_SCORING.of(tx.things[GAME])) is None else before
     ):
-        tx.say("Nobody scores.", kind=LineKind.NO_POINTS)
+        tx.say("Nobody scores.", kind=LogLineKind.NO_POINTS)
     if (tx.ending or not tx.state.rules_are_settled) and apply_rules_and_goals(book, tx):
         return
     again = phase.repeats is not never and phase.repeats(tx.things, {})
@@ -157,10 +157,10 @@ def enter_next_phase(
             if LAST_TURN.of(tx.things[GAME]):
                 return end_the_turns(book, tx, "closing", plain_phrase("The game was called"))
             why = plain_phrase("The last turn was played")
-            return end_the_turns(book, tx, "closing", why, LineKind.USUAL_ENDING)
+            return end_the_turns(book, tx, "closing", why, LogLineKind.USUAL_ENDING)
         begin_turn(tx, turn + 1)
         stage, place, repeating = "turn", 0, False
-    raise RuleFault("The scenario skips every phase of every turn.")
+    raise RuleEvaluationError("The scenario skips every phase of every turn.")
 
 
 def _next_wanted(book: Rulebook, tx: Transaction, stage: Stage, place: int, repeating: bool) -> Phase | None:
@@ -174,7 +174,7 @@ def _next_wanted(book: Rulebook, tx: Transaction, stage: Stage, place: int, repe
         if phase.wanted is always or phase.wanted(tx.things, {}):
             return phase
         place, repeating = place + 1, False
-    raise RuleFault(
+    raise RuleEvaluationError(
         'The scenario skips every phase of a round, and its "until" does not hold (at phases.rounds).'
     )
 
@@ -204,11 +204,11 @@ def begin_turn(tx: Transaction, turn: int) -> None:
         reset_fields(tx, "round")
         reset_fields(tx, "turn")
     tx.spend(tx.field_rules.reset_cost)
-    tx.say("Turn {number} begins.", turn, kind=LineKind.ROUTINE)
+    tx.say("Turn {number} begins.", turn, kind=LogLineKind.ROUTINE)
 
 
 def end_the_turns(
-    book: Rulebook, tx: Transaction, target: str, why: Phrase, kind: LineKind = LineKind.EVENT
+    book: Rulebook, tx: Transaction, target: str, why: Phrase, kind: LogLineKind = LogLineKind.EVENT
 ) -> None:
     """Stop playing turns, log why, and go to the closing phases or straight to the end of the game."""
     _clear_phase_state(tx)
@@ -233,7 +233,7 @@ def _clear_phase_state(tx: Transaction) -> None:
         tx.alert(None)
     if tx.for_people and of_game["turn"]:  # after set-up, a skipped look is not pressed
         for seat in of_game["players"]:
-            if (news := NEWS.of(things[seat])) != OLD_SECRET_COUNT.of(things[seat]):
+            if (news := NEW_SECRET_COUNT.of(things[seat])) != OLD_SECRET_COUNT.of(things[seat]):
                 tx.put(seat, OLD_SECRET_COUNT, news)
     if of_game["active"] is not None:
         tx.set(GAME, "active", None)

@@ -5,9 +5,9 @@ from contextlib import suppress
 from itertools import takewhile
 from typing import NamedTuple
 
-from gm_assist.engine.arguments.kinds import PieceKind
-from gm_assist.engine.arguments.param import ACTOR, ListParam, OwnPieceParam, SingleParam
-from gm_assist.engine.model.private_fields import NEWS, OLD_SECRET_COUNT
+from gm_assist.engine.arguments.kinds import PieceArgumentType
+from gm_assist.engine.arguments.param import ACTOR, ListParam, OwnPieceParam, SingleValueParam
+from gm_assist.engine.model.private_fields import NEW_SECRET_COUNT, OLD_SECRET_COUNT
 from gm_assist.engine.model.state import kind_of_thing
 from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer
 from gm_assist.engine.rules.action import Action, Command
@@ -15,9 +15,9 @@ from gm_assist.engine.rules.check import explain_refusal, open_choices, refusal_
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.judging import begin_transaction
 from gm_assist.engine.run.turns import next_to_go, still_to_go
-from gm_assist.errors import Illegal, Refusal, RuleFault
+from gm_assist.errors import CommandRefused, IllegalCommand, RuleEvaluationError
 from gm_assist.scenario.field_store import GAME, Args, PieceId, Seat
-from gm_assist.scenario.schema.actions import StepSpec
+from gm_assist.scenario.schema.actions import EffectStepSpec
 from gm_assist.text import listing
 
 
@@ -30,7 +30,7 @@ class MenuEntry(NamedTuple):
     forceable: bool = False
 
 
-class PieceMove(NamedTuple):
+class PieceActionOption(NamedTuple):
     """An action that one piece could take, with its target if it has one, or the reason that it
     is refused.
     """
@@ -38,26 +38,26 @@ class PieceMove(NamedTuple):
     action: Action
     args: Args
     target: PieceId | None
-    refusal: Illegal | None
+    refusal: IllegalCommand | None
 
 
 def acting_piece(action: Action) -> tuple[str, str] | None:
     """If one of a player's pieces takes this action, return that argument's name and the kind of piece."""
     param = next(iter(action.params[1:2]), None)
-    if isinstance(param, OwnPieceParam) and isinstance(param.kind, PieceKind) and not param.optional:
+    if isinstance(param, OwnPieceParam) and isinstance(param.kind, PieceArgumentType) and not param.optional:
         return param.name, param.kind.name
     return None
 
 
-def _takes_out(steps: Sequence[StepSpec]) -> bool:
+def _takes_out(steps: Sequence[EffectStepSpec]) -> bool:
     return any(step.out or _takes_out(step.do) for step in steps)
 
 
-def _lets_out_a_secret(steps: Sequence[StepSpec]) -> bool:
+def _lets_out_a_secret(steps: Sequence[EffectStepSpec]) -> bool:
     return any(step.discloses or step.reveal or _lets_out_a_secret(step.do) for step in steps)
 
 
-class Menu:
+class ActionMenu:
     """The actions that one viewer can take now, and the players that the game is waiting for."""
 
     def __init__(self, game: Game, viewer: Viewer) -> None:
@@ -99,7 +99,7 @@ class Menu:
             entry.closed and entry.action.choice.default is not None and entry.action.choice.owed
         ) and not open_choices(entry.action, self._things)
 
-    def moves_of(self, piece: PieceId) -> list[PieceMove]:
+    def moves_of(self, piece: PieceId) -> list[PieceActionOption]:
         """List the actions that a player's piece could take, with one entry for each legal target."""
         things, wording, moves = self._things, self.book.field_rules.wording, []
         for action in (entry.action for entry in self.entries()):
@@ -109,12 +109,14 @@ class Menu:
                     unavailable_reason(action, things, args, wording),
                     next(iter(action.params[2:]), None),
                 )
-                if error or not (isinstance(target, SingleParam) and isinstance(target.kind, PieceKind)):
-                    moves.append(PieceMove(action, args, None, error))
+                if error or not (
+                    isinstance(target, SingleValueParam) and isinstance(target.kind, PieceArgumentType)
+                ):
+                    moves.append(PieceActionOption(action, args, None, error))
                     continue
                 ways = ((other, {**args, target.name: other}) for other in target.options(things, args))
                 moves += [
-                    PieceMove(action, way, other, None)
+                    PieceActionOption(action, way, other, None)
                     for other, way in ways
                     if not refusal_reason(action, things, way)
                 ]
@@ -173,7 +175,7 @@ class Menu:
         ):
             return False
         trial = self._game.branch(0)
-        with suppress(Refusal):
+        with suppress(CommandRefused):
             trial.play(command)
         after = trial.state.things[GAME]["phase"]
         return after != self._phase and (after not in stages or stages[after].stage == "closing")
@@ -189,7 +191,7 @@ class Menu:
         if secret or not _takes_out(steps):
             return []
         trial = begin_transaction(self.book, self._game.state, 0, 0)
-        with suppress(Refusal):
+        with suppress(CommandRefused):
             phase.leave(trial, {})
         return [seat for seat in self._things[GAME]["living"] if trial.things[seat]["out"]]
 
@@ -202,7 +204,7 @@ class Menu:
         for param in (param for param in action.params if param.name in command.args and param.name in slots):
             value, slot = command.args[param.name], slots[param.name]
             each = param.each if isinstance(param, ListParam) else param
-            if isinstance(each, SingleParam):
+            if isinstance(each, SingleValueParam):
                 words = listing(
                     each.kind_for(command.args).label(item, self._things)
                     for item in (value if each is not param else [value])
@@ -220,7 +222,7 @@ class Menu:
         active = things[GAME]["active"]
         if not (mover and active) or self.refusal(command):
             return None
-        with suppress(RuleFault, KeyError):  # it may name chance that is still to be drawn
+        with suppress(RuleEvaluationError, KeyError):  # it may name chance that is still to be drawn
             if (seat := mover(things, command.args)) in things[GAME]["players"] and seat != active:
                 return f"Recorded for {things[seat]['name']}, though it is {things[active]['name']}'s go."
         return None
@@ -251,7 +253,7 @@ class Menu:
             and not action.secrecy.private(self._things, {})
         ]
 
-    def refusal(self, command: Command) -> Illegal | None:
+    def refusal(self, command: Command) -> IllegalCommand | None:
         """Return the error that would refuse a command, or None if it is legal. The command is not carried
         out.
         """
@@ -298,7 +300,9 @@ class Menu:
     def has_news(self, seat: Seat) -> bool:
         """Say whether a player has been given a secret in this phase that they have not yet looked at."""
         player = self._things[seat]
-        return bool(NEWS.of(player) > max(self._game.looked.get(seat, 0), OLD_SECRET_COUNT.of(player)))
+        return bool(
+            NEW_SECRET_COUNT.of(player) > max(self._game.looked.get(seat, 0), OLD_SECRET_COUNT.of(player))
+        )
 
     def _is_called(self, seat: Seat) -> bool:
         """Say whether a player should look at a new secret now, rather than in a later phase."""

@@ -11,10 +11,10 @@ from gm_assist.engine.model.viewers import may_see_fields
 from gm_assist.engine.rules.scoring import VictoryGoal
 from gm_assist.engine.run.judging import no_winner
 from gm_assist.engine.views.scores import ScoreView
-from gm_assist.engine.views.viewpoint import Viewpoint, ViewSection
-from gm_assist.errors import RuleFault
+from gm_assist.engine.views.viewpoint import BaseGameView, ViewSection
+from gm_assist.errors import RuleEvaluationError
 from gm_assist.scenario.expressions.types import NUMBER
-from gm_assist.scenario.field_store import GAME, Evaluator, FieldStore, Seat, Thing, ThingId
+from gm_assist.scenario.field_store import GAME, Evaluator, FieldStore, GameObjectFields, Seat, ThingId
 from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.text import listing
 
@@ -37,7 +37,7 @@ class FinalPlacing(NamedTuple):
     """Whether the player won, drew or lost. It is None in an unfinished or abandoned game."""
 
 
-def placings(view: Viewpoint) -> dict[Seat, FinalPlacing]:
+def placings(view: BaseGameView) -> dict[Seat, FinalPlacing]:
     """Return every player's place and result, best first.
 
     The winners, or else those who drew, share first place. The rest follow by VP, and last come any who left
@@ -62,7 +62,7 @@ def placings(view: Viewpoint) -> dict[Seat, FinalPlacing]:
     }
 
 
-def who_drew(view: Viewpoint) -> str | None:
+def who_drew(view: BaseGameView) -> str | None:
     """Return a sentence that says who drew, if some players drew and others lost. Otherwise return None."""
     drew = [view.name(seat) for seat, placing in placings(view).items() if placing.result == "draw"]
     if len(drew) in (0, len(view.seats)):
@@ -150,13 +150,14 @@ class _DrawnGameJudge(ViewSection):
     def _public_fields(self) -> FieldStore:
         """A copy of the game's fields that leaves out every hidden field, even one that has been shown."""
 
-        def public(thing: ThingId) -> Thing:
+        def public(thing: ThingId) -> GameObjectFields:
             fields, values = (
                 self.book.field_rules.fields.get(kind_of_thing(self._things, thing), {}),
                 self._things[thing],
             )
             return cast(
-                Thing, {key: values[key] for key in values if key not in fields or fields[key].seen == "all"}
+                GameObjectFields,
+                {key: values[key] for key in values if key not in fields or fields[key].seen == "all"},
             )
 
         return [public(cast(ThingId, number)) for number in range(len(self._things))]
@@ -168,7 +169,7 @@ def _may_hold(test: Evaluator, things: FieldStore, seat: Seat) -> bool:
     """
     try:
         return bool(test(things, {"me": seat}))
-    except (KeyError, RuleFault):
+    except (KeyError, RuleEvaluationError):
         return True
 
 

@@ -11,14 +11,14 @@ from gm_assist.engine.arguments.questions import BY_THE_APP
 from gm_assist.engine.model.private_fields import ALERT, LASTING_EFFECTS, SCORED
 from gm_assist.engine.model.state import kind_of_thing
 from gm_assist.engine.model.viewers import seat_of
-from gm_assist.engine.rules.facts import Fact, GivenFacts, in_a_workable_order
+from gm_assist.engine.rules.facts import GivenFacts, PlayerFactQuestion, in_a_workable_order
 from gm_assist.engine.run.turns import still_to_go
 from gm_assist.engine.views.log import LogView
 from gm_assist.engine.views.outcome import OutcomeView
 from gm_assist.engine.views.scores import ScoreView
-from gm_assist.engine.views.viewpoint import ShownNote, Viewpoint, ViewSection
-from gm_assist.errors import RuleFault
-from gm_assist.scenario.expressions.fields import ROUND_NUMBER, Field
+from gm_assist.engine.views.viewpoint import BaseGameView, ShownNote, ViewSection
+from gm_assist.errors import RuleEvaluationError
+from gm_assist.scenario.expressions.fields import ROUND_NUMBER, CompiledField
 from gm_assist.scenario.field_store import GAME, FieldValue, Seat, ThingId, always, never
 
 
@@ -60,7 +60,7 @@ class ProgressView(ViewSection):
         """Name the phase or turn that `next` would lead to, as far as that can be told beforehand."""
         try:
             return self._upcoming()
-        except RuleFault:
+        except RuleEvaluationError:
             return "the next phase"
 
     def _upcoming(self) -> str:
@@ -85,12 +85,12 @@ class ProgressView(ViewSection):
 class FactQuestionsView(ViewSection):
     """The section of a view that gives what screens need to ask the players for facts about the table."""
 
-    def answers_to(self, fact: Fact) -> dict[str, FieldValue]:
+    def answers_to(self, fact: PlayerFactQuestion) -> dict[str, FieldValue]:
         """Return the possible answers to a fact by their labels, if the answers can be listed."""
         listed = (value for value in fact.kind.options(self._things) if value is not None)
         return {self.label(fact, value): value for value in listed}
 
-    def label(self, fact: Fact, value: FieldValue) -> str:
+    def label(self, fact: PlayerFactQuestion, value: FieldValue) -> str:
         return fact.kind.label(value, self._things)
 
     def in_a_workable_order(
@@ -98,7 +98,7 @@ class FactQuestionsView(ViewSection):
     ) -> list[tuple[Seat, GivenFacts]]:
         return in_a_workable_order(self.book.facts.rules, self._things, answers)
 
-    def asked_of(self, fact: Fact) -> list[Seat]:
+    def asked_of(self, fact: PlayerFactQuestion) -> list[Seat]:
         return fact.asked_of(self._things)
 
     def scored_turns(self) -> list[tuple[int, str]]:
@@ -118,7 +118,7 @@ class FactQuestionsView(ViewSection):
             if FactQuestionsView(self._view.as_scored(turn, phase)).amendable()
         ]
 
-    def amendable(self) -> list[Fact]:
+    def amendable(self) -> list[PlayerFactQuestion]:
         """List the facts that the current phase scores on and that some player is asked for."""
         scoring = self.book.schedule.phases[self._view.phase].scoring
         fields = scoring.fields if scoring else []
@@ -215,7 +215,7 @@ class NotesView(ViewSection):
         return [self._say(phrase) for _, phrase in LASTING_EFFECTS.of(self._things[GAME])]
 
 
-class View(Viewpoint):
+class View(BaseGameView):
     """Everything that one viewer may know of a game. Screens, phones and reports get this, never the state.
 
     A mechanic's own section is built from it, as in `HandView(view)`.
@@ -249,7 +249,7 @@ class View(Viewpoint):
         return view_as_json(self)
 
 
-def view_as_json(view: Viewpoint) -> dict[str, Any]:
+def view_as_json(view: BaseGameView) -> dict[str, Any]:
     """Return a view as plain data, with the keys that `gm-assist run --json` documents."""
     game, player = view.book.field_rules.fields["game"], view.book.field_rules.fields["player"]
     of_the_game = [game["winners"], game["order"], game["active"], *_declared_fields(view, "game")]
@@ -288,13 +288,13 @@ def view_as_json(view: Viewpoint) -> dict[str, Any]:
     }
 
 
-def _ranking(view: Viewpoint) -> dict[str, dict[str, int]]:
+def _ranking(view: BaseGameView) -> dict[str, dict[str, int]]:
     if not (view.over and ScoreView(view).has_vp()):
         return {}
     return {"ranking": {view.name(seat): place for seat, place in OutcomeView(view).ranking().items()}}
 
 
-def _declared_fields(view: Viewpoint, owner: str) -> list[Field]:
+def _declared_fields(view: BaseGameView, owner: str) -> list[CompiledField]:
     return [
         field
         for field in view.book.field_rules.fields[owner].values()
@@ -302,7 +302,7 @@ def _declared_fields(view: Viewpoint, owner: str) -> list[Field]:
     ]
 
 
-def _pieces(view: Viewpoint, holder: ThingId) -> dict[str, Any]:
+def _pieces(view: BaseGameView, holder: ThingId) -> dict[str, Any]:
     return {
         spec.plural: {
             view.name(piece): _fields(view, piece, _declared_fields(view, kind))
@@ -313,7 +313,7 @@ def _pieces(view: Viewpoint, holder: ThingId) -> dict[str, Any]:
     }
 
 
-def _fields(view: Viewpoint, thing: ThingId, fields: Sequence[Field]) -> dict[str, Any]:
+def _fields(view: BaseGameView, thing: ThingId, fields: Sequence[CompiledField]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for field in fields:
         key = (field.spec and field.spec.view_as) or field.name
@@ -322,7 +322,7 @@ def _fields(view: Viewpoint, thing: ThingId, fields: Sequence[Field]) -> dict[st
     return found
 
 
-def _json_value(view: Viewpoint, field: Field, value: FieldValue) -> FieldValue:
+def _json_value(view: BaseGameView, field: CompiledField, value: FieldValue) -> FieldValue:
     kind = (field.type.item or field.type).name
     if kind != "player" and kind not in view.book.scenario.pieces:
         return list(value) if isinstance(value, tuple) else value

@@ -22,8 +22,8 @@ from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.notes import ScreenNote
 from gm_assist.engine.rules.scoring import as_scored
 from gm_assist.engine.run.game import Game
-from gm_assist.errors import Illegal
-from gm_assist.scenario.expressions.fields import OVER, Field
+from gm_assist.errors import IllegalCommand
+from gm_assist.scenario.expressions.fields import OVER, CompiledField
 from gm_assist.scenario.field_store import (
     GAME,
     FieldValue,
@@ -47,13 +47,13 @@ class ShownNote(NamedTuple):
     """True if the note is a placeholder for something that this viewer may not see."""
 
 
-class Viewpoint:
+class BaseGameView:
     """The fields of a game as one viewer may know them. Its `read` method withholds secrets."""
 
     def __init__(self, game: Game, viewer: Viewer) -> None:
         self._state, self._notices, self._things = game.state, game.notices, game.state.things
         if viewer == REFEREE and not may_show_secrets(self._things):
-            raise Illegal(NO_REFEREE)
+            raise IllegalCommand(NO_REFEREE)
         self.book, self.viewer = game.book, viewer
         of_game = self._things[GAME]
         self.phase = of_game["phase"]
@@ -87,7 +87,7 @@ class Viewpoint:
     def seat_number(self, seat: Seat) -> int:
         return seat_number(self.seats, seat)
 
-    def read(self, thing: ThingId, field: Field) -> FieldValue:
+    def read(self, thing: ThingId, field: CompiledField) -> FieldValue:
         """Return the value of any thing's field, or None if the field is hidden from this viewer."""
         if not may_see(self._things, self.viewer, thing, field):
             return None
@@ -159,7 +159,7 @@ class Viewpoint:
 class ViewSection:
     """The base class for one subject of a view, such as the log or the scores. A mechanic can add its own."""
 
-    def __init__(self, view: Viewpoint) -> None:
+    def __init__(self, view: BaseGameView) -> None:
         self._view, self._things = view, view._things
         self._state, self._notices = view._state, view._notices
         self.book, self.viewer = view.book, view.viewer

@@ -3,16 +3,16 @@
 Every distance and path on the battlefield is measured in `ground.py`.
 """
 
-from gm_assist.engine.compile.rulebook import Mechanic
+from gm_assist.engine.compile.rulebook import MechanicPlugin
 from gm_assist.mechanics.battlefield.features import add_battlefield
-from gm_assist.mechanics.battlefield.schema import BattlefieldKey
+from gm_assist.mechanics.battlefield.schema import BattlefieldSchemaMixin
 from gm_assist.scenario.schema.scenario import Scenario
 
 
 def _rules_sections(scenario: Scenario) -> dict[str, list[str]]:
     """Return the map's legend, as a section of the scenario's rules text."""
-    spec = BattlefieldKey.of(scenario).battlefield
+    spec = BattlefieldSchemaMixin.of(scenario).battlefield
     return {"Map": [feature.text for feature in spec.map if feature.text]} if spec else {}
 
 
-BATTLEFIELD = Mechanic("battlefield", add_battlefield, sections=_rules_sections)
+BATTLEFIELD = MechanicPlugin("battlefield", add_battlefield, sections=_rules_sections)

@@ -5,72 +5,77 @@ from typing import NamedTuple
 
 from gm_assist.engine.compile.scoring import secrets_of
 from gm_assist.engine.model.viewers import Viewer, may_see_fields
-from gm_assist.engine.model.wording import Wording
-from gm_assist.engine.rules.registry import Registry
-from gm_assist.errors import RuleFault
+from gm_assist.engine.model.wording import PhraseFormatter
+from gm_assist.engine.rules.registry import MechanicRegistry
+from gm_assist.errors import RuleEvaluationError
 from gm_assist.mechanics.battlefield.geometry import (
-    Area,
+    BattlefieldArea,
     BattlefieldMap,
-    Caption,
-    Feature,
     FeatureShape,
+    MapCaption,
+    MapFeature,
     PlacementLimit,
 )
-from gm_assist.mechanics.battlefield.schema import BattlefieldKey, BattlefieldSpec, FeatureSpec, VariantMapKey
-from gm_assist.mechanics.variants import VariantsKey
-from gm_assist.scenario.expressions.compiler import Expression
+from gm_assist.mechanics.battlefield.schema import (
+    BattlefieldSchemaMixin,
+    BattlefieldSpec,
+    MapFeatureSpec,
+    VariantMapSchemaMixin,
+)
+from gm_assist.mechanics.variants import VariantsSchemaMixin
+from gm_assist.scenario.expressions.compiler import CompiledExpression
 from gm_assist.scenario.expressions.loops import compile_reference, loop_arguments, optional_loop
-from gm_assist.scenario.expressions.scope import Scope
+from gm_assist.scenario.expressions.scope import ExpressionScope
 from gm_assist.scenario.expressions.types import PLAYER, YESNO
-from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
+from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore
-from gm_assist.scenario.problems import Mistake
+from gm_assist.scenario.problems import ScenarioMistake
 
 _MILLIMETRES_PER_INCH = 25.4
 _MOST_FEATURES = 60
 _EDGES = "edges"
 
 
-class Battlefield(NamedTuple):
+class CompiledBattlefield(NamedTuple):
     """A scenario's compiled map, from which each viewer's map is made as the game goes on."""
 
-    map_for: Callable[[FieldStore, Viewer, Wording], BattlefieldMap]
+    map_for: Callable[[FieldStore, Viewer, PhraseFormatter], BattlefieldMap]
     """Return the map as one viewer may know it, given the game's fields."""
     on_screen: frozenset[str]
     """The phases in which the map is shown on the game screen."""
-    areas: Mapping[str, Area]
+    areas: Mapping[str, BattlefieldArea]
     """Every named area, by its key in the scenario file."""
-    entries: "Sequence[MapEntry]"
+    entries: "Sequence[CompiledMapEntry]"
 
 
-def _areas(spec: BattlefieldSpec) -> dict[str, Area]:
+def _areas(spec: BattlefieldSpec) -> dict[str, BattlefieldArea]:
     """Return the areas that every battlefield has, together with those that the scenario names."""
     x, y = spec.width / 2, spec.depth / 2
     areas = {
-        _EDGES: Area("the table's edges", 0, 0, spec.width, spec.depth),
-        "centre": Area("the centre", x, y),
-        "centre-line": Area("the centre line", 0, y, spec.width, 0),
-        "nw": Area("the north-west quarter", 0, 0, x, y),
-        "ne": Area("the north-east quarter", x, 0, x, y),
-        "sw": Area("the south-west quarter", 0, y, x, y),
-        "se": Area("the south-east quarter", x, y, x, y),
+        _EDGES: BattlefieldArea("the table's edges", 0, 0, spec.width, spec.depth),
+        "centre": BattlefieldArea("the centre", x, y),
+        "centre-line": BattlefieldArea("the centre line", 0, y, spec.width, 0),
+        "nw": BattlefieldArea("the north-west quarter", 0, 0, x, y),
+        "ne": BattlefieldArea("the north-east quarter", x, 0, x, y),
+        "sw": BattlefieldArea("the south-west quarter", 0, y, x, y),
+        "se": BattlefieldArea("the south-east quarter", x, y, x, y),
     }
     for key, area in spec.areas.items():
         if area.at[0] + area.size[0] > spec.width or area.at[1] + area.size[1] > spec.depth:
-            raise Mistake(f'the area "{key}" is not all on the table')
-        areas[key] = Area(area.name, area.at[0], area.at[1], area.size[0], area.size[1])
+            raise ScenarioMistake(f'the area "{key}" is not all on the table')
+        areas[key] = BattlefieldArea(area.name, area.at[0], area.at[1], area.size[0], area.size[1])
     return areas
 
 
-class MapEntry:
+class CompiledMapEntry:
     """One compiled entry of a scenario's `map` list, which gives a feature for each round of its loop."""
 
     def __init__(
         self,
-        spec: FeatureSpec,
-        areas: Mapping[str, Area],
-        vocabulary: Vocabulary,
-        holds_card: Expression | None,
+        spec: MapFeatureSpec,
+        areas: Mapping[str, BattlefieldArea],
+        vocabulary: ScenarioVocabulary,
+        holds_card: CompiledExpression | None,
     ) -> None:
         """Compile the entry. For an entry of a variant card, `holds_card` says whether `me` has the card."""
         shapes: dict[FeatureShape, object] = {
@@ -80,12 +85,12 @@ class MapEntry:
             "marker": spec.marker,
         }
         if len(given := [shape for shape, value in shapes.items() if value]) != 1:
-            raise Mistake('give one of "quarters", "zone", "ring" and "marker"')
+            raise ScenarioMistake('give one of "quarters", "zone", "ring" and "marker"')
         if spec.place and not spec.marker:
-            raise Mistake('only a "marker" has a "place"')
+            raise ScenarioMistake('only a "marker" has a "place"')
         self.spec, self._areas, self._holds_card = spec, areas, holds_card
         self._shape: FeatureShape = "placed" if spec.place else given[0]
-        scope, used = (PLAYER_SCOPE, [holds_card]) if holds_card else (Scope(), [])
+        scope, used = (PLAYER_SCOPE, [holds_card]) if holds_card else (ExpressionScope(), [])
         compiler = vocabulary.compile
         self._loop, items, scope = optional_loop(spec.each, scope, vocabulary)
         self._is_drawn = compiler.expression(spec.when or "True", scope, YESNO)
@@ -101,8 +106,8 @@ class MapEntry:
             return reference.run
 
         if spec.player and not spec.zone:
-            raise Mistake('only a "zone" has an "of"')
-        self._owner = compiler.expression(spec.player, scope, PLAYER.maybe()) if spec.player else None
+            raise ScenarioMistake('only a "zone" has an "of"')
+        self._owner = compiler.expression(spec.player, scope, PLAYER.or_none()) if spec.player else None
         used += filter(None, [self._owner])
         self._at = area(spec.zone or spec.at)
         self._limits = [(how, area(text), 0.0) for how in ("on", "wholly_in") if (text := getattr(spec, how))]
@@ -110,7 +115,7 @@ class MapEntry:
             self._limits += [(how, area(text), inches) for text, inches in getattr(spec, how).items()]
         self._secrets = secrets_of(vocabulary, self._is_drawn, *self._templates, *items, *used)
 
-    def features(self, things: FieldStore, viewer: Viewer, wording: Wording) -> Iterator[Feature]:
+    def features(self, things: FieldStore, viewer: Viewer, wording: PhraseFormatter) -> Iterator[MapFeature]:
         """Yield the features as the game stands, leaving out any that would show the viewer a secret."""
         for holder in things[GAME]["players"] if self._holds_card else (GAME,):
             me = {"me": holder}
@@ -121,7 +126,7 @@ class MapEntry:
                     if self._is_drawn.run(things, args):
                         yield self._feature(things, args, wording)
 
-    def _feature(self, things: FieldStore, args: Args, wording: Wording) -> Feature:
+    def _feature(self, things: FieldStore, args: Args, wording: PhraseFormatter) -> MapFeature:
         spec, areas = self.spec, self._areas
         phrases = [template.run(things, args) for template in self._templates]
         text, group, *caption = (
@@ -137,13 +142,13 @@ class MapEntry:
         is_second_players = spec.place and args["me"] == 2
         # Lower case tells two players' markers apart.
         sign = (spec.marker or "").lower() if is_second_players else spec.marker or ""
-        return Feature(
+        return MapFeature(
             self._shape,
             text,
             where,
             sign,
             radius,
-            Caption(*caption),
+            MapCaption(*caption),
             limits,
             spec.place or 1,
             spec.apart,
@@ -155,30 +160,30 @@ class MapEntry:
         )
 
 
-def merged(features: Iterable[Feature]) -> list[Feature]:
+def without_duplicate_features(features: Iterable[MapFeature]) -> list[MapFeature]:
     """Return the features without duplicates. A feature that two players both have gets no owner."""
-    found: dict[Feature, Feature] = {}
+    found: dict[MapFeature, MapFeature] = {}
     for feature in features:
         unowned = feature._replace(owner=None)
         found[unowned] = unowned if found.get(unowned, feature).owner != feature.owner else feature
     return list(found.values())
 
 
-def add_battlefield(vocabulary: Vocabulary, registry: Registry) -> None:
+def add_battlefield(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) -> None:
     """Compile the scenario's map, if it has one, and add the result to the registry."""
-    scenario, entries = vocabulary.scenario, list[MapEntry]()
-    deck = VariantsKey.of(scenario).variants
+    scenario, entries = vocabulary.scenario, list[CompiledMapEntry]()
+    deck = VariantsSchemaMixin.of(scenario).variants
     cards = deck.cards if deck else []
     with vocabulary.at("battlefield"):
-        if (spec := BattlefieldKey.of(scenario).battlefield) is None:
-            if any(VariantMapKey.of(card).map for card in cards):
-                raise Mistake('a card has a "map", so the scenario needs a battlefield')
+        if (spec := BattlefieldSchemaMixin.of(scenario).battlefield) is None:
+            if any(VariantMapSchemaMixin.of(card).map for card in cards):
+                raise ScenarioMistake('a card has a "map", so the scenario needs a battlefield')
             return
         areas = _areas(spec)
         maps = [
             ("battlefield", spec.map, None),
             *(
-                (f"variants.cards[{index}]", VariantMapKey.of(card).map, card.when)
+                (f"variants.cards[{index}]", VariantMapSchemaMixin.of(card).map, card.when)
                 for index, card in enumerate(cards)
             ),
         ]
@@ -188,15 +193,17 @@ def add_battlefield(vocabulary: Vocabulary, registry: Registry) -> None:
                     holds_card = (
                         vocabulary.compile.expression(condition, PLAYER_SCOPE, YESNO) if condition else None
                     )
-                    entries.append(MapEntry(feature, areas, vocabulary, holds_card))
+                    entries.append(CompiledMapEntry(feature, areas, vocabulary, holds_card))
 
-        def map_for(things: FieldStore, viewer: Viewer, wording: Wording) -> BattlefieldMap:
+        def map_for(things: FieldStore, viewer: Viewer, wording: PhraseFormatter) -> BattlefieldMap:
             try:
-                found = merged(
+                found = without_duplicate_features(
                     feature for entry in entries for feature in entry.features(things, viewer, wording)
                 )
-            except RuleFault as fault:
-                found = [Feature("quarters", str(fault), areas[_EDGES])]
+            except RuleEvaluationError as fault:
+                found = [MapFeature("quarters", str(fault), areas[_EDGES])]
             return BattlefieldMap(spec.width, spec.depth, tuple(found)[:_MOST_FEATURES])
 
-        registry.provide(Battlefield(map_for, vocabulary.phases_named(spec.on_screen), areas, entries))
+        registry.provide(
+            CompiledBattlefield(map_for, vocabulary.phases_named(spec.on_screen), areas, entries)
+        )

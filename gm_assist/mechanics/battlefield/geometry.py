@@ -13,7 +13,7 @@ FeatureShape: TypeAlias = Literal["quarters", "zone", "ring", "marker", "placed"
 """The kinds of map feature. A `marker` has a fixed position, and a `placed` marker is set down by players."""
 
 
-class Area(NamedTuple):
+class BattlefieldArea(NamedTuple):
     """A named rectangle of the battlefield, which may be as thin as a line or as small as a point."""
 
     name: str
@@ -37,11 +37,11 @@ class PlacementLimit(NamedTuple):
 
     how: str
     """The rule: `on` or `wholly_in` the area, or some inches `wholly_within`, `away_from` or `inside`."""
-    area: Area
+    area: BattlefieldArea
     inches: float = 0
 
 
-class Caption(NamedTuple):
+class MapCaption(NamedTuple):
     """The words that a map shows above, beside and below the middle of a feature."""
 
     above: str = ""
@@ -49,19 +49,19 @@ class Caption(NamedTuple):
     below: str = ""
 
 
-class Feature(NamedTuple):
+class MapFeature(NamedTuple):
     """One thing that a scenario puts on its map: the quarter lines, a zone, a ring or a marker."""
 
     shape: FeatureShape
     text: str
     """The feature's line in the map's legend."""
-    area: Area
+    area: BattlefieldArea
     """The area that a zone covers, or at whose middle a ring or a marker stands."""
     sign: str = ""
     """The character that a marker is drawn with, in lower case if the second player places the marker."""
     radius: float = 0
     """The radius of a ring, or of a marker's base, in inches."""
-    caption: Caption = Caption()
+    caption: MapCaption = MapCaption()
     limits: tuple[PlacementLimit, ...] = ()
     copies: int = 1
     """How many of this marker the players place."""
@@ -83,4 +83,4 @@ class BattlefieldMap(NamedTuple):
 
     width: float
     depth: float
-    features: tuple[Feature, ...]
+    features: tuple[MapFeature, ...]

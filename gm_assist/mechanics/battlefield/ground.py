@@ -15,10 +15,10 @@ from itertools import repeat
 from math import atan2, cos, dist, hypot, inf, sin, tau
 from typing import TypeAlias
 
-from gm_assist.mechanics.battlefield.geometry import Area, PlacementLimit, Point
+from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, PlacementLimit, Point
 from gm_assist.scenario.field_store import FieldStore
 
-Zone: TypeAlias = tuple[Area, tuple[PlacementLimit, ...]]
+Zone: TypeAlias = tuple[BattlefieldArea, tuple[PlacementLimit, ...]]
 """A deployment zone: an area, and the limits that leave only a part of the area open.
 
 A saved game gives the area and each limit back as a plain tuple, so unpack them and use no attribute names.
@@ -44,7 +44,7 @@ class Ground:
     __slots__ = ("distance", "edges", "path_length")
 
     def __init__(self, width: float, depth: float) -> None:
-        self.edges = Area("the table's edges", 0, 0, width, depth)
+        self.edges = BattlefieldArea("the table's edges", 0, 0, width, depth)
         """The whole battlefield, as an area."""
         self.distance: Callable[[Point, Point], float] = dist
         """Return the straight-line distance between two points, which decides what is in range."""
@@ -75,7 +75,7 @@ class Ground:
 
     # Areas and zones
 
-    def distance_to_area(self, point: Point, area: Area) -> float:
+    def distance_to_area(self, point: Point, area: BattlefieldArea) -> float:
         """Return the distance from a point to the nearest part of an area, which is 0 inside the area."""
         x, y = point
         _, west, north, width, depth = area
@@ -83,20 +83,20 @@ class Ground:
         down = north - y if y < north else y - north - depth if y > north + depth else 0
         return hypot(across, down)
 
-    def depth_inside(self, point: Point, area: Area) -> float:
+    def depth_inside(self, point: Point, area: BattlefieldArea) -> float:
         """Return how far a point is inside an area's nearest edge, which is negative outside the area."""
         x, y = point
         _, west, north, width, depth = area
         return min(x - west, west + width - x, y - north, north + depth - y)
 
-    def is_at_area(self, point: Point, area: Area, within: float) -> bool:
+    def is_at_area(self, point: Point, area: BattlefieldArea, within: float) -> bool:
         """Say whether a point is within a range of an area.
 
         With a range of 0 the point must be inside the area, and a point on the edge does not count.
         """
         return self.distance_to_area(point, area) <= within if within else self.depth_inside(point, area) > 0
 
-    def nearest_point_in(self, point: Point, area: Area, inset: float = 0) -> Point:
+    def nearest_point_in(self, point: Point, area: BattlefieldArea, inset: float = 0) -> Point:
         """Return the nearest point that is in an area, and at least `inset` inches inside its edges."""
         _, west, north, width, depth = area
         return (
@@ -104,7 +104,7 @@ class Ground:
             min(max(point[1], north + inset), north + depth - inset),
         )
 
-    def points_around(self, area: Area, within: float) -> tuple[Point, ...]:
+    def points_around(self, area: BattlefieldArea, within: float) -> tuple[Point, ...]:
         """Return well-spread points in range of an area's middle: twelve near the limit, then the middle."""
         return _ring_and_middle(area, within)
 
@@ -139,7 +139,7 @@ class Ground:
         length = self.distance(start, target)
         return 0 if length <= within else length - within + ROUNDING_ALLOWANCE
 
-    def path_to_area(self, start: Point, area: Area, within: float) -> tuple[Point, float]:
+    def path_to_area(self, start: Point, area: BattlefieldArea, within: float) -> tuple[Point, float]:
         """Return the point to head for, and how far to walk, to be at an area as `is_at_area` judges it."""
         if within and not (area.width or area.depth):
             return (area.x, area.y), self.path_length_into_range(start, (area.x, area.y), within)
@@ -185,7 +185,7 @@ class Ground:
         return reached
 
 
-def ground_of(areas: Mapping[str, Area], things: FieldStore) -> Ground:
+def ground_of(areas: Mapping[str, BattlefieldArea], things: FieldStore) -> Ground:
     """Return the ground of one game, given its scenario's named areas and the game's fields.
 
     Every game of a scenario has the same open ground. Callers still ask game by game, and do not carry the
@@ -199,6 +199,6 @@ _open_ground = lru_cache(maxsize=64)(Ground)
 
 
 @lru_cache(maxsize=64)
-def _ring_and_middle(area: Area, within: float) -> tuple[Point, ...]:
+def _ring_and_middle(area: BattlefieldArea, within: float) -> tuple[Point, ...]:
     (x, y), radius = area.middle, max(within - 0.5, 0)
     return (*((x + radius * cos(tau * n / 12), y + radius * sin(tau * n / 12)) for n in range(12)), (x, y))

@@ -2,11 +2,17 @@
 
 from typing import TypeAlias
 
-from gm_assist.engine.model.dice import Dice
-from gm_assist.mechanics.battlefield.geometry import Area, BattlefieldMap, Feature, PlacementLimit, Point
+from gm_assist.engine.model.dice import RandomStream
+from gm_assist.mechanics.battlefield.geometry import (
+    BattlefieldArea,
+    BattlefieldMap,
+    MapFeature,
+    PlacementLimit,
+    Point,
+)
 from gm_assist.mechanics.battlefield.ground import Ground
 
-MarkerLayout: TypeAlias = list[tuple[Feature, Point]]
+MarkerLayout: TypeAlias = list[tuple[MapFeature, Point]]
 """The markers that players place, each with a position for the centre of its base."""
 
 _GRID_STEPS = (1, 0.5)
@@ -30,7 +36,9 @@ def suggest_layout(plan: BattlefieldMap, seed: int) -> MarkerLayout | None:
         legal = {marker: _legal_points(ground, plan, marker, step) for marker in dict.fromkeys(markers)}
         markers.sort(key=lambda marker: (len(legal[marker]), plan.features.index(marker)))
         for attempt in range(_ATTEMPTS):
-            if points := _LayoutSearch(ground, markers, legal, Dice(seed, "layout", attempt)).complete([]):
+            if points := _LayoutSearch(
+                ground, markers, legal, RandomStream(seed, "layout", attempt)
+            ).complete([]):
                 return sorted(
                     zip(markers, points, strict=True),
                     key=lambda entry: (entry[0].sign, plan.features.index(entry[0]), entry[1]),
@@ -38,13 +46,15 @@ def suggest_layout(plan: BattlefieldMap, seed: int) -> MarkerLayout | None:
     return None if markers else []
 
 
-def placement_limits(plan: BattlefieldMap, marker: Feature) -> tuple[PlacementLimit, ...]:
+def placement_limits(plan: BattlefieldMap, marker: MapFeature) -> tuple[PlacementLimit, ...]:
     """Return every limit on a marker while it is the first to be placed.
 
     Besides keeping its own limits, the marker must be clear of the fixed markers, and wholly on the map.
     """
     clear_of_fixed_markers = (
-        PlacementLimit("away_from", Area(fixed.text, *fixed.area.middle), fixed.radius + _gap(marker, fixed))
+        PlacementLimit(
+            "away_from", BattlefieldArea(fixed.text, *fixed.area.middle), fixed.radius + _gap(marker, fixed)
+        )
         for fixed in plan.features
         if fixed.shape == "marker"
     )
@@ -52,13 +62,13 @@ def placement_limits(plan: BattlefieldMap, marker: Feature) -> tuple[PlacementLi
     return (*marker.limits, *clear_of_fixed_markers, on_the_map)
 
 
-def _gap(marker: Feature, other: Feature) -> float:
+def _gap(marker: MapFeature, other: MapFeature) -> float:
     """Return the least gap that a marker must leave between its base and another marker's."""
     apart = max(marker.apart, other.apart) if marker.group == other.group else 0
     return max(apart, marker.clear_of_markers if other.shape == "marker" else 0)
 
 
-def _legal_points(ground: Ground, plan: BattlefieldMap, marker: Feature, step: float) -> list[Point]:
+def _legal_points(ground: Ground, plan: BattlefieldMap, marker: MapFeature, step: float) -> list[Point]:
     across, down = (range(int(length / step) + 1) for length in (plan.width, plan.depth))
     grid, limits = ((x * step, y * step) for x in across for y in down), placement_limits(plan, marker)
     return [point for point in grid if ground.meets_limits(point, limits, marker.radius)]
@@ -68,7 +78,11 @@ class _LayoutSearch:
     """A random backtracking search for marker positions, which gives up after a fixed amount of work."""
 
     def __init__(
-        self, ground: Ground, markers: list[Feature], legal: dict[Feature, list[Point]], dice: Dice
+        self,
+        ground: Ground,
+        markers: list[MapFeature],
+        legal: dict[MapFeature, list[Point]],
+        dice: RandomStream,
     ) -> None:
         self._ground, self._markers, self._legal, self._dice = ground, markers, legal, dice
         self._positions_left = _POSITIONS_PER_ATTEMPT

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from gm_assist.mechanics.battlefield.geometry import BattlefieldMap, Feature, PlacementLimit, Point
+from gm_assist.mechanics.battlefield.geometry import BattlefieldMap, MapFeature, PlacementLimit, Point
 from gm_assist.text import listing
 
 _LIMIT_WORDS = {
@@ -19,14 +19,14 @@ class MapLegendEntry(NamedTuple):
     """One entry of a map's legend, for all the features that have the same text."""
 
     text: str
-    features: list[Feature]
+    features: list[MapFeature]
     measurements: list[str]
     """Where the entry's markers stand or may be placed, in words. Zones and rings have no measurements."""
 
 
-def legend_entries(plan: BattlefieldMap, features: Iterable[Feature]) -> list[MapLegendEntry]:
+def legend_entries(plan: BattlefieldMap, features: Iterable[MapFeature]) -> list[MapLegendEntry]:
     """Group features into legend entries, in the order given. Features with no text share an empty entry."""
-    by_text: dict[str, list[Feature]] = {}
+    by_text: dict[str, list[MapFeature]] = {}
     for feature in features:
         by_text.setdefault(feature.text, []).append(feature)
     return [MapLegendEntry(text, group, _measurements(plan, group)) for text, group in by_text.items()]
@@ -44,7 +44,7 @@ def describe_position(plan: BattlefieldMap, point: Point) -> str:
     return f"{across}, " + (f"N {inches(y)}" if 2 * y <= plan.depth else f"S {inches(plan.depth - y)}")
 
 
-def _measurements(plan: BattlefieldMap, features: Sequence[Feature]) -> list[str]:
+def _measurements(plan: BattlefieldMap, features: Sequence[MapFeature]) -> list[str]:
     if features[0].shape == "marker":
         return [
             (f"{marker.area.name}: " if len(features) > 1 else "")
@@ -54,7 +54,7 @@ def _measurements(plan: BattlefieldMap, features: Sequence[Feature]) -> list[str
     return [_describe_placing(features)] if features[0].shape == "placed" else []
 
 
-def _describe_placing(markers: Sequence[Feature]) -> str:
+def _describe_placing(markers: Sequence[MapFeature]) -> str:
     """Word how many of some markers the players place, and the limits on where."""
     first = markers[0]
     shared = [limit for limit in first.limits if all(limit in marker.limits for marker in markers)]

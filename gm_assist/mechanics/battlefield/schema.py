@@ -5,11 +5,11 @@ from typing import Annotated
 from pydantic import Field, StringConstraints
 
 from gm_assist.scenario.schema.base import (
-    FileModel,
     Id,
     Ids,
     MechanicKeys,
     RuleText,
+    ScenarioFileModel,
     Source,
     Text,
 )
@@ -20,7 +20,7 @@ Sign = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9#*+@]$")]
 """The single character that a marker is drawn with and named by."""
 
 
-class AreaSpec(FileModel, title="An area"):
+class AreaSpec(ScenarioFileModel, title="An area"):
     """A named part of the battlefield: a rectangle, a line or a point."""
 
     name: Text
@@ -31,7 +31,7 @@ class AreaSpec(FileModel, title="An area"):
     """The area's width and depth, in inches."""
 
 
-class FeatureSpec(FileModel, title="A feature of the map"):
+class MapFeatureSpec(ScenarioFileModel, title="A feature of the map"):
     """One thing to draw on the map. Give one of `quarters`, `zone`, `ring` and `marker`. An area is given by
     its name, or by an expression in braces.
     """
@@ -82,7 +82,7 @@ class FeatureSpec(FileModel, title="A feature of the map"):
     """The marker's group, for `apart`. The default is the marker's `text`."""
 
 
-class BattlefieldSpec(FileModel, title="A battlefield"):
+class BattlefieldSpec(ScenarioFileModel, title="A battlefield"):
     """The playing surface and its map. Lengths are in inches from the north-west corner. The areas `edges`,
     `centre`, `centre-line`, `nw`, `ne`, `sw` and `se` are always there.
     """
@@ -95,19 +95,19 @@ class BattlefieldSpec(FileModel, title="A battlefield"):
     """The phases in which the map is shown on the game screen."""
     areas: dict[Id, AreaSpec] = {}
     """Further named areas, for the map and for orders to refer to."""
-    map: list[FeatureSpec] = []
+    map: list[MapFeatureSpec] = []
     """The features that are drawn on the map."""
 
 
-class BattlefieldKey(MechanicKeys):
+class BattlefieldSchemaMixin(MechanicKeys):
     """The key `battlefield`, which the battlefield mechanic adds to a scenario file."""
 
     battlefield: BattlefieldSpec | None = None
     """The battlefield's size, its named areas and its map."""
 
 
-class VariantMapKey(MechanicKeys):
+class VariantMapSchemaMixin(MechanicKeys):
     """The key `map`, which the battlefield mechanic adds to a variant card in a scenario file."""
 
-    map: list[FeatureSpec] = []
+    map: list[MapFeatureSpec] = []
     """The features that the variant adds to the map."""

@@ -3,46 +3,46 @@
 from collections.abc import Iterable
 from functools import partial
 
-from gm_assist.engine.compile.rulebook import Mechanic
-from gm_assist.engine.rules.registry import Registry
+from gm_assist.engine.compile.rulebook import MechanicPlugin
+from gm_assist.engine.rules.registry import MechanicRegistry
 from gm_assist.mechanics.cards.deck import CardDeck, CardsMoved, card_corrections, deck_fields
 from gm_assist.mechanics.cards.drawing import add_draws, tell_of_changed_draws
 from gm_assist.mechanics.cards.playing import add_playing
 from gm_assist.mechanics.cards.redealing import redeal
-from gm_assist.mechanics.cards.schema import CardDrawSchemaMixin, CardsKey
+from gm_assist.mechanics.cards.schema import CardDrawSchemaMixin, CardsSchemaMixin
 from gm_assist.mechanics.cards.trading import add_trading
 from gm_assist.mechanics.playing_cards import card_label
-from gm_assist.scenario.expressions.fields import Field
-from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.expressions.fields import CompiledField
+from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.outline import labelled
-from gm_assist.scenario.problems import Mistake
-from gm_assist.scenario.schema.base import FileModel
+from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.schema.base import ScenarioFileModel
 from gm_assist.scenario.schema.scenario import Scenario
 
 
-def _fields(scenario: Scenario) -> Iterable[tuple[str, Field]]:
-    spec = CardsKey.of(scenario).cards
+def _fields(scenario: Scenario) -> Iterable[tuple[str, CompiledField]]:
+    spec = CardsSchemaMixin.of(scenario).cards
     return deck_fields(own_decks=spec.own_decks) if spec else ()
 
 
-def _add_cards(vocabulary: Vocabulary, registry: Registry) -> None:
+def _add_cards(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) -> None:
     scenario = vocabulary.scenario
     with vocabulary.at("cards"):
-        if (spec := CardsKey.of(scenario).cards) is None:
+        if (spec := CardsSchemaMixin.of(scenario).cards) is None:
             if any(CardDrawSchemaMixin.of(action).draw for action in scenario.actions.values()):
-                raise Mistake('an action has a "draw", but there is no deck to draw from')
+                raise ScenarioMistake('an action has a "draw", but there is no deck to draw from')
             return
         if taken := {"play", "give", "trade", "offer", "accept", "decline"} & set(registry.actions):
-            raise Mistake(f'cards bring their own "{min(taken)}", so no action can have that name')
+            raise ScenarioMistake(f'cards bring their own "{min(taken)}", so no action can have that name')
         if spec.own_decks and spec.traded:
-            raise Mistake('a card always belongs to its own deck; take out "traded" or "own_decks"')
+            raise ScenarioMistake('a card always belongs to its own deck; take out "traded" or "own_decks"')
         deck = CardDeck(spec, vocabulary)
         registry.labellers["card"] = card_label
         registry.on_opening.append(deck.open)
         registry.on_joining.append(deck.seat)
         registry.correctables += card_corrections(deck)
         registry.add_standing_rule(deck.clear_hands_of_those_out, "out")
-        registry.redrawers.append(partial(redeal, deck))
+        registry.resamplers.append(partial(redeal, deck))
         registry.real_secrets.append(lambda things, args: deck.real(things))
         registry.after_corrections.append(
             partial(tell_of_changed_draws, add_draws(deck, vocabulary, registry))
@@ -52,8 +52,8 @@ def _add_cards(vocabulary: Vocabulary, registry: Registry) -> None:
             add_trading(faces, spec.traded, vocabulary, registry)
 
 
-def _describe(spec: FileModel) -> list[str]:
+def _describe(spec: ScenarioFileModel) -> list[str]:
     return labelled(draws=CardDrawSchemaMixin.of(spec).draw)
 
 
-CARDS = Mechanic("cards", _add_cards, events=(CardsMoved,), fields=_fields, describe=_describe)
+CARDS = MechanicPlugin("cards", _add_cards, events=(CardsMoved,), fields=_fields, describe=_describe)

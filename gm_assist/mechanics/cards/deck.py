@@ -9,26 +9,26 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any, ClassVar, TypeAlias
 
-from gm_assist.engine.arguments.kinds import NumberKind, ValueKind
+from gm_assist.engine.arguments.kinds import ArgumentType, NumberArgumentType
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.model.events import Event
-from gm_assist.engine.model.line_kinds import LineKind
-from gm_assist.engine.model.private_fields import PrivateField
-from gm_assist.engine.model.state import State
+from gm_assist.engine.model.events import GameEvent
+from gm_assist.engine.model.line_kinds import LogLineKind
+from gm_assist.engine.model.private_fields import BookkeepingField
+from gm_assist.engine.model.state import GameState
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.registry import CorrectableField
-from gm_assist.errors import Illegal, Invalid
+from gm_assist.errors import IllegalCommand, InvalidInput
 from gm_assist.mechanics.cards.schema import CardsSpec
 from gm_assist.mechanics.playing_cards import card_label, read_card
-from gm_assist.scenario.codegen import Snippet
-from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.codegen import PythonSnippet
+from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.expressions.leaks import compile_public
-from gm_assist.scenario.expressions.scope import Scope
-from gm_assist.scenario.expressions.types import NUMBER, PLAYER, YESNO, Type, list_of
-from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.expressions.scope import ExpressionScope
+from gm_assist.scenario.expressions.types import NUMBER, PLAYER, YESNO, ValueType, list_of
+from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, Seat, ThingId
 from gm_assist.scenario.limits import LONGEST_LIST
-from gm_assist.scenario.problems import Mistake
+from gm_assist.scenario.problems import ScenarioMistake
 from gm_assist.scenario.schema.fields import FieldSpec
 from gm_assist.text import counted, quoted
 
@@ -42,7 +42,7 @@ def how_many(cards: Cards) -> int:
 
 
 @dataclass(slots=True)
-class CardsMoved(Event):
+class CardsMoved(GameEvent):
     """An event that moves cards from one pile to another, such as from the deck to a player's hand.
 
     A pile is a sorted tuple with a count beside it. A pile of real, unseen cards is None and a count.
@@ -55,7 +55,7 @@ class CardsMoved(Event):
     taker: ThingId
     target: str
 
-    def apply(self, state: State, serial: int) -> None:
+    def apply(self, state: GameState, serial: int) -> None:
         giver, taker, cards = state.writable(self.giver), state.writable(self.taker), self.cards
         count = cards if isinstance(cards, int) else len(cards)
         source, target, source_count, target_count = _fields_of(self.source, self.target)
@@ -80,22 +80,22 @@ def _fields_of(source: str, target: str) -> tuple[str, str, str, str]:
     return source, target, f"{source}_count", f"{target}_count"
 
 
-DRAWN = PrivateField[bool]("~drawn", False)
+DRAWN = BookkeepingField[bool]("~drawn", False)
 """True once all the players have drawn their cards in this phase."""
-OFFERED_TO = PrivateField[Seat | None]("~offered_to", None)
-OFFER = PrivateField[tuple[tuple[str, ...], Cards] | None]("~offer", None)
+OFFERED_TO = BookkeepingField[Seat | None]("~offered_to", None)
+OFFER = BookkeepingField[tuple[tuple[str, ...], Cards] | None]("~offer", None)
 """The cards that a player has offered in a trade, and what they want in return."""
-IS_REAL = Snippet("T[0]['deck'] is None")
+IS_REAL = PythonSnippet("T[0]['deck'] is None")
 """A compiled test of whether the players hold real cards, for use in an action's check."""
 
 
-def deck_fields(*, own_decks: bool) -> Iterator[tuple[str, Field]]:
+def deck_fields(*, own_decks: bool) -> Iterator[tuple[str, CompiledField]]:
     """Yield the fields that hold the piles of cards and their counts, each with its owner."""
 
-    def field(name: str, kind: Type, seen: str, **spec: Any) -> Field:
-        return Field(name, kind, seen, FieldSpec.model_construct(**spec), locked=True)
+    def field(name: str, kind: ValueType, seen: str, **spec: Any) -> CompiledField:
+        return CompiledField(name, kind, seen, FieldSpec.model_construct(**spec), locked=True)
 
-    pile = list_of(Type("card")).maybe()
+    pile = list_of(ValueType("card")).or_none()
     for name, seen in (("deck", "referee"), ("discard", "all"), ("aside", "referee")):
         yield "game", field(name, pile, seen, internal=True)
         yield "game", field(f"{name}_count", NUMBER, "all", internal=own_decks or name == "aside")
@@ -105,25 +105,27 @@ def deck_fields(*, own_decks: bool) -> Iterator[tuple[str, Field]]:
     yield "game", field(DRAWN.key, YESNO, "all", internal=True, resets="phase")
     yield "player", field("hand", pile, "owner")
     yield "player", field("hand_count", NUMBER, "all")
-    yield "player", field(OFFERED_TO.key, PLAYER.maybe(), "all", internal=True, resets="turn")
-    yield "player", field(OFFER.key, Type("offer").maybe(), "owner", internal=True, resets="turn")
+    yield "player", field(OFFERED_TO.key, PLAYER.or_none(), "all", internal=True, resets="turn")
+    yield "player", field(OFFER.key, ValueType("offer").or_none(), "owner", internal=True, resets="turn")
 
 
 class CardDeck:
     """A scenario's deck of cards: which cards exist, and the operations that move them between piles."""
 
-    def __init__(self, spec: CardsSpec, vocabulary: Vocabulary) -> None:
+    def __init__(self, spec: CardsSpec, vocabulary: ScenarioVocabulary) -> None:
         self.suit_type = vocabulary.type_named(spec.suits)
         self.noun, self.ranks, self.suits = spec.name, tuple(spec.ranks), self.suit_type.members
         if not self.suits or not all(len(suit) == 1 and suit.isupper() for suit in self.suits):
-            raise Mistake('"suits" must name a set whose members are single capitals, such as S, H, D and C')
+            raise ScenarioMistake(
+                '"suits" must name a set whose members are single capitals, such as S, H, D and C'
+            )
         self.cards = tuple(rank + suit for rank in self.ranks for suit in self.suits)
         if len({read_card(card) for card in self.cards} & set(self.cards)) < len(self.cards):
-            raise Mistake('"ranks" must be different, and in capitals')
+            raise ScenarioMistake('"ranks" must be different, and in capitals')
         if len(self.cards) > LONGEST_LIST:
-            raise Mistake(f"a deck has at most {LONGEST_LIST} cards")
+            raise ScenarioMistake(f"a deck has at most {LONGEST_LIST} cards")
         self.own_decks = spec.own_decks
-        self._real = compile_public(vocabulary, spec.real, Scope(), YESNO, "where the cards are")
+        self._real = compile_public(vocabulary, spec.real, ExpressionScope(), YESNO, "where the cards are")
 
     def holder(self, seat: ThingId) -> ThingId:
         """Return who has the deck and the discards that a player uses: the player, or else the game."""
@@ -139,7 +141,7 @@ class CardDeck:
     def parse(self, text: str) -> str:
         if (card := read_card(text)) not in self.cards:
             span = f"{self.cards[0]} to {self.cards[-1]}"
-            raise Invalid(f"{quoted(text)} is not a {self.noun}. They are rank then suit, {span}.")
+            raise InvalidInput(f"{quoted(text)} is not a {self.noun}. They are rank then suit, {span}.")
         return card
 
     def parse_some(self, text: str) -> tuple[str, ...]:
@@ -180,7 +182,7 @@ class CardDeck:
         for seat in (giver, taker):
             if seat != GAME and (other := tx.things[seat].get(OFFERED_TO.key)):
                 withdraw(tx, seat)
-                tx.say("{player}'s offer to {player} lapses.", seat, other, kind=LineKind.ROUTINE)
+                tx.say("{player}'s offer to {player} lapses.", seat, other, kind=LogLineKind.ROUTINE)
         cards = cards if isinstance(cards, int) else tuple(sorted(cards))
         tx.emit(CardsMoved(cards, giver, out_of, taker, into))
 
@@ -200,13 +202,13 @@ class CardDeck:
         """
         if (missing := count - tx.things[seat]["hand_count"]) > 0:
             if missing > tx.things[self.holder(seat)]["deck_count"]:
-                raise Illegal("The deck does not hold enough cards for that.")
+                raise IllegalCommand("The deck does not hold enough cards for that.")
             self.move(tx, missing, (self.holder(seat), "deck"), (seat, "hand"))
             tx.say(
                 "{player} holds {text} that the app had not counted. The real hand wins.",
                 seat,
                 counted(missing, "card"),
-                kind=LineKind.ROUTINE,
+                kind=LogLineKind.ROUTINE,
             )
 
     def draw(self, tx: Transaction, seat: Seat, wanted: int, cards: tuple[str, ...] | None) -> None:
@@ -229,7 +231,11 @@ class CardDeck:
         if tx.for_people:
             short = f", not {wanted}: there are no more" if got < wanted else ""
             tx.say(
-                "{player} draws {text}{text}.", seat, counted(got, "card"), short, kind=LineKind.CARDS_DRAWN
+                "{player} draws {text}{text}.",
+                seat,
+                counted(got, "card"),
+                short,
+                kind=LogLineKind.CARDS_DRAWN,
             )
             if cards:
                 tx.say("{player} drew {card}.", seat, tuple(self.in_rank_order(cards)), audience=(seat,))
@@ -268,7 +274,7 @@ def withdraw(tx: Transaction, seat: ThingId) -> None:
     tx.put(seat, OFFER, None)
 
 
-class CardArgumentType(ValueKind):
+class CardArgumentType(ArgumentType):
     """An argument type for any one card of the deck."""
 
     def __init__(self, deck: CardDeck) -> None:
@@ -297,7 +303,7 @@ def card_corrections(deck: CardDeck) -> list[CorrectableField]:
         "player",
         "hand_count",
         "cards in hand",
-        NumberKind(0, len(deck.cards)),
+        NumberArgumentType(0, len(deck.cards)),
         partial(_recount, deck),
         exists=lambda things, args: deck.real(things),
         current=lambda things, seat: str(things[seat]["hand_count"]),
@@ -326,11 +332,11 @@ def _in_words(thing: ThingId, pile: str) -> tuple[str, tuple[FieldValue, ...]]:
 
 def _move_to_pile(deck: CardDeck, pile: str, tx: Transaction, thing: ThingId, cards: FieldValue) -> None:
     if not cards:
-        raise Illegal("Name the card.")
+        raise IllegalCommand("Name the card.")
     for card in cards:
         source, target = _place_of(tx.things, card, deck.holder(thing)), (thing, pile)
         if source == target or not tx.things[source[0]][f"{source[1]}_count"]:
-            raise Illegal(
+            raise IllegalCommand(
                 f"{card_label(card)} is there already." if source == target else "The deck is empty."
             )
         deck.move(tx, (card,), source, target)
@@ -353,7 +359,7 @@ def _move_to_pile(deck: CardDeck, pile: str, tx: Transaction, thing: ThingId, ca
 def _recount(deck: CardDeck, tx: Transaction, seat: ThingId, count: FieldValue) -> None:
     more = count - tx.things[seat]["hand_count"]
     if more > tx.things[deck.holder(seat)]["deck_count"]:
-        raise Illegal("The deck does not hold enough cards for that.")
+        raise IllegalCommand("The deck does not hold enough cards for that.")
     piles: list[tuple[ThingId, str]] = [(deck.holder(seat), "deck"), (seat, "hand")]
     source, target = piles if more > 0 else reversed(piles)
     deck.move(tx, abs(more), source, target)

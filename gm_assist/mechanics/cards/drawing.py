@@ -7,27 +7,27 @@ from itertools import groupby
 from typing import TypeAlias
 
 from gm_assist.engine.arguments.kinds import ANY_PLAYER
-from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext, Places
-from gm_assist.engine.arguments.questions import BY_THE_APP, Interview, Question
+from gm_assist.engine.arguments.param import ACTOR, ActionParam, ParamContext, Places
+from gm_assist.engine.arguments.questions import BY_THE_APP, FormQuestion, Interview
 from gm_assist.engine.arguments.syntax import ArgumentSlot
-from gm_assist.engine.arguments.words import Word, spell_word
-from gm_assist.engine.model.dice import Dice
-from gm_assist.engine.model.line_kinds import LineKind
+from gm_assist.engine.arguments.words import CommandWord, spell_word
+from gm_assist.engine.model.dice import RandomStream
+from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.records import since_the_last_new_deal
 from gm_assist.engine.model.state import LedgerLine
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Action, requirement
-from gm_assist.engine.rules.registry import Registry
+from gm_assist.engine.rules.registry import MechanicRegistry
 from gm_assist.engine.run.turns import activation_order
-from gm_assist.errors import Invalid, RuleFault
+from gm_assist.errors import InvalidInput, RuleEvaluationError
 from gm_assist.mechanics.cards.deck import DRAWN, CardDeck
 from gm_assist.mechanics.cards.schema import CardDrawSchemaMixin
 from gm_assist.scenario.codegen import as_function
 from gm_assist.scenario.expressions.leaks import compile_public
 from gm_assist.scenario.expressions.types import NUMBER
-from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
+from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Seat
-from gm_assist.scenario.problems import Mistake
+from gm_assist.scenario.problems import ScenarioMistake
 from gm_assist.text import counted, listing
 
 Drawn: TypeAlias = tuple[tuple[Seat, tuple[str, ...]], ...]
@@ -35,7 +35,7 @@ Drawn: TypeAlias = tuple[tuple[Seat, tuple[str, ...]], ...]
 _WOULD_HAVE = "With this correction, {player} would have drawn {text} in turn {number}, not {number}."
 
 
-class DrawParam(Param):
+class DrawnCardsParam(ActionParam):
     """The random argument of a draw, which holds the cards that each player gets."""
 
     name = "cards"
@@ -61,13 +61,13 @@ class DrawParam(Param):
         seats = [args[ACTOR]] if ACTOR in args else things[GAME]["living"]
         return any(self._count(things, {ACTOR: seat}) > 0 for seat in seats)
 
-    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> Drawn:
+    def parse(self, words: Sequence[CommandWord], things: FieldStore, args: Args) -> Drawn:
         if self.deck.real(things):
-            raise Invalid("The players hold real cards, so none are named when they draw.")
+            raise InvalidInput("The players hold real cards, so none are named when they draw.")
         if ACTOR in args:
             return ((args[ACTOR], self.deck.parse_some(",".join(word.whole for word in words))),)
         if any(word.key is None for word in words):
-            raise Invalid("Give NAME=CARD,CARD for everyone who is owed cards.")
+            raise InvalidInput("Give NAME=CARD,CARD for everyone who is owed cards.")
         return tuple(
             (ANY_PLAYER.parse(word.key or "", things), self.deck.parse_some(word.text)) for word in words
         )
@@ -116,7 +116,7 @@ class DrawParam(Param):
             (due, [things[seat]["deck"] for seat in due] if self.deck.own_decks else things[GAME]["deck"])
         )
 
-    def draw(self, at: ParamContext, dice: Dice) -> Drawn:
+    def draw(self, at: ParamContext, dice: RandomStream) -> Drawn:
         if self.deck.real(at.things):
             return ()
         drawn = []
@@ -132,7 +132,7 @@ class DrawParam(Param):
                 del cards[:count]
         return _without_blanks(drawn)
 
-    def redraw(self, old: FieldValue, unknown: Places, at: ParamContext, dice: Dice) -> FieldValue:
+    def resample(self, old: FieldValue, unknown: Places, at: ParamContext, dice: RandomStream) -> FieldValue:
         return old  # `redealing` plans all of the cards together
 
     def interview(self, at: ParamContext) -> Interview:
@@ -141,7 +141,7 @@ class DrawParam(Param):
         drawn: list[tuple[Seat, tuple[str, ...]]] = []
         for seat, count in self.due(at.things, at.args).items():
             prompt = f"Type {at.things[seat]['name']}'s {counted(count, 'card')}, as in {self.deck.cards[0]}."
-            text = yield Question(
+            text = yield FormQuestion(
                 prompt if drawn else f"{prompt} Empty leaves the draw to the app.", "text", optional=True
             )
             if not (text.strip() or drawn):
@@ -155,27 +155,29 @@ def _without_blanks(drawn: Sequence[tuple[Seat, tuple[str, ...]]]) -> Drawn:
     return tuple((seat, cards) for seat, cards in drawn if cards)
 
 
-def add_draws(deck: CardDeck, vocabulary: Vocabulary, registry: Registry) -> dict[str, DrawParam]:
+def add_draws(
+    deck: CardDeck, vocabulary: ScenarioVocabulary, registry: MechanicRegistry
+) -> dict[str, DrawnCardsParam]:
     """Extend each action that has a `draw` key, and return the draws' parameters by the action's name."""
     draws = {}
     for name, spec in vocabulary.scenario.actions.items():
         if (source := CardDrawSchemaMixin.of(spec).draw) and name in registry.actions:
             with vocabulary.at(f"actions.{name}.draw"):
                 if set(spec.args) - {ACTOR} or spec.owed:
-                    raise Mistake('a draw has no "owed", and no argument but "me"')
+                    raise ScenarioMistake('a draw has no "owed", and no argument but "me"')
                 count = compile_public(vocabulary, source, PLAYER_SCOPE, NUMBER, "how many cards are drawn")
-                draws[name] = DrawParam(deck, count)
+                draws[name] = DrawnCardsParam(deck, count)
                 registry.actions[name] = _drawing(draws[name], registry.actions[name])
     return draws
 
 
-def _drawing(draw: DrawParam, declared: Action) -> Action:
+def _drawing(draw: DrawnCardsParam, declared: Action) -> Action:
     def effect(tx: Transaction, args: Args) -> None:
         due, drawn = draw.due(tx.things, args), dict(args[draw.name])
         for seat, count in due.items():
             draw.deck.draw(tx, seat, count, None if draw.deck.real(tx.things) else drawn.get(seat, ()))
         if not due:
-            tx.say("Nobody draws.", kind=LineKind.ROUTINE)
+            tx.say("Nobody draws.", kind=LogLineKind.ROUTINE)
         if not declared.has_actor:
             tx.put(GAME, DRAWN, True)
         declared.effect(tx, args)
@@ -204,14 +206,14 @@ def _drawing(draw: DrawParam, declared: Action) -> Action:
     )
 
 
-def tell_of_changed_draws(draws: Mapping[str, DrawParam], tx: Transaction, since: int) -> None:
+def tell_of_changed_draws(draws: Mapping[str, DrawnCardsParam], tx: Transaction, since: int) -> None:
     """Log each past draw whose size would have been different, given a correction to the VP.
 
     `since` is the length of the ledger before the correction.
     """
     ledger, has_changed = tx.state.ledger, False
     for draw, args, things, length in _past_draws(draws, tx) if len(ledger) > since else ():
-        with suppress(RuleFault):
+        with suppress(RuleEvaluationError):
             drawn = draw.due(things, args)
             before, after = (
                 draw.due(_corrected(things, ledger[:end], length), args) for end in (since, None)
@@ -225,8 +227,8 @@ def tell_of_changed_draws(draws: Mapping[str, DrawParam], tx: Transaction, since
 
 
 def _past_draws(
-    draws: Mapping[str, DrawParam], tx: Transaction
-) -> Iterator[tuple[DrawParam, Args, FieldStore, int]]:
+    draws: Mapping[str, DrawnCardsParam], tx: Transaction
+) -> Iterator[tuple[DrawnCardsParam, Args, FieldStore, int]]:
     """Yield each draw made so far, with its arguments, the game just before it, and the ledger's length."""
     history = since_the_last_new_deal(tx.history)
     for past in (past for past in history if any(move.action in draws for move in past.step.moves)):

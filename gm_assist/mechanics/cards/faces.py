@@ -8,23 +8,23 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple, TypeAlias
 
-from gm_assist.engine.arguments.param import ACTOR, Param
+from gm_assist.engine.arguments.param import ACTOR, ActionParam
 from gm_assist.engine.compile.actions import compile_action
 from gm_assist.engine.model.state import with_values
-from gm_assist.engine.model.wording import Wording
+from gm_assist.engine.model.wording import PhraseFormatter
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.check import compiled_check, most_tries, refusal_reason, unavailable_reason
 from gm_assist.engine.views.viewpoint import ViewSection
-from gm_assist.errors import Illegal
+from gm_assist.errors import IllegalCommand
 from gm_assist.mechanics.cards.deck import OFFERED_TO, CardDeck, standing_offer
-from gm_assist.mechanics.cards.schema import CardsSpec, FaceSpec
+from gm_assist.mechanics.cards.schema import CardEffectSpec, CardsSpec
 from gm_assist.mechanics.playing_cards import card_label
-from gm_assist.scenario.codegen import FunctionWriter, Inlinable
+from gm_assist.scenario.codegen import InlinableEvaluator, PythonFunctionWriter
 from gm_assist.scenario.expressions.types import YESNO
-from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
+from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, Phrase, Seat
 from gm_assist.scenario.limits import LARGEST
-from gm_assist.scenario.problems import Mistake
+from gm_assist.scenario.problems import ScenarioMistake
 from gm_assist.scenario.schema.actions import ActionSpec, ArgumentSpec
 from gm_assist.text import counted, listing, quoted, suggestion
 
@@ -46,7 +46,7 @@ class HeldCard(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Face:
+class CardEffect:
     """The effect that one rank of card has on one of its sides, compiled as an action."""
 
     side: str
@@ -58,16 +58,16 @@ class Face:
         return self.action.label
 
 
-class Faces:
+class DeckCardEffects:
     """All the effects of a deck's cards, and the rule for which of them a card has in a given hand."""
 
-    def __init__(self, deck: CardDeck, spec: CardsSpec, vocabulary: Vocabulary) -> None:
+    def __init__(self, deck: CardDeck, spec: CardsSpec, vocabulary: ScenarioVocabulary) -> None:
         self.deck = deck
         scope = PLAYER_SCOPE.with_name("suit", deck.suit_type)
         self._sides = {
             side: vocabulary.compile.expression(test, scope, YESNO) for side, test in spec.sides.items()
         }
-        self.faces: dict[tuple[str, str], Face] = {}
+        self.faces: dict[tuple[str, str], CardEffect] = {}
         for index, face in enumerate(spec.faces):
             with vocabulary.at(path := f"cards.faces[{index}]"):
                 self._add(face, vocabulary, path)
@@ -76,14 +76,14 @@ class Faces:
             f"{rank} {side}" for rank in deck.ranks for side in spec.sides if (rank, side) not in declared
         ]
         if missing or not spec.sides:
-            raise Mistake(
+            raise ScenarioMistake(
                 f"every rank needs a face for each side; there is none for {listing(missing) or 'any'}"
             )
 
-    def _add(self, spec: FaceSpec, vocabulary: Vocabulary, path: str) -> None:
+    def _add(self, spec: CardEffectSpec, vocabulary: ScenarioVocabulary, path: str) -> None:
         for word, known in ((spec.side, self._sides), *((rank, self.deck.ranks) for rank in spec.ranks)):
             if word not in known:
-                raise Mistake(f"{quoted(word)} is not one of this deck's{suggestion(word, known)}")
+                raise ScenarioMistake(f"{quoted(word)} is not one of this deck's{suggestion(word, known)}")
         as_action = ActionSpec.model_construct(
             label=spec.name,
             usage=f"ME {spec.usage}" if spec.usage else "",
@@ -96,22 +96,22 @@ class Faces:
         )
         action = compile_action(spec.name, as_action, vocabulary, path)
         if any(param.chance or param.secret for param in action.params):
-            raise Mistake("a card is played face up, so its arguments are neither chance nor secret")
+            raise ScenarioMistake("a card is played face up, so its arguments are neither chance nor secret")
         action = replace(
             action,
             syntax=replace(action.syntax, slots=action.syntax.slots[1:], form=f"play NAME CARD {spec.usage}"),
         )
         for rank in spec.ranks:
-            self.faces[rank, spec.side] = Face(spec.side, spec.text, action)
+            self.faces[rank, spec.side] = CardEffect(spec.side, spec.text, action)
 
     @cached_property
-    def of(self) -> Callable[[FieldStore, Args], Face]:
+    def of(self) -> Callable[[FieldStore, Args], CardEffect]:
         """A compiled function that returns the face which the argument `card` shows in the hand of `me`."""
-        writer = FunctionWriter("T, A")
+        writer = PythonFunctionWriter("T, A")
         writer.line(f"return {self.write_face(writer)}")
         return writer.function()
 
-    def write_face(self, writer: FunctionWriter) -> str:
+    def write_face(self, writer: PythonFunctionWriter) -> str:
         """Generate code that finds a card's face: on the first side whose condition holds, or
         else the last.
         """
@@ -130,7 +130,7 @@ class Faces:
                     writer.value(last_test.run)
         return writer.assign(f"{by_card}[{card}]")
 
-    def _showing(self, side: str) -> dict[str, Face]:
+    def _showing(self, side: str) -> dict[str, CardEffect]:
         return {card: self.faces[card[:-1], side] for card in self.deck.cards}
 
     def title(self, things: FieldStore, args: Args) -> str:
@@ -141,13 +141,13 @@ class Faces:
         return refusal_reason(self.of(things, args).action, things, face_args(args), forced)
 
     def unavailable_reason(
-        self, things: FieldStore, seat: Seat, card: str, wording: Wording
-    ) -> Illegal | None:
+        self, things: FieldStore, seat: Seat, card: str, wording: PhraseFormatter
+    ) -> IllegalCommand | None:
         return unavailable_reason(
             self.of(things, {ACTOR: seat, "card": card}).action, things, {ACTOR: seat}, wording
         )
 
-    def hand(self, things: FieldStore, seat: Seat, wording: Wording) -> list[HeldCard]:
+    def hand(self, things: FieldStore, seat: Seat, wording: PhraseFormatter) -> list[HeldCard]:
         held = []
         for card in self.deck.in_rank_order(things[seat]["hand"]):
             face = self.of(things, {ACTOR: seat, "card": card})
@@ -159,13 +159,13 @@ class Faces:
         return held
 
 
-class CardPlayableTest(Inlinable):
+class CardPlayableTest(InlinableEvaluator):
     """A compiled test of whether a card's effect can be played now, with the arguments given so far."""
 
-    def __init__(self, faces: Faces) -> None:
+    def __init__(self, faces: DeckCardEffects) -> None:
         self._faces = faces
 
-    def write(self, writer: FunctionWriter) -> str:
+    def write(self, writer: PythonFunctionWriter) -> str:
         face, details = (
             writer.assign(f"{self._faces.write_face(writer)}.action"),
             writer.argument_if_any("details"),
@@ -194,7 +194,7 @@ def details_lister(face: Action) -> Callable[[FieldStore, Seat], list[Details]] 
     """
     if any(param.can_widen for param in face.params):
         return None
-    writer = FunctionWriter("T, me")
+    writer = PythonFunctionWriter("T, me")
     writer.line(f"found, tries = [], {most_tries(face) - 1 if len(face.params) > 2 else LARGEST}")
     with writer.binding({ACTOR: "me"}):
         writer.line(f"if {writer.constant(compiled_check(face))}(T, {writer.arguments()}): return found")
@@ -203,7 +203,7 @@ def details_lister(face: Action) -> Callable[[FieldStore, Seat], list[Details]] 
     return writer.function()
 
 
-def _write_loops(writer: FunctionWriter, face: Action, params: Sequence[Param]) -> None:
+def _write_loops(writer: PythonFunctionWriter, face: Action, params: Sequence[ActionParam]) -> None:
     if not params:
         pairs = "".join(f"({name!r}, {value}), " for name, value in writer.bound.items() if name != ACTOR)
         return writer.line(f"found.append(({pairs}))")
@@ -237,7 +237,7 @@ class HandView(ViewSection):
         """Return a player's cards, or None if the app holds no hands or this hand is hidden from
         the viewer.
         """
-        faces = self.book.registry.find(Faces)
+        faces = self.book.registry.find(DeckCardEffects)
         if faces is None or self._view.value(seat, "hand") is None:
             return None
         return faces.hand(self._things, seat, self.book.field_rules.wording)
@@ -252,7 +252,7 @@ class HandView(ViewSection):
         return found
 
     def _if_held(self, cards: tuple[str, ...]) -> list[HeldCard]:
-        faces, seat = self.book.registry.find(Faces), Seat(self.viewer)
+        faces, seat = self.book.registry.find(DeckCardEffects), Seat(self.viewer)
         assert faces is not None
         return faces.hand(
             with_values(self._things, {(seat, "hand"): cards}), seat, self.book.field_rules.wording

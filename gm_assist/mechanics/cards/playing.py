@@ -3,33 +3,33 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gm_assist.engine.arguments.kinds import ANY_PLAYER, PlayerKind
-from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext, Places, SingleParam
-from gm_assist.engine.arguments.questions import Choice, Interview, Question
-from gm_assist.engine.arguments.syntax import Syntax
-from gm_assist.engine.arguments.words import Word
-from gm_assist.engine.model.dice import Dice
-from gm_assist.engine.model.line_kinds import LineKind
+from gm_assist.engine.arguments.kinds import ANY_PLAYER, PlayerArgumentType
+from gm_assist.engine.arguments.param import ACTOR, ActionParam, ParamContext, Places, SingleValueParam
+from gm_assist.engine.arguments.questions import AnswerChoice, FormQuestion, Interview
+from gm_assist.engine.arguments.syntax import CommandSyntax
+from gm_assist.engine.arguments.words import CommandWord
+from gm_assist.engine.model.dice import RandomStream
+from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.action import (
     Action,
-    Presentation,
-    Reporting,
-    Requirement,
-    Secrecy,
+    ActionPresentation,
+    ActionRequirement,
+    ActionSecrecy,
+    ActionStatisticsOptions,
     must,
     requirement,
 )
 from gm_assist.engine.rules.check import ask_for_arguments, compiled_check, legal_completions
-from gm_assist.engine.rules.registry import Registry
+from gm_assist.engine.rules.registry import MechanicRegistry
 from gm_assist.engine.rules.rulebook import builtin_action_name
 from gm_assist.mechanics.cards.deck import IS_REAL, CardDeck
-from gm_assist.mechanics.cards.faces import CardPlayableTest, Faces, details_lister, face_args
+from gm_assist.mechanics.cards.faces import CardPlayableTest, DeckCardEffects, details_lister, face_args
 from gm_assist.mechanics.cards.schema import CardsSpec
 from gm_assist.mechanics.playing_cards import card_label
-from gm_assist.scenario.codegen import AnyOf, Constant, Snippet
-from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.codegen import AnyCondition, ConstantEvaluator, PythonSnippet
+from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Predicate, never
 from gm_assist.text import listing
 
@@ -37,20 +37,20 @@ _DISCARDED = "That card is among the discards."
 _REALLY_HELD = f'{_DISCARDED} If it is really in the hand, overrule this with "force": the real card wins.'
 
 
-class PlayedCardParam(Param):
+class PlayedCardParam(ActionParam):
     """The parameter of `play` that says which card is played."""
 
     name = "card"
     secret = True
     none_open = "No card in the hand can be played now."
 
-    def __init__(self, faces: Faces) -> None:
+    def __init__(self, faces: DeckCardEffects) -> None:
         self.faces, self.deck = faces, faces.deck
 
     def hidden(self, things: FieldStore) -> bool:
         return not self.deck.real(things)
 
-    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> str:
+    def parse(self, words: Sequence[CommandWord], things: FieldStore, args: Args) -> str:
         return self.deck.parse(words[0].whole)
 
     def in_words(self, value: str, things: FieldStore, args: Args) -> str:
@@ -66,7 +66,7 @@ class PlayedCardParam(Param):
         return None if value in self.deck.cards else f"There is no such {self.deck.noun}."
 
     def faultless(self) -> Predicate:
-        return Snippet("A['card'] in {}", Constant(frozenset(self.deck.cards)))
+        return PythonSnippet("A['card'] in {}", ConstantEvaluator(frozenset(self.deck.cards)))
 
     def options(self, things: FieldStore, args: Args) -> Sequence[str]:
         if self.deck.real(things):
@@ -78,15 +78,17 @@ class PlayedCardParam(Param):
         return self.deck.in_rank_order(things[args[ACTOR]]["hand"])
 
     def sampler(self) -> tuple[Evaluator, Evaluator | None]:
-        return Snippet("T[A['me']]['hand'] or {}(T, {{'me': A['me']}})", Constant(self.options)), None
+        return PythonSnippet(
+            "T[A['me']]['hand'] or {}(T, {{'me': A['me']}})", ConstantEvaluator(self.options)
+        ), None
 
-    def redraw(self, old: FieldValue, unknown: Places, at: ParamContext, dice: Dice) -> FieldValue:
+    def resample(self, old: FieldValue, unknown: Places, at: ParamContext, dice: RandomStream) -> FieldValue:
         return old
 
     def interview(self, at: ParamContext) -> Interview:
         if not self.deck.real(at.things):
             return (
-                yield Question(
+                yield FormQuestion(
                     "Which card?",
                     "pick",
                     tuple(self._choice(card, at) for card in self.options(at.things, at.args)),
@@ -97,20 +99,20 @@ class PlayedCardParam(Param):
             names = dict.fromkeys(
                 face.name for (face_rank, _), face in self.faces.faces.items() if face_rank == rank
             )
-            ranks.append(Choice(rank, f"{rank:<2} {' / '.join(names)}", key=rank[-1].lower()))
-        rank = yield Question("Which rank?", "pick", tuple(ranks))
+            ranks.append(AnswerChoice(rank, f"{rank:<2} {' / '.join(names)}", key=rank[-1].lower()))
+        rank = yield FormQuestion("Which rank?", "pick", tuple(ranks))
         suits = tuple(self._choice(rank + suit, at)._replace(key=suit.lower()) for suit in self.deck.suits)
-        return (yield Question("Which suit?", "pick", suits))
+        return (yield FormQuestion("Which suit?", "pick", suits))
 
-    def _choice(self, card: str, at: ParamContext) -> Choice:
+    def _choice(self, card: str, at: ParamContext) -> AnswerChoice:
         face, error = self.faces.of(at.things, {**at.args, "card": card}), at.refusal(card)
         if not (error or at.forced):
             error = self.faces.unavailable_reason(at.things, at.args[ACTOR], card, at.wording)
         label = f"{card_label(card):<3} {face.name} ({face.side})"
-        return Choice(card, label, str(error) if error else None, bool(error and error.forceable))
+        return AnswerChoice(card, label, str(error) if error else None, bool(error and error.forceable))
 
 
-class CardEffectArgumentsParam(Param):
+class CardEffectArgumentsParam(ActionParam):
     """The parameter of `play` that takes whatever further arguments the card's effect needs.
 
     Its value is pairs of name and value, which the check of that effect judges.
@@ -119,13 +121,13 @@ class CardEffectArgumentsParam(Param):
     name = "details"
     many = optional = True
 
-    def __init__(self, faces: Faces) -> None:
+    def __init__(self, faces: DeckCardEffects) -> None:
         self.faces = faces
 
-    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> FieldValue:
+    def parse(self, words: Sequence[CommandWord], things: FieldStore, args: Args) -> FieldValue:
         return _pairs(self.faces.of(things, args).action.parse(words, things, {ACTOR: args[ACTOR]}))
 
-    def reader_of(self, words: Sequence[Word], things: FieldStore, args: Args) -> Param | None:
+    def reader_of(self, words: Sequence[CommandWord], things: FieldStore, args: Args) -> ActionParam | None:
         if not args.keys() >= {ACTOR, "card"}:
             return None
         return self.faces.of(things, args).action.syntax.reader_of(words, things, {ACTOR: args[ACTOR]})
@@ -137,7 +139,7 @@ class CardEffectArgumentsParam(Param):
         return self.faces.of(things, args).action.syntax.spell(dict(value), things)
 
     def hints(self, things: FieldStore, key: str | None) -> list[str]:
-        return SingleParam("player", ANY_PLAYER).hints(things, key)
+        return SingleValueParam("player", ANY_PLAYER).hints(things, key)
 
     def fault(self, value: FieldValue, things: FieldStore, args: Args) -> str | None:
         params = self.faces.of(things, args).action.params
@@ -186,9 +188,11 @@ def _pairs(args: Args) -> tuple[tuple[str, FieldValue], ...]:
     return tuple([pair for pair in args.items() if pair[0] != ACTOR])
 
 
-def add_playing(deck: CardDeck, spec: CardsSpec, vocabulary: Vocabulary, registry: Registry) -> Faces:
+def add_playing(
+    deck: CardDeck, spec: CardsSpec, vocabulary: ScenarioVocabulary, registry: MechanicRegistry
+) -> DeckCardEffects:
     """Compile the cards' faces, add the `play` and `proxy` actions, and return the faces."""
-    faces = Faces(deck, spec, vocabulary)
+    faces = DeckCardEffects(deck, spec, vocabulary)
 
     def play(tx: Transaction, args: Args) -> None:
         face = faces.of(tx.things, args)
@@ -200,7 +204,13 @@ def add_playing(deck: CardDeck, spec: CardsSpec, vocabulary: Vocabulary, registr
         if tx.for_people:
             words = "{player} plays {card}, {text} ({text}): {text}"
             tx.say(
-                words, args[ACTOR], args["card"], face.name, face.side, face.text, kind=LineKind.CARD_PLAYED
+                words,
+                args[ACTOR],
+                args["card"],
+                face.name,
+                face.side,
+                face.text,
+                kind=LogLineKind.CARD_PLAYED,
             )
         tx.discloses = not deck.real(tx.things)
         tx.spend(face.action.cost.total)
@@ -216,8 +226,8 @@ def add_playing(deck: CardDeck, spec: CardsSpec, vocabulary: Vocabulary, registr
         face.action.effect(tx, face_args(args))
 
     discards = "T[A['me']]['discard']" if deck.own_decks else "T[0]['discard']"
-    holds = AnyOf([IS_REAL, Snippet("A['card'] in T[A['me']]['hand']")])
-    of_the_face = Requirement(
+    holds = AnyCondition([IS_REAL, PythonSnippet("A['card'] in T[A['me']]['hand']")])
+    of_the_face = ActionRequirement(
         CardPlayableTest(faces),
         lambda things, args: (
             faces.refusal_reason(things, args, True) or faces.refusal_reason(things, args, False)
@@ -226,10 +236,10 @@ def add_playing(deck: CardDeck, spec: CardsSpec, vocabulary: Vocabulary, registr
         lambda things, args: faces.refusal_reason(things, args, True) is None,
     )
     in_a_turn = requirement(
-        "No card is played before the first turn.", Snippet("T[0]['turn'] > 0"), forceable=False
+        "No card is played before the first turn.", PythonSnippet("T[0]['turn'] > 0"), forceable=False
     )
     has_cards = requirement(
-        "A player with no cards has none to play.", Snippet("T[A['me']]['hand_count'] > 0"), ACTOR
+        "A player with no cards has none to play.", PythonSnippet("T[A['me']]['hand_count'] > 0"), ACTOR
     )
     registry.provide(faces)
     registry.reference[f"The {deck.noun}s"] = [
@@ -244,9 +254,9 @@ def add_playing(deck: CardDeck, spec: CardsSpec, vocabulary: Vocabulary, registr
         play,
         frozenset(phase.id for phase in vocabulary.scenario.phases.turn),
         "during a turn",
-        Syntax.from_usage(
+        CommandSyntax.from_usage(
             "ME CARD [DETAILS...]",
-            SingleParam(ACTOR, PlayerKind(even_out=False), "Who plays a card?"),
+            SingleValueParam(ACTOR, PlayerArgumentType(even_out=False), "Who plays a card?"),
             PlayedCardParam(faces),
             CardEffectArgumentsParam(faces),
             shown_as="NAME CARD [PLAYER] [MODEL]",
@@ -255,8 +265,8 @@ def add_playing(deck: CardDeck, spec: CardsSpec, vocabulary: Vocabulary, registr
         needs=(
             in_a_turn,
             has_cards._replace(under_force=lambda things, args: deck.could_hold(things, args[ACTOR], 1)),
-            Requirement(
-                Snippet(f"A['card'] not in {discards}"),
+            ActionRequirement(
+                PythonSnippet(f"A['card'] not in {discards}"),
                 lambda things, args: plain_phrase(_REALLY_HELD if deck.real(things) else _DISCARDED),
                 frozenset({ACTOR, "card"} if deck.own_decks else {"card"}),
                 lambda things, args: (
@@ -274,15 +284,15 @@ def add_playing(deck: CardDeck, spec: CardsSpec, vocabulary: Vocabulary, registr
                 forceable=False,
             ),
         ),
-        presentation=Presentation(
+        presentation=ActionPresentation(
             "Plays a card face up, with whatever it needs: a player, a model.",
             key="c",
             interrupt=True,
             warning="The card is shown to everyone.",
             warning_applies=deck.in_the_app,
         ),
-        secrecy=Secrecy(private=deck.in_the_app),
-        reporting=Reporting(
+        secrecy=ActionSecrecy(private=deck.in_the_app),
+        reporting=ActionStatisticsOptions(
             kinds=tuple(f"{rank} {side}: {face.name}" for (rank, side), face in faces.faces.items()),
             kind_of=faces.title,
         ),
@@ -299,8 +309,8 @@ def add_playing(deck: CardDeck, spec: CardsSpec, vocabulary: Vocabulary, registr
             has_cards._replace(under_force=has_cards.holds),
             of_the_face,
         ),
-        presentation=Presentation("How a bot plays a card beside real hands.", offered=never),
-        secrecy=Secrecy(),
-        reporting=Reporting(in_findings=False),
+        presentation=ActionPresentation("How a bot plays a card beside real hands.", offered=never),
+        secrecy=ActionSecrecy(),
+        reporting=ActionStatisticsOptions(in_findings=False),
     )
     return faces

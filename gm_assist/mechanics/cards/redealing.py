@@ -12,10 +12,10 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.model.dice import Dice
-from gm_assist.engine.model.records import Move
+from gm_assist.engine.model.dice import RandomStream
+from gm_assist.engine.model.records import RecordedMove
 from gm_assist.engine.model.viewers import Viewer, may_see_all
-from gm_assist.engine.rules.registry import MoveHistory, MoveKey, RedrawnArgs
+from gm_assist.engine.rules.registry import MoveHistory, MoveKey, ResampledArgs
 from gm_assist.mechanics.cards.deck import CardDeck, CardsMoved, how_many
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, ThingId
 
@@ -25,7 +25,7 @@ Place: TypeAlias = tuple[int, str]
 class CardLocationHistory:
     """An invented record of which pile each card has been in over time. Time counts the moves of cards."""
 
-    def __init__(self, cards: tuple[str, ...], deck: Place, dice: Dice) -> None:
+    def __init__(self, cards: tuple[str, ...], deck: Place, dice: RandomStream) -> None:
         self._dice = dice
         self.now = 0
         self.paths: dict[str, list[tuple[int, Place]]] = {card: [(0, deck)] for card in cards}
@@ -113,8 +113,8 @@ class CardLocationHistory:
 
 
 def redeal(
-    deck: CardDeck, things: FieldStore, history: MoveHistory, viewer: Viewer, dice: Dice
-) -> RedrawnArgs | None:
+    deck: CardDeck, things: FieldStore, history: MoveHistory, viewer: Viewer, dice: RandomStream
+) -> ResampledArgs | None:
     """Invent other arguments for the moves of cards that a viewer did not see, or return None if none fit."""
     if deck.real(things) or may_see_all(things, viewer):
         return {}
@@ -134,8 +134,8 @@ def redeal(
 
 
 def _redeal_one(
-    deck: CardDeck, holder: ThingId, history: MoveHistory, viewer: Viewer, dice: Dice
-) -> RedrawnArgs | None:
+    deck: CardDeck, holder: ThingId, history: MoveHistory, viewer: Viewer, dice: RandomStream
+) -> ResampledArgs | None:
     locations = CardLocationHistory(deck.cards, (holder, "deck"), dice)
     unseen: dict[tuple[int, int], list[tuple[tuple[str, ...], Place, int]]] = {}
     offers: dict[tuple[int, int], int] = {}
@@ -200,7 +200,7 @@ def _acceptance(history: MoveHistory, offer: tuple[int, int]) -> tuple[int, int]
     """Return the move that accepted an offer, or None if none did before its player made another offer."""
     offerer = history[offer].args[ACTOR]
 
-    def follows(move: Move) -> bool:
+    def follows(move: RecordedMove) -> bool:
         return bool(move.args.get({"offer": ACTOR, "accept": "other"}.get(move.action, "")) == offerer)
 
     later = next((key for key, move in history.items() if key > offer and follows(move)), None)

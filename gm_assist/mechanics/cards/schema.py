@@ -3,22 +3,22 @@
 from pydantic import Field
 
 from gm_assist.scenario.limits import MOST_ARGUMENTS
-from gm_assist.scenario.schema.actions import Argument, StepSpec
+from gm_assist.scenario.schema.actions import Argument, EffectStepSpec
 from gm_assist.scenario.schema.base import (
     Conditions,
-    FileModel,
     Ids,
     MechanicKeys,
     Member,
     Members,
     Name,
     RuleText,
+    ScenarioFileModel,
     Source,
     Text,
 )
 
 
-class FaceSpec(FileModel, title="A card's face"):
+class CardEffectSpec(ScenarioFileModel, title="A card's face"):
     """A face is what a card does when it is played. It is written like an action, in which `me` is the player
     who plays the card.
     """
@@ -43,13 +43,13 @@ class FaceSpec(FileModel, title="A card's face"):
     """
     musts: Conditions = {}
     """Conditions for playing the card that `force` cannot overrule. They are written like `needs`."""
-    do: list[StepSpec] = []
+    do: list[EffectStepSpec] = []
     """The steps that happen when the card is played."""
     discloses: bool = False
     """Set this to true if it is acceptable for the card's choices or refusals to give away a secret."""
 
 
-class CardsSpec(FileModel, title="Cards"):
+class CardsSpec(ScenarioFileModel, title="Cards"):
     """A deck has one card of each rank in each suit. It adds the command `play`, and with `traded` also
     `give`, `trade`, `offer`, `accept` and `decline`. Expressions can read each player's `hand` and
     `hand_count`, and `game.discard`, `game.deck_count` and `game.discard_count`. A player who goes out of the
@@ -75,13 +75,13 @@ class CardsSpec(FileModel, title="Cards"):
     that is true decides. For example, `"coup": "suit == me.suit"` makes a card a coup when its suit is its
     holder's.
     """
-    faces: list[FaceSpec]
+    faces: list[CardEffectSpec]
     """What the cards do. There must be a face for every rank on every side."""
     traded: Ids = []
     """The phases in which players can give and trade cards. Without this key, they never can."""
 
 
-class CardsKey(MechanicKeys):
+class CardsSchemaMixin(MechanicKeys):
     """The part of the file format that lets a scenario have a `cards` key."""
 
     cards: CardsSpec | None = None

@@ -7,19 +7,26 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import combinations, islice
 
-from gm_assist.engine.arguments.kinds import NumberKind, PlayerKind
-from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext, Places, SingleParam
-from gm_assist.engine.arguments.questions import Choice, Interview, Question
-from gm_assist.engine.arguments.syntax import Syntax
-from gm_assist.engine.arguments.words import Word
+from gm_assist.engine.arguments.kinds import NumberArgumentType, PlayerArgumentType
+from gm_assist.engine.arguments.param import ACTOR, ActionParam, ParamContext, Places, SingleValueParam
+from gm_assist.engine.arguments.questions import AnswerChoice, FormQuestion, Interview
+from gm_assist.engine.arguments.syntax import CommandSyntax
+from gm_assist.engine.arguments.words import CommandWord
 from gm_assist.engine.compile.actions import when_allowed
-from gm_assist.engine.model.dice import Dice
-from gm_assist.engine.model.line_kinds import LineKind
+from gm_assist.engine.model.dice import RandomStream
+from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.state import with_values
 from gm_assist.engine.model.transaction import Transaction
-from gm_assist.engine.rules.action import Action, Presentation, Requirement, Secrecy, must, requirement
-from gm_assist.engine.rules.registry import Registry
-from gm_assist.errors import Invalid
+from gm_assist.engine.rules.action import (
+    Action,
+    ActionPresentation,
+    ActionRequirement,
+    ActionSecrecy,
+    must,
+    requirement,
+)
+from gm_assist.engine.rules.registry import MechanicRegistry
+from gm_assist.errors import InvalidInput
 from gm_assist.mechanics.cards.deck import (
     OFFER,
     OFFERED_TO,
@@ -29,34 +36,34 @@ from gm_assist.mechanics.cards.deck import (
     standing_offer,
     withdraw,
 )
-from gm_assist.mechanics.cards.faces import Faces
+from gm_assist.mechanics.cards.faces import DeckCardEffects
 from gm_assist.mechanics.playing_cards import card_label
-from gm_assist.scenario.codegen import AnyOf, Snippet
-from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.codegen import AnyCondition, PythonSnippet
+from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Phrase, Seat, always
 from gm_assist.text import counted
 
 _MOST_LISTED = 9
 
 
-class CardsFromHandParam(Param):
+class CardsFromHandParam(ActionParam):
     """A parameter that takes some cards from one player's hand. With real cards it takes only a count."""
 
     many = secret = True
 
-    def __init__(self, name: str, holder: str, deck: CardDeck, prompt: str, faces: Faces) -> None:
+    def __init__(self, name: str, holder: str, deck: CardDeck, prompt: str, faces: DeckCardEffects) -> None:
         self.name, self.holder, self.deck, self.prompt, self._faces = name, holder, deck, prompt, faces
 
     def hidden(self, things: FieldStore) -> bool:
         return not self.deck.real(things)
 
-    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> Cards:
+    def parse(self, words: Sequence[CommandWord], things: FieldStore, args: Args) -> Cards:
         texts = [text for word in words for text in word.whole.split(",") if text]
         if not self.deck.real(things):
             return tuple(map(self.deck.parse, texts))
         if len(texts) != 1 or not texts[0].isdecimal():
-            raise Invalid("The players hold real cards, so say how many, not which.")
-        return NumberKind(0, 0).parse(texts[0], things)
+            raise InvalidInput("The players hold real cards, so say how many, not which.")
+        return NumberArgumentType(0, 0).parse(texts[0], things)
 
     def spell(self, value: Cards, things: FieldStore, args: Args) -> list[str]:
         return [str(value)] if isinstance(value, int) else list(value)
@@ -80,18 +87,22 @@ class CardsFromHandParam(Param):
             return range(1, min(holder["hand_count"], _MOST_LISTED) + 1)
         return [(card,) for card in holder["hand"]]
 
-    def redraw(self, old: FieldValue, unknown: Places, at: ParamContext, dice: Dice) -> FieldValue:
+    def resample(self, old: FieldValue, unknown: Places, at: ParamContext, dice: RandomStream) -> FieldValue:
         return old  # `redealing` plans all of the cards together
 
     def interview(self, at: ParamContext) -> Interview:
         seat = at.args[self.holder]
         prompt = self.prompt.replace("{}", at.things[seat]["name"], 1)
         if self.deck.real(at.things):
-            counts = tuple(Choice(n, counted(how_many(n), "card")) for n in self.options(at.things, at.args))
-            return (yield Question(prompt, "pick", counts))
+            counts = tuple(
+                AnswerChoice(n, counted(how_many(n), "card")) for n in self.options(at.things, at.args)
+            )
+            return (yield FormQuestion(prompt, "pick", counts))
         hand = self._faces.hand(at.things, seat, at.wording)
-        choices = tuple(Choice(held.card, f"{held.label:<3} {held.name} ({held.side})") for held in hand)
-        return tuple((yield Question(prompt, "several", choices)))
+        choices = tuple(
+            AnswerChoice(held.card, f"{held.label:<3} {held.name} ({held.side})") for held in hand
+        )
+        return tuple((yield FormQuestion(prompt, "several", choices)))
 
 
 class CardsGivenInReturnParam(CardsFromHandParam):
@@ -122,7 +133,7 @@ class WantedCardsParam(CardsFromHandParam):
     It does not check that the other player holds those cards, which would give away their hand.
     """
 
-    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> Cards:
+    def parse(self, words: Sequence[CommandWord], things: FieldStore, args: Args) -> Cards:
         return self._read(" ".join(word.whole for word in words))
 
     def fault(self, value: Cards, things: FieldStore, args: Args) -> str | None:
@@ -136,47 +147,49 @@ class WantedCardsParam(CardsFromHandParam):
         return range(1, min(things[args[self.holder]]["hand_count"], 3) + 1)
 
     def interview(self, at: ParamContext) -> Interview:
-        counts = (Choice(n, f"Any {counted(how_many(n), 'card')}") for n in self.options(at.things, at.args))
-        count = yield Question(self.prompt, "pick", (*counts, Choice(None, "Cards that I name")))
-        return count or self._read((yield Question(f"Type them, as in {self.deck.cards[-1]}.", "text")))
+        counts = (
+            AnswerChoice(n, f"Any {counted(how_many(n), 'card')}") for n in self.options(at.things, at.args)
+        )
+        count = yield FormQuestion(self.prompt, "pick", (*counts, AnswerChoice(None, "Cards that I name")))
+        return count or self._read((yield FormQuestion(f"Type them, as in {self.deck.cards[-1]}.", "text")))
 
     def _read(self, text: str) -> Cards:
         if text.strip().isdecimal():
-            return NumberKind(0, 0).parse(text, [])
+            return NumberArgumentType(0, 0).parse(text, [])
         return self.deck.parse_some(text)
 
 
-def _player(name: str, prompt: str, other_than: str | None = None) -> SingleParam:
-    offer = Snippet(f"A[{name!r}] != A[{other_than!r}]") if other_than else None
-    return SingleParam(name, PlayerKind(even_out=False), prompt, offer=offer)
+def _player(name: str, prompt: str, other_than: str | None = None) -> SingleValueParam:
+    offer = PythonSnippet(f"A[{name!r}] != A[{other_than!r}]") if other_than else None
+    return SingleValueParam(name, PlayerArgumentType(even_out=False), prompt, offer=offer)
 
 
-def _has_cards(deck: CardDeck, name: str) -> Requirement:
+def _has_cards(deck: CardDeck, name: str) -> ActionRequirement:
     rule = requirement(
-        "It takes a player who holds cards.", Snippet(f"T[A[{name!r}]]['hand_count'] > 0"), name
+        "It takes a player who holds cards.", PythonSnippet(f"T[A[{name!r}]]['hand_count'] > 0"), name
     )
     return rule._replace(under_force=lambda things, args: deck.could_hold(things, args[name], 1))
 
 
-def _has_enough(holder: str, cards: str) -> Requirement:
+def _has_enough(holder: str, cards: str) -> ActionRequirement:
     """Require that a player holds as many real cards as they hand over. `force` overrules the app's count."""
 
     def message(things: FieldStore, args: Args) -> Phrase:
         return "{player} holds {text}.", (args[holder], _count_in_words(things[args[holder]]["hand_count"]))
 
-    return Requirement(
+    return ActionRequirement(
         lambda things, args: how_many(args[cards]) <= things[args[holder]]["hand_count"],
         message,
         frozenset({holder, cards}),
     )
 
 
-def _different_players(name: str) -> Requirement:
-    return must("It takes two different players.", Snippet(f"A[{name!r}] != A['other']"), name, "other")
+def _different_players(name: str) -> ActionRequirement:
+    return must("It takes two different players.", PythonSnippet(f"A[{name!r}] != A['other']"), name, "other")
 
 
-_offered_me = Snippet(f"T[A['other']][{OFFERED_TO.key!r}] == A['me']")
-_offer_between = AnyOf([_offered_me, Snippet(f"T[A['me']][{OFFERED_TO.key!r}] == A['other']")])
+_offered_me = PythonSnippet(f"T[A['other']][{OFFERED_TO.key!r}] == A['me']")
+_offer_between = AnyCondition([_offered_me, PythonSnippet(f"T[A['me']][{OFFERED_TO.key!r}] == A['other']")])
 
 
 def _meets_the_offer(things: FieldStore, args: Args) -> bool:
@@ -220,7 +233,7 @@ class CardTradeEffects:
         me, other, wanted = args[ACTOR], args["other"], args["back"]
         cards = tuple(self.deck.in_rank_order(args["cards"]))
         if (earlier := OFFERED_TO.of(tx.things[me])) not in (None, other):
-            tx.say("{player}'s offer to {player} lapses.", me, earlier, kind=LineKind.ROUTINE)
+            tx.say("{player}'s offer to {player} lapses.", me, earlier, kind=LogLineKind.ROUTINE)
         tx.put(me, OFFERED_TO, other)
         tx.put(me, OFFER, (cards, wanted))
         if tx.for_people:
@@ -230,7 +243,7 @@ class CardTradeEffects:
                 other,
                 _count_in_words(cards),
                 how_many(wanted),
-                kind=LineKind.ROUTINE,
+                kind=LogLineKind.ROUTINE,
             )
             terms = (
                 ("any {text}", (_count_in_words(wanted),))
@@ -255,7 +268,7 @@ class CardTradeEffects:
                     "{player} calls off the trade with {player}.",
                     args[ACTOR],
                     args["other"],
-                    kind=LineKind.ROUTINE,
+                    kind=LogLineKind.ROUTINE,
                 )
 
     def _swap(self, tx: Transaction, offerer: Seat, other: Seat, cards: Cards, back: Cards) -> None:
@@ -283,7 +296,9 @@ def _count_in_words(cards: Cards) -> str:
     return counted(how_many(cards), "card")
 
 
-def add_trading(faces: Faces, phases: list[str], vocabulary: Vocabulary, registry: Registry) -> None:
+def add_trading(
+    faces: DeckCardEffects, phases: list[str], vocabulary: ScenarioVocabulary, registry: MechanicRegistry
+) -> None:
     """Add the `give`, `trade`, `offer`, `accept` and `decline` actions for the given phases."""
     deck = faces.deck
     trading = CardTradeEffects(deck)
@@ -299,18 +314,18 @@ def add_trading(faces: Faces, phases: list[str], vocabulary: Vocabulary, registr
             "give",
             "Give cards",
             trading.give,
-            syntax=Syntax.from_usage(
+            syntax=CommandSyntax.from_usage(
                 "ME OTHER CARDS...", me, to_whom, cards("cards", ACTOR), shown_as="NAME OTHER CARD..."
             ),
-            presentation=Presentation("Of real cards, say how many.", key="g"),
-            secrecy=Secrecy(private=deck.in_the_app),
+            presentation=ActionPresentation("Of real cards, say how many.", key="g"),
+            secrecy=ActionSecrecy(private=deck.in_the_app),
             needs=(_has_cards(deck, ACTOR), _different_players(ACTOR), _has_enough(ACTOR, "cards")),
         ),
         action(
             "trade",
             "Trade cards",
             trading.trade,
-            syntax=Syntax.from_usage(
+            syntax=CommandSyntax.from_usage(
                 "PLAYER OTHER CARDS... for BACK...",
                 _player("player", "Who trades?"),
                 _player("other", "With whom?", "player"),
@@ -318,7 +333,7 @@ def add_trading(faces: Faces, phases: list[str], vocabulary: Vocabulary, registr
                 cards("back", "other"),
                 shown_as="NAME OTHER CARD... for CARD...",
             ),
-            presentation=Presentation("Of real cards, say how many.", key="s"),
+            presentation=ActionPresentation("Of real cards, say how many.", key="s"),
             needs=(
                 _has_cards(deck, "player"),
                 _different_players("player"),
@@ -331,7 +346,7 @@ def add_trading(faces: Faces, phases: list[str], vocabulary: Vocabulary, registr
             "offer",
             "Offer a trade",
             trading.offer,
-            syntax=Syntax.from_usage(
+            syntax=CommandSyntax.from_usage(
                 "ME OTHER CARDS... for BACK...",
                 me,
                 to_whom,
@@ -339,29 +354,29 @@ def add_trading(faces: Faces, phases: list[str], vocabulary: Vocabulary, registr
                 WantedCardsParam("back", "other", deck, "For what?", faces),
                 shown_as="NAME OTHER CARD... for N|CARD...",
             ),
-            presentation=Presentation(
+            presentation=ActionPresentation(
                 "Shows OTHER the cards, and asks for so many or for certain ones.",
                 key="o",
                 offered=_with_anyone(deck.in_the_app),
             ),
-            secrecy=Secrecy(private=always),
+            secrecy=ActionSecrecy(private=always),
             needs=(in_the_app, _has_cards(deck, ACTOR), _different_players(ACTOR), _has_cards(deck, "other")),
         ),
         action(
             "accept",
             "Accept a trade",
             trading.accept,
-            syntax=Syntax.from_usage(
+            syntax=CommandSyntax.from_usage(
                 "ME OTHER CARDS...",
                 me,
                 _player("other", "Whose offer?", ACTOR),
                 CardsGivenInReturnParam("cards", ACTOR, deck, "", faces),
                 shown_as="NAME OTHER CARD...",
             ),
-            presentation=Presentation(
+            presentation=ActionPresentation(
                 "Takes OTHER's offer, for these cards.", key="k", offered=_with_anyone(_offered_me)
             ),
-            secrecy=Secrecy(private=always),
+            secrecy=ActionSecrecy(private=always),
             needs=(
                 in_the_app,
                 must("This player has made no offer.", _offered_me, ACTOR, "other"),
@@ -372,13 +387,13 @@ def add_trading(faces: Faces, phases: list[str], vocabulary: Vocabulary, registr
             "decline",
             "Call off a trade",
             trading.decline,
-            syntax=Syntax.from_usage(
+            syntax=CommandSyntax.from_usage(
                 "ME OTHER", me, _player("other", "With whom?", ACTOR), shown_as="NAME OTHER"
             ),
-            presentation=Presentation(
+            presentation=ActionPresentation(
                 "Refuses an offer, or withdraws one.", key="d", offered=_with_anyone(_offer_between)
             ),
-            secrecy=Secrecy(private=always),
+            secrecy=ActionSecrecy(private=always),
             needs=(must("There is no offer between them.", _offer_between, ACTOR, "other"),),
         ),
     ):

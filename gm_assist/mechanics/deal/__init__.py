@@ -11,27 +11,34 @@ from functools import partial
 from itertools import islice, product
 from typing import NamedTuple
 
-from gm_assist.engine.arguments.kinds import PlayerKind
-from gm_assist.engine.arguments.param import ACTOR, SingleParam
-from gm_assist.engine.arguments.syntax import ArgumentSlot, Syntax
-from gm_assist.engine.compile.rulebook import Mechanic
-from gm_assist.engine.model.line_kinds import LineKind
+from gm_assist.engine.arguments.kinds import PlayerArgumentType
+from gm_assist.engine.arguments.param import ACTOR, SingleValueParam
+from gm_assist.engine.arguments.syntax import ArgumentSlot, CommandSyntax
+from gm_assist.engine.compile.rulebook import MechanicPlugin
+from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.private_fields import REFEREED
 from gm_assist.engine.model.transaction import Effect, Transaction
 from gm_assist.engine.model.viewers import Audience
-from gm_assist.engine.rules.action import Action, OpenChoice, Presentation, Reporting, Secrecy, requirement
-from gm_assist.engine.rules.registry import Registry
+from gm_assist.engine.rules.action import (
+    Action,
+    ActionPresentation,
+    ActionSecrecy,
+    ActionStatisticsOptions,
+    PendingActionRule,
+    requirement,
+)
+from gm_assist.engine.rules.registry import MechanicRegistry
 from gm_assist.engine.rules.rulebook import Rulebook, builtin_action_name
 from gm_assist.engine.run.opening import TRIAL_EFFORT, opening_moments, option_settings, sample_states
-from gm_assist.errors import Refusal, RuleFault
+from gm_assist.errors import CommandRefused, RuleEvaluationError
 from gm_assist.mechanics.deal.params import DealParam, OwnCardParam
 from gm_assist.mechanics.deal.schema import DealSchemaMixin
-from gm_assist.scenario.expressions.compiler import Expression
+from gm_assist.scenario.expressions.compiler import CompiledExpression
 from gm_assist.scenario.expressions.leaks import owner_sees
-from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, Seat, ThingId, always
-from gm_assist.scenario.problems import Mistake, Problems
-from gm_assist.scenario.schema.base import FileModel
+from gm_assist.scenario.problems import ProblemCollector, ScenarioMistake
+from gm_assist.scenario.schema.base import ScenarioFileModel
 from gm_assist.text import counted, listing
 
 _DO_NOT_FIT = "Those cards cannot all have come from the pile. Check it, then everyone enters theirs again."
@@ -42,7 +49,7 @@ class DealSummary(NamedTuple):
 
     action: str
     secret: bool
-    takers: Expression
+    takers: CompiledExpression
     size: Callable[[FieldStore], int]
     dealt: Callable[[FieldStore], bool]
     own_entry: str
@@ -63,7 +70,7 @@ def piles_of(book: Rulebook) -> list[DealSummary]:
     return book.registry.find(DealSummaries) or []
 
 
-def check_piles(book: Rulebook, problems: Problems, playable: bool) -> None:
+def check_piles(book: Rulebook, problems: ProblemCollector, playable: bool) -> None:
     """Warn if any pile has too few cards for some number of players or some choice of options."""
     short: dict[str, dict[int, str]] = {}
 
@@ -76,7 +83,7 @@ def check_piles(book: Rulebook, problems: Problems, playable: bool) -> None:
                 words = f"with {players} players{setting} it holds {counted(size, 'card')} for {takers}"
                 short.setdefault(pile.action, {}).setdefault(players, words)
 
-    with suppress(Refusal):
+    with suppress(CommandRefused):
         for things in sample_states(book, []):
             check_sizes(
                 things,
@@ -88,7 +95,7 @@ def check_piles(book: Rulebook, problems: Problems, playable: bool) -> None:
     counts = range(seats.min, seats.max + 1) if playable else range(0)
     for options, players in product(list(islice(option_settings(book), 20)), counts):
         waiting = list(piles_of(book))
-        with suppress(RuleFault):  # `try_out` reports a game that cannot begin
+        with suppress(RuleEvaluationError):  # `try_out` reports a game that cannot begin
             for things in opening_moments(book, players, options) if effort > 0 and waiting else ():
                 due = [
                     pile for pile in waiting if things[GAME]["phase"] in book.actions[pile.action].choice.due
@@ -107,7 +114,7 @@ def check_piles(book: Rulebook, problems: Problems, playable: bool) -> None:
             )
 
 
-def add_deals(vocabulary: Vocabulary, registry: Registry) -> None:
+def add_deals(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) -> None:
     """Extend each action that has a `deal` key, and add an action for entering one's own real card."""
     actions, piles = registry.actions, DealSummaries()
     registry.provide(piles)
@@ -116,7 +123,7 @@ def add_deals(vocabulary: Vocabulary, registry: Registry) -> None:
         if (deal_spec := DealSchemaMixin.of(spec).deal) and name in actions:
             with vocabulary.at(f"actions.{name}.deal"):
                 if spec.args or spec.owed:
-                    raise Mistake('a deal brings its own "args" and "owed"; take them out')
+                    raise ScenarioMistake('a deal brings its own "args" and "owed"; take them out')
                 deal, declared = DealParam(deal_spec, vocabulary), actions[name]
                 actions[name] = _whole_deal(deal, declared)
                 own_entry, secret = (
@@ -167,7 +174,7 @@ def _whole_deal(deal: DealParam, declared: Action) -> Action:
                 again,
                 field.label,
                 tuple(seats),
-                kind=LineKind.DEAL,
+                kind=LogLineKind.DEAL,
             )
         for seat, card in args[deal.name]:
             deal.hand_over(tx, seat, card)
@@ -199,7 +206,7 @@ def _log_card(tx: Transaction, deal: DealParam, seat: ThingId, card: str) -> Non
     audience: Audience = None
     if deal.secret:
         audience = (Seat(seat),) if deal.to_players and owner_sees(deal.field) else ()
-    tx.say(words, seat, deal.field.label, card, audience=audience, kind=LineKind.CARD_DEALT)
+    tx.say(words, seat, deal.field.label, card, audience=audience, kind=LogLineKind.CARD_DEALT)
 
 
 def _own_entry(name: str, deal: DealParam, declared: Action, prompt: str) -> Action:
@@ -226,28 +233,28 @@ def _own_entry(name: str, deal: DealParam, declared: Action, prompt: str) -> Act
         _enter_own(deal, declared.effect),
         declared.phases,
         declared.when,
-        Syntax.from_usage(
+        CommandSyntax.from_usage(
             "ME CARD",
-            SingleParam(ACTOR, PlayerKind(even_out=False), "Who?"),
+            SingleValueParam(ACTOR, PlayerArgumentType(even_out=False), "Who?"),
             OwnCardParam(deal, prompt),
             shown_as=f"NAME {deal.field.label.upper()}",
         ),
         needs=(*declared.needs, deal.nothing_shown(), is_dealt),
-        presentation=Presentation(
+        presentation=ActionPresentation(
             "With real cards and no referee: one player's own card. The pile is checked once all are in.",
             key="e",
             offered=lambda things, args: ACTOR in args and real(things, args),
         ),
-        choice=OpenChoice(owed, declared.choice.due),
-        secrecy=Secrecy(private=always),
-        reporting=Reporting(in_findings=False),
+        choice=PendingActionRule(owed, declared.choice.due),
+        secrecy=ActionSecrecy(private=always),
+        reporting=ActionStatisticsOptions(in_findings=False),
     )
 
 
 def _enter_own(deal: DealParam, afterwards: Effect) -> Effect:
     def effect(tx: Transaction, args: Args) -> None:
         deal.hand_over(tx, args[ACTOR], args["card"])
-        tx.say("{player} entered their {text}.", args[ACTOR], deal.field.label, kind=LineKind.ROUTINE)
+        tx.say("{player} entered their {text}.", args[ACTOR], deal.field.label, kind=LogLineKind.ROUTINE)
         _log_card(tx, deal, args[ACTOR], args["card"])
         if deal.waiting(tx.things):
             return
@@ -259,17 +266,17 @@ def _enter_own(deal: DealParam, afterwards: Effect) -> Effect:
             for seat, _ in hands:
                 deal.hand_over(tx, seat, None)
         else:
-            tx.say("Every card is in, and they fit the pile.", kind=LineKind.ROUTINE)
+            tx.say("Every card is in, and they fit the pile.", kind=LogLineKind.ROUTINE)
             tx.alert(None)
             afterwards(tx, args)
 
     return effect
 
 
-def _describe(spec: FileModel) -> Iterator[str]:
+def _describe(spec: ScenarioFileModel) -> Iterator[str]:
     if deal := DealSchemaMixin.of(spec).deal:
         pile = listing(f"{card} × {count}" for card, count in deal.pile.items())
         yield f"deals one {deal.field} to each of {deal.to}, from {pile}"
 
 
-DEALS = Mechanic("deal", add_deals, try_out=check_piles, describe=_describe)
+DEALS = MechanicPlugin("deal", add_deals, try_out=check_piles, describe=_describe)

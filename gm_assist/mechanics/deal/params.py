@@ -5,21 +5,27 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import TypeAlias
 
-from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext, Places, SingleParam
-from gm_assist.engine.arguments.questions import BY_THE_APP, BY_THE_APP_CHOICE, Choice, Interview, Question
-from gm_assist.engine.arguments.words import Word, spell_word
+from gm_assist.engine.arguments.param import ACTOR, ActionParam, ParamContext, Places, SingleValueParam
+from gm_assist.engine.arguments.questions import (
+    BY_THE_APP,
+    BY_THE_APP_CHOICE,
+    AnswerChoice,
+    FormQuestion,
+    Interview,
+)
+from gm_assist.engine.arguments.words import CommandWord, spell_word
 from gm_assist.engine.compile.fields import value_kind
-from gm_assist.engine.model.dice import Dice
+from gm_assist.engine.model.dice import RandomStream
 from gm_assist.engine.model.private_fields import CHANCE_BY
 from gm_assist.engine.model.transaction import Transaction
-from gm_assist.engine.rules.action import Requirement, requirement
-from gm_assist.errors import Invalid, RuleFault
+from gm_assist.engine.rules.action import ActionRequirement, requirement
+from gm_assist.errors import InvalidInput, RuleEvaluationError
 from gm_assist.mechanics.deal.schema import DealSpec
 from gm_assist.scenario.codegen import as_function
 from gm_assist.scenario.expressions.leaks import check_leak, compile_public
-from gm_assist.scenario.expressions.scope import Scope
+from gm_assist.scenario.expressions.scope import ExpressionScope
 from gm_assist.scenario.expressions.types import NUMBER, PLAYER, YESNO, list_of, require_type
-from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import (
     DEALT,
     GAME,
@@ -32,24 +38,24 @@ from gm_assist.scenario.field_store import (
     ThingId,
 )
 from gm_assist.scenario.limits import LONGEST_LIST
-from gm_assist.scenario.problems import Mistake
+from gm_assist.scenario.problems import ScenarioMistake
 from gm_assist.text import listing, quoted, suggestion
 
 Hands: TypeAlias = tuple[tuple[ThingId, str], ...]
 
 
-class DealParam(Param):
+class DealParam(ActionParam):
     """The random argument of a deal, which holds the card that each player or piece is given."""
 
     name = "cards"
     many = chance = names_players = True
 
-    def __init__(self, spec: DealSpec, vocabulary: Vocabulary) -> None:
+    def __init__(self, spec: DealSpec, vocabulary: ScenarioVocabulary) -> None:
         expression = vocabulary.compile.expression
-        to = expression(spec.to, Scope())
+        to = expression(spec.to, ExpressionScope())
         taker = to.type.item if to.type.item and to.type.item.name in vocabulary.pieces else PLAYER
-        require_type(to.type, list_of(taker.surely()), spec.to)
-        check_leak(vocabulary, Scope(), "who is dealt to", to, on=None)
+        require_type(to.type, list_of(taker.without_none()), spec.to)
+        check_leak(vocabulary, ExpressionScope(), "who is dealt to", to, on=None)
         vocabulary.must_not_fail("game", to)
         self.to, self.to_players = to, taker == PLAYER
         self._taker = value_kind(taker, vocabulary, 0, 0)
@@ -58,20 +64,22 @@ class DealParam(Param):
         self.slot = f"{{{taker.name}}}"
         members = self.field.type.members
         if not (members and self.field.type.optional):
-            raise Mistake(
+            raise ScenarioMistake(
                 f'{quoted(spec.field)} cannot be dealt; its type must be a set from "values", with a "?"'
             )
         for card in spec.pile:
             if card not in members:
-                raise Mistake(f"{quoted(card)} is not a {self.field.type.name}{suggestion(card, members)}")
+                raise ScenarioMistake(
+                    f"{quoted(card)} is not a {self.field.type.name}{suggestion(card, members)}"
+                )
         self._counts = {
-            card: compile_public(vocabulary, count, Scope(), NUMBER, "the pile")
+            card: compile_public(vocabulary, count, ExpressionScope(), NUMBER, "the pile")
             for card, count in spec.pile.items()
         }
         self._clears = [vocabulary.stored(taker.name, name) for name in spec.clears]
         self.kind = value_kind(self.field.type, vocabulary, 0, 0)
         self.secret = self.field.seen != "all"
-        self._curtain = compile_public(vocabulary, spec.curtain, Scope(), YESNO, "the curtain")
+        self._curtain = compile_public(vocabulary, spec.curtain, ExpressionScope(), YESNO, "the curtain")
         self.flag = DEALT.key(spec.field)
 
     @cached_property
@@ -97,7 +105,7 @@ class DealParam(Param):
         """Say whether any player or piece in this deal has the given "dealt" or "shown" flag."""
         return any(things[seat].get(mark) and not things[seat]["out"] for seat in self._takers(things, {}))
 
-    def nothing_shown(self) -> Requirement:
+    def nothing_shown(self) -> ActionRequirement:
         """Make the requirement that none of this deal's cards has been revealed yet."""
         shown = SHOWN.key(self.field.name)
 
@@ -139,9 +147,9 @@ class DealParam(Param):
     def is_done(self, things: FieldStore) -> bool:
         return not self.waiting(things)
 
-    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> Hands:
+    def parse(self, words: Sequence[CommandWord], things: FieldStore, args: Args) -> Hands:
         if any(word.key is None for word in words):
-            raise Invalid(f"Give NAME={self.field.label.upper()} for each of {self._names(things)}.")
+            raise InvalidInput(f"Give NAME={self.field.label.upper()} for each of {self._names(things)}.")
         return tuple(
             (self._taker.parse(word.key or "", things), self.kind.parse(word.text, things)) for word in words
         )
@@ -166,10 +174,10 @@ class DealParam(Param):
     def draw_salt(self, things: FieldStore, args: Args) -> str:
         return repr((self.seats(things), sorted(self._numbers(things).items())))
 
-    def draw(self, at: ParamContext, dice: Dice) -> Hands:
+    def draw(self, at: ParamContext, dice: RandomStream) -> Hands:
         return self._fill({}, at.things, dice)
 
-    def redraw(self, old: Hands, unknown: Places, at: ParamContext, dice: Dice) -> Hands:
+    def resample(self, old: Hands, unknown: Places, at: ParamContext, dice: RandomStream) -> Hands:
         return self._fill(
             {seat: card for seat, card in old if (seat, self.field.name) not in unknown}, at.things, dice
         )
@@ -178,11 +186,13 @@ class DealParam(Param):
         left, hands = self.pile(at.things), list[tuple[ThingId, str]]()
         for seat in self.seats(at.things):
             choices = [
-                Choice(card, self.kind.label(card, at.things), None if count else "None is left in the pile.")
+                AnswerChoice(
+                    card, self.kind.label(card, at.things), None if count else "None is left in the pile."
+                )
                 for card, count in left.items()
             ]
             prompt = f"{self.word_for(seat, at.things)}'s {self.field.label}?"
-            card = yield Question(prompt, "pick", (*choices, *([] if hands else [BY_THE_APP_CHOICE])))
+            card = yield FormQuestion(prompt, "pick", (*choices, *([] if hands else [BY_THE_APP_CHOICE])))
             if card == BY_THE_APP:
                 return card
             left[card] -= 1
@@ -196,14 +206,14 @@ class DealParam(Param):
         for field in self._clears:
             tx.set(seat, field.name, field.starting(tx.things, seat))
 
-    def _fill(self, known_cards: dict[ThingId, str], things: FieldStore, dice: Dice) -> Hands:
+    def _fill(self, known_cards: dict[ThingId, str], things: FieldStore, dice: RandomStream) -> Hands:
         seats = self.seats(things)
         pile = self._numbers(things)
         for card in known_cards.values():
             pile[card] = pile.get(card, 0) - 1
         left = dice.shuffled([card for card, number in pile.items() for _ in range(number)])
         if len(left) + len(known_cards) < len(seats):
-            raise RuleFault(f"The scenario's pile is too small for {len(seats)} players.")
+            raise RuleEvaluationError(f"The scenario's pile is too small for {len(seats)} players.")
         return tuple([(seat, known_cards.get(seat) or left.pop()) for seat in seats])
 
     def word_for(self, taker: ThingId, things: FieldStore) -> str:
@@ -213,7 +223,7 @@ class DealParam(Param):
         return listing(self._taker.word(seat, things) for seat in self.seats(things))
 
 
-class OwnCardParam(SingleParam):
+class OwnCardParam(SingleValueParam):
     """A parameter for the real card that one player drew. It accepts any card, whatever others entered."""
 
     def __init__(self, deal: DealParam, prompt: str) -> None:
@@ -227,9 +237,9 @@ class OwnCardParam(SingleParam):
         return None if value in self.deal.pile(things) else "That card is not in the pile."
 
     def faultless(self) -> Predicate:
-        return Param.faultless(self)  # being of the right kind is not enough
+        return ActionParam.faultless(self)  # being of the right kind is not enough
 
-    def redraw(self, old: FieldValue, unknown: Places, at: ParamContext, dice: Dice) -> FieldValue:
+    def resample(self, old: FieldValue, unknown: Places, at: ParamContext, dice: RandomStream) -> FieldValue:
         if (at.args[ACTOR], self.deal.field.name) not in unknown:
             return old
         return dice.pick(list(self.deal.pile(at.things).elements()))

@@ -1,9 +1,9 @@
 """The key that a deal adds to a scenario file."""
 
-from gm_assist.scenario.schema.base import FileModel, MechanicKeys, Member, Name, Source, Text
+from gm_assist.scenario.schema.base import MechanicKeys, Member, Name, ScenarioFileModel, Source, Text
 
 
-class DealSpec(FileModel, title="A deal"):
+class DealSpec(ScenarioFileModel, title="A deal"):
     """A deal gives one card from a pile to each player or piece, such as a secret role. Nobody sees the cards
     that are left over. A secret deal also adds the command `ACTION-own`, with which each player enters their
     own real card when there is no referee.

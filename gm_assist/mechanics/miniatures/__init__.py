@@ -6,20 +6,20 @@ Scenario files and the manual call it the table model. A refereed game does not 
 from collections.abc import Iterator
 from functools import partial
 
-from gm_assist.engine.compile.rulebook import Mechanic
+from gm_assist.engine.compile.rulebook import MechanicPlugin
 from gm_assist.engine.model.transaction import Effect, Transaction
-from gm_assist.engine.rules.facts import Facts
-from gm_assist.engine.rules.registry import Registry
+from gm_assist.engine.rules.facts import PlayerFactQuestions
+from gm_assist.engine.rules.registry import MechanicRegistry
 from gm_assist.mechanics.miniatures.actions import miniature_actions
-from gm_assist.mechanics.miniatures.compiling import TabletopCompiler
+from gm_assist.mechanics.miniatures.compiling import MiniatureRulesCompiler
 from gm_assist.mechanics.miniatures.measuring import measure_facts
 from gm_assist.mechanics.miniatures.placement import deploy, drift, remove_miniatures_of_those_out
-from gm_assist.mechanics.miniatures.rules import Tabletop
-from gm_assist.mechanics.miniatures.schema import DriftSpec, TabletopKey, TabletopSpec
+from gm_assist.mechanics.miniatures.rules import MiniatureRules
+from gm_assist.mechanics.miniatures.schema import DriftSpec, MiniatureRulesSpec, MiniaturesSchemaMixin
 from gm_assist.mechanics.miniatures.store import (
     ACTING,
     DEPLOYED,
-    MODE,
+    PLAY_MODE,
     READY,
     STANDING,
     ZONES,
@@ -27,39 +27,46 @@ from gm_assist.mechanics.miniatures.store import (
 )
 from gm_assist.mechanics.miniatures.view import positions_as_json
 from gm_assist.mechanics.playtest_model.schema import PlaytestKey
-from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.expressions.leaks import compile_public
 from gm_assist.scenario.expressions.loops import compile_reference
-from gm_assist.scenario.expressions.scope import Scope
+from gm_assist.scenario.expressions.scope import ExpressionScope
 from gm_assist.scenario.expressions.types import NUMBER, YESNO
-from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
+from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args
 from gm_assist.scenario.schema.fields import FieldSpec
 from gm_assist.scenario.schema.scenario import Scenario
 
 
-def _spec_of(scenario: Scenario) -> TabletopSpec | None:
+def _spec_of(scenario: Scenario) -> MiniatureRulesSpec | None:
     model = PlaytestKey.of(scenario).playtest
-    return TabletopKey.of(model).table if model else None
+    return MiniaturesSchemaMixin.of(model).table if model else None
 
 
-def _player_fields(scenario: Scenario) -> Iterator[tuple[str, Field]]:
+def _player_fields(scenario: Scenario) -> Iterator[tuple[str, CompiledField]]:
     """Yield the fields `standing` and `fallen`, which count a player's miniatures in play and killed."""
     for name in ("standing", "fallen") if _spec_of(scenario) else ():
-        yield "player", Field(name, NUMBER, "all", FieldSpec.model_construct(internal=True), locked=True)
+        yield (
+            "player",
+            CompiledField(name, NUMBER, "all", FieldSpec.model_construct(internal=True), locked=True),
+        )
 
 
-def _provide_facts(vocabulary: Vocabulary, facts: Facts, registry: Registry) -> None:
+def _provide_facts(
+    vocabulary: ScenarioVocabulary, facts: PlayerFactQuestions, registry: MechanicRegistry
+) -> None:
     """Put the scenario's facts in the registry, where `_add_miniatures` finds them to measure them."""
     registry.provide(facts)
 
 
-def _add_miniatures(vocabulary: Vocabulary, registry: Registry) -> None:
+def _add_miniatures(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) -> None:
     """Compile the scenario's `playtest.table`, if it has one, and register its commands and effects."""
-    if (spec := _spec_of(vocabulary.scenario)) is None or (facts := registry.find(Facts)) is None:
+    if (spec := _spec_of(vocabulary.scenario)) is None or (
+        facts := registry.find(PlayerFactQuestions)
+    ) is None:
         return
     with vocabulary.at("playtest.table"):
-        rules = TabletopCompiler(spec, vocabulary, registry).compiled()
+        rules = MiniatureRulesCompiler(spec, vocabulary, registry).compiled()
         registry.provide(rules)
         registry.json_sections.append(positions_as_json)
         for action in miniature_actions(rules, facts.recordable, vocabulary, registry):
@@ -84,7 +91,7 @@ def _add_miniatures(vocabulary: Vocabulary, registry: Registry) -> None:
                 registry.on_entering.setdefault(phase_spec.id, []).append(measure)
 
 
-def _follow_roster_changes(rules: Tabletop, tx: Transaction, args: Args) -> None:
+def _follow_roster_changes(rules: MiniatureRules, tx: Transaction, args: Args) -> None:
     """Remove the miniatures of players and pieces that are out, and deploy a player who has joined late."""
     things = tx.things
     if DEPLOYED.of(things[GAME]):
@@ -93,10 +100,10 @@ def _follow_roster_changes(rules: Tabletop, tx: Transaction, args: Args) -> None
             deploy(rules, tx, 0)
 
 
-def _begin_activations(rules: Tabletop, tx: Transaction, args: Args) -> None:
+def _begin_activations(rules: MiniatureRules, tx: Transaction, args: Args) -> None:
     """Make every standing miniature ready to activate, as a phase with activations begins."""
     things = tx.things
-    if MODE.of(things[GAME]):
+    if PLAY_MODE.of(things[GAME]):
         if not DEPLOYED.of(things[GAME]):  # set-up was skipped by force
             deploy(rules, tx, 0)
         tx.put(GAME, ACTING, None)
@@ -104,10 +111,10 @@ def _begin_activations(rules: Tabletop, tx: Transaction, args: Args) -> None:
             tx.put(seat, READY, STANDING.of(things[seat]))
 
 
-def _drift_effect(rules: Tabletop, spec: DriftSpec, vocabulary: Vocabulary) -> Effect:
+def _drift_effect(rules: MiniatureRules, spec: DriftSpec, vocabulary: ScenarioVocabulary) -> Effect:
     """Compile the effect that moves one kind of marker by itself."""
     moves = compile_public(vocabulary, spec.when, PLAYER_SCOPE, YESNO, "whether a marker moves", steady=False)
-    goal = compile_reference(spec.to, rules.areas, "area", Scope(), vocabulary).run
+    goal = compile_reference(spec.to, rules.areas, "area", ExpressionScope(), vocabulary).run
 
     def effect(tx: Transaction, args: Args) -> None:
         things = tx.things
@@ -118,4 +125,4 @@ def _drift_effect(rules: Tabletop, spec: DriftSpec, vocabulary: Vocabulary) -> E
     return effect
 
 
-TABLETOP = Mechanic("playtest", _add_miniatures, fields=_player_fields, add_scoring=_provide_facts)
+MINIATURES = MechanicPlugin("playtest", _add_miniatures, fields=_player_fields, add_scoring=_provide_facts)

@@ -7,64 +7,69 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
-from gm_assist.engine.arguments.kinds import ANY_PLAYER, MemberKind, NumberKind, ValueKind
-from gm_assist.engine.arguments.param import Param, SingleParam
-from gm_assist.engine.arguments.syntax import Syntax
-from gm_assist.engine.arguments.words import Word, split_words
+from gm_assist.engine.arguments.kinds import (
+    ANY_PLAYER,
+    ArgumentType,
+    NumberArgumentType,
+    SetMemberArgumentType,
+)
+from gm_assist.engine.arguments.param import ActionParam, SingleValueParam
+from gm_assist.engine.arguments.syntax import CommandSyntax
+from gm_assist.engine.arguments.words import CommandWord, split_words
 from gm_assist.engine.compile.actions import when_allowed
-from gm_assist.engine.model.line_kinds import LineKind
+from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.transaction import Effect, Transaction
 from gm_assist.engine.rules.action import (
     Action,
-    OpenChoice,
-    Presentation,
-    Reporting,
-    Requirement,
+    ActionPresentation,
+    ActionRequirement,
+    ActionStatisticsOptions,
+    PendingActionRule,
     must,
     unless,
 )
 from gm_assist.engine.rules.check import open_choices
-from gm_assist.engine.rules.facts import Fact
-from gm_assist.engine.rules.registry import Registry
-from gm_assist.errors import Invalid
+from gm_assist.engine.rules.facts import PlayerFactQuestion
+from gm_assist.engine.rules.registry import MechanicRegistry
+from gm_assist.errors import InvalidInput
 from gm_assist.mechanics.battlefield.ground import ground_of
 from gm_assist.mechanics.miniatures import activation
 from gm_assist.mechanics.miniatures.arguments import (
     LayoutSeedParam,
-    MiniatureOrMarkerKind,
-    OrderTargetKind,
-    PointKind,
+    MiniatureOrMarkerArgumentType,
+    OrderTargetArgumentType,
+    PositionArgumentType,
 )
 from gm_assist.mechanics.miniatures.measuring import measure_facts
 from gm_assist.mechanics.miniatures.placement import deploy, remove_miniature
-from gm_assist.mechanics.miniatures.rules import Tabletop
+from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.miniatures.schema import MOST_MINIATURES
 from gm_assist.mechanics.miniatures.store import (
+    ATTACK_MODIFIER,
     DEPLOYED,
-    EDGE,
-    MODE,
     OWN_FORCE,
+    PLAY_MODE,
     ZONES,
-    Profile,
+    MiniatureProfile,
     acting,
-    described,
-    numbered,
+    describe_token,
+    numbered_names,
 )
-from gm_assist.scenario.codegen import Snippet
-from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.codegen import PythonSnippet
+from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, always, never
 from gm_assist.text import fold, quoted
 
 _MODES = {"screen": "On screen, with no miniatures", "miniatures": "With miniatures"}
 _LONGEST_NAME = 30
-_HAS_POSITIONS = must("This game has no model of the table.", Snippet(f"T[0].get({MODE.key!r})"))
+_HAS_POSITIONS = must("This game has no model of the table.", PythonSnippet(f"T[0].get({PLAY_MODE.key!r})"))
 _NOT_DEPLOYED = must("The forces are deployed already.", lambda things, args: not DEPLOYED.of(things[GAME]))
 
 
 class _ActionFactory:
     """A maker of the miniatures' commands for one scenario, which fills in what all of them share."""
 
-    def __init__(self, rules: Tabletop, vocabulary: Vocabulary) -> None:
+    def __init__(self, rules: MiniatureRules, vocabulary: ScenarioVocabulary) -> None:
         self._rules, self._vocabulary = rules, vocabulary
 
     def action(
@@ -74,8 +79,8 @@ class _ActionFactory:
         effect: Effect,
         phases: list[str],
         usage: str,
-        params: list[Param],
-        *needs: Requirement,
+        params: list[ActionParam],
+        *needs: ActionRequirement,
     ) -> Action:
         """Make the action for one command. It is typed or played by the app, and is in no menu."""
         return Action(
@@ -84,16 +89,19 @@ class _ActionFactory:
             effect,
             self._vocabulary.phases_named(phases),
             when_allowed(phases, self._vocabulary),
-            Syntax.from_usage(usage, *params),
+            CommandSyntax.from_usage(usage, *params),
             needs,
             () if name == "lay-table" else (_HAS_POSITIONS,),
-            Presentation(label_and_help[1], offered=never),
-            reporting=Reporting(in_findings=False),
+            ActionPresentation(label_and_help[1], offered=never),
+            reporting=ActionStatisticsOptions(in_findings=False),
         )
 
 
 def miniature_actions(
-    rules: Tabletop, facts: Mapping[str, Fact], vocabulary: Vocabulary, registry: Registry
+    rules: MiniatureRules,
+    facts: Mapping[str, PlayerFactQuestion],
+    vocabulary: ScenarioVocabulary,
+    registry: MechanicRegistry,
 ) -> list[Action]:
     """Return all the commands that the miniatures mechanic adds to a scenario."""
     action = _ActionFactory(rules, vocabulary).action
@@ -103,24 +111,24 @@ def miniature_actions(
     ]
 
 
-def _optional_number(name: str, least: int, most: int, prompt: str) -> SingleParam:
-    return SingleParam(
-        name, NumberKind(least, most), f"{prompt} Leave it empty for the usual.", optional=True
+def _optional_number(name: str, least: int, most: int, prompt: str) -> SingleValueParam:
+    return SingleValueParam(
+        name, NumberArgumentType(least, most), f"{prompt} Leave it empty for the usual.", optional=True
     )
 
 
 def _set_up_actions(
-    rules: Tabletop,
-    facts: Mapping[str, Fact],
+    rules: MiniatureRules,
+    facts: Mapping[str, PlayerFactQuestion],
     action: Callable[..., Action],
-    vocabulary: Vocabulary,
-    registry: Registry,
+    vocabulary: ScenarioVocabulary,
+    registry: MechanicRegistry,
 ) -> list[Action]:
     """Return the commands `lay-table`, `enlist` and `deploy`."""
 
     def set_mode(tx: Transaction, args: Args) -> None:
-        tx.put(GAME, MODE, args["mode"])
-        tx.say("The table is modelled. {text}.", _MODES[args["mode"]], kind=LineKind.ROUTINE)
+        tx.put(GAME, PLAY_MODE, args["mode"])
+        tx.say("The table is modelled. {text}.", _MODES[args["mode"]], kind=LogLineKind.ROUTINE)
 
     def deploy_and_measure(tx: Transaction, args: Args) -> None:
         deploy(rules, tx, args["layout"])
@@ -136,31 +144,33 @@ def _set_up_actions(
 
     members = vocabulary.scenario.values.get(rules.spec.kinds or "")
     kinds = (
-        MemberKind("kind", {key: member.name or key for key, member in members.items()})
+        SetMemberArgumentType("kind", {key: member.name or key for key, member in members.items()})
         if members
-        else ValueKind()
+        else ArgumentType()
     )
-    profile: list[Param] = [
-        SingleParam("player", ANY_PLAYER, "Whose force?"),
-        SingleParam("name", ValueKind(), "What is the miniature called?"),
+    profile: list[ActionParam] = [
+        SingleValueParam("player", ANY_PLAYER, "Whose force?"),
+        SingleValueParam("name", ArgumentType(), "What is the miniature called?"),
         _optional_number("count", 1, MOST_MINIATURES, "How many alike?"),
         _optional_number("move", 1, 48, "How many inches does it walk for one action?"),
         _optional_number("reach", 1, 72, "At how many inches does it attack?"),
         _optional_number("actions", 1, 9, "How many actions has it?"),
         _optional_number("odds", 0, 100, "What percent of its attacks kill?"),
         _optional_number("tough", 0, 100, "What percent of those does it survive?"),
-        SingleParam("kind", kinds, "What kind is it?", optional=True, ask_if=always if members else never),
+        SingleValueParam(
+            "kind", kinds, "What kind is it?", optional=True, ask_if=always if members else never
+        ),
         replace(_optional_number("cost", 0, 999, "What is it worth?"), ask_if=always if members else never),
-        SingleParam(
+        SingleValueParam(
             "details",
-            ValueKind(),
+            ArgumentType(),
             "Anything more for its entry, as KEY=VALUE?",
             optional=True,
             ask_if=always if rules.plural else never,
         ),
     ]
     usage = "PLAYER NAME " + " ".join(f"[{param.name}={param.name.upper()}]" for param in profile[2:])
-    layout = LayoutSeedParam("layout", NumberKind(0, 9999), chance=True)
+    layout = LayoutSeedParam("layout", NumberArgumentType(0, 9999), chance=True)
     deployment = action(
         "deploy",
         ("Deploy the forces", "The app deploys every side in its zones."),
@@ -177,7 +187,7 @@ def _set_up_actions(
             set_mode,
             ["setup"],
             "MODE",
-            [SingleParam("mode", MemberKind("way to play", _MODES), "How?")],
+            [SingleValueParam("mode", SetMemberArgumentType("way to play", _MODES), "How?")],
             _NOT_DEPLOYED,
         ),
         action(
@@ -190,19 +200,19 @@ def _set_up_actions(
             _NOT_DEPLOYED,
             unless(partial(_enlist_fault, muster), "player", "name", "count", "details"),
         ),
-        replace(deployment, choice=OpenChoice(is_owed, frozenset({phase}), {}, "Deploy the forces")),
+        replace(deployment, choice=PendingActionRule(is_owed, frozenset({phase}), {}, "Deploy the forces")),
     ]
 
 
 def shared_name(entry: tuple[str, int], other: tuple[str, int]) -> str | None:
     """Return a name that two entries of a force would share, or None. Each entry is a name and a count."""
-    taken = {fold(name) for name in (other[0], *numbered(*other))}
-    return next((name for name in (entry[0], *numbered(*entry)) if fold(name) in taken), None)
+    taken = {fold(name) for name in (other[0], *numbered_names(*other))}
+    return next((name for name in (entry[0], *numbered_names(*entry)) if fold(name) in taken), None)
 
 
 def _enlist_fault(muster: Action | None, things: FieldStore, args: Args) -> str | None:
     """Return why a miniature cannot be added to a player's own force, or None if it can."""
-    force = [Profile._make(profile) for profile in OWN_FORCE.of(things[args["player"]])]
+    force = [MiniatureProfile._make(profile) for profile in OWN_FORCE.of(things[args["player"]])]
     player, name, count = things[args["player"]]["name"], args["name"], args["count"] or 1
     if len(name) > _LONGEST_NAME:
         return (
@@ -216,19 +226,19 @@ def _enlist_fault(muster: Action | None, things: FieldStore, args: Args) -> str 
     try:
         if muster:
             words = [
-                Word(things[args["player"]]["name"]),
-                Word(args["name"]),
+                CommandWord(things[args["player"]]["name"]),
+                CommandWord(args["name"]),
                 *split_words(args["details"] or ""),
             ]
             muster.parse(words, things, {})
-    except Invalid as fault:
+    except InvalidInput as fault:
         return f"Its details are for the command {muster and muster.name}. {fault}"
     return None
 
 
-def _enlist(rules: Tabletop, tx: Transaction, args: Args) -> None:
+def _enlist(rules: MiniatureRules, tx: Transaction, args: Args) -> None:
     """Add a miniature to a player's own force. Statistics not given are those of the last stand-in."""
-    given = {name: args[name] for name in Profile._fields if args.get(name) is not None}
+    given = {name: args[name] for name in MiniatureProfile._fields if args.get(name) is not None}
     profile = (
         rules.forces[-1][1][-1]
         ._replace(**given)
@@ -240,25 +250,31 @@ def _enlist(rules: Tabletop, tx: Transaction, args: Args) -> None:
 
 
 def _actions_in_play(
-    rules: Tabletop, facts: Mapping[str, Fact], action: Callable[..., Action]
+    rules: MiniatureRules, facts: Mapping[str, PlayerFactQuestion], action: Callable[..., Action]
 ) -> list[Action]:
     """Return the commands `place`, `walk`, `try`, `fall`, `rest` and `edge`."""
     phases, miniature = (
         sorted(rules.phases),
-        SingleParam("miniature", MiniatureOrMarkerKind(markers=False), "Which miniature?"),
+        SingleValueParam("miniature", MiniatureOrMarkerArgumentType(markers=False), "Which miniature?"),
     )
-    to = SingleParam("to", PointKind(rules.areas), "Where? Inches from the west and the north, or an area.")
-    token = SingleParam("token", MiniatureOrMarkerKind(markers=True), "What?")
-    try_params: list[Param] = [
+    to = SingleValueParam(
+        "to", PositionArgumentType(rules.areas), "Where? Inches from the west and the north, or an area."
+    )
+    token = SingleValueParam("token", MiniatureOrMarkerArgumentType(markers=True), "What?")
+    try_params: list[ActionParam] = [
         miniature,
-        SingleParam("order", NumberKind(1, len(rules.orders)), "Which order, by its number in the file?"),
-        SingleParam("result", MemberKind("result", {"done": "done", "failed": "failed"}), "How did it go?"),
-        SingleParam("aim", OrderTargetKind(rules.areas), "At what?", optional=True),
+        SingleValueParam(
+            "order", NumberArgumentType(1, len(rules.orders)), "Which order, by its number in the file?"
+        ),
+        SingleValueParam(
+            "result", SetMemberArgumentType("result", {"done": "done", "failed": "failed"}), "How did it go?"
+        ),
+        SingleValueParam("aim", OrderTargetArgumentType(rules.areas), "At what?", optional=True),
     ]
-    edge_params: list[Param] = [
-        SingleParam("player", ANY_PLAYER, "Whose attacks?"),
-        SingleParam("foe", ANY_PLAYER, "On whom?"),
-        SingleParam("percent", NumberKind(0, 1000), "What percent of their usual chance?"),
+    edge_params: list[ActionParam] = [
+        SingleValueParam("player", ANY_PLAYER, "Whose attacks?"),
+        SingleValueParam("foe", ANY_PLAYER, "On whom?"),
+        SingleValueParam("percent", NumberArgumentType(0, 1000), "What percent of their usual chance?"),
     ]
     return [
         action(
@@ -319,10 +335,10 @@ def _actions_in_play(
     ]
 
 
-def _place_fault(rules: Tabletop, things: FieldStore, args: Args) -> str | None:
+def _place_fault(rules: MiniatureRules, things: FieldStore, args: Args) -> str | None:
     """Return why a miniature or a marker cannot simply be put at a position, or None if it can."""
     token = things[args["token"]]
-    if MODE.of(things[GAME]) == "miniatures":
+    if PLAY_MODE.of(things[GAME]) == "miniatures":
         return None
     if things[GAME]["turn"] or "down" not in token:
         return "On screen, a miniature is placed only in set-up. After that it walks."
@@ -336,7 +352,7 @@ def _place(tx: Transaction, args: Args) -> None:
 
 
 def _fall(tx: Transaction, args: Args) -> None:
-    tx.say("{phrase} is killed.", described(tx.things[args["miniature"]]))
+    tx.say("{phrase} is killed.", describe_token(tx.things[args["miniature"]]))
     remove_miniature(tx, args["miniature"])
 
 
@@ -349,4 +365,4 @@ def _rest_fault(things: FieldStore, args: Args) -> str | None:
 def _change_odds(tx: Transaction, args: Args) -> None:
     words = "For this turn, {player}'s attacks on {player} have {number}% of their usual chance."
     tx.say(words, args["player"], args["foe"], args["percent"])
-    tx.put(args["player"], EDGE, (tx.things[GAME]["turn"], args["foe"], args["percent"]))
+    tx.put(args["player"], ATTACK_MODIFIER, (tx.things[GAME]["turn"], args["foe"], args["percent"]))

@@ -6,24 +6,24 @@ People and bots pass the same checks. Each `…_fault` function returns the reas
 from collections.abc import Mapping
 from math import ceil
 
-from gm_assist.engine.model.line_kinds import LineKind
+from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.transaction import Transaction
-from gm_assist.engine.rules.facts import Fact
+from gm_assist.engine.rules.facts import PlayerFactQuestion
 from gm_assist.engine.run.turns import activation_order, pass_play, still_to_go
 from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.battlefield.ground import Ground, ground_of
 from gm_assist.mechanics.miniatures.measuring import measure_facts
 from gm_assist.mechanics.miniatures.placement import add_marker, remove_miniature
-from gm_assist.mechanics.miniatures.rules import OrderRule, Tabletop
+from gm_assist.mechanics.miniatures.rules import MiniatureRules, OrderRule
 from gm_assist.mechanics.miniatures.store import (
     ACTING,
     MARKERS,
-    MODE,
+    PLAY_MODE,
     READY,
     STANDING,
     ZONES,
     acting,
-    described,
+    describe_token,
     markers_lettered,
     position,
 )
@@ -33,12 +33,14 @@ WALKS = "{phrase} walks {text} ({number} AP)."
 """The log line of a walk."""
 
 
-def walks_for(inches: float, pace: float) -> int:
+def action_points_to_walk(inches: float, pace: float) -> int:
     """Return how many action points a walk of this length costs, at `pace` inches for each."""
     return ceil(inches / pace - 1e-9) if inches > 0 else 0
 
 
-def left_to(rules: Tabletop, things: FieldStore, miniature: PieceId) -> tuple[int, tuple[int, ...]]:
+def activation_allowance(
+    rules: MiniatureRules, things: FieldStore, miniature: PieceId
+) -> tuple[int, tuple[int, ...]]:
     """Return a miniature's action points left, and the numbers of the orders that it cannot repeat."""
     if (activation := acting(things)) and activation[0] == miniature:
         return activation[1:]
@@ -58,7 +60,7 @@ def out_of_turn(things: FieldStore, miniature: PieceId) -> str | None:
 
 
 def _spend_action_points(
-    rules: Tabletop, tx: Transaction, miniature: PieceId, cost: int, once: tuple[int, ...] = ()
+    rules: MiniatureRules, tx: Transaction, miniature: PieceId, cost: int, once: tuple[int, ...] = ()
 ) -> None:
     """Charge a miniature action points, beginning its activation if need be.
 
@@ -78,17 +80,17 @@ def _no_longer_ready(tx: Transaction, miniature: PieceId) -> None:
         tx.put(seat, READY, tuple([other for other in ready if other != miniature]))
 
 
-def _walk_cost(rules: Tabletop, things: FieldStore, args: Args) -> int:
+def _walk_cost(rules: MiniatureRules, things: FieldStore, args: Args) -> int:
     fields = things[args["miniature"]]
     inches = ground_of(rules.areas, things).path_length(fields["at"], args["to"])
-    return max(walks_for(inches, rules.pace_of(things, fields)), int(args["ap"] or 1))
+    return max(action_points_to_walk(inches, rules.pace_of(things, fields)), int(args["ap"] or 1))
 
 
-def walk_fault(rules: Tabletop, things: FieldStore, args: Args) -> str | None:
+def walk_fault(rules: MiniatureRules, things: FieldStore, args: Args) -> str | None:
     """Return why the `walk` command is refused, or None if the miniature can make that walk."""
     if fault := out_of_turn(things, args["miniature"]):
         return fault
-    cost, (left, _) = _walk_cost(rules, things, args), left_to(rules, things, args["miniature"])
+    cost, (left, _) = _walk_cost(rules, things, args), activation_allowance(rules, things, args["miniature"])
     return (
         f"That walk takes {cost} AP, and {things[args['miniature']]['name']} has {left}."
         if cost > left
@@ -96,14 +98,20 @@ def walk_fault(rules: Tabletop, things: FieldStore, args: Args) -> str | None:
     )
 
 
-def walk(rules: Tabletop, tx: Transaction, args: Args) -> None:
+def walk(rules: MiniatureRules, tx: Transaction, args: Args) -> None:
     """Carry out the `walk` command: move the miniature, and charge it the action points."""
     miniature, cost = args["miniature"], _walk_cost(rules, tx.things, args)
     if tx.for_people:
         ground, start = ground_of(rules.areas, tx.things), tx.things[miniature]["at"]
         inches = round(ground.path_length(start, args["to"]), 1)
         direction = ground.compass_direction(start, args["to"])
-        tx.say(WALKS, described(tx.things[miniature]), f'{inches:g}" {direction}', cost, kind=LineKind.WALK)
+        tx.say(
+            WALKS,
+            describe_token(tx.things[miniature]),
+            f'{inches:g}" {direction}',
+            cost,
+            kind=LogLineKind.WALK,
+        )
     _spend_action_points(rules, tx, miniature, cost)
     tx.set(miniature, "at", args["to"])
 
@@ -123,7 +131,7 @@ def spot_fault(ground: Ground, rule: OrderRule, things: FieldStore, seat: Seat, 
 
 
 def _aim_fault(
-    rules: Tabletop, ground: Ground, rule: OrderRule, things: FieldStore, args: Args
+    rules: MiniatureRules, ground: Ground, rule: OrderRule, things: FieldStore, args: Args
 ) -> str | None:
     """Return why an order's target is of the wrong kind or out of range, or None if the target will do."""
     fields, aim, spec = things[args["miniature"]], args["aim"], rule.spec
@@ -143,12 +151,15 @@ def _aim_fault(
     return None if ground.distance(fields["at"], target["at"]) <= within else "It is not in range."
 
 
-def try_fault(rules: Tabletop, things: FieldStore, args: Args) -> str | None:
+def try_fault(rules: MiniatureRules, things: FieldStore, args: Args) -> str | None:
     """Return why the `try` command is refused, or None if the miniature can attempt that order."""
     rule, fields = rules.orders[args["order"] - 1], things[args["miniature"]]
     if fault := out_of_turn(things, args["miniature"]):
         return fault
-    cost, (left, done) = rule.cost(things, {"me": fields["owner"]}), left_to(rules, things, args["miniature"])
+    cost, (left, done) = (
+        rule.cost(things, {"me": fields["owner"]}),
+        activation_allowance(rules, things, args["miniature"]),
+    )
     if cost > left:
         return f"That takes {cost} AP, and {fields['name']} has {left}."
     if rule.number in done:
@@ -158,7 +169,7 @@ def try_fault(rules: Tabletop, things: FieldStore, args: Args) -> str | None:
     return fault or _aim_fault(rules, ground, rule, things, args)
 
 
-def try_order(rules: Tabletop, tx: Transaction, args: Args) -> None:
+def try_order(rules: MiniatureRules, tx: Transaction, args: Args) -> None:
     """Carry out the `try` command: charge for the order, and apply its result to miniatures and markers.
 
     The scenario's own action, which does any scoring, follows as a separate command.
@@ -174,27 +185,27 @@ def try_order(rules: Tabletop, tx: Transaction, args: Args) -> None:
                 if args["result"] == "done"
                 else "{phrase} attacks {phrase}, who survives."
             )
-            kind = LineKind.EVENT if args["result"] == "done" else LineKind.ROUTINE
-            tx.say(words, described(fields), described(things[aim]), kind=kind)
+            kind = LogLineKind.EVENT if args["result"] == "done" else LogLineKind.ROUTINE
+            tx.say(words, describe_token(fields), describe_token(things[aim]), kind=kind)
         if args["result"] == "done":
             remove_miniature(tx, aim)
     elif args["result"] != "done":
         if not rule.otherwise:
-            tx.say("{phrase} fails: {text}.", described(fields), rule.label)
+            tx.say("{phrase} fails: {text}.", describe_token(fields), rule.label)
     elif spec.drops:
         marker = add_marker(tx, spec.drops, "marker", fields["owner"], fields["at"])
-        tx.say("{phrase} drops marker {text}.", described(fields), things[marker]["label"])
+        tx.say("{phrase} drops marker {text}.", describe_token(fields), things[marker]["label"])
     elif spec.removes:
         tx.put(GAME, MARKERS, tuple(marker for marker in MARKERS.of(things[GAME]) if marker != aim))
         if not spec.action:
-            tx.say("{phrase} removes {phrase}.", described(fields), described(things[aim]))
+            tx.say("{phrase} removes {phrase}.", describe_token(fields), describe_token(things[aim]))
     elif spec.carries:
         tx.set(aim, "carrier", miniature)
         tx.set(aim, "taken_by", rule.number)
         tx.set(miniature, "carries", (*fields["carries"], aim))
 
 
-def rest(rules: Tabletop, facts: Mapping[str, Fact], tx: Transaction, args: Args) -> None:
+def rest(rules: MiniatureRules, facts: Mapping[str, PlayerFactQuestion], tx: Transaction, args: Args) -> None:
     """Carry out the `rest` command, which ends an activation.
 
     Play passes to the next player who has a miniature to activate, or to nobody if no player has.
@@ -202,10 +213,10 @@ def rest(rules: Tabletop, facts: Mapping[str, Fact], tx: Transaction, args: Args
     things = tx.things
     if not acting(things):
         _no_longer_ready(tx, args["miniature"])
-        tx.say("{phrase} holds its ground.", described(things[args["miniature"]]), kind=LineKind.HOLD)
+        tx.say("{phrase} holds its ground.", describe_token(things[args["miniature"]]), kind=LogLineKind.HOLD)
     tx.put(GAME, ACTING, None)
     # With real miniatures, a person has had their one go of such a phase though the model saw nothing of it.
-    one_go = things[GAME]["phase"] in rules.one_go_each and MODE.of(things[GAME]) == "miniatures"
+    one_go = things[GAME]["phase"] in rules.one_go_each and PLAY_MODE.of(things[GAME]) == "miniatures"
     is_new_round = False
     for _ in activation_order(things):
         is_new_round = is_new_round or (one_go and not still_to_go(things))
@@ -215,5 +226,5 @@ def rest(rules: Tabletop, facts: Mapping[str, Fact], tx: Transaction, args: Args
             break
     else:
         tx.set(GAME, "active", None)
-    if tx.for_people and MODE.of(things[GAME]) == "screen":
+    if tx.for_people and PLAY_MODE.of(things[GAME]) == "screen":
         measure_facts(rules, facts, tx)

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from gm_assist.engine.arguments.kinds import ValueKind
-from gm_assist.engine.arguments.param import ParamContext, SingleParam
+from gm_assist.engine.arguments.kinds import ArgumentType
+from gm_assist.engine.arguments.param import ParamContext, SingleValueParam
 from gm_assist.engine.arguments.questions import BY_THE_APP, Interview
-from gm_assist.engine.model.dice import Dice
-from gm_assist.errors import Invalid
-from gm_assist.mechanics.battlefield.geometry import Area, Point
+from gm_assist.engine.model.dice import RandomStream
+from gm_assist.errors import InvalidInput
+from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, Point
 from gm_assist.mechanics.battlefield.ground import ground_of
 from gm_assist.mechanics.miniatures.store import MARKERS, all_standing
 from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, PieceId
@@ -17,7 +17,7 @@ from gm_assist.text import fold, quoted, suggestion
 _POINT = re.compile(r"([0-9]{1,3}(?:\.[0-9]{1,2})?)[,/]([0-9]{1,3}(?:\.[0-9]{1,2})?)")
 
 
-class MiniatureOrMarkerKind(ValueKind):
+class MiniatureOrMarkerArgumentType(ArgumentType):
     """A kind of argument that names a standing miniature by its map label, or with `markers` a marker too."""
 
     style = "pick"
@@ -33,7 +33,7 @@ class MiniatureOrMarkerKind(ValueKind):
         by_label = {things[token]["label"]: token for token in self.options(things)}
         if found := by_label.get(text) or by_label.get(text.upper()):
             return found
-        raise Invalid(f"Nothing on the table is labelled {quoted(text)}{suggestion(text, by_label)}")
+        raise InvalidInput(f"Nothing on the table is labelled {quoted(text)}{suggestion(text, by_label)}")
 
     def word(self, value: PieceId, things: FieldStore) -> str:
         return str(things[value]["label"])
@@ -55,10 +55,10 @@ class MiniatureOrMarkerKind(ValueKind):
         return None if self._markers else f"T[{value}].get('down') is False"
 
 
-class OrderTargetKind(MiniatureOrMarkerKind):
+class OrderTargetArgumentType(MiniatureOrMarkerArgumentType):
     """A kind of argument that names the target of an order: a miniature, a marker or an area."""
 
-    def __init__(self, areas: Mapping[str, Area]) -> None:
+    def __init__(self, areas: Mapping[str, BattlefieldArea]) -> None:
         super().__init__(markers=True)
         self._areas = areas
 
@@ -75,13 +75,13 @@ class OrderTargetKind(MiniatureOrMarkerKind):
         return None if isinstance(value, str) else super().fault(value, things)
 
 
-class PointKind(ValueKind):
+class PositionArgumentType(ArgumentType):
     """A kind of argument that gives a position: inches from the west and north, as `12,30.5`, or an area.
 
     An area stands for its middle.
     """
 
-    def __init__(self, areas: Mapping[str, Area]) -> None:
+    def __init__(self, areas: Mapping[str, BattlefieldArea]) -> None:
         self._areas, self._edges = areas, areas["edges"]
 
     def parse(self, text: str, things: FieldStore) -> Point:
@@ -89,7 +89,7 @@ class PointKind(ValueKind):
             return float(found[1]), float(found[2])
         if area := self._areas.get(fold(text)):
             return area.middle
-        raise Invalid(
+        raise InvalidInput(
             f"{quoted(text)} is not a place. Give inches from the west and north, as 12,30.5, or an area."
         )
 
@@ -104,13 +104,13 @@ class PointKind(ValueKind):
         return f"(0 <= {value}[0] <= {self._edges.width} and 0 <= {value}[1] <= {self._edges.depth})"
 
 
-class LayoutSeedParam(SingleParam):
+class LayoutSeedParam(SingleValueParam):
     """The argument of `deploy` that seeds all the starting positions. The app draws it, and never asks."""
 
     def by_the_app(self, things: FieldStore) -> bool:
         return True
 
-    def draw(self, at: ParamContext, dice: Dice) -> int:
+    def draw(self, at: ParamContext, dice: RandomStream) -> int:
         return dice.below(10_000)
 
     def interview(self, at: ParamContext) -> Interview:

@@ -4,22 +4,26 @@ from collections.abc import Mapping, Sequence
 
 from gm_assist.engine.arguments.param import ACTOR, OwnPieceParam
 from gm_assist.engine.model.viewers import TABLE
-from gm_assist.engine.model.wording import Wording
+from gm_assist.engine.model.wording import PhraseFormatter
 from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.registry import Registry
+from gm_assist.engine.rules.registry import MechanicRegistry
 from gm_assist.engine.rules.rulebook import builtin_action_name
-from gm_assist.mechanics.battlefield.features import Battlefield, MapEntry, merged
-from gm_assist.mechanics.battlefield.geometry import Area, Feature
-from gm_assist.mechanics.cards.faces import Faces
-from gm_assist.mechanics.miniatures.rules import Measure, OrderRule, Tabletop
+from gm_assist.mechanics.battlefield.features import (
+    CompiledBattlefield,
+    CompiledMapEntry,
+    without_duplicate_features,
+)
+from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, MapFeature
+from gm_assist.mechanics.cards.faces import DeckCardEffects
+from gm_assist.mechanics.miniatures.rules import Measure, MiniatureRules, OrderRule
 from gm_assist.mechanics.miniatures.schema import (
     MOST_MINIATURES,
     MeasureSpec,
+    MiniatureRulesSpec,
     MiniatureSpec,
     TableOrderSpec,
-    TabletopSpec,
 )
-from gm_assist.mechanics.miniatures.store import Profile
+from gm_assist.mechanics.miniatures.store import MiniatureProfile
 from gm_assist.mechanics.playtest_model.compiling import (
     MOVE_SCOPE,
     MoveCompiler,
@@ -27,22 +31,22 @@ from gm_assist.mechanics.playtest_model.compiling import (
     require_one_of,
 )
 from gm_assist.mechanics.playtest_model.model import PlaytestModel
-from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.expressions.leaks import EVERYONE
 from gm_assist.scenario.expressions.loops import compile_reference
-from gm_assist.scenario.expressions.scope import Scope
-from gm_assist.scenario.expressions.types import NUMBER, PLAYER, TEXT, YESNO, Type
-from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
+from gm_assist.scenario.expressions.scope import ExpressionScope
+from gm_assist.scenario.expressions.types import NUMBER, PLAYER, TEXT, YESNO, ValueType
+from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, ScenarioVocabulary
 from gm_assist.scenario.field_store import Evaluator, FieldStore, always, never
-from gm_assist.scenario.problems import Mistake
+from gm_assist.scenario.problems import ScenarioMistake
 from gm_assist.text import quoted
 
 COMMANDS = ("lay-table", "enlist", "deploy", "place", "walk", "try", "fall", "rest", "edge")
 """The usual names of the commands that the table model adds to a scenario."""
 
 
-def _profile(spec: MiniatureSpec) -> Profile:
-    return Profile(
+def _profile(spec: MiniatureSpec) -> MiniatureProfile:
+    return MiniatureProfile(
         spec.name,
         spec.count,
         spec.move,
@@ -56,7 +60,7 @@ def _profile(spec: MiniatureSpec) -> Profile:
     )
 
 
-def _with_lists(spec: TableOrderSpec, types: Mapping[str, Type]) -> TableOrderSpec:
+def _with_lists(spec: TableOrderSpec, types: Mapping[str, ValueType]) -> TableOrderSpec:
     """Return an order in which a single value that is given for a list argument has become a list of one."""
     lists = {
         name: f"[{source}]"
@@ -72,27 +76,31 @@ def _default_label(spec: TableOrderSpec, action: Action | None) -> str:
     return action.label if action else "Drop a marker" if spec.drops else "Walk"
 
 
-class TabletopCompiler:
+class MiniatureRulesCompiler:
     """Compiles a scenario's `playtest.table` into its table model: forces, orders and measures."""
 
-    def __init__(self, spec: TabletopSpec, vocabulary: Vocabulary, registry: Registry) -> None:
+    def __init__(
+        self, spec: MiniatureRulesSpec, vocabulary: ScenarioVocabulary, registry: MechanicRegistry
+    ) -> None:
         self._spec, self._vocabulary, self._registry = spec, vocabulary, registry
-        battlefield, model = registry.find(Battlefield), registry.find(PlaytestModel)
+        battlefield, model = registry.find(CompiledBattlefield), registry.find(PlaytestModel)
         if battlefield is None or model is None:
-            raise Mistake('a table needs the scenario to have a "battlefield"')
+            raise ScenarioMistake('a table needs the scenario to have a "battlefield"')
         self._battlefield, self._model = battlefield, model
-        self._areas: Mapping[str, Area] = battlefield.areas
+        self._areas: Mapping[str, BattlefieldArea] = battlefield.areas
         self._kind = vocabulary.type_named(spec.kinds) if spec.kinds else TEXT
         self._piece = self._mustered_piece()
 
-    def compiled(self) -> Tabletop:
-        """Check and compile the whole table model, raising a `Mistake` if it cannot work at all."""
+    def compiled(self) -> MiniatureRules:
+        """Check and compile the whole table model, raising a `ScenarioMistake` if it cannot work at all."""
         spec, vocabulary, scenario = self._spec, self._vocabulary, self._vocabulary.scenario
         require_one_of(spec.deploy_in, [phase.id for phase in scenario.phases.setup], "a phase of set-up")
         if not (phases := frozenset(phase.id for phase in scenario.phases.turn if phase.activations)):
-            raise Mistake('miniatures act in a phase with "activations", and the turn has none')
+            raise ScenarioMistake('miniatures act in a phase with "activations", and the turn has none')
         if not any(entry.spec.player for entry in self._battlefield.entries):
-            raise Mistake('nobody has a zone to deploy in; give the map\'s zones an "of", such as "of": "p"')
+            raise ScenarioMistake(
+                'nobody has a zone to deploy in; give the map\'s zones an "of", such as "of": "p"'
+            )
         forces, orders, measures = [], [], []
         for index, force in enumerate(spec.forces):
             with vocabulary.at(f"playtest.table.forces[{index}]"):
@@ -104,7 +112,7 @@ class TabletopCompiler:
             with vocabulary.at(f"playtest.table.measures.{name}"):
                 field = vocabulary.field("player", name)
                 measures.append((field, [self._measure(field, measure) for measure in alternatives]))
-        faces = self._registry.find(Faces)
+        faces = self._registry.find(DeckCardEffects)
         for name in spec.cards:
             with vocabulary.at("playtest.table.cards"):
                 require_one_of(
@@ -112,12 +120,14 @@ class TabletopCompiler:
                 )
         entries, signs = self._map_entries()
 
-        def features(things: FieldStore, wording: Wording) -> list[Feature]:
-            return merged(feature for entry in entries for feature in entry.features(things, TABLE, wording))
+        def features(things: FieldStore, wording: PhraseFormatter) -> list[MapFeature]:
+            return without_duplicate_features(
+                feature for entry in entries for feature in entry.features(things, TABLE, wording)
+            )
 
         plural = scenario.pieces[self._piece.name].plural if self._piece else None
         names = {name: builtin_action_name(name, scenario) for name in COMMANDS}
-        return Tabletop(
+        return MiniatureRules(
             spec,
             self._areas,
             forces,
@@ -140,17 +150,17 @@ class TabletopCompiler:
         results = (builtin_action_name(name, self._vocabulary.scenario) for name in ("try", "fall", "edge"))
         return frozenset(filter(None, (*rolled, *ordered, *results, "done")))
 
-    def _public(self, source: str, scope: Scope, kind: Type) -> Evaluator:
+    def _public(self, source: str, scope: ExpressionScope, kind: ValueType) -> Evaluator:
         return public_expression(self._vocabulary, source, scope, kind)
 
-    def _area(self, text: str, scope: Scope) -> Evaluator:
+    def _area(self, text: str, scope: ExpressionScope) -> Evaluator:
         return compile_reference(text, self._areas, "area", scope, self._vocabulary).run
 
     def _action(self, name: str) -> Action:
         require_one_of(name, self._registry.actions, "an action")
         return self._registry.actions[name]
 
-    def _mustered_piece(self) -> Type | None:
+    def _mustered_piece(self) -> ValueType | None:
         """Return the type of the scenario's own pieces that stand for miniatures, if it has such pieces."""
         if not self._spec.muster:
             return None
@@ -159,7 +169,7 @@ class TabletopCompiler:
             step.create.piece for step in actions[self._spec.muster].do if step.create and step.create.owner
         ]
         if not made:
-            raise Mistake('"muster" must name an action with a step that creates a player\'s piece')
+            raise ScenarioMistake('"muster" must name an action with a step that creates a player\'s piece')
         return self._vocabulary.type_named(made[0])
 
     def _check_kinds(self, kinds: Sequence[str]) -> None:
@@ -169,22 +179,22 @@ class TabletopCompiler:
         for kind in kinds:
             require_one_of(kind, known, "a kind of miniature")
 
-    def _force(self, miniatures: Sequence[MiniatureSpec]) -> tuple[Profile, ...]:
+    def _force(self, miniatures: Sequence[MiniatureSpec]) -> tuple[MiniatureProfile, ...]:
         if (size := sum(entry.count for entry in miniatures)) > MOST_MINIATURES:
-            raise Mistake(
+            raise ScenarioMistake(
                 f"a force has at most {MOST_MINIATURES} miniatures, and these counts come to {size}; "
                 f"take out {size - MOST_MINIATURES}"
             )
         self._check_kinds([entry.kind for entry in miniatures])
         return tuple(map(_profile, miniatures))
 
-    def _map_entries(self) -> tuple[list[MapEntry], frozenset[str]]:
+    def _map_entries(self) -> tuple[list[CompiledMapEntry], frozenset[str]]:
         """Return the zones and markers of the map that the model uses, and the letters of those markers."""
         spec, entries = self._spec, list(self._battlefield.entries)
         for index, marker in enumerate(spec.markers):
             with self._vocabulary.at(f"playtest.table.markers[{index}]"):
                 everyone = self._vocabulary.compile.expression("True", PLAYER_SCOPE, YESNO)
-                entries.append(MapEntry(marker, self._areas, self._vocabulary, everyone))
+                entries.append(CompiledMapEntry(marker, self._areas, self._vocabulary, everyone))
         measures = [measure for alternatives in spec.measures.values() for measure in alternatives]
         named = [
             *(order.marker for order in spec.orders),
@@ -199,19 +209,21 @@ class TabletopCompiler:
         signs = frozenset(filter(None, [*named, *(order.drops for order in spec.orders)]))
         return [entry for entry in entries if entry.spec.player or entry.spec.marker in signs], signs
 
-    def _order_scope(self, spec: TableOrderSpec) -> Scope:
+    def _order_scope(self, spec: TableOrderSpec) -> ExpressionScope:
         """Check that an order's keys fit together, and return the names that its expressions can read."""
         if sum(map(bool, (spec.at, spec.marker, spec.enemy or spec.attack))) > 1:
-            raise Mistake('it goes to one thing; give only one of "at", "marker" and "enemy" or "attack"')
+            raise ScenarioMistake(
+                'it goes to one thing; give only one of "at", "marker" and "enemy" or "attack"'
+            )
         if (spec.removes or spec.carries) and not spec.marker:
-            raise Mistake('"removes" and "carries" need a "marker"')
+            raise ScenarioMistake('"removes" and "carries" need a "marker"')
         if not (spec.action or spec.at or spec.marker or spec.enemy or spec.attack or spec.drops):
-            raise Mistake('the order does nothing; give it an "action", or somewhere to go')
+            raise ScenarioMistake('the order does nothing; give it an "action", or somewhere to go')
         if spec.attack and not spec.odds:
-            raise Mistake('an attack is a roll; give it "odds"')
+            raise ScenarioMistake('an attack is a roll; give it "odds"')
         if spec.fallback and (spec.at or spec.marker or spec.enemy or spec.attack or spec.odds):
-            raise Mistake('a "fallback" is done on the spot, with no roll')
-        scope, names = MOVE_SCOPE, dict[str, Type]()
+            raise ScenarioMistake('a "fallback" is done on the spot, with no roll')
+        scope, names = MOVE_SCOPE, dict[str, ValueType]()
         if spec.attack or spec.enemy:
             names = {"foe": PLAYER, "kind": self._kind, "cost": NUMBER}
             names |= {"target": self._piece} if self._piece else {}
@@ -228,7 +240,7 @@ class TabletopCompiler:
         if spec.dropped:
             self._action(spec.dropped)
         if any(param.secret and not param.chance for param in params):
-            raise Mistake("an order is given in the open, and this action has a secret")
+            raise ScenarioMistake("an order is given in the open, and this action has a secret")
         self._check_kinds(spec.kinds)
         compiler = MoveCompiler(_with_lists(spec, types), scope, EVERYONE, vocabulary, self._registry)
         move = compiler.compile(number, self._model.spec.odds)
@@ -236,7 +248,7 @@ class TabletopCompiler:
             compile_reference(spec.at, self._areas, "area", compiler.scope, vocabulary) if spec.at else None
         )
         own_pieces = (param.name for param in params if isinstance(param, OwnPieceParam))
-        acting_pieces = [name for name in own_pieces if self._piece == types[name].surely()]
+        acting_pieces = [name for name in own_pieces if self._piece == types[name].without_none()]
         usual_pursuit = never if spec.attack else always
         return OrderRule(
             **vars(move),
@@ -251,13 +263,15 @@ class TabletopCompiler:
             piece_argument=acting_pieces[0] if acting_pieces and ACTOR not in move.given else None,
         )
 
-    def _measure(self, field: Field, spec: MeasureSpec) -> Measure:
+    def _measure(self, field: CompiledField, spec: MeasureSpec) -> Measure:
         if not (field.spec and field.spec.ask):
-            raise Mistake(f'{quoted(field.name)} is not a fact; name a field with an "ask"')
-        if field.type.surely() not in (NUMBER, YESNO) and not spec.then:
-            raise Mistake('it is neither a number nor a yes/no, so say with "then" what the answer is')
+            raise ScenarioMistake(f'{quoted(field.name)} is not a fact; name a field with an "ask"')
+        if field.type.without_none() not in (NUMBER, YESNO) and not spec.then:
+            raise ScenarioMistake(
+                'it is neither a number nor a yes/no, so say with "then" what the answer is'
+            )
         if spec.near and not spec.within:
-            raise Mistake('"near" needs a "within"')
+            raise ScenarioMistake('"near" needs a "within"')
         self._check_kinds(spec.kinds)
         scope = PLAYER_SCOPE
         then, otherwise = (

@@ -3,20 +3,20 @@
 from collections.abc import Mapping, Sequence
 
 from gm_assist.engine.model.transaction import Transaction
-from gm_assist.engine.rules.facts import Fact
+from gm_assist.engine.rules.facts import PlayerFactQuestion
 from gm_assist.mechanics.battlefield.ground import ground_of
-from gm_assist.mechanics.miniatures.rules import Measure, Tabletop
-from gm_assist.mechanics.miniatures.store import FORCE, MODE, STANDING, markers_lettered, position
-from gm_assist.scenario.expressions.fields import Field
-from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, Seat, Thing
+from gm_assist.mechanics.miniatures.rules import Measure, MiniatureRules
+from gm_assist.mechanics.miniatures.store import FORCE, PLAY_MODE, STANDING, markers_lettered, position
+from gm_assist.scenario.expressions.fields import CompiledField
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, GameObjectFields, Seat
 
 
-def measure_facts(rules: Tabletop, facts: Mapping[str, Fact], tx: Transaction) -> None:
+def measure_facts(rules: MiniatureRules, facts: Mapping[str, PlayerFactQuestion], tx: Transaction) -> None:
     """Work out from positions every fact that this game asks for, and record the answers.
 
     With real miniatures the positions are only estimates, so an answer that a person gave is left alone.
     """
-    things, is_estimating = tx.things, MODE.of(tx.things[GAME]) == "miniatures"
+    things, is_estimating = tx.things, PLAY_MODE.of(tx.things[GAME]) == "miniatures"
     for field, measures in rules.measures:
         wanted = facts[field.name].wanted
         for seat in things[GAME]["players"]:
@@ -28,7 +28,7 @@ def measure_facts(rules: Tabletop, facts: Mapping[str, Fact], tx: Transaction) -
 
 
 def _measured_answer(
-    rules: Tabletop, field: Field, measures: Sequence[Measure], things: FieldStore, me: Args
+    rules: MiniatureRules, field: CompiledField, measures: Sequence[Measure], things: FieldStore, me: Args
 ) -> FieldValue:
     """Return one player's value of a fact, from the first of its measures that counts anything."""
     count = 0
@@ -44,14 +44,14 @@ def _measured_answer(
     return bool(count) if field.type.name == "yesno" else field.starting(things, me["me"])
 
 
-def markers_of(things: FieldStore, sign: str, seat: Seat) -> list[Thing]:
+def markers_of(things: FieldStore, sign: str, seat: Seat) -> list[GameObjectFields]:
     """Return a player's markers with this letter. A marker with no owner counts as every player's."""
     return [
         things[marker] for marker in markers_lettered(things, sign) if things[marker]["owner"] in (seat, None)
     ]
 
 
-def _count(rules: Tabletop, measure: Measure, things: FieldStore, me: Args) -> int:
+def _count(rules: MiniatureRules, measure: Measure, things: FieldStore, me: Args) -> int:
     """Count the miniatures or markers that a measure picks out, or add up their costs."""
     spec, whose = measure.spec, measure.whose(things, me)
     if spec.marker:

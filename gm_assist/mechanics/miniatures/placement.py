@@ -8,14 +8,14 @@ from math import ceil
 from operator import attrgetter
 from string import ascii_uppercase
 
-from gm_assist.engine.model.dice import Dice
+from gm_assist.engine.model.dice import RandomStream
 from gm_assist.engine.model.events import PieceCreated
 from gm_assist.engine.model.transaction import Transaction
-from gm_assist.errors import RuleFault
-from gm_assist.mechanics.battlefield.geometry import Area, BattlefieldMap, Feature, Point
+from gm_assist.errors import RuleEvaluationError
+from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, BattlefieldMap, MapFeature, Point
 from gm_assist.mechanics.battlefield.ground import Ground, Zone, ground_of
 from gm_assist.mechanics.battlefield.layout import suggest_layout
-from gm_assist.mechanics.miniatures.rules import Tabletop
+from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.miniatures.store import (
     ACTING,
     DEPLOYED,
@@ -27,10 +27,10 @@ from gm_assist.mechanics.miniatures.store import (
     READY,
     STANDING,
     ZONES,
-    Profile,
+    MiniatureProfile,
     all_standing,
     markers_lettered,
-    numbered,
+    numbered_names,
 )
 from gm_assist.scenario.field_store import GAME, FieldValue, PieceId, Seat
 from gm_assist.text import counted, fold, unaccented
@@ -64,7 +64,7 @@ def add_marker(tx: Transaction, sign: str, name: str, owner: Seat | None, at: Po
     return marker
 
 
-def deploy(rules: Tabletop, tx: Transaction, layout: int) -> None:
+def deploy(rules: MiniatureRules, tx: Transaction, layout: int) -> None:
     """Deploy every side that is not on the battlefield yet. The first deployment also sets out the markers.
 
     `layout` is the seed that decides all the positions.
@@ -80,10 +80,12 @@ def deploy(rules: Tabletop, tx: Transaction, layout: int) -> None:
                 (zone.area, zone.limits) for zone in features if zone.shape == "zone" and zone.owner == seat
             ]
             tx.put(seat, ZONES, tuple(zones) or ((rules.areas["edges"], ()),))
-            _deploy_side(rules, tx, seat, Dice(layout, "deploy", seat))
+            _deploy_side(rules, tx, seat, RandomStream(layout, "deploy", seat))
 
 
-def _set_out_markers(rules: Tabletop, tx: Transaction, features: Sequence[Feature], layout: int) -> None:
+def _set_out_markers(
+    rules: MiniatureRules, tx: Transaction, features: Sequence[MapFeature], layout: int
+) -> None:
     by_group = attrgetter("group")
     for _, group in groupby(sorted(features, key=by_group), key=by_group):
         for feature, at in _marker_positions(rules.areas["edges"], tuple(group), layout % _MARKER_LAYOUTS):
@@ -91,17 +93,19 @@ def _set_out_markers(rules: Tabletop, tx: Transaction, features: Sequence[Featur
 
 
 @lru_cache(maxsize=512)
-def _marker_positions(edges: Area, group: tuple[Feature, ...], seed: int) -> list[tuple[Feature, Point]]:
+def _marker_positions(
+    edges: BattlefieldArea, group: tuple[MapFeature, ...], seed: int
+) -> list[tuple[MapFeature, Point]]:
     """Return a legal position for each marker of one group, from west to east."""
     if (placed := suggest_layout(BattlefieldMap(edges.width, edges.depth, group), seed)) is None:
-        raise RuleFault(f"There is no room on the table for these markers: {group[0].text}.")
+        raise RuleEvaluationError(f"There is no room on the table for these markers: {group[0].text}.")
     fixed = [(marker, marker.area.middle) for marker in group if marker.shape == "marker"]
     return sorted(fixed + placed, key=lambda entry: entry[1])
 
 
 def _miniatures_to_deploy(
-    rules: Tabletop, tx: Transaction, seat: Seat
-) -> Iterator[tuple[str, Profile, PieceId | None]]:
+    rules: MiniatureRules, tx: Transaction, seat: Seat
+) -> Iterator[tuple[str, MiniatureProfile, PieceId | None]]:
     """Yield the name, the profile and the scenario's own piece, if any, of each miniature of a side.
 
     A piece gets the profile that has its name, or else the last profile of the force.
@@ -109,7 +113,7 @@ def _miniatures_to_deploy(
     things, force = tx.things, rules.force_of(tx.things, seat)
     if rules.plural is None:
         for profile in force:
-            yield from ((name, profile, None) for name in numbered(profile.name, profile.number))
+            yield from ((name, profile, None) for name in numbered_names(profile.name, profile.number))
         return
     named = {fold(profile.name): profile for profile in force}
     for piece in (piece for piece in things[seat][rules.plural] if not things[piece]["out"]):
@@ -117,7 +121,7 @@ def _miniatures_to_deploy(
         yield name, named.get(fold(name)) or named.get(fold(re.sub(r"-[0-9]+$", "", name)), force[-1]), piece
 
 
-def _label_letter(rules: Tabletop, tx: Transaction, seat: Seat) -> str:
+def _label_letter(rules: MiniatureRules, tx: Transaction, seat: Seat) -> str:
     """Choose the letter that begins the labels of a side's miniatures: the player's initial, if it is free.
 
     No label can then be taken for a marker, for another side's miniature or for a player's name.
@@ -131,7 +135,7 @@ def _label_letter(rules: Tabletop, tx: Transaction, seat: Seat) -> str:
     return next(letter for letter in letters if letter in ascii_uppercase and letter not in taken)
 
 
-def _deploy_side(rules: Tabletop, tx: Transaction, seat: Seat, dice: Dice) -> None:
+def _deploy_side(rules: MiniatureRules, tx: Transaction, seat: Seat, dice: RandomStream) -> None:
     """Create one player's miniatures, split evenly between the player's deployment zones."""
     side, zones = list(_miniatures_to_deploy(rules, tx, seat)), ZONES.of(tx.things[seat])
     per_zone, letter = ceil(len(side) / len(zones)), _label_letter(rules, tx, seat)
@@ -195,7 +199,7 @@ def remove_miniatures_of_those_out(tx: Transaction) -> None:
                 remove_miniature(tx, miniature)
 
 
-def drift(rules: Tabletop, tx: Transaction, marker: PieceId, goal: Point, inches: float) -> None:
+def drift(rules: MiniatureRules, tx: Transaction, marker: PieceId, goal: Point, inches: float) -> None:
     """Move a marker by itself towards a goal, stopping short of any miniature in its way."""
     things = tx.things
     miniatures = [things[miniature]["at"] for miniature in all_standing(things)]

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from gm_assist.engine.model.wording import Wording
-from gm_assist.mechanics.battlefield.geometry import Area, Feature
+from gm_assist.engine.model.wording import PhraseFormatter
+from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, MapFeature
 from gm_assist.mechanics.battlefield.ground import Ground, ground_of
-from gm_assist.mechanics.miniatures.schema import MeasureSpec, TableOrderSpec, TabletopSpec
-from gm_assist.mechanics.miniatures.store import OWN_FORCE, Profile
+from gm_assist.mechanics.miniatures.schema import MeasureSpec, MiniatureRulesSpec, TableOrderSpec
+from gm_assist.mechanics.miniatures.store import OWN_FORCE, MiniatureProfile
 from gm_assist.mechanics.playtest_model.model import BotMove
 from gm_assist.scenario.codegen import as_function
-from gm_assist.scenario.expressions.fields import Field
-from gm_assist.scenario.field_store import Evaluator, FieldStore, Seat, Thing, always, never
+from gm_assist.scenario.expressions.fields import CompiledField
+from gm_assist.scenario.field_store import Evaluator, FieldStore, GameObjectFields, Seat, always, never
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -46,7 +46,7 @@ class OrderRule(BotMove):
         spec = self.spec
         return not (spec.action or spec.attack or spec.drops or spec.removes or spec.carries)
 
-    def range_of(self, miniature: Thing) -> float:
+    def range_of(self, miniature: GameObjectFields) -> float:
         """Return how near, in inches, a miniature must be to the destination to carry out this order."""
         if (within := self.spec.within) is not None:
             return within
@@ -71,17 +71,17 @@ class Measure(NamedTuple):
 
 
 @dataclass(eq=False)
-class Tabletop:
+class MiniatureRules:
     """A scenario's compiled table model: the stand-in forces, the kinds of order and the measures."""
 
-    spec: TabletopSpec
-    areas: Mapping[str, Area]
-    forces: Sequence[tuple[Evaluator, tuple[Profile, ...]]]
+    spec: MiniatureRulesSpec
+    areas: Mapping[str, BattlefieldArea]
+    forces: Sequence[tuple[Evaluator, tuple[MiniatureProfile, ...]]]
     orders: Sequence[OrderRule]
-    measures: Sequence[tuple[Field, Sequence[Measure]]]
+    measures: Sequence[tuple[CompiledField, Sequence[Measure]]]
     actions: Evaluator
     """The expression for the action points of a miniature of `me` whose profile gives no number."""
-    features: Callable[[FieldStore, Wording], Sequence[Feature]]
+    features: Callable[[FieldStore, PhraseFormatter], Sequence[MapFeature]]
     """Lists the deployment zones of a game, and the markers of its map that the model uses."""
     signs: frozenset[str]
     """The letters of the markers that orders, measures or drifts refer to."""
@@ -104,19 +104,19 @@ class Tabletop:
         """Return the object that measures distances and paths on one game's battlefield."""
         return ground_of(self.areas, things)
 
-    def force_of(self, things: FieldStore, seat: Seat) -> tuple[Profile, ...]:
+    def force_of(self, things: FieldStore, seat: Seat) -> tuple[MiniatureProfile, ...]:
         """Return a player's own force if they gave one, or else the stand-in force that applies to them."""
         if own := OWN_FORCE.of(things[seat]):
-            return tuple(Profile._make(profile) for profile in own)
+            return tuple(MiniatureProfile._make(profile) for profile in own)
         return next(
             (force for holds, force in self.forces if holds(things, {"me": seat})), self.forces[-1][1]
         )
 
-    def actions_of(self, things: FieldStore, miniature: Thing) -> int:
+    def actions_of(self, things: FieldStore, miniature: GameObjectFields) -> int:
         """Return how many action points a miniature has in a whole activation."""
         return int(miniature["actions"] or self._actions(things, {"me": miniature["owner"]}))
 
-    def pace_of(self, things: FieldStore, miniature: Thing) -> int:
+    def pace_of(self, things: FieldStore, miniature: GameObjectFields) -> int:
         """Return how many inches a miniature walks for one action, allowing for any marker that
         it carries.
         """

@@ -4,16 +4,16 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from gm_assist.mechanics.battlefield.schema import FeatureSpec, Inches, Sign
+from gm_assist.mechanics.battlefield.schema import Inches, MapFeatureSpec, Sign
 from gm_assist.mechanics.playtest_model.schema import MoveSpec
 from gm_assist.scenario.schema.base import (
-    FileModel,
     Id,
     Ids,
     MechanicKeys,
     Members,
     Name,
     RuleText,
+    ScenarioFileModel,
     Source,
     Text,
     as_list,
@@ -23,7 +23,7 @@ MOST_MINIATURES = 30
 """The largest number of miniatures that one side's force can have."""
 
 
-class MiniatureSpec(FileModel, title="A miniature"):
+class MiniatureSpec(ScenarioFileModel, title="A miniature"):
     """The profile of a miniature in a force. A player's own force file is a list of these profiles."""
 
     name: Text = Field(min_length=1)
@@ -48,7 +48,7 @@ class MiniatureSpec(FileModel, title="A miniature"):
     """Further words for the `muster` command, such as `focus=2`."""
 
 
-class ForceSpec(FileModel, title="A stand-in force"):
+class ForceSpec(ScenarioFileModel, title="A stand-in force"):
     """A default force. A side that has not given its own miniatures gets the first of these that applies."""
 
     when: Source = Field(default="True", alias="if")
@@ -110,7 +110,7 @@ class TableOrderSpec(MoveSpec, title="An order"):
     """The order's name in a menu. The default is the action's label."""
 
 
-class MeasureSpec(FileModel, title="A measure"):
+class MeasureSpec(ScenarioFileModel, title="A measure"):
     """A way to answer a player's fact by counting miniatures or markers on the table.
 
     A fact that is a number gets the count, and a yes/no gets whether there are any.
@@ -146,7 +146,7 @@ class MeasureSpec(FileModel, title="A measure"):
     """The fact's value if none of its measures finds anything."""
 
 
-class DriftSpec(FileModel, title="A marker that moves by itself"):
+class DriftSpec(ScenarioFileModel, title="A marker that moves by itself"):
     """A marker that moves by itself in a straight line as a phase begins, and stops at any miniature."""
 
     marker: Sign
@@ -161,7 +161,7 @@ class DriftSpec(FileModel, title="A marker that moves by itself"):
     """The condition under which the marker moves, with its owner as `me`."""
 
 
-class ReactionSpec(FileModel, title="A card on the table"):
+class ReactionSpec(ScenarioFileModel, title="A card on the table"):
     """Says when a card can be played in reaction to a miniature's order, and how it changes that order."""
 
     when: Literal["attacks", "attacked", "enemy-walks", "enemy-charges", "enemy-retreats", "loses"]
@@ -182,7 +182,7 @@ class ReactionSpec(FileModel, title="A card on the table"):
     """
 
 
-class TabletopSpec(FileModel, title="The table model"):
+class MiniatureRulesSpec(ScenarioFileModel, title="The table model"):
     """The table model, in which miniatures are points on the battlefield and act by orders.
 
     Each side deploys in the zones of the map that are `of` its player.
@@ -208,7 +208,7 @@ class TabletopSpec(FileModel, title="The table model"):
     """The set that a miniature's `kind` is a member of."""
     muster: Id | None = None
     """In a scenario that has pieces for its miniatures: the action that adds one, as `ME NAME`."""
-    markers: list[FeatureSpec] = []
+    markers: list[MapFeatureSpec] = []
     """Further markers for each player, as `me`, such as stand-ins for terrain."""
     drifts: list[DriftSpec] = []
     """The markers that move by themselves as a phase begins."""
@@ -216,8 +216,8 @@ class TabletopSpec(FileModel, title="The table model"):
     """The faces of cards that can be played on orders, by name, each with its effect."""
 
 
-class TabletopKey(MechanicKeys):
+class MiniaturesSchemaMixin(MechanicKeys):
     """Adds the key `table`, for forces with positions, to a scenario's `playtest` block."""
 
-    table: TabletopSpec | None = None
+    table: MiniatureRulesSpec | None = None
     """Forces with positions. With it, the default model is `table`; without, there is only `odds`."""

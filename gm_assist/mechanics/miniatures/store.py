@@ -7,23 +7,31 @@ A marker has `sign`, `label`, `number`, `owner`, `at`, `carrier` and `taken_by`,
 
 from typing import Literal, NamedTuple, TypeAlias
 
-from gm_assist.engine.model.private_fields import PrivateField
+from gm_assist.engine.model.private_fields import BookkeepingField
 from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.battlefield.ground import Zone
-from gm_assist.scenario.field_store import GAME, FieldStore, Phrase, PieceId, Seat, Thing, option_key
+from gm_assist.scenario.field_store import (
+    GAME,
+    FieldStore,
+    GameObjectFields,
+    Phrase,
+    PieceId,
+    Seat,
+    option_key,
+)
 
 MINIATURE, MARKER = "~miniature", "~marker"
 """The kinds of thing that a miniature and a marker are in a game's state."""
-MELEE = 2
+MELEE_REACH = 2
 """The longest reach, in inches, at which an attack counts as melee."""
 
-Mode: TypeAlias = Literal["screen", "miniatures"]
+PlayMode: TypeAlias = Literal["screen", "miniatures"]
 """How a game with positions is played: wholly on `screen`, or beside real `miniatures`."""
 Activation: TypeAlias = tuple[PieceId, int, tuple[int, ...]]
 """An activation in progress: the miniature, its action points left, and the orders that it cannot repeat."""
 
 
-class Profile(NamedTuple):
+class MiniatureProfile(NamedTuple):
     """The statistics of one entry in a force list. `MiniatureSpec` says what each number means."""
 
     name: str
@@ -40,27 +48,27 @@ class Profile(NamedTuple):
 
 
 # Fields of the game. A field that is kept as an option outlasts a new deal.
-MODE = PrivateField[Mode | None](option_key("~table"), None)
+PLAY_MODE = BookkeepingField[PlayMode | None](option_key("~table"), None)
 """How the game is played, or None if it has no positions. With real miniatures, positions are estimates."""
-MARKERS = PrivateField[tuple[PieceId, ...]]("~markers", ())
+MARKERS = BookkeepingField[tuple[PieceId, ...]]("~markers", ())
 """The markers that are on the battlefield."""
-DEPLOYED = PrivateField[bool]("~deployed", False)
+DEPLOYED = BookkeepingField[bool]("~deployed", False)
 """Whether the forces and the markers have been put on the battlefield."""
-ACTING = PrivateField[Activation | None]("~acting", None)
+ACTING = BookkeepingField[Activation | None]("~acting", None)
 """The latest activation. Read it through `acting`, which checks that play has not moved on."""
 
 # Fields of a player.
-OWN_FORCE = PrivateField[tuple[tuple[object, ...], ...]](option_key("~force"), ())
+OWN_FORCE = BookkeepingField[tuple[tuple[object, ...], ...]](option_key("~force"), ())
 """The miniatures' profiles that a player entered in place of the scenario's stand-in force."""
-FORCE = PrivateField[tuple[PieceId, ...]]("~force", ())
+FORCE = BookkeepingField[tuple[PieceId, ...]]("~force", ())
 """All of a player's miniatures, including those that have been killed."""
-STANDING = PrivateField[tuple[PieceId, ...]]("~standing", ())
+STANDING = BookkeepingField[tuple[PieceId, ...]]("~standing", ())
 """A player's miniatures that are still on the battlefield."""
-READY = PrivateField[tuple[PieceId, ...]]("~ready", ())
+READY = BookkeepingField[tuple[PieceId, ...]]("~ready", ())
 """A player's miniatures that have still to activate in this phase."""
-ZONES = PrivateField[tuple[Zone, ...]]("~zones", ())
+ZONES = BookkeepingField[tuple[Zone, ...]]("~zones", ())
 """A player's deployment zones."""
-EDGE = PrivateField[tuple[int, Seat, int] | None]("~edge", None)
+ATTACK_MODIFIER = BookkeepingField[tuple[int, Seat, int] | None]("~edge", None)
 """A change to a player's attacks for one turn: the turn, the enemy, and the percent of the usual chance."""
 
 
@@ -81,7 +89,7 @@ def all_standing(things: FieldStore) -> list[PieceId]:
     return [miniature for seat in things[GAME]["players"] for miniature in STANDING.of(things[seat])]
 
 
-def position(things: FieldStore, token: Thing) -> Point:
+def position(things: FieldStore, token: GameObjectFields) -> Point:
     """Return where a miniature or a marker is. A carried marker is where its carrier is."""
     at: Point = (things[carrier] if (carrier := token.get("carrier")) else token)["at"]
     return at
@@ -92,12 +100,12 @@ def markers_lettered(things: FieldStore, sign: str) -> list[PieceId]:
     return [marker for marker in MARKERS.of(things[GAME]) if things[marker]["sign"] == sign]
 
 
-def described(token: Thing) -> Phrase:
+def describe_token(token: GameObjectFields) -> Phrase:
     """Name a miniature or a marker for the log, as in "Ann's Soldier-2 (A3)"."""
     name = f"{token['name']} ({token['label']})"
     return ("{player}'s {text}", (token["owner"], name)) if token["owner"] else ("the {text}", (name,))
 
 
-def numbered(name: str, count: int) -> list[str]:
+def numbered_names(name: str, count: int) -> list[str]:
     """Return the names of so many identical miniatures: the name alone for one, or else Name-1, Name-2…."""
     return [name] if count == 1 else [f"{name}-{number}" for number in range(1, count + 1)]

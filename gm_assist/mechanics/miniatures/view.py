@@ -3,23 +3,23 @@
 from typing import NamedTuple
 
 from gm_assist.engine.rules.action import Action, Command
-from gm_assist.engine.rules.facts import Fact
+from gm_assist.engine.rules.facts import PlayerFactQuestion
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.views.viewpoint import ViewSection
-from gm_assist.mechanics.battlefield.geometry import Area, Point
+from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, Point
 from gm_assist.mechanics.battlefield.ground import Ground, ground_of
-from gm_assist.mechanics.cards.faces import Faces
-from gm_assist.mechanics.miniatures.activation import left_to
-from gm_assist.mechanics.miniatures.rules import Tabletop
+from gm_assist.mechanics.cards.faces import DeckCardEffects
+from gm_assist.mechanics.miniatures.activation import activation_allowance
+from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.miniatures.store import (
     DEPLOYED,
     FORCE,
     MARKERS,
-    MODE,
     OWN_FORCE,
+    PLAY_MODE,
     READY,
     STANDING,
-    Mode,
+    PlayMode,
     acting,
     can_act,
     position,
@@ -27,7 +27,7 @@ from gm_assist.mechanics.miniatures.store import (
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
 
 
-class Token(NamedTuple):
+class MiniatureOrMarker(NamedTuple):
     """A miniature or a marker on the battlefield, with its label and position, as a map shows it."""
 
     id: PieceId
@@ -53,24 +53,24 @@ class MiniatureStatus(NamedTuple):
     """The scenario's own piece that the miniature stands for, if the scenario has such pieces."""
 
 
-class TabletopView(ViewSection):
+class MiniaturesView(ViewSection):
     """The part of a view that tells where miniatures and markers are, and which miniatures can act."""
 
     @property
-    def _rules(self) -> Tabletop:
-        rules = self.book.registry.find(Tabletop)
+    def _rules(self) -> MiniatureRules:
+        rules = self.book.registry.find(MiniatureRules)
         assert rules is not None
         return rules
 
     # The stage that the game has reached
 
-    def mode(self) -> Mode | None:
+    def mode(self) -> PlayMode | None:
         """Return whether the game is played on screen or with real miniatures, or None without positions."""
-        return MODE.of(self._things[GAME])
+        return PLAY_MODE.of(self._things[GAME])
 
-    def can_be_laid(self) -> bool:
+    def can_have_positions(self) -> bool:
         """Say whether the scenario describes forces, so that a game of it can be given positions."""
-        return self.book.registry.find(Tabletop) is not None
+        return self.book.registry.find(MiniatureRules) is not None
 
     def has_own_force(self, seat: Seat) -> bool:
         """Say whether a player has entered miniatures in place of the scenario's stand-in force."""
@@ -104,11 +104,11 @@ class TabletopView(ViewSection):
         """Return the object that measures distances and paths on this game's battlefield."""
         return ground_of(self._rules.areas, self._things)
 
-    def edges(self) -> Area:
+    def edges(self) -> BattlefieldArea:
         """Return the whole battlefield, as an area."""
         return self.ground().edges
 
-    def places(self) -> list[Area]:
+    def places(self) -> list[BattlefieldArea]:
         """Return the areas that a person can name as a position: orders' goals, the centre and quarters."""
         keys = [key for rule in self._rules.orders for key in rule.areas]
         areas = (self._rules.areas[key] for key in (*keys, "centre", "nw", "ne", "sw", "se"))
@@ -118,19 +118,25 @@ class TabletopView(ViewSection):
         """Return the letters of the markers whose positions the game tracks, once the forces are deployed."""
         return self._rules.signs if self.is_deployed() else frozenset()
 
-    def tokens(self) -> tuple[Token, ...]:
+    def tokens(self) -> tuple[MiniatureOrMarker, ...]:
         """Return everything that is on the battlefield: the markers, and then each side's miniatures."""
         things, activating, tokens = self._things, self.acting(), []
         for marker in MARKERS.of(things[GAME]):
             fields = things[marker]
             at = position(things, fields)
-            tokens.append(Token(marker, fields["label"], fields["name"], fields["owner"], at, is_marker=True))
+            tokens.append(
+                MiniatureOrMarker(
+                    marker, fields["label"], fields["name"], fields["owner"], at, is_marker=True
+                )
+            )
         for seat in self._view.seats:
             for miniature in STANDING.of(things[seat]):
                 fields = things[miniature]
                 ready = miniature == activating or miniature in READY.of(things[seat])
                 tokens.append(
-                    Token(miniature, fields["label"], fields["name"], seat, fields["at"], ready=ready)
+                    MiniatureOrMarker(
+                        miniature, fields["label"], fields["name"], seat, fields["at"], ready=ready
+                    )
                 )
         return tuple(tokens)
 
@@ -145,7 +151,7 @@ class TabletopView(ViewSection):
     def figures(self, miniature: PieceId) -> MiniatureStatus:
         """Return a miniature's action points left, its speed and its attack range."""
         fields = self._things[miniature]
-        action_points, _ = left_to(self._rules, self._things, miniature)
+        action_points, _ = activation_allowance(self._rules, self._things, miniature)
         pace = self._rules.pace_of(self._things, fields)
         return MiniatureStatus(action_points, pace, fields["reach"], fields["piece"])
 
@@ -168,7 +174,7 @@ class TabletopView(ViewSection):
         """Say whether an action can come only from an order or the app's roll, so that nobody records it."""
         return self.mode() == "screen" and bool(self._view.turn) and action.name in self._rules.governed
 
-    def measures(self, fact: Fact) -> bool:
+    def measures(self, fact: PlayerFactQuestion) -> bool:
         """Say whether a fact is worked out from positions, so that nobody is asked for it."""
         return self.mode() == "screen" and any(fact.field is field for field, _ in self._rules.measures)
 
@@ -180,7 +186,7 @@ class TabletopView(ViewSection):
             return "On screen, that comes from an order to a miniature, or from the app's own roll."
         if command.action == "next" and self.has_activations_left():
             return "There are miniatures that have still to activate."
-        if command.action == "play" and (faces := self.book.registry.find(Faces)):
+        if command.action == "play" and (faces := self.book.registry.find(DeckCardEffects)):
             face = faces.of(self._things, command.args).name
             if face in self._rules.spec.cards and self._view.alone:
                 return f"{face} would change nothing now. It is offered when its moment comes."
@@ -239,7 +245,7 @@ class TabletopView(ViewSection):
 
 def positions_as_json(book: Rulebook, things: FieldStore) -> dict[str, object]:
     """Return the key `table` of a view's JSON, with every miniature and marker, in a game with positions."""
-    rules, mode = book.registry.find(Tabletop), MODE.of(things[GAME])
+    rules, mode = book.registry.find(MiniatureRules), PLAY_MODE.of(things[GAME])
     if rules is None or mode is None:
         return {}
 

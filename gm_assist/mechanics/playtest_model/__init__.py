@@ -3,59 +3,59 @@
 This mechanic also adds the command `why`, with which a bot writes its reasons into the log.
 """
 
-from gm_assist.engine.arguments.kinds import ANY_PLAYER, ValueKind
-from gm_assist.engine.arguments.param import ACTOR, SingleParam
-from gm_assist.engine.arguments.syntax import Syntax
-from gm_assist.engine.compile.rulebook import Mechanic
-from gm_assist.engine.model.line_kinds import LineKind
+from gm_assist.engine.arguments.kinds import ANY_PLAYER, ArgumentType
+from gm_assist.engine.arguments.param import ACTOR, SingleValueParam
+from gm_assist.engine.arguments.syntax import CommandSyntax
+from gm_assist.engine.compile.rulebook import MechanicPlugin
+from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.transaction import Transaction
-from gm_assist.engine.rules.action import Action, Presentation, Reporting, Secrecy
-from gm_assist.engine.rules.registry import Registry
+from gm_assist.engine.rules.action import Action, ActionPresentation, ActionSecrecy, ActionStatisticsOptions
+from gm_assist.engine.rules.registry import MechanicRegistry
 from gm_assist.engine.rules.rulebook import builtin_action_name
 from gm_assist.mechanics.playtest_model.compiling import compile_playtest_model
 from gm_assist.mechanics.playtest_model.schema import PlaytestKey
-from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import Args, always, never
 
 
-def _register(vocabulary: Vocabulary, registry: Registry) -> None:
+def _register(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) -> None:
     if (spec := PlaytestKey.of(vocabulary.scenario).playtest) is not None:
         compile_playtest_model(spec, vocabulary, registry)
         registry.add_action(_why_action(vocabulary))
 
 
-def _why_action(vocabulary: Vocabulary) -> Action:
+def _why_action(vocabulary: ScenarioVocabulary) -> Action:
     return Action(
         builtin_action_name("why", vocabulary.scenario),
         "Give a reason",
         _log_reasons,
         vocabulary.phases_named(None),
         "",
-        Syntax.from_usage(
+        CommandSyntax.from_usage(
             "ME [told=TOLD] [real=REAL]",
-            SingleParam(ACTOR, ANY_PLAYER, "Whose?"),
-            SingleParam("told", ValueKind(), "What is the table told?", optional=True),
-            SingleParam("real", ValueKind(), "What is the real reason?", optional=True),
+            SingleValueParam(ACTOR, ANY_PLAYER, "Whose?"),
+            SingleValueParam("told", ArgumentType(), "What is the table told?", optional=True),
+            SingleValueParam("real", ArgumentType(), "What is the real reason?", optional=True),
         ),
-        presentation=Presentation(
+        presentation=ActionPresentation(
             "A bot's reason for its next move. The real one is a secret.", offered=never
         ),
-        secrecy=Secrecy(private=always),
-        reporting=Reporting(in_findings=False),
+        secrecy=ActionSecrecy(private=always),
+        reporting=ActionStatisticsOptions(in_findings=False),
     )
 
 
 def _log_reasons(tx: Transaction, args: Args) -> None:
     if args["told"]:
-        tx.say("{player}'s aim: {text}.", args[ACTOR], args["told"], kind=LineKind.BOT_AIM)
+        tx.say("{player}'s aim: {text}.", args[ACTOR], args["told"], kind=LogLineKind.BOT_AIM)
     if args["real"]:
         tx.say(
             "{player}'s real reason: {text}.",
             args[ACTOR],
             args["real"],
             audience=(args[ACTOR],),
-            kind=LineKind.ROUTINE,
+            kind=LogLineKind.ROUTINE,
         )
 
 
-PLAYTEST_MODEL = Mechanic("playtest", _register)
+PLAYTEST_MODEL = MechanicPlugin("playtest", _register)

@@ -5,25 +5,27 @@ from dataclasses import replace
 
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.compile.verbs import chosen_place
-from gm_assist.engine.rules.registry import Registry
-from gm_assist.mechanics.cards.faces import Faces
+from gm_assist.engine.rules.registry import MechanicRegistry
+from gm_assist.mechanics.cards.faces import DeckCardEffects
 from gm_assist.mechanics.playtest_model.model import BotMove, FactChange, MoveCondition, PlaytestModel
 from gm_assist.mechanics.playtest_model.schema import BotMoveSpec, MoveSpec, PlaytestSpec
-from gm_assist.scenario.expressions.compiler import Expression
+from gm_assist.scenario.expressions.compiler import CompiledExpression
 from gm_assist.scenario.expressions.leaks import EVERYONE, secrets_behind
 from gm_assist.scenario.expressions.loops import optional_loop
-from gm_assist.scenario.expressions.scope import Scope
-from gm_assist.scenario.expressions.types import NUMBER, YESNO, Type
-from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
+from gm_assist.scenario.expressions.scope import ExpressionScope
+from gm_assist.scenario.expressions.types import NUMBER, YESNO, ValueType
+from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, ScenarioVocabulary
 from gm_assist.scenario.field_store import Evaluator
-from gm_assist.scenario.problems import Mistake
+from gm_assist.scenario.problems import ScenarioMistake
 from gm_assist.text import quoted, suggestion
 
 MOVE_SCOPE = replace(PLAYER_SCOPE, answered=True)
 """The names that every move's expressions can read: the player `me`, whose facts count as answered."""
 
 
-def compile_playtest_model(spec: PlaytestSpec, vocabulary: Vocabulary, registry: Registry) -> None:
+def compile_playtest_model(
+    spec: PlaytestSpec, vocabulary: ScenarioVocabulary, registry: MechanicRegistry
+) -> None:
     """Compile a `playtest` block, and give the registry the resulting `PlaytestModel`."""
     moves = []
     for index, move in enumerate(spec.moves):
@@ -32,19 +34,21 @@ def compile_playtest_model(spec: PlaytestSpec, vocabulary: Vocabulary, registry:
     facts = _compile_facts(spec, vocabulary)
     with vocabulary.at("playtest"):
         if spec.roles and not vocabulary.field("player", spec.roles).type.members:
-            raise Mistake(f'{quoted(spec.roles)} cannot be a role; its type must be a set from "values"')
+            raise ScenarioMistake(
+                f'{quoted(spec.roles)} cannot be a role; its type must be a set from "values"'
+            )
         goes, actions = (
             public_expression(vocabulary, source, PLAYER_SCOPE, NUMBER)
             for source in (spec.activations, spec.actions)
         )
-        faces = registry.find(Faces)
+        faces = registry.find(DeckCardEffects)
         for name in spec.unmodelled:
             if name not in (known := [face.name for face in faces.faces.values()] if faces else []):
-                raise Mistake(
+                raise ScenarioMistake(
                     f'{quoted(name)} in "unmodelled" is not a card\'s face{suggestion(name, known)}'
                 )
         left_out = {
-            name: vocabulary.compile.expression(test, Scope(), YESNO).run
+            name: vocabulary.compile.expression(test, ExpressionScope(), YESNO).run
             for name, test in spec.left_out.items()
         }
         measures = _compile_measures(spec, vocabulary)
@@ -52,19 +56,23 @@ def compile_playtest_model(spec: PlaytestSpec, vocabulary: Vocabulary, registry:
 
 
 def require_one_of(name: str, known: Collection[str], noun: str) -> None:
-    """Raise a `Mistake` that suggests the nearest known name, unless `name` is among the known names."""
+    """Raise a `ScenarioMistake` that suggests the nearest known name, unless `name` is among the known names."""
     if name not in known:
-        raise Mistake(f"{quoted(name)} is not {noun}{suggestion(name, known)}")
+        raise ScenarioMistake(f"{quoted(name)} is not {noun}{suggestion(name, known)}")
 
 
-def public_expression(vocabulary: Vocabulary, source: str, scope: Scope, kind: Type) -> Evaluator:
+def public_expression(
+    vocabulary: ScenarioVocabulary, source: str, scope: ExpressionScope, kind: ValueType
+) -> Evaluator:
     """Compile an expression, and report a problem if it reads anything that not every player can see."""
     expression = vocabulary.compile.expression(source, scope, kind)
     _report_secrets(vocabulary, expression, scope, EVERYONE)
     return expression.run
 
 
-def _report_secrets(vocabulary: Vocabulary, expression: Expression, scope: Scope, reader: str) -> None:
+def _report_secrets(
+    vocabulary: ScenarioVocabulary, expression: CompiledExpression, scope: ExpressionScope, reader: str
+) -> None:
     """Report each secret in an expression that is hidden from the reader, who is `ACTOR` or `EVERYONE`."""
     for secret in secrets_behind(vocabulary, scope, expression):
         if reader == EVERYONE or secret.knower != reader:
@@ -83,7 +91,12 @@ class MoveCompiler:
     """
 
     def __init__(
-        self, spec: MoveSpec, scope: Scope, reader: str, vocabulary: Vocabulary, registry: Registry
+        self,
+        spec: MoveSpec,
+        scope: ExpressionScope,
+        reader: str,
+        vocabulary: ScenarioVocabulary,
+        registry: MechanicRegistry,
     ) -> None:
         """Look up the move's action. `reader` says whose knowledge it may use: `ACTOR` or `EVERYONE`."""
         if spec.action:
@@ -91,7 +104,7 @@ class MoveCompiler:
         self._spec, self._reader, self._vocabulary, self.scope = spec, reader, vocabulary, scope
         self.action = registry.actions[spec.action] if spec.action else None
         self.argument_types = dict(self.action.syntax.types) if self.action else {}
-        self.evaluated: list[Expression] = []
+        self.evaluated: list[CompiledExpression] = []
         """The expressions, other than conditions, that are worked out when the move is listed or made."""
 
     def compile(self, number: int, odds: Collection[str]) -> BotMove:
@@ -119,7 +132,7 @@ class MoveCompiler:
             say=self.public_words(spec.say),
         )
 
-    def expression(self, source: str, kind: Type, reader: str | None = None) -> Evaluator:
+    def expression(self, source: str, kind: ValueType, reader: str | None = None) -> Evaluator:
         """Compile one of the move's expressions, for the move's own reader unless another is named."""
         expression = self._vocabulary.compile.expression(source, self.scope, kind)
         return self._check(expression, self._reader if reader is None else reader)
@@ -131,7 +144,7 @@ class MoveCompiler:
         with self._vocabulary.compile.only_for_show():
             return self._check(self._vocabulary.compile.template(text, self.scope), EVERYONE)
 
-    def _check(self, expression: Expression, reader: str) -> Evaluator:
+    def _check(self, expression: CompiledExpression, reader: str) -> Evaluator:
         _report_secrets(self._vocabulary, expression, self.scope, reader)
         self.evaluated.append(expression)
         return expression.run
@@ -166,25 +179,29 @@ class MoveCompiler:
 
 
 def _compile_bot_move(
-    spec: BotMoveSpec, number: int, model: PlaytestSpec, vocabulary: Vocabulary, registry: Registry
+    spec: BotMoveSpec,
+    number: int,
+    model: PlaytestSpec,
+    vocabulary: ScenarioVocabulary,
+    registry: MechanicRegistry,
 ) -> BotMove:
     if bool(spec.action) == bool(spec.sets):
-        raise Mistake('it is not clear what the move does; give it either an "action" or "sets"')
+        raise ScenarioMistake('it is not clear what the move does; give it either an "action" or "sets"')
     compiler = MoveCompiler(spec, MOVE_SCOPE, ACTOR, vocabulary, registry)
     action = compiler.action
     if spec.odds and action and action.has_secret and not all(p.chance for p in action.params if p.secret):
-        raise Mistake('an attempt is made in the open, and this action has a secret; take out "odds"')
+        raise ScenarioMistake('an attempt is made in the open, and this action has a secret; take out "odds"')
     if ACTOR in spec.given and ACTOR in compiler.argument_types:
-        raise Mistake('"me" is always the bot; take it out of "with"')
+        raise ScenarioMistake('"me" is always the bot; take it out of "with"')
     move = compiler.compile(number, model.odds)
     if move.loop and move.loop[0] in compiler.argument_types:
-        raise Mistake(f"the name {quoted(move.loop[0])} cannot be used here; choose another")
+        raise ScenarioMistake(f"the name {quoted(move.loop[0])} cannot be used here; choose another")
     activations = [phase.id for phase in vocabulary.scenario.phases.turn if phase.activations]
     phases = (
         vocabulary.phases_named(spec.phases or activations) if spec.phases or not action else action.phases
     )
     if not phases:
-        raise Mistake('the move has no phase; give it an "in"')
+        raise ScenarioMistake('the move has no phase; give it an "in"')
     changes = tuple(_compile_change(place, value, compiler, vocabulary) for place, value in spec.sets.items())
     # Without its secret conditions, an expression that they guarded could fail.
     needs_secret_guard = any(test.reads_a_secret for test in move.conditions) and any(
@@ -208,25 +225,29 @@ def _compile_bot_move(
     )
 
 
-def _compile_change(place: str, source: str, compiler: MoveCompiler, vocabulary: Vocabulary) -> FactChange:
+def _compile_change(
+    place: str, source: str, compiler: MoveCompiler, vocabulary: ScenarioVocabulary
+) -> FactChange:
     """Compile one entry of a move's `sets`, such as `"me.near": "me.near + 1"`."""
     target = chosen_place(place, compiler.scope, vocabulary)
     if not all(field.spec and field.spec.ask for field in target.fields):
-        raise Mistake(f'{quoted(place)} is not a fact; name a field with an "ask", or use an "action"')
+        raise ScenarioMistake(
+            f'{quoted(place)} is not a fact; name a field with an "ask", or use an "action"'
+        )
     compiler.evaluated += filter(None, (target.place.holder, target.place.chooser))
     return FactChange(
         target.place.holder.run, target.field, compiler.expression(source, target.type, EVERYONE)
     )
 
 
-def _compile_facts(spec: PlaytestSpec, vocabulary: Vocabulary) -> dict[str, Evaluator | None]:
+def _compile_facts(spec: PlaytestSpec, vocabulary: ScenarioVocabulary) -> dict[str, Evaluator | None]:
     facts: dict[str, Evaluator | None] = {}
     for name, source in spec.facts.items():
         with vocabulary.at(f"playtest.facts.{name}"):
             for member in vocabulary.families.get(("player", name), (None, [name]))[1]:
                 field = vocabulary.field("player", member)
                 if not (field.spec and field.spec.ask):
-                    raise Mistake(f'{quoted(name)} is not a fact; name a field with an "ask"')
+                    raise ScenarioMistake(f'{quoted(name)} is not a fact; name a field with an "ask"')
                 facts[member] = (
                     None
                     if source == "random"
@@ -235,12 +256,12 @@ def _compile_facts(spec: PlaytestSpec, vocabulary: Vocabulary) -> dict[str, Eval
     return facts
 
 
-def _compile_measures(spec: PlaytestSpec, vocabulary: Vocabulary) -> dict[str, Expression]:
+def _compile_measures(spec: PlaytestSpec, vocabulary: ScenarioVocabulary) -> dict[str, CompiledExpression]:
     measures = {}
     for name, source in spec.measures.items():
         with vocabulary.at(f"playtest.measures.{name}"), vocabulary.compile.only_for_show():
-            measure = vocabulary.compile.expression(source, Scope())
-            if measure.type.surely() not in (NUMBER, YESNO):
-                raise Mistake(f"{quoted(source)} cannot be measured; give a number or a yes/no")
+            measure = vocabulary.compile.expression(source, ExpressionScope())
+            if measure.type.without_none() not in (NUMBER, YESNO):
+                raise ScenarioMistake(f"{quoted(source)} cannot be measured; give a number or a yes/no")
             measures[name] = measure
     return measures

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from gm_assist.mechanics.playtest_model.schema import PlaytestSpec
-from gm_assist.scenario.expressions.compiler import Expression
+from gm_assist.scenario.expressions.compiler import CompiledExpression
 from gm_assist.scenario.expressions.loops import Loop
 from gm_assist.scenario.field_store import Evaluator
 
@@ -84,7 +84,7 @@ class PlaytestModel(NamedTuple):
     """The expression for how many moves the player `me` has in each go."""
     left_out: dict[str, Evaluator]
     """The kinds of game that the model cannot decide, by name, each with the condition that detects it."""
-    measures: dict[str, Expression]
+    measures: dict[str, CompiledExpression]
     """The designer's own statistics, by name, each worked out at the end of a game."""
 
     def chances(self) -> dict[str, float]:

@@ -5,19 +5,19 @@ from typing import Literal
 from pydantic import Field
 
 from gm_assist.scenario.schema.base import (
-    FileModel,
     Id,
     Ids,
     MechanicKeys,
     Name,
     RuleText,
+    ScenarioFileModel,
     Source,
     Text,
     Texts,
 )
 
 
-class OddsSpec(FileModel, title="Odds"):
+class OddsSpec(ScenarioFileModel, title="Odds"):
     """A named chance of success, which bots' attempts and miniatures' orders can be rolled against."""
 
     text: Text
@@ -30,7 +30,7 @@ class OddsSpec(FileModel, title="Odds"):
     """The percent that `compare` uses as this chance's high value. The default has 1.5 times the odds."""
 
 
-class MoveSpec(FileModel):
+class MoveSpec(ScenarioFileModel):
     """The keys that a bot's move and a miniature's order share. An order is a move with a destination."""
 
     action: Id | None = None
@@ -88,7 +88,7 @@ class BotMoveSpec(MoveSpec, title="A bot's move"):
     """Whether this `must` stands for a choice, and so is not rolled for a person who plays on screen."""
 
 
-class PlaytestSpec(FileModel, title="The playtest model"):
+class PlaytestSpec(ScenarioFileModel, title="The playtest model"):
     """The model that bots play by. They make every choice that is owed, and this says what else
     they may do.
     """

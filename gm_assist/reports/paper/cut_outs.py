@@ -10,13 +10,13 @@ from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.opening import opening_moments, option_settings
 from gm_assist.errors import GmError
-from gm_assist.mechanics.ballots import BallotKey
-from gm_assist.mechanics.cards.schema import CardsKey
+from gm_assist.mechanics.ballots import BallotSchemaMixin
+from gm_assist.mechanics.cards.schema import CardsSchemaMixin
 from gm_assist.mechanics.deal import piles_of
 from gm_assist.mechanics.deal.params import DealParam
-from gm_assist.mechanics.variants import VariantsKey, variants_in
+from gm_assist.mechanics.variants import VariantsSchemaMixin, variants_in
 from gm_assist.reports.paper.fitting import PrintedCardSize, card_size
-from gm_assist.reports.player_rules import Entry, capitalised, variant_section
+from gm_assist.reports.player_rules import RulesParagraph, capitalised, variant_section
 from gm_assist.scenario.field_store import GAME
 
 _SLIPS_ACROSS, _SLIPS_ON_A_SHEET = 3, 21
@@ -31,7 +31,7 @@ class PrintedCard(NamedTuple):
     name: str
     form: str
     """The kind of variant card that this is, which is printed above the name. A dealt card has none."""
-    entries: list[Entry]
+    entries: list[RulesParagraph]
 
 
 class PrintedDeck(NamedTuple):
@@ -40,7 +40,7 @@ class PrintedDeck(NamedTuple):
     noun: str
     cards: list[PrintedCard]
     size: PrintedCardSize
-    piles: list[Entry]
+    piles: list[RulesParagraph]
     """Which cards to shuffle together, for each number of players."""
     secret: bool
 
@@ -61,16 +61,16 @@ class SecretChoiceSlips(NamedTuple):
     copies: int
 
 
-def decks(book: Rulebook) -> Iterator[PrintedDeck]:
+def printed_decks(book: Rulebook) -> Iterator[PrintedDeck]:
     """Yield a scenario's decks to print: one for each pile that is dealt, and one of its variant cards."""
-    playing_cards = CardsKey.of(book.scenario).cards
+    playing_cards = CardsSchemaMixin.of(book.scenario).cards
     for pile in piles_of(book):
         action = book.actions[pile.action]
         deal = action.params[0]
         assert isinstance(deal, DealParam)
         if not (playing_cards and playing_cards.suits == deal.field.type.name):  # real cards show a suit
             yield _dealt_deck(book, action, deal)
-    if spec := VariantsKey.of(book.scenario).variants:
+    if spec := VariantsSchemaMixin.of(book.scenario).variants:
         cards = [
             PrintedCard(variant.spec.name, variant.spec.form, variant_section(variant).entries)
             for variant in variants_in(book)
@@ -78,7 +78,7 @@ def decks(book: Rulebook) -> Iterator[PrintedDeck]:
         yield _deck(spec.name, cards, [], secret=spec.discloses)
 
 
-def _deck(noun: str, cards: list[PrintedCard], piles: list[Entry], *, secret: bool) -> PrintedDeck:
+def _deck(noun: str, cards: list[PrintedCard], piles: list[RulesParagraph], *, secret: bool) -> PrintedDeck:
     size = card_size([[" ".join(entry) for entry in card.entries] for card in cards])
     return PrintedDeck(capitalised(noun), cards, size, piles, secret)
 
@@ -97,7 +97,7 @@ def _dealt_deck(book: Rulebook, action: Action, deal: DealParam) -> PrintedDeck:
         copies |= pile
     names = {key: member.name or capitalised(key) for key, member in members.items()}
     cards = [
-        PrintedCard(names[key], "", [Entry("", member.text)] if member.text else [])
+        PrintedCard(names[key], "", [RulesParagraph("", member.text)] if member.text else [])
         for key, member in members.items()
         for _ in range(min(copies[key], _MOST_COPIES))
     ]
@@ -108,7 +108,7 @@ def _dealt_deck(book: Rulebook, action: Action, deal: DealParam) -> PrintedDeck:
         held = ", ".join(
             f"{names[key]} ×{count}" if count > 1 else names[key] for key, count in pile.items() if count
         )
-        piles += [Entry(f"{players} players:", f"{held}.")] if held else []
+        piles += [RulesParagraph(f"{players} players:", f"{held}.")] if held else []
     return _deck(deal.field.label, cards, piles, secret=deal.secret)
 
 
@@ -129,11 +129,11 @@ def _pile(
     return pile
 
 
-def slips(book: Rulebook) -> Iterator[SecretChoiceSlips]:
+def printed_slips(book: Rulebook) -> Iterator[SecretChoiceSlips]:
     """Yield the slips for each action of a scenario in which a player makes one secret choice."""
     scenario = book.scenario
     for name, spec in scenario.actions.items():
-        action, ballot = book.actions[name], BallotKey.of(spec).ballot
+        action, ballot = book.actions[name], BallotSchemaMixin.of(spec).ballot
         secret = [param.name for param in action.params if param.secret and param.name in spec.args]
         if not (action.has_actor and len(secret) == 1):
             continue

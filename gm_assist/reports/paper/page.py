@@ -15,14 +15,14 @@ from gm_assist.mechanics.battlefield.geometry import BattlefieldMap
 from gm_assist.mechanics.battlefield.layout import MarkerLayout, suggest_layout
 from gm_assist.mechanics.battlefield.legend import MapLegendEntry, legend_entries
 from gm_assist.mechanics.battlefield.view import MapView
-from gm_assist.mechanics.cards.faces import Face, Faces
-from gm_assist.mechanics.cards.schema import CardsKey
+from gm_assist.mechanics.cards.faces import CardEffect, DeckCardEffects
+from gm_assist.mechanics.cards.schema import CardsSchemaMixin
 from gm_assist.reports.html_templates import html_template
 from gm_assist.reports.map_shapes import map_drawing
 from gm_assist.reports.map_svg import SvgElement, map_svg
-from gm_assist.reports.paper.cut_outs import decks, slips
+from gm_assist.reports.paper.cut_outs import printed_decks, printed_slips
 from gm_assist.reports.paper.fitting import summary_type_size
-from gm_assist.reports.player_rules import Entry, Section, in_a_line, rule_sections
+from gm_assist.reports.player_rules import RulesParagraph, RulesSection, one_line_summary, rule_sections
 from gm_assist.scenario.schema.scenario import OptionSpec
 from gm_assist.text import printable
 
@@ -47,7 +47,7 @@ class CardMeaningsTable(NamedTuple):
 
     title: str
     sides: list[str]
-    rows: dict[str, list[Face]]
+    rows: dict[str, list[CardEffect]]
 
 
 def map_sheet(book: Rulebook) -> PrintedMapSheet | None:
@@ -64,19 +64,19 @@ def map_sheet(book: Rulebook) -> PrintedMapSheet | None:
 
 
 def _card_table(book: Rulebook) -> CardMeaningsTable | None:
-    spec, faces = CardsKey.of(book.scenario).cards, book.registry.find(Faces)
+    spec, faces = CardsSchemaMixin.of(book.scenario).cards, book.registry.find(DeckCardEffects)
     if spec is None or faces is None:
         return None
     rows = {rank: [faces.faces[rank, side] for side in spec.sides] for rank in faces.deck.ranks}
     return CardMeaningsTable(f"The {faces.deck.noun}s", list(spec.sides), rows)
 
 
-def _summary(book: Rulebook, table: CardMeaningsTable | None) -> list[Section]:
+def _summary(book: Rulebook, table: CardMeaningsTable | None) -> list[RulesSection]:
     """Return the sections of the rules summary, leaving out whatever has a sheet of its own.
 
     Identical charts are given once, under all their titles.
     """
-    sections: list[Section] = []
+    sections: list[RulesSection] = []
     for section in rule_sections(book):
         if section.kind == "variant" or (section.kind == "table" and table and section.title == table.title):
             continue
@@ -93,10 +93,10 @@ def _summary(book: Rulebook, table: CardMeaningsTable | None) -> list[Section]:
     return sections
 
 
-def _with_tick_boxes(option: OptionSpec) -> Entry:
+def _with_tick_boxes(option: OptionSpec) -> RulesParagraph:
     """Return a scenario's option as a question with a box to tick for each choice, the default first."""
     choices = list(option.choices.values()) or [str(option.number), "________"]
-    return Entry(option.question, " ".join(f"☐\N{NO-BREAK SPACE}{choice}" for choice in choices))
+    return RulesParagraph(option.question, " ".join(f"☐\N{NO-BREAK SPACE}{choice}" for choice in choices))
 
 
 def printed_page(book: Rulebook) -> str:
@@ -108,12 +108,12 @@ def printed_page(book: Rulebook) -> str:
     ]
     page = html_template(__package__, "page.html").render(
         scenario=book.scenario,
-        about=in_a_line(book),
+        about=one_line_summary(book),
         summary=summary,
         points=summary_type_size(paragraphs),
         card_table=table,
-        decks=list(decks(book)),
-        all_slips=list(slips(book)),
+        decks=list(printed_decks(book)),
+        all_slips=list(printed_slips(book)),
         map=map_sheet(book),
     )
     return printable(page)

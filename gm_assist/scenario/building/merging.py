@@ -8,8 +8,8 @@ from typing import Any, get_args, get_origin
 from gm_assist.scenario.building.nodes import LocatedJsonValue, MergedJsonList, MergedJsonObject
 from gm_assist.scenario.schema.base import (
     Conditions,
-    FileModel,
     GoalConditions,
+    ScenarioFileModel,
     joined_lines,
     keyed_by_refusal,
     keys_of,
@@ -36,7 +36,7 @@ def _is_a_list(annotation: Any) -> bool:
 
 
 def merge_objects(
-    base: LocatedJsonValue, over: LocatedJsonValue, part: type[FileModel] | None
+    base: LocatedJsonValue, over: LocatedJsonValue, part: type[ScenarioFileModel] | None
 ) -> LocatedJsonValue:
     """Merge two JSON objects of one model key by key. `over` wins, and a `null` in it removes the key."""
     if not (part and isinstance(base.value, dict) and isinstance(over.value, dict)):
@@ -77,7 +77,7 @@ def _merge_values(
 def _merge_by_name(
     base: LocatedJsonValue,
     over: LocatedJsonValue,
-    part: type[FileModel] | None,
+    part: type[ScenarioFileModel] | None,
     levels: int,
     goes_first: bool = False,
 ) -> LocatedJsonValue:
@@ -109,7 +109,9 @@ def _combined_object(
     )
 
 
-def _merge_lists(base: LocatedJsonValue, over: LocatedJsonValue, part: type[FileModel]) -> LocatedJsonValue:
+def _merge_lists(
+    base: LocatedJsonValue, over: LocatedJsonValue, part: type[ScenarioFileModel]
+) -> LocatedJsonValue:
     """Merge two lists of objects. A new entry is added, unless it names an old one to `change` or `drop`.
 
     A phase with the id of an old phase changes that phase.

@@ -10,20 +10,20 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple, NoReturn
 
-from gm_assist.errors import RuleFault, SecretFault
-from gm_assist.scenario.codegen import Formula, Namespace, as_function
+from gm_assist.errors import ConcealedRuleError, RuleEvaluationError
+from gm_assist.scenario.codegen import Namespace, TranslatedExpression, as_function
 from gm_assist.scenario.expressions.functions import RUNTIME
 from gm_assist.scenario.expressions.name_translator import TypedPythonCode
 from gm_assist.scenario.expressions.scope import (
     HOLDER,
+    ExpressionScope,
     FieldRead,
     ScenarioNameLookup,
-    Scope,
     path_of,
     proven_not_none,
 )
 from gm_assist.scenario.expressions.translator import ExpressionTranslator
-from gm_assist.scenario.expressions.types import TEXT, Type
+from gm_assist.scenario.expressions.types import TEXT, ValueType
 from gm_assist.scenario.field_store import Args, Evaluator, FieldStore, FieldValue
 from gm_assist.scenario.limits import (
     COSTLIEST_EXPRESSION,
@@ -31,7 +31,7 @@ from gm_assist.scenario.limits import (
     DEEPEST_EXPRESSION,
     MOST_EXPRESSIONS,
 )
-from gm_assist.scenario.problems import Mistake, Problems, TooManyProblemsToReport
+from gm_assist.scenario.problems import ProblemCollector, ScenarioMistake, TooManyProblemsToReport
 from gm_assist.text import quoted
 
 _TYPESET = str.maketrans("\u00a0‘’−", " ''-")
@@ -42,20 +42,20 @@ minus signs.
 
 @lru_cache(maxsize=4096)
 def parse(source: str) -> ast.expr:
-    """Parse an expression into a syntax tree. Raises `Mistake` if it is malformed or too deep."""
+    """Parse an expression into a syntax tree. Raises `ScenarioMistake` if it is malformed or too deep."""
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source.translate(_TYPESET).strip(), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         slip = 'compare with "=="' if re.search("[^=!<>]=[^=]", source) else "check its brackets and quotes"
-        raise Mistake(f"{quoted(source)} is not an expression; {slip}") from None
+        raise ScenarioMistake(f"{quoted(source)} is not an expression; {slip}") from None
     if len(source) < DEEPEST_EXPRESSION - 5:  # each level takes a character at least
         return tree
     level: list[ast.AST] = [tree]
     for _ in range(DEEPEST_EXPRESSION):
         if not (level := [child for node in level for child in ast.iter_child_nodes(node)]):
             return tree
-    raise Mistake(f"the expression is too long a chain; it nests at most {DEEPEST_EXPRESSION} deep")
+    raise ScenarioMistake(f"the expression is too long a chain; it nests at most {DEEPEST_EXPRESSION} deep")
 
 
 _LIST_OF_TEXT_COST = 20_000
@@ -70,13 +70,13 @@ _REASONS = {ZeroDivisionError: "it divides by zero", IndexError: "its table has 
 
 
 @dataclass(frozen=True, slots=True)
-class Expression:
+class CompiledExpression:
     """A checked and compiled expression or text template, with its type, its cost and the fields that it
     reads.
     """
 
     run: Evaluator
-    type: Type
+    type: ValueType
     cost: int
     reads: frozenset[FieldRead]
     names: frozenset[str]
@@ -94,28 +94,28 @@ class Expression:
     """For a template, its text with each value replaced by that value's type, as in `{player} flees`."""
 
 
-class Place(NamedTuple):
+class AssignmentTarget(NamedTuple):
     """A compiled reference to a field that a step writes to, such as `me.ally.vp` or `me[colour]`."""
 
-    holder: Expression
+    holder: CompiledExpression
     """The expression that gives the game, player or piece whose field is written."""
     names: tuple[str, ...]
     """The names of all the fields that the reference can mean."""
-    chooser: Expression | None
+    chooser: CompiledExpression | None
     """The expression that gives the field's name, if the name is in square brackets."""
     whose: str
     """The holder's text, such as `me.ally`, if it is a chain of names. Otherwise it is empty."""
 
 
 def _unusable(things: FieldStore, args: Args) -> NoReturn:
-    raise RuleFault("The scenario has a fault here.")
+    raise RuleEvaluationError("The scenario has a fault here.")
 
 
 class ExpressionCompiler:
     """The compiler of one scenario's expressions, which also adds up what they cost to run."""
 
     def __init__(
-        self, fields: ScenarioNameLookup, about: dict[tuple[str, str], str], problems: Problems
+        self, fields: ScenarioNameLookup, about: dict[tuple[str, str], str], problems: ProblemCollector
     ) -> None:
         self._fields, self._problems = fields, problems
         faults = (TypeError, LookupError, ArithmeticError)
@@ -137,7 +137,7 @@ class ExpressionCompiler:
         self._count = 0
         self._concealed: set[tuple[str, str]] = set()
 
-    def conceal(self, expression: Expression) -> None:
+    def conceal(self, expression: CompiledExpression) -> None:
         """Mark an expression so that, if it fails in play, the refusal does not give the cause."""
         self._concealed.add((expression.source, expression.path))
 
@@ -155,9 +155,11 @@ class ExpressionCompiler:
         reason = _REASONS.get(type(error), "a value is missing or too large")
         where = f" (at {path})" if path else ""
         words = f"The scenario's rule {quoted(source)}{where} cannot be worked out: {reason}."
-        raise (SecretFault(words) if (source, path) in self._concealed else RuleFault(words)) from None
+        raise (
+            ConcealedRuleError(words) if (source, path) in self._concealed else RuleEvaluationError(words)
+        ) from None
 
-    def publish(self, name: str, expression: Expression) -> None:
+    def publish(self, name: str, expression: CompiledExpression) -> None:
         """Make an expression callable under `name` from the generated Python of other expressions."""
 
         def first_call(things: FieldStore, args: Args) -> FieldValue:
@@ -166,7 +168,9 @@ class ExpressionCompiler:
 
         self._namespace[name] = first_call
 
-    def expression(self, source: str, scope: Scope, wanted: Type | None = None) -> Expression:
+    def expression(
+        self, source: str, scope: ExpressionScope, wanted: ValueType | None = None
+    ) -> CompiledExpression:
         """Check and compile an expression, which must have the `wanted` type if one is given.
 
         With a wanted type, a mistake is recorded and a placeholder returned, so that the rest of the file is
@@ -184,17 +188,17 @@ class ExpressionCompiler:
                 ),
                 proves,
             )
-        except Mistake as mistake:
+        except ScenarioMistake as mistake:
             return self._stand_in(source, mistake, wanted, proves)
 
-    def unused(self, source: str, scope: Scope) -> Expression:
+    def unused(self, source: str, scope: ExpressionScope) -> CompiledExpression:
         """Find an expression's type and reads without making it runnable, or adding to the file's cost."""
         translator = ExpressionTranslator(self._fields)
         kind = translator.translate(parse(source), scope).type
         reads, names = frozenset(translator.reads), frozenset(translator.names)
-        return Expression(_unusable, kind, 0, reads, names, frozenset(), False, (), source)
+        return CompiledExpression(_unusable, kind, 0, reads, names, frozenset(), False, (), source)
 
-    def inlined(self, field: Expression, scope: Scope) -> str:
+    def inlined(self, field: CompiledExpression, scope: ExpressionScope) -> str:
         """Return a derived field's Python for use in place of a call, or an empty string if it is
         too long.
         """
@@ -212,12 +216,12 @@ class ExpressionCompiler:
             else [source]
         )
 
-    def longest(self, items: Expression) -> int:
+    def longest(self, items: CompiledExpression) -> int:
         """Return the most items that a compiled list expression can have."""
         assert items.type.item is not None
         return ExpressionTranslator(self._fields).longest(parse(items.source), items.type.item)
 
-    def template(self, source: str, scope: Scope) -> Expression:
+    def template(self, source: str, scope: ExpressionScope) -> CompiledExpression:
         """Compile a text with `{expressions}` in it into an expression that gives a `Phrase`."""
 
         words = source
@@ -230,7 +234,7 @@ class ExpressionCompiler:
                 if found[0] in ("{{", "}}"):
                     return found[0]
                 if found[1] is None:
-                    raise Mistake(
+                    raise ScenarioMistake(
                         f'{quoted(source)} has a stray brace; write "{found[0] * 2}" for a real one'
                     )
                 codes.append(translator.translate(parse(found[1]), scope))
@@ -243,32 +247,32 @@ class ExpressionCompiler:
             words = _BRACES.sub(slot, source)
             values = "".join(f"{code.python}, " for code in codes)
             cost = sum(code.cost + _storage_cost(code.type) for code in codes) + len(words) // 20
-            return TypedPythonCode(f"({words!r}, ({values}))", Type("phrase"), cost)
+            return TypedPythonCode(f"({words!r}, ({values}))", ValueType("phrase"), cost)
 
         try:
             compiled = self._compile(source, scope, translate)
             return replace(compiled, words=words)
-        except Mistake as mistake:
-            return self._stand_in(source, mistake, Type("phrase"))
+        except ScenarioMistake as mistake:
+            return self._stand_in(source, mistake, ValueType("phrase"))
 
     def _is_a_rule_number(self, name: str) -> bool:
         option = self._fields.scenario.options.get(name)
         return bool(option and option.rule_number)
 
-    def place(self, source: str, scope: Scope) -> Place:
+    def place(self, source: str, scope: ExpressionScope) -> AssignmentTarget:
         """Compile a reference to a field that a step writes to, such as `me.coins` or `me[colour]`."""
         tree = parse(source)
         if not isinstance(tree, ast.Attribute | ast.Subscript):
-            raise Mistake(f'{quoted(source)} is not a field; write one as "game.NAME" or "me.NAME"')
+            raise ScenarioMistake(f'{quoted(source)} is not a field; write one as "game.NAME" or "me.NAME"')
         if isinstance(tree, ast.Attribute):
-            return Place(
+            return AssignmentTarget(
                 self._compile(source, scope, lambda translator: translator.holder(tree.value, scope)),
                 (tree.attr,),
                 None,
                 path_of(tree.value),
             )
         holder, _, names = ExpressionTranslator(self._fields).chosen(tree.value, tree.slice, scope)
-        return Place(
+        return AssignmentTarget(
             self._compile(source, scope, lambda translator: translator.holder(holder, scope)),
             names,
             self._compile(
@@ -277,15 +281,15 @@ class ExpressionCompiler:
             path_of(holder),
         )
 
-    def name(self, source: str, scope: Scope) -> tuple[Expression, tuple[str, ...]]:
+    def name(self, source: str, scope: ExpressionScope) -> tuple[CompiledExpression, tuple[str, ...]]:
         """Compile an expression that gives one of a fixed list of names, and return it with that list."""
         tree = parse(source)
         names = ExpressionTranslator(self._fields).index(tree, scope)[1]
         return self._compile(source, scope, lambda translator: translator.index(tree, scope)[0]), names
 
     def _stand_in(
-        self, source: str, mistake: Mistake, kind: Type | None, proves: tuple[str, ...] = ()
-    ) -> Expression:
+        self, source: str, mistake: ScenarioMistake, kind: ValueType | None, proves: tuple[str, ...] = ()
+    ) -> CompiledExpression:
         """Record a mistake and return a placeholder of the wanted type. With no such type, raise
         the mistake.
         """
@@ -293,31 +297,35 @@ class ExpressionCompiler:
         if kind is None or not self._problems.path:
             raise mistake
         self._problems.note(mistake)
-        return Expression(_unusable, kind, 1, frozenset(), frozenset(), frozenset(), False, proves, source)
+        return CompiledExpression(
+            _unusable, kind, 1, frozenset(), frozenset(), frozenset(), False, proves, source
+        )
 
     def _compile(
         self,
         source: str,
-        scope: Scope,
+        scope: ExpressionScope,
         translate: Callable[[ExpressionTranslator], TypedPythonCode],
         proves: tuple[str, ...] = (),
-    ) -> Expression:
+    ) -> CompiledExpression:
         translator = ExpressionTranslator(self._fields)
         code = translate(translator)
         cost = (code.cost + _storage_cost(code.type) + 2) * scope.rounds
         if code.cost > COSTLIEST_EXPRESSION or cost > COSTLIEST_FILE // 2:
-            raise Mistake(f"{quoted(source)} could take too long to work out; use fewer loops within loops")
+            raise ScenarioMistake(
+                f"{quoted(source)} could take too long to work out; use fewer loops within loops"
+            )
         self.cost, self._count = self.cost + cost, self._count + 1
         if self.cost > COSTLIEST_FILE or self._count > MOST_EXPRESSIONS:
             self._problems.note(
-                Mistake("the rules up to here could take too long; use fewer rules and loops")
+                ScenarioMistake("the rules up to here could take too long; use fewer rules and loops")
             )
             raise TooManyProblemsToReport
         self.reads += translator.reads
         players = self._fields.scenario.players.max if scope.each_player else 1
         self.costs[self._problems.path] += cost * players * (_CALL_SLOWDOWN if translator.calls else 1)
-        run = Formula(code.python, source, self._problems.path, self._namespace)
-        return Expression(
+        run = TranslatedExpression(code.python, source, self._problems.path, self._namespace)
+        return CompiledExpression(
             run,
             code.type,
             code.cost,
@@ -331,6 +339,6 @@ class ExpressionCompiler:
         )
 
 
-def _storage_cost(kind: Type) -> int:
+def _storage_cost(kind: ValueType) -> int:
     """Return the extra cost, in steps, of storing a value of this type."""
     return 0 if kind.item is None else _LIST_OF_TEXT_COST if kind.item == TEXT else 20

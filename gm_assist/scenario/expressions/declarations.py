@@ -4,14 +4,19 @@ import keyword
 from collections.abc import Iterable
 from functools import partial
 
-from gm_assist.scenario.expressions.fields import Field, bounds
+from gm_assist.scenario.expressions.fields import CompiledField, number_limits
 from gm_assist.scenario.expressions.lookup_tables import LookupTable
 from gm_assist.scenario.expressions.scope import GLOBALS
-from gm_assist.scenario.expressions.types import NUMBER, PLAYER, TEXT, YESNO, Type, list_of
-from gm_assist.scenario.expressions.vocabulary import BASIC_TYPES, TEAM_VP, Vocabulary, derived_function_name
+from gm_assist.scenario.expressions.types import NUMBER, PLAYER, TEXT, YESNO, ValueType, list_of
+from gm_assist.scenario.expressions.vocabulary import (
+    BASIC_TYPES,
+    TEAM_VP,
+    ScenarioVocabulary,
+    derived_function_name,
+)
 from gm_assist.scenario.limits import LONGEST_CHAIN, LONGEST_LIST, MOST_FIELDS, MOST_PIECES
-from gm_assist.scenario.problems import Mistake, Problems, TooManyProblemsToReport
-from gm_assist.scenario.schema.fields import FieldSpec, PieceSpec
+from gm_assist.scenario.problems import ProblemCollector, ScenarioMistake, TooManyProblemsToReport
+from gm_assist.scenario.schema.fields import FieldSpec, PieceKindSpec
 from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.text import fold, quoted, suggestion
 
@@ -23,13 +28,13 @@ _AUDIENCES = ("all", "owner", "referee")
 
 
 def declare_vocabulary(
-    scenario: Scenario, supplied: Iterable[tuple[str, str, Field]], problems: Problems
-) -> Vocabulary:
+    scenario: Scenario, supplied: Iterable[tuple[str, str, CompiledField]], problems: ProblemCollector
+) -> ScenarioVocabulary:
     """Return a vocabulary of everything that a scenario declares, and add any faults to `problems`.
 
     `supplied` holds the fields that mechanics add, each after its mechanic's key in the file and its owner.
     """
-    vocabulary = Vocabulary(scenario, problems)
+    vocabulary = ScenarioVocabulary(scenario, problems)
     for name, rows in scenario.tables.items():
         with problems.at(f"tables.{name}", name):
             vocabulary.tables[name] = LookupTable(rows)
@@ -41,7 +46,7 @@ def declare_vocabulary(
             _declare_piece(vocabulary, name, piece)
     for name in scenario.categories:
         with problems.at(f"categories.{name}"):
-            _add_field(vocabulary, "player", Field(name, NUMBER))
+            _add_field(vocabulary, "player", CompiledField(name, NUMBER))
     for path, owner, field in supplied:
         with problems.at(path):
             _add_field(vocabulary, owner, field)
@@ -49,42 +54,48 @@ def declare_vocabulary(
     return vocabulary
 
 
-def _set_type(name: str, members: tuple[str, ...]) -> Type:
+def _set_type(name: str, members: tuple[str, ...]) -> ValueType:
     """Check the name and the members of a set under `values`, and return the type that it defines."""
     if name in _RESERVED_TYPES:
-        raise Mistake(f"{quoted(name)} is a type of the format's own; choose another name")
+        raise ScenarioMistake(f"{quoted(name)} is a type of the format's own; choose another name")
     if not 0 < len(set(map(fold, members))) == len(members) <= LONGEST_LIST:
-        raise Mistake(f"the members will not do; give 1 to {LONGEST_LIST} that differ by more than capitals")
-    return Type(name, members=members)
+        raise ScenarioMistake(
+            f"the members will not do; give 1 to {LONGEST_LIST} that differ by more than capitals"
+        )
+    return ValueType(name, members=members)
 
 
-def _declare_piece(vocabulary: Vocabulary, name: str, spec: PieceSpec) -> None:
+def _declare_piece(vocabulary: ScenarioVocabulary, name: str, spec: PieceKindSpec) -> None:
     """Enter a kind of piece: its type, its built-in fields, and the lists that hold the pieces."""
     if name in vocabulary.types or name in _RESERVED_PIECES or keyword.iskeyword(name):
-        raise Mistake(f"the name {quoted(name)} is taken; choose another")
+        raise ScenarioMistake(f"the name {quoted(name)} is taken; choose another")
     if len(set(map(fold, spec.names))) < len(spec.names):
-        raise Mistake('two of its "names" are the same')
+        raise ScenarioMistake('two of its "names" are the same')
     if len(spec.names) * (vocabulary.scenario.players.max if spec.owned else 1) > MOST_PIECES:
-        raise Mistake(f"there would be too many; a game has at most {MOST_PIECES} of one kind of piece")
+        raise ScenarioMistake(
+            f"there would be too many; a game has at most {MOST_PIECES} of one kind of piece"
+        )
     for owner in ("game", "player") if spec.owned else ("game",):
-        _add_field(vocabulary, owner, Field(spec.plural, list_of(Type(name))))
+        _add_field(vocabulary, owner, CompiledField(spec.plural, list_of(ValueType(name))))
     built_in = {"name": TEXT, "out": YESNO} | ({"owner": PLAYER} if spec.owned else {})
-    vocabulary.pieces[name], vocabulary.types[name] = spec, Type(name)
-    vocabulary.fields[name] = {field: Field(field, kind) for field, kind in built_in.items()}
+    vocabulary.pieces[name], vocabulary.types[name] = spec, ValueType(name)
+    vocabulary.fields[name] = {field: CompiledField(field, kind) for field, kind in built_in.items()}
 
 
-def _add_field(vocabulary: Vocabulary, owner: str, field: Field) -> None:
+def _add_field(vocabulary: ScenarioVocabulary, owner: str, field: CompiledField) -> None:
     _check_name_is_free(vocabulary, owner, field.name)
     vocabulary.fields[owner][field.name] = field
 
 
-def _check_name_is_free(vocabulary: Vocabulary, owner: str, name: str) -> None:
+def _check_name_is_free(vocabulary: ScenarioVocabulary, owner: str, name: str) -> None:
     is_taken = name in vocabulary.fields[owner] or (owner, name) in vocabulary.uncompiled
     if is_taken or name in _VIEW_KEYS or keyword.iskeyword(name):
-        raise Mistake(f"the name {quoted(name)} is reserved, or is a category's or a plural; choose another")
+        raise ScenarioMistake(
+            f"the name {quoted(name)} is reserved, or is a category's or a plural; choose another"
+        )
 
 
-def _declare_fields(vocabulary: Vocabulary) -> None:
+def _declare_fields(vocabulary: ScenarioVocabulary) -> None:
     """Enter the file's own fields. All are named before any is compiled, so their order does not matter."""
     specs = _field_specs(vocabulary)
     being_derived: list[tuple[str, str]] = []
@@ -98,14 +109,16 @@ def _declare_fields(vocabulary: Vocabulary) -> None:
             elif spec.type is not None:
                 vocabulary.fields[owner][name] = _stored_field(vocabulary, name, spec.type, spec)
             else:
-                raise Mistake('it is neither stored nor worked out; give it either a "type" or an "is"')
+                raise ScenarioMistake(
+                    'it is neither stored nor worked out; give it either a "type" or an "is"'
+                )
     for owner, name, spec in specs:
         with vocabulary.at(vocabulary.path_of(owner, name)):
             if name not in vocabulary.problems.broken_names:
                 _compile_start_and_seen(vocabulary, owner, vocabulary.field(owner, name), spec)
 
 
-def _field_specs(vocabulary: Vocabulary) -> list[tuple[str, str, FieldSpec]]:
+def _field_specs(vocabulary: ScenarioVocabulary) -> list[tuple[str, str, FieldSpec]]:
     """List the owner, name and spec of each of the file's fields, with every `per` field expanded."""
     scenario = vocabulary.scenario
     by_owner = {"game": scenario.fields.game, "player": scenario.fields.player | _team_vp_field(scenario)}
@@ -117,7 +130,9 @@ def _field_specs(vocabulary: Vocabulary) -> list[tuple[str, str, FieldSpec]]:
             with vocabulary.at(vocabulary.path_of(owner, name), name):
                 expanded += _expand_per(vocabulary, owner, name, spec) if spec.per else [(name, spec)]
                 if len(expanded) > MOST_FIELDS:
-                    vocabulary.problems.note(Mistake(f"there are too many fields; the most is {MOST_FIELDS}"))
+                    vocabulary.problems.note(
+                        ScenarioMistake(f"there are too many fields; the most is {MOST_FIELDS}")
+                    )
                     raise TooManyProblemsToReport
         specs += [(owner, name, spec) for name, spec in expanded]
     return specs
@@ -134,14 +149,16 @@ def _team_vp_field(scenario: Scenario) -> dict[str, FieldSpec]:
 
 
 def _expand_per(
-    vocabulary: Vocabulary, owner: str, name: str, spec: FieldSpec
+    vocabulary: ScenarioVocabulary, owner: str, name: str, spec: FieldSpec
 ) -> list[tuple[str, FieldSpec]]:
     """Turn a field with `per` into one field for each member or named piece, such as `models_north`."""
     _check_name_is_free(vocabulary, owner, name)
     kind = vocabulary.type_named(spec.per or "")
     members = vocabulary.pieces[kind.name].names if kind.name in vocabulary.pieces else kind.members
     if not members or spec.derived or spec.view_as:
-        raise Mistake('"per" will not do here; it takes a set or a piece with "names", on a stored field')
+        raise ScenarioMistake(
+            '"per" will not do here; it takes a set or a piece with "names", on a stored field'
+        )
     expanded = []
     for member in members:
         questions = {key: f"{text} ({member})" for key in ("ask", "amend") if (text := getattr(spec, key))}
@@ -151,24 +168,32 @@ def _expand_per(
     return expanded
 
 
-def _stored_field(vocabulary: Vocabulary, name: str, type_name: str, spec: FieldSpec) -> Field:
+def _stored_field(
+    vocabulary: ScenarioVocabulary, name: str, type_name: str, spec: FieldSpec
+) -> CompiledField:
     """Make a field whose value is stored, after checking its limits and that it has a first value."""
-    field = Field(name, vocabulary.type_named(type_name), spec.seen, spec)
-    field.least, field.most = bounds(type_name, spec.min, spec.max)
+    field = CompiledField(name, vocabulary.type_named(type_name), spec.seen, spec)
+    field.least, field.most = number_limits(type_name, spec.min, spec.max)
     if field.least > field.most:
-        raise Mistake('"min" is more than "max"; make it the smaller')
+        raise ScenarioMistake('"min" is more than "max"; make it the smaller')
     has_a_default = field.type.optional or field.type.item or field.type in (NUMBER, YESNO, TEXT)
     if spec.start is None and not has_a_default:
-        raise Mistake(f'it needs a "start", or the type "{type_name}?" so that it can start as None')
+        raise ScenarioMistake(f'it needs a "start", or the type "{type_name}?" so that it can start as None')
     return field
 
 
 def _derive(
-    vocabulary: Vocabulary, owner: str, name: str, spec: FieldSpec, being_derived: list[tuple[str, str]]
+    vocabulary: ScenarioVocabulary,
+    owner: str,
+    name: str,
+    spec: FieldSpec,
+    being_derived: list[tuple[str, str]],
 ) -> None:
     """Compile a field that has `is`. `being_derived` holds the fields whose compiling led to this one."""
     if (owner, name) in being_derived:
-        raise Mistake(f"{quoted(name)} is worked out from itself; store one field of the circle instead")
+        raise ScenarioMistake(
+            f"{quoted(name)} is worked out from itself; store one field of the circle instead"
+        )
     too_deep, scope = len(being_derived) > LONGEST_CHAIN, vocabulary.scope_of(owner)
     being_derived.append((owner, name))
     with vocabulary.at(vocabulary.path_of(owner, name), name):
@@ -177,9 +202,11 @@ def _derive(
         depths = (vocabulary.fields[read.owner][read.field].depth for read in expression.reads)
         depth = 1 + max(depths, default=0)
         if too_deep or depth > LONGEST_CHAIN:
-            raise Mistake(f"it is worked out through too many other fields; the most is {LONGEST_CHAIN}")
+            raise ScenarioMistake(
+                f"it is worked out through too many other fields; the most is {LONGEST_CHAIN}"
+            )
         vocabulary.compile.publish(derived_function_name(owner, name), expression)
-        vocabulary.fields[owner][name] = Field(
+        vocabulary.fields[owner][name] = CompiledField(
             name, wanted or expression.type, spec.seen, spec, derived=expression, depth=depth
         )
         if expression.may_fail:
@@ -190,20 +217,24 @@ def _derive(
     del vocabulary.uncompiled[owner, name]
 
 
-def _compile_start_and_seen(vocabulary: Vocabulary, owner: str, field: Field, spec: FieldSpec) -> None:
+def _compile_start_and_seen(
+    vocabulary: ScenarioVocabulary, owner: str, field: CompiledField, spec: FieldSpec
+) -> None:
     """Check that a field's keys go together, and compile the expressions in its `start` and `seen`."""
     if field.derived and (spec.start or spec.resets or spec.ask or spec.amend):
-        raise Mistake('a field with "is" cannot have "start", "resets" or "ask"')
+        raise ScenarioMistake('a field with "is" cannot have "start", "resets" or "ask"')
     if (spec.ask or spec.amend) and (owner != "player" or spec.seen != "all" or field.type.item):
-        raise Mistake('"ask" and "amend" are for a single value of a player that is "seen" by "all"')
+        raise ScenarioMistake('"ask" and "amend" are for a single value of a player that is "seen" by "all"')
     if (spec.ask or spec.amend) and field.type.name == "text":
-        raise Mistake('text cannot be asked for in the grid; use a set from "values", or an action')
+        raise ScenarioMistake('text cannot be asked for in the grid; use a set from "values", or an action')
     scope = vocabulary.scope_of(owner)
     if spec.start is not None:
         field.start = vocabulary.compile.expression(spec.start, scope, field.type)
     if spec.seen not in _AUDIENCES:
         if spec.seen.isidentifier() and spec.seen not in ("True", "False"):
-            raise Mistake(f"{quoted(spec.seen)} is not an audience{suggestion(spec.seen, _AUDIENCES)}")
+            raise ScenarioMistake(
+                f"{quoted(spec.seen)} is not an audience{suggestion(spec.seen, _AUDIENCES)}"
+            )
         field.seen = vocabulary.compile.expression(spec.seen, scope.with_name("viewer", PLAYER), YESNO)
         if field.seen.may_fail:
-            raise Mistake('"seen" must never fail; leave out tables, multiplying and dividing')
+            raise ScenarioMistake('"seen" must never fail; leave out tables, multiplying and dividing')

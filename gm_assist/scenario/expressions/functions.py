@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from gm_assist.errors import Unanswered
-from gm_assist.scenario.expressions.types import NUMBER, YESNO, Type, require_type
-from gm_assist.scenario.field_store import MARKS, FieldValue, Seat, Thing, seat_number
+from gm_assist.errors import UnansweredFact
+from gm_assist.scenario.expressions.types import NUMBER, YESNO, ValueType, require_type
+from gm_assist.scenario.field_store import MARKS, FieldValue, GameObjectFields, Seat, seat_number
 from gm_assist.scenario.limits import LARGEST
 from gm_assist.text import fold
 
@@ -15,12 +15,12 @@ FIELD_TESTS = tuple(MARKS)
 FUNCTIONS = (*OF_LISTS, *FIELD_TESTS, "about", "lower", "most", "after")
 
 
-def result_of(function: str, item: Type, argument: str) -> Type:
+def result_of(function: str, item: ValueType, argument: str) -> ValueType:
     """Return the type that a list function gives for a list of `item`. `argument` is for the error
     message.
     """
     if function in ("first", "only"):
-        return item.maybe()
+        return item.or_none()
     if function == "len":
         return NUMBER
     kind = YESNO if function in ("all", "any") else NUMBER
@@ -44,7 +44,7 @@ def _most(scores: Sequence[tuple[int, FieldValue]]) -> FieldValue:
     return _only([item for score, item in scores if score == best and best > 0])
 
 
-def next_living(game: Thing, seat: Seat) -> Seat:
+def next_living(game: GameObjectFields, seat: Seat) -> Seat:
     """Return the next player round the table who is still in the game, or the same player if there
     is none.
     """
@@ -54,9 +54,9 @@ def next_living(game: Thing, seat: Seat) -> Seat:
 
 
 def _answered(player: dict[str, FieldValue], fact: str) -> FieldValue:
-    """Return the value of a player's fact, or raise `Unanswered` if the players have not given it yet."""
+    """Return the value of a player's fact, or raise `UnansweredFact` if the players have not given it yet."""
     if player[fact] is None:
-        raise Unanswered(f"{fact} for {player['name']}")
+        raise UnansweredFact(f"{fact} for {player['name']}")
     return player[fact]
 
 

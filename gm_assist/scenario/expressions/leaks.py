@@ -4,21 +4,21 @@ import ast
 import re
 from dataclasses import replace
 
-from gm_assist.scenario.expressions.compiler import Expression, parse
-from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.expressions.compiler import CompiledExpression, parse
+from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.expressions.ranges import IntervalAnalysis, range_of_field
-from gm_assist.scenario.expressions.scope import Scope, SecretDependency
-from gm_assist.scenario.expressions.types import NUMBER, Type
-from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.expressions.scope import ExpressionScope, SecretDependency
+from gm_assist.scenario.expressions.types import NUMBER, ValueType
+from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import Evaluator
-from gm_assist.scenario.problems import Mistake
+from gm_assist.scenario.problems import ScenarioMistake
 from gm_assist.text import quoted
 
 EVERYONE = ""
 """The value that stands for all the players, where an expression for one player such as `me` could be."""
 
 
-def owner_sees(field: Field) -> bool:
+def owner_sees(field: CompiledField) -> bool:
     """Say whether a secret field is sure to be visible to the player who owns it.
 
     That is so if it is seen by `owner`, or if its condition has an alternative such as `viewer == me`.
@@ -38,7 +38,7 @@ def owner_sees(field: Field) -> bool:
     )
 
 
-def knower_of(field: Field, owner: str, holder: str, scope: Scope) -> str:
+def knower_of(field: CompiledField, owner: str, holder: str, scope: ExpressionScope) -> str:
     """Return the expression for a player who is sure to see a field, such as `me`, or else `EVERYONE`."""
     if not owner_sees(field) or holder.partition(".")[0] not in scope.names:
         return EVERYONE
@@ -48,7 +48,7 @@ def knower_of(field: Field, owner: str, holder: str, scope: Scope) -> str:
 
 
 def secrets_behind(
-    vocabulary: Vocabulary, scope: Scope, *expressions: Expression
+    vocabulary: ScenarioVocabulary, scope: ExpressionScope, *expressions: CompiledExpression
 ) -> frozenset[SecretDependency]:
     """Return the secret fields and arguments that these expressions read."""
     actor = "me" if "me" in scope.names else EVERYONE
@@ -63,7 +63,9 @@ def secrets_behind(
     return frozenset(found)
 
 
-def scope_depending_on(vocabulary: Vocabulary, scope: Scope, *expressions: Expression) -> Scope:
+def scope_depending_on(
+    vocabulary: ScenarioVocabulary, scope: ExpressionScope, *expressions: CompiledExpression
+) -> ExpressionScope:
     """Return the scope for rules that run only when these expressions say so, and so depend on
     their secrets.
     """
@@ -72,10 +74,10 @@ def scope_depending_on(vocabulary: Vocabulary, scope: Scope, *expressions: Expre
 
 
 def check_leak(
-    vocabulary: Vocabulary,
-    scope: Scope,
+    vocabulary: ScenarioVocabulary,
+    scope: ExpressionScope,
     what: str,
-    *expressions: Expression,
+    *expressions: CompiledExpression,
     to: str = EVERYONE,
     on: str | None,
 ) -> None:
@@ -112,7 +114,13 @@ def check_leak(
 
 
 def compile_public(
-    vocabulary: Vocabulary, source: str, scope: Scope, kind: Type, what: str, *, steady: bool = True
+    vocabulary: ScenarioVocabulary,
+    source: str,
+    scope: ExpressionScope,
+    kind: ValueType,
+    what: str,
+    *,
+    steady: bool = True,
 ) -> Evaluator:
     """Compile an expression whose result everyone can see, and record a fault if it reads a secret.
 
@@ -125,7 +133,7 @@ def compile_public(
     return expression.run
 
 
-def check_field_leaks(vocabulary: Vocabulary) -> None:
+def check_field_leaks(vocabulary: ScenarioVocabulary) -> None:
     """Record a fault for each field that players see but that is worked out or started from a secret."""
     for owner, fields in vocabulary.fields.items():
         for field in fields.values():
@@ -145,7 +153,9 @@ _REMEDIES = {
 }
 
 
-def check_failure_leak(vocabulary: Vocabulary, scope: Scope, expression: Expression, on: str | None) -> None:
+def check_failure_leak(
+    vocabulary: ScenarioVocabulary, scope: ExpressionScope, expression: CompiledExpression, on: str | None
+) -> None:
     """Warn if a secret could make an expression fail, and keep the cause of such a failure from the players.
 
     `on` names the part of the file that could be given `discloses`, if any could.
@@ -166,13 +176,17 @@ def check_failure_leak(vocabulary: Vocabulary, scope: Scope, expression: Express
 
 
 def check_limit_leak(
-    vocabulary: Vocabulary, scope: Scope, field: Field, value: Expression, added_to: Expression | None = None
+    vocabulary: ScenarioVocabulary,
+    scope: ExpressionScope,
+    field: CompiledField,
+    value: CompiledExpression,
+    added_to: CompiledExpression | None = None,
 ) -> bool:
     """Warn if a secret could take a field past its limits, and say whether a refusal must hide its cause."""
     secret = _secret_at_stake(vocabulary, scope, value, *([added_to] if added_to else []))
     if secret is None:
         return False
-    if field.type.surely() == NUMBER and value.type.name == "number":
+    if field.type.without_none() == NUMBER and value.type.name == "number":
         result = _ranges(vocabulary, scope, value).of(_tree(value.source))
         if added_to:
             old = _ranges(vocabulary, scope, added_to).of(_tree(added_to.source))
@@ -184,7 +198,7 @@ def check_limit_leak(
 
 
 def _secret_at_stake(
-    vocabulary: Vocabulary, scope: Scope, *expressions: Expression
+    vocabulary: ScenarioVocabulary, scope: ExpressionScope, *expressions: CompiledExpression
 ) -> SecretDependency | None:
     """Return a secret that these expressions depend on and that a refusal's reader may not know, if any."""
     if scope.discloses:
@@ -194,7 +208,9 @@ def _secret_at_stake(
     return min((secret for secret in unknown if secret.spelled not in scope.revealed), default=None)
 
 
-def _ranges(vocabulary: Vocabulary, scope: Scope, expression: Expression) -> IntervalAnalysis:
+def _ranges(
+    vocabulary: ScenarioVocabulary, scope: ExpressionScope, expression: CompiledExpression
+) -> IntervalAnalysis:
     ranges = IntervalAnalysis(vocabulary, expression)
     for condition in scope.conditions:
         ranges = ranges.given(_tree(condition))
@@ -207,13 +223,13 @@ def _tree(source: str) -> ast.expr:
     """
     try:
         return parse(source)
-    except Mistake:
+    except ScenarioMistake:
         return ast.Constant(None)
 
 
 def _warn(
-    vocabulary: Vocabulary,
-    expression: Expression,
+    vocabulary: ScenarioVocabulary,
+    expression: CompiledExpression,
     fault: str,
     secret: SecretDependency,
     remedy: str,
@@ -226,7 +242,7 @@ def _warn(
     )
 
 
-def check_field_failures(vocabulary: Vocabulary) -> None:
+def check_field_failures(vocabulary: ScenarioVocabulary) -> None:
     """Warn of each field whose expression a secret could make fail, which would refuse anyone's command."""
     for owner, fields in vocabulary.fields.items():
         for field in fields.values():

@@ -3,29 +3,31 @@
 from collections.abc import Collection
 from typing import NamedTuple, TypeAlias
 
-from gm_assist.scenario.expressions.compiler import Expression
-from gm_assist.scenario.expressions.scope import Scope
-from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.expressions.compiler import CompiledExpression
+from gm_assist.scenario.expressions.scope import ExpressionScope
+from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import Args, Evaluator, FieldStore
-from gm_assist.scenario.problems import Mistake
+from gm_assist.scenario.problems import ScenarioMistake
 from gm_assist.text import quoted, suggestion
 
 Loop: TypeAlias = tuple[str, Evaluator]
 """A compiled `for` key: the name of its variable, and the evaluator of its list."""
 
 
-def compile_loop(text: str, scope: Scope, vocabulary: Vocabulary) -> tuple[str, Expression, Scope]:
+def compile_loop(
+    text: str, scope: ExpressionScope, vocabulary: ScenarioVocabulary
+) -> tuple[str, CompiledExpression, ExpressionScope]:
     """Compile a loop such as `p in living`, and return its variable, its list and the scope inside it."""
     name, _, source = text.strip().partition(" in ")
     items = vocabulary.compile.expression(source, scope) if source and name.isidentifier() else None
     if items is None or items.type.item is None or items.type.optional:
-        raise Mistake(f'{quoted(text)} is not a loop; write "NAME in LIST", as in "p in living"')
+        raise ScenarioMistake(f'{quoted(text)} is not a loop; write "NAME in LIST", as in "p in living"')
     return name, items, scope.with_name(name, items.type.item).repeated(vocabulary.compile.longest(items))
 
 
 def optional_loop(
-    text: str | None, scope: Scope, vocabulary: Vocabulary
-) -> tuple[Loop | None, list[Expression], Scope]:
+    text: str | None, scope: ExpressionScope, vocabulary: ScenarioVocabulary
+) -> tuple[Loop | None, list[CompiledExpression], ExpressionScope]:
     """Compile a `for` key that may be absent, and return the loop, its expressions and the scope
     inside it.
     """
@@ -46,16 +48,16 @@ class CompiledNameReference(NamedTuple):
     run: Evaluator
     names: tuple[str, ...]
     """Every name that the key can give when it is evaluated."""
-    expression: Expression
+    expression: CompiledExpression
 
 
 def compile_reference(
-    text: str, known: Collection[str], noun: str, scope: Scope, vocabulary: Vocabulary
+    text: str, known: Collection[str], noun: str, scope: ExpressionScope, vocabulary: ScenarioVocabulary
 ) -> CompiledNameReference:
     """Compile a key that holds one of the `known` names, or an expression in braces that gives one."""
     source = text[1:-1] if text.startswith("{") and text.endswith("}") else repr(text)
     expression, names = vocabulary.compile.name(source, scope)
     for name in names:
         if name not in known:
-            raise Mistake(f"there is no {noun} {quoted(name)}{suggestion(name, known)}")
+            raise ScenarioMistake(f"there is no {noun} {quoted(name)}{suggestion(name, known)}")
     return CompiledNameReference(expression.run, names, expression)

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from gm_assist.scenario.expressions.scope import (
     GLOBALS,
     HOLDER,
+    ExpressionScope,
     FieldRead,
     ScenarioNameLookup,
-    Scope,
     path_of,
 )
-from gm_assist.scenario.expressions.types import NUMBER, PLAYER, Type, common_type, list_of, require_type
-from gm_assist.scenario.problems import Mistake
+from gm_assist.scenario.expressions.types import NUMBER, PLAYER, ValueType, common_type, list_of, require_type
+from gm_assist.scenario.problems import ScenarioMistake
 from gm_assist.text import fold, quoted, suggestion
 
 _JSON_WORDS = {"true": "True", "false": "False", "null": "None"}
@@ -24,7 +24,7 @@ class TypedPythonCode(NamedTuple):
     """The Python that part of an expression was translated into, with its type and its cost in steps."""
 
     python: str
-    type: Type
+    type: ValueType
     cost: int = 1
 
 
@@ -51,36 +51,38 @@ class NameTranslator(ABC):
         self.calls = False
         """Whether the generated Python calls a function, which is slower than using an operator."""
 
-    def typed(self, node: ast.expr, wanted: Type, scope: Scope) -> TypedPythonCode:
-        """Translate an expression, and raise `Mistake` unless it has the wanted type."""
+    def typed(self, node: ast.expr, wanted: ValueType, scope: ExpressionScope) -> TypedPythonCode:
+        """Translate an expression, and raise `ScenarioMistake` unless it has the wanted type."""
         code = self.translate(node, scope)
         if code.type != wanted:
             require_type(code.type, wanted, ast.unparse(node))
         return code
 
-    def holder(self, node: ast.expr, scope: Scope) -> TypedPythonCode:
+    def holder(self, node: ast.expr, scope: ExpressionScope) -> TypedPythonCode:
         """Translate an expression that must give something with fields: the game, the options, a player or a
         piece.
         """
         if isinstance(node, ast.Name) and node.id in ("game", "options"):
-            return TypedPythonCode("0", Type(node.id))
+            return TypedPythonCode("0", ValueType(node.id))
         code = self.translate(node, scope)
-        wanted = code.type.surely() if code.type.name in self.fields.pieces else PLAYER
+        wanted = code.type.without_none() if code.type.name in self.fields.pieces else PLAYER
         require_type(code.type, wanted, ast.unparse(node))
         return code
 
-    def index(self, node: ast.expr, scope: Scope) -> tuple[TypedPythonCode, tuple[str, ...]]:
+    def index(self, node: ast.expr, scope: ExpressionScope) -> tuple[TypedPythonCode, tuple[str, ...]]:
         """Translate the `name` in `x[name]`, and return its code with every word that it can give."""
         code = self.translate(node, scope)
-        require_type(code.type, code.type.surely(), ast.unparse(node))
+        require_type(code.type, code.type.without_none(), ast.unparse(node))
         if (piece := self.fields.pieces.get(code.type.name)) and piece.names:
             return code._replace(python=f"T[{code.python}]['name']"), tuple(piece.names)
         if not code.type.members:
-            raise Mistake(f"{quoted(ast.unparse(node))} is a {code.type}, and not a named value or piece")
+            raise ScenarioMistake(
+                f"{quoted(ast.unparse(node))} is a {code.type}, and not a named value or piece"
+            )
         return code, code.type.members
 
     def chosen(
-        self, node: ast.expr, index: ast.expr, scope: Scope
+        self, node: ast.expr, index: ast.expr, scope: ExpressionScope
     ) -> tuple[ast.expr, TypedPythonCode, tuple[str, ...]]:
         """Resolve `x[name]` or `x.family[name]` into `x`, the code for the field's name, and every possible
         name.
@@ -111,15 +113,17 @@ class NameTranslator(ABC):
     def _piece(self, kind: str, name: str) -> TypedPythonCode:
         spec = self.fields.pieces[kind]
         if name not in spec.names:
-            raise Mistake(f"{quoted(name)} is not one of the {spec.plural}{suggestion(name, spec.names)}")
-        return TypedPythonCode(f"T[0][{spec.plural!r}][{spec.names.index(name)}]", Type(kind))
+            raise ScenarioMistake(
+                f"{quoted(name)} is not one of the {spec.plural}{suggestion(name, spec.names)}"
+            )
+        return TypedPythonCode(f"T[0][{spec.plural!r}][{spec.names.index(name)}]", ValueType(kind))
 
     def _members(self, name: str) -> TypedPythonCode:
         if not (kind := self.fields.type_named(name)).members:
-            raise Mistake(f'{quoted(name)} is not a set; name one of those under "values"')
+            raise ScenarioMistake(f'{quoted(name)} is not a set; name one of those under "values"')
         return TypedPythonCode(repr(kind.members), list_of(kind))
 
-    def _looked_up(self, node: ast.expr, scope: Scope) -> TypedPythonCode:
+    def _looked_up(self, node: ast.expr, scope: ExpressionScope) -> TypedPythonCode:
         """Translate a look-up such as `tables.party[turn]`, after checking that the table has its rows."""
         keys: list[ast.expr] = []
         while isinstance(node, ast.Subscript):
@@ -127,16 +131,16 @@ class NameTranslator(ABC):
             node = node.value
         name, tables = path_of(node).removeprefix("tables."), self.fields.tables
         if name not in tables:
-            raise Mistake(f"{quoted(name)} is not a table{suggestion(name, tables)}")
+            raise ScenarioMistake(f"{quoted(name)} is not a table{suggestion(name, tables)}")
         if len(keys) != len(tables[name].keys):
-            raise Mistake(
+            raise ScenarioMistake(
                 f"{quoted(name)} has other rows; write tables.{name}{'[…]' * len(tables[name].keys)}"
             )
         codes = []
         for key, words in zip(keys, tables[name].keys, strict=True):
             code, names = (self.typed(key, NUMBER, scope), ()) if words is None else self.index(key, scope)
             if missing := [member for member in names if not {member, "else"} & (words or set())]:
-                raise Mistake(
+                raise ScenarioMistake(
                     f'the table {quoted(name)} has no row for {quoted(missing[0])}; add one, or "else"'
                 )
             codes.append(code)
@@ -147,14 +151,14 @@ class NameTranslator(ABC):
             python, tables[name].type, tables[name].size + sum(code.cost for code in codes)
         )
 
-    def _narrowed(self, node: ast.expr, code: TypedPythonCode, scope: Scope) -> TypedPythonCode:
+    def _narrowed(self, node: ast.expr, code: TypedPythonCode, scope: ExpressionScope) -> TypedPythonCode:
         """Drop None from the type of some code if the scope has proved that its value is not None."""
         if code.type.optional and (path := path_of(node)) in scope.proven:
             self.relies_on.add(path)
-            return code._replace(type=code.type.surely())
+            return code._replace(type=code.type.without_none())
         return code
 
-    def _name(self, name: str, scope: Scope) -> TypedPythonCode:
+    def _name(self, name: str, scope: ExpressionScope) -> TypedPythonCode:
         if name in scope.loops:
             return TypedPythonCode(self.loop_prefix + name, scope.names[name])
         if name in scope.names:
@@ -166,21 +170,21 @@ class NameTranslator(ABC):
             return self._field(ast.Name("game"), name, scope)
         known = [*scope.names, *lists, "game", "options"]
         if name in _JSON_WORDS:
-            raise Mistake(f'{quoted(name)} is not a name here; did you mean "{_JSON_WORDS[name]}"?')
+            raise ScenarioMistake(f'{quoted(name)} is not a name here; did you mean "{_JSON_WORDS[name]}"?')
         if name in self.fields.quotable:
-            raise Mistake(
+            raise ScenarioMistake(
                 f"{quoted(name)} is not a name here; write a member of a set in quotes, as '{name}'"
             )
-        raise Mistake(f"{quoted(name)} is not a name here{suggestion(name, known)}")
+        raise ScenarioMistake(f"{quoted(name)} is not a name here{suggestion(name, known)}")
 
-    def _field(self, node: ast.expr, name: str, scope: Scope) -> TypedPythonCode:
+    def _field(self, node: ast.expr, name: str, scope: ExpressionScope) -> TypedPythonCode:
         holder = self.holder(node, scope)
         access = self.fields.access(holder.type.name, name)
         self.reads.add(FieldRead(path_of(node), holder.type.name, name))
         self.calls |= access.derived or (scope.answered and access.asked)
         if scope.answered and access.asked:
             return TypedPythonCode(
-                f"answered(T[{holder.python}], {name!r})", access.type.surely(), holder.cost + 1
+                f"answered(T[{holder.python}], {name!r})", access.type.without_none(), holder.cost + 1
             )
         self.may_fail |= access.may_fail
         if access.inline and holder.cost == 1:
@@ -189,7 +193,7 @@ class NameTranslator(ABC):
             )
         return TypedPythonCode(access.code.format(holder.python), access.type, holder.cost + access.cost)
 
-    def _indexed(self, node: ast.expr, index: ast.expr, scope: Scope) -> TypedPythonCode:
+    def _indexed(self, node: ast.expr, index: ast.expr, scope: ExpressionScope) -> TypedPythonCode:
         """Translate `x[name]`, which reads a field that is chosen when the expression runs."""
         node, key, names = self.chosen(node, index, scope)
         holder = self.holder(node, scope)
@@ -198,11 +202,11 @@ class NameTranslator(ABC):
         fields = [self.fields.access(holder.type.name, name) for name in names]
         self.reads.update(FieldRead(path_of(node), holder.type.name, name) for name in names)
         asked = scope.answered and all(field.asked for field in fields)
-        kind = reduce(common_type, (field.type.surely() if asked else field.type for field in fields))
+        kind = reduce(common_type, (field.type.without_none() if asked else field.type for field in fields))
         self.calls |= asked
         python = "answered(T[{}], {})" if asked else "T[{}][{}]"
         return TypedPythonCode(python.format(holder.python, key.python), kind, holder.cost + key.cost)
 
     @abstractmethod
-    def translate(self, node: ast.expr, scope: Scope) -> TypedPythonCode:
+    def translate(self, node: ast.expr, scope: ExpressionScope) -> TypedPythonCode:
         """Check an expression's syntax tree, and return its Python, its type and its cost."""

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from math import inf
 from typing import NamedTuple
 
-from gm_assist.scenario.expressions.compiler import Expression, parse
-from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.expressions.compiler import CompiledExpression, parse
+from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.expressions.lookup_tables import LookupTable
 from gm_assist.scenario.expressions.scope import path_of
-from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.limits import LARGEST, LONGEST_LIST, MOST_PLAYERS
 
 
@@ -24,7 +24,7 @@ class NumberRange(NamedTuple):
         return other.low <= self.low and self.high <= other.high
 
 
-def range_of_field(field: Field) -> NumberRange:
+def range_of_field(field: CompiledField) -> NumberRange:
     """Return the range of a number field. The format's limit of a million counts as no limit."""
     return NumberRange(
         field.least if field.least > -LARGEST else -inf, field.most if field.most < LARGEST else inf
@@ -62,7 +62,7 @@ class IntervalAnalysis:
     """An interval analysis of one expression, which uses the comparisons that are known to be true there."""
 
     def __init__(
-        self, vocabulary: Vocabulary, expression: Expression, known: Iterable[Comparison] = ()
+        self, vocabulary: ScenarioVocabulary, expression: CompiledExpression, known: Iterable[Comparison] = ()
     ) -> None:
         self._vocabulary, self._expression, self._known = vocabulary, expression, tuple(known)
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol
 
 from gm_assist.scenario.expressions.lookup_tables import LookupTable
-from gm_assist.scenario.expressions.types import Type
-from gm_assist.scenario.problems import Mistake
-from gm_assist.scenario.schema.fields import PieceSpec
+from gm_assist.scenario.expressions.types import ValueType
+from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.schema.fields import PieceKindSpec
 from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.text import quoted
 
@@ -47,7 +47,7 @@ class FieldAccessCode(NamedTuple):
     """
 
     code: str
-    type: Type
+    type: ValueType
     cost: int
     asked: bool = False
     """Whether the field is a fact, which is None until the players have answered its question."""
@@ -58,17 +58,17 @@ class FieldAccessCode(NamedTuple):
 
 
 class ScenarioNameLookup(Protocol):
-    """The interface by which the translator looks up the names in a `Vocabulary`."""
+    """The interface by which the translator looks up the names in a `ScenarioVocabulary`."""
 
     scenario: Scenario
-    pieces: dict[str, PieceSpec]
+    pieces: dict[str, PieceKindSpec]
     tables: dict[str, LookupTable]
     quotable: set[str]
 
     def access(self, owner: str, name: str) -> FieldAccessCode: ...
     def stored(self, owner: str, name: str) -> object: ...
-    def family(self, owner: str, name: str) -> Type | None: ...
-    def type_named(self, text: str) -> Type: ...
+    def family(self, owner: str, name: str) -> ValueType | None: ...
+    def type_named(self, text: str) -> ValueType: ...
 
 
 class SecretDependency(NamedTuple):
@@ -83,12 +83,12 @@ class SecretDependency(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Scope:
+class ExpressionScope:
     """The names that an expression can use at one place in a scenario file, and what is known to be true
     there.
     """
 
-    names: Mapping[str, Type] = field(default_factory=dict)
+    names: Mapping[str, ValueType] = field(default_factory=dict)
     """The type of each name that the expression can use, such as `me` and the action's arguments."""
     proven: frozenset[str] = frozenset()
     """Paths such as `me.ally` that are known not to be None here."""
@@ -119,27 +119,27 @@ class Scope:
     conditions: tuple[str, ...] = ()
     """The conditions that are known to be true here, which can prove that a number is within bounds."""
 
-    def with_name(self, name: str, kind: Type, *, loop: bool = False) -> "Scope":
-        """Return this scope with one more name. Raises `Mistake` if the name is taken or reserved."""
+    def with_name(self, name: str, kind: ValueType, *, loop: bool = False) -> "ExpressionScope":
+        """Return this scope with one more name. Raises `ScenarioMistake` if the name is taken or reserved."""
         if name in self.names or name in _RESERVED or not name.isascii() or keyword.iskeyword(name):
-            raise Mistake(f"the name {quoted(name)} cannot be used here; choose another")
+            raise ScenarioMistake(f"the name {quoted(name)} cannot be used here; choose another")
         return replace(
             self, names={**self.names, name: kind}, loops=self.loops | {name} if loop else self.loops
         )
 
-    def repeated(self, times: int) -> "Scope":
+    def repeated(self, times: int) -> "ExpressionScope":
         """Return the scope inside a loop that can run up to `times` times."""
         return replace(self, rounds=self.rounds * max(times, 1))
 
-    def knowing(self, paths: tuple[str, ...]) -> "Scope":
+    def knowing(self, paths: tuple[str, ...]) -> "ExpressionScope":
         """Return this scope with more paths, such as `me.ally`, known not to be None."""
         return replace(self, proven=self.proven.union(paths)) if paths else self
 
-    def given(self, condition: str) -> "Scope":
+    def given(self, condition: str) -> "ExpressionScope":
         """Return this scope with one more condition known to be true."""
         return replace(self, conditions=(*self.conditions, condition))
 
-    def after_writing(self, fields: set[str]) -> "Scope":
+    def after_writing(self, fields: set[str]) -> "ExpressionScope":
         """Return this scope without what it knew about any path that uses one of these changed fields."""
         still_proven = (path for path in self.proven if fields.isdisjoint(path.split(".")))
         shown = (path for path in self.revealed if fields.isdisjoint(path.split(".")))

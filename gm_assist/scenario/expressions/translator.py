@@ -12,8 +12,8 @@ from gm_assist.scenario.expressions.name_translator import NameTranslator, Typed
 from gm_assist.scenario.expressions.scope import (
     GLOBALS,
     MARKS_READ,
+    ExpressionScope,
     FieldRead,
-    Scope,
     path_of,
     proven_not_none,
 )
@@ -24,14 +24,14 @@ from gm_assist.scenario.expressions.types import (
     PLAYER,
     TEXT,
     YESNO,
-    Type,
+    ValueType,
     common_type,
     list_of,
     require_type,
 )
 from gm_assist.scenario.field_store import GONE_KEY, MARKS
 from gm_assist.scenario.limits import LARGEST, LONGEST_LIST, LONGEST_QUOTE, MOST_PLAYERS
-from gm_assist.scenario.problems import Mistake
+from gm_assist.scenario.problems import ScenarioMistake
 from gm_assist.text import quoted, suggestion
 
 _ARITHMETIC = {
@@ -48,7 +48,7 @@ _EQUALITIES = {ast.Eq: "==", ast.Is: "==", ast.NotEq: "!=", ast.IsNot: "!="}
 class ExpressionTranslator(NameTranslator):
     """A type checker and translator that turns the syntax tree of one scenario expression into Python."""
 
-    def translate(self, node: ast.expr, scope: Scope) -> TypedPythonCode:
+    def translate(self, node: ast.expr, scope: ExpressionScope) -> TypedPythonCode:
         match node:
             case ast.Constant(value=value):
                 return _constant(value)
@@ -98,9 +98,11 @@ class ExpressionTranslator(NameTranslator):
                 return self._loop(node, scope)
             case ast.Call(func=ast.Name(id=name), args=args, keywords=[]):
                 return self._call(name, args, scope)
-        raise Mistake(f"{quoted(ast.unparse(node))} is not allowed in an expression; {_advice_for(node)}")
+        raise ScenarioMistake(
+            f"{quoted(ast.unparse(node))} is not allowed in an expression; {_advice_for(node)}"
+        )
 
-    def _logic(self, node: ast.BoolOp, scope: Scope) -> TypedPythonCode:
+    def _logic(self, node: ast.BoolOp, scope: ExpressionScope) -> TypedPythonCode:
         """Translate an `and` or an `or`. Each part can rely on the None tests in the parts before it."""
         needs_all = isinstance(node.op, ast.And)
         parts = []
@@ -110,7 +112,7 @@ class ExpressionTranslator(NameTranslator):
         python = (" and " if needs_all else " or ").join(part.python for part in parts)
         return TypedPythonCode(f"({python})", YESNO, sum(part.cost for part in parts))
 
-    def _comparison(self, node: ast.Compare, scope: Scope) -> TypedPythonCode:
+    def _comparison(self, node: ast.Compare, scope: ExpressionScope) -> TypedPythonCode:
         operands = [node.left, *node.comparators]
         if any(isinstance(operand, ast.Constant) and operand.value is None for operand in operands):
             scope = replace(scope, answered=False)
@@ -144,18 +146,18 @@ class ExpressionTranslator(NameTranslator):
         if not items:
             return TypedPythonCode("()", EMPTY)
         if len(items) > LONGEST_LIST:
-            raise Mistake(f"a list holds at most {LONGEST_LIST} items")
+            raise ScenarioMistake(f"a list holds at most {LONGEST_LIST} items")
         python = "".join(f"{item.python}, " for item in items)
         kind = list_of(reduce(common_type, (item.type for item in items)))
         return TypedPythonCode(f"({python})", kind, sum(item.cost for item in items))
 
     def _loop(
-        self, node: ast.ListComp | ast.GeneratorExp, scope: Scope, function: str = ""
+        self, node: ast.ListComp | ast.GeneratorExp, scope: ExpressionScope, function: str = ""
     ) -> TypedPythonCode:
         """Translate a comprehension. `function` names the function that it is passed to, if any."""
         clause, *others = node.generators
         if others or clause.is_async or not isinstance(clause.target, ast.Name):
-            raise Mistake('a loop has the form "VALUE for NAME in LIST if CONDITION"')
+            raise ScenarioMistake('a loop has the form "VALUE for NAME in LIST if CONDITION"')
         source = self.translate(clause.iter, scope)
         item = _item_type(source.type, clause.iter)
         scope = scope.with_name(clause.target.id, item, loop=True)
@@ -171,10 +173,10 @@ class ExpressionTranslator(NameTranslator):
         cost = source.cost + self.longest(clause.iter, item) * (cost + value.cost)
         if function == "most":
             require_type(value.type, NUMBER, ast.unparse(node.elt))
-            return TypedPythonCode(f"most([({value.python}, {variable}) {python}])", item.maybe(), cost)
+            return TypedPythonCode(f"most([({value.python}, {variable}) {python}])", item.or_none(), cost)
         return TypedPythonCode(f"tuple([{value.python} {python}])", list_of(value.type), cost)
 
-    def longest(self, items: ast.expr, item: Type) -> int:
+    def longest(self, items: ast.expr, item: ValueType) -> int:
         """Return the most items that a list expression can have, for estimating the cost of a loop
         over it.
         """
@@ -190,16 +192,16 @@ class ExpressionTranslator(NameTranslator):
             return len(piece.names) * (MOST_PLAYERS if piece.owned else 1) or piece.most
         return MOST_PLAYERS if path_of(items) in GLOBALS else LONGEST_LIST
 
-    def _call(self, name: str, args: list[ast.expr], scope: Scope) -> TypedPythonCode:
+    def _call(self, name: str, args: list[ast.expr], scope: ExpressionScope) -> TypedPythonCode:
         if name not in FUNCTIONS:
-            raise Mistake(f"{quoted(name)} is not a function{suggestion(name, FUNCTIONS)}")
+            raise ScenarioMistake(f"{quoted(name)} is not a function{suggestion(name, FUNCTIONS)}")
         if name in ("min", "max") and len(args) > 1:
             args = [ast.Tuple(args)]
         if len(args) != 1:
-            raise Mistake(f"{name}() takes one value")
+            raise ScenarioMistake(f"{name}() takes one value")
         if name in FIELD_TESTS:
             if not isinstance(args[0], ast.Attribute):
-                raise Mistake(f'{name}() takes a field, as in "{name}(me.role)"')
+                raise ScenarioMistake(f'{name}() takes a field, as in "{name}(me.role)"')
             holder = self.holder(args[0].value, scope)
             self.fields.stored(holder.type.name, args[0].attr)
             self.reads.add(MARKS_READ)
@@ -207,7 +209,7 @@ class ExpressionTranslator(NameTranslator):
             return TypedPythonCode(f"T[{holder.python}].get({key!r}, False)", YESNO, holder.cost)
         if name == "most":
             if not isinstance(args[0], ast.ListComp | ast.GeneratorExp):
-                raise Mistake('most() takes a loop; write it as in "most(p.vp for p in players)"')
+                raise ScenarioMistake('most() takes a loop; write it as in "most(p.vp for p in players)"')
             return self._loop(args[0], scope, name)
         self.calls |= name in ("after", "lower")
         if name == "after":
@@ -228,7 +230,7 @@ class ExpressionTranslator(NameTranslator):
             python = f"({items} or (None,))[0]" if name == "first" else f"{name}({items})"
             return TypedPythonCode(python, result, given.cost + 1)
         if not given.type.members or given.type.name == "text":
-            raise Mistake("about() takes a member of one of the sets under values")
+            raise ScenarioMistake("about() takes a member of one of the sets under values")
         return TypedPythonCode(f"ABOUT.get(({given.type.name!r}, {given.python}), '')", TEXT, given.cost + 1)
 
 
@@ -238,17 +240,17 @@ def _constant(value: object) -> TypedPythonCode:
     if isinstance(value, int) and value <= LARGEST:
         return TypedPythonCode(repr(value), NUMBER)
     if isinstance(value, str) and value.isprintable() and len(value) <= LONGEST_QUOTE:
-        return TypedPythonCode(repr(value), Type("text", members=(value,)))
-    raise Mistake(
+        return TypedPythonCode(repr(value), ValueType("text", members=(value,)))
+    raise ScenarioMistake(
         f"{quoted(repr(value))} is not allowed; use plain text of up to {LONGEST_QUOTE} characters, "
         f"or a whole number up to {LARGEST}"
     )
 
 
-def _item_type(kind: Type, node: ast.expr) -> Type:
-    """Return the type of a list's items, or raise `Mistake` if the expression may not be a list."""
+def _item_type(kind: ValueType, node: ast.expr) -> ValueType:
+    """Return the type of a list's items, or raise `ScenarioMistake` if the expression may not be a list."""
     if kind.item is None or kind.optional:
-        raise Mistake(f"{quoted(ast.unparse(node))} is a {kind}; a list is needed")
+        raise ScenarioMistake(f"{quoted(ast.unparse(node))} is a {kind}; a list is needed")
     return kind.item
 
 

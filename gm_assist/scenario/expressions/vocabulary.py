@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from gm_assist.scenario.expressions.compiler import Expression, ExpressionCompiler
-from gm_assist.scenario.expressions.fields import OVER, Field, engine_fields
+from gm_assist.scenario.expressions.compiler import CompiledExpression, ExpressionCompiler
+from gm_assist.scenario.expressions.fields import OVER, CompiledField, engine_fields
 from gm_assist.scenario.expressions.lookup_tables import LookupTable
-from gm_assist.scenario.expressions.scope import MARKS_READ, FieldAccessCode, FieldRead, Scope
-from gm_assist.scenario.expressions.types import NUMBER, PLAYER, TEXT, YESNO, Type, list_of
+from gm_assist.scenario.expressions.scope import MARKS_READ, ExpressionScope, FieldAccessCode, FieldRead
+from gm_assist.scenario.expressions.types import NUMBER, PLAYER, TEXT, YESNO, ValueType, list_of
 from gm_assist.scenario.field_store import MARKS, Evaluator, option_key
 from gm_assist.scenario.limits import MOST_PLAYERS
-from gm_assist.scenario.problems import Mistake, Problems
-from gm_assist.scenario.schema.fields import PieceSpec
+from gm_assist.scenario.problems import ProblemCollector, ScenarioMistake
+from gm_assist.scenario.schema.fields import PieceKindSpec
 from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.text import quoted, suggestion
 
-PLAYER_SCOPE = Scope({"me": PLAYER}, each_player=True)
+PLAYER_SCOPE = ExpressionScope({"me": PLAYER}, each_player=True)
 """The scope of an expression that is worked out for each player in turn, as `me`."""
 BASIC_TYPES = {"number": NUMBER, "count": NUMBER, "yesno": YESNO, "text": TEXT, "player": PLAYER}
 """The types that every scenario has, by their names in a file."""
@@ -22,23 +22,23 @@ TEAM_VP = "team_vp"
 """The name of the player's field that totals their team's VP, in a scenario whose teams are public."""
 
 
-class Vocabulary:
+class ScenarioVocabulary:
     """The sets, pieces, tables and fields that a scenario declares, with the compiler for its expressions.
 
     A new one holds only the built-in names. `declare_vocabulary` returns one that is filled in.
     """
 
-    def __init__(self, scenario: Scenario, problems: Problems) -> None:
+    def __init__(self, scenario: Scenario, problems: ProblemCollector) -> None:
         self.scenario = scenario
         self.problems = problems
         self.at = problems.at
         self.types = dict(BASIC_TYPES)
         """Every type that a field can have, by its name: the basic ones, the sets and the kinds of piece."""
-        self.pieces: dict[str, PieceSpec] = {}
+        self.pieces: dict[str, PieceKindSpec] = {}
         self.tables: dict[str, LookupTable] = {}
         self.fields = engine_fields(scenario)
         """Every field, by its owner (`game`, `player`, `options` or a kind of piece) and then by its name."""
-        self.families: dict[tuple[str, str], tuple[Type, list[str]]] = {}
+        self.families: dict[tuple[str, str], tuple[ValueType, list[str]]] = {}
         """The type of the index of each field with `per`, and the fields that it becomes."""
         self.uncompiled: dict[tuple[str, str], Callable[[], None]] = {}
         """The derived fields that are not in `fields` yet, each with the function that compiles it."""
@@ -59,14 +59,14 @@ class Vocabulary:
         }
         self.compile = ExpressionCompiler(self, descriptions, problems)
 
-    def type_named(self, text: str) -> Type:
+    def type_named(self, text: str) -> ValueType:
         """Return the type that a file writes as `text`, such as `player?` or `list of role`."""
         if text.startswith("list of "):
             return list_of(self.type_named(text.removeprefix("list of ")))
         name = text.removesuffix("?")
         if name not in self.types:
-            raise Mistake(f"{quoted(name)} is not a type{suggestion(name, self.types)}")
-        return self.types[name].maybe() if text.endswith("?") else self.types[name]
+            raise ScenarioMistake(f"{quoted(name)} is not a type{suggestion(name, self.types)}")
+        return self.types[name].or_none() if text.endswith("?") else self.types[name]
 
     def phases_named(self, names: Sequence[str] | None) -> frozenset[str]:
         """Return the ids of the phases that these names mean, expanding `setup`, `turn`, `closing` and `any`.
@@ -83,7 +83,7 @@ class Vocabulary:
         groups |= {phase: [phase] for phase in (*groups["any"], OVER)}
         for name in names:
             if name not in groups:
-                raise Mistake(f"{quoted(name)} is not a phase{suggestion(name, groups)}")
+                raise ScenarioMistake(f"{quoted(name)} is not a phase{suggestion(name, groups)}")
         return frozenset(phase for name in names for phase in groups[name])
 
     def phase_name(self, phase: str) -> str:
@@ -92,27 +92,31 @@ class Vocabulary:
         names = {spec.id: spec.name for spec in (*lists.setup, *lists.turn, *lists.closing)}
         return names.get(phase) or phase.replace("-", " ")
 
-    def field(self, owner: str, name: str) -> Field:
+    def field(self, owner: str, name: str) -> CompiledField:
         """Return a field of the game, a player or a kind of piece, or refuse an unknown name."""
         if (owner, name) in self.uncompiled:
             self.uncompiled[owner, name]()
         if self.family(owner, name):
-            raise Mistake(f"{quoted(name)} has a value for each {self.family(owner, name)}; write {name}[…]")
+            raise ScenarioMistake(
+                f"{quoted(name)} has a value for each {self.family(owner, name)}; write {name}[…]"
+            )
         if name not in self.fields[owner]:
             known = [*self.fields[owner], *(other for whose, other in self.uncompiled if whose == owner)]
             known = [candidate for candidate in known if not candidate.startswith("~")]
-            raise Mistake(f"{quoted(name)} is not a field of the {owner}{suggestion(name, known)}")
+            raise ScenarioMistake(f"{quoted(name)} is not a field of the {owner}{suggestion(name, known)}")
         return self.fields[owner][name]
 
-    def family(self, owner: str, name: str) -> Type | None:
+    def family(self, owner: str, name: str) -> ValueType | None:
         """Return the type that indexes a field with `per`, or None if the name is not such a field."""
         return self.families[owner, name][0] if (owner, name) in self.families else None
 
-    def stored(self, owner: str, name: str) -> Field:
+    def stored(self, owner: str, name: str) -> CompiledField:
         """Return a field that the scenario may write to, and record that it does. Refuse any other field."""
         field = self.field(owner, name)
         if field.spec is None or field.derived or field.locked:
-            raise Mistake(f"{quoted(name)} is worked out by the game; name a stored field of your own")
+            raise ScenarioMistake(
+                f"{quoted(name)} is worked out by the game; name a stored field of your own"
+            )
         self.touched.add((owner, name))
         return field
 
@@ -134,7 +138,7 @@ class Vocabulary:
         asked = bool(field.spec and field.spec.ask and field.type.optional)
         return FieldAccessCode(f"T[{{}}][{key!r}]", field.type, 1, asked)
 
-    def must_not_fail(self, owner: str, expression: Expression) -> None:
+    def must_not_fail(self, owner: str, expression: CompiledExpression) -> None:
         """Record that screens may evaluate an expression at any time, so a command that breaks it
         is refused.
         """
@@ -161,20 +165,22 @@ class Vocabulary:
             keys |= {mark.key(name) for name in names for mark in MARKS.values()}
         return keys
 
-    def secrets_in(self, *expressions: Expression) -> frozenset[FieldRead]:
+    def secrets_in(self, *expressions: CompiledExpression) -> frozenset[FieldRead]:
         """Return the reads, in these expressions, of fields that not everyone may see."""
         reads = (read for expression in expressions for read in expression.reads)
         return frozenset(read for read in reads if self.fields[read.owner][read.field].seen != "all")
 
-    def scope_of(self, owner: str) -> Scope:
+    def scope_of(self, owner: str) -> ExpressionScope:
         """Return the scope for the expressions that define a field of the game, a player or a kind
         of piece.
         """
         if owner in self.pieces:
-            return Scope({owner: Type(owner)}, holder=owner, rounds=self.most_of(Type(owner)))
-        return PLAYER_SCOPE if owner == "player" else Scope()
+            return ExpressionScope(
+                {owner: ValueType(owner)}, holder=owner, rounds=self.most_of(ValueType(owner))
+            )
+        return PLAYER_SCOPE if owner == "player" else ExpressionScope()
 
-    def most_of(self, kind: Type) -> int:
+    def most_of(self, kind: ValueType) -> int:
         """Return the most values of a type that a game can have, such as the number of pieces of one kind."""
         if piece := self.pieces.get(kind.name):
             return len(piece.names) * (self.scenario.players.max if piece.owned else 1) or piece.most
@@ -186,19 +192,21 @@ class Vocabulary:
         names = {name for piece in self.pieces.values() for name in piece.names}
         return names.union(self.quotable, *(fields for _, fields in self.families.values()))
 
-    def category(self, name: str, scope: Scope) -> Expression:
+    def category(self, name: str, scope: ExpressionScope) -> CompiledExpression:
         """Compile the `as` of a step or a score line: a category's name, or an expression in braces that
         gives one.
         """
         is_chosen = name.startswith("{") and name.endswith("}")
         chosen = self.compile.expression(name[1:-1], scope) if is_chosen else None
         if chosen and (chosen.type.optional or not chosen.type.members):
-            raise Mistake(
+            raise ScenarioMistake(
                 f"{quoted(name)} must give a member of a set, or one of some quoted names, and never None"
             )
         for word in chosen.type.members if chosen else [name]:
             if word not in (known := self.scenario.categories):
-                raise Mistake(f'{quoted(word)} is not one of the "categories"{suggestion(word, known)}')
+                raise ScenarioMistake(
+                    f'{quoted(word)} is not one of the "categories"{suggestion(word, known)}'
+                )
         return chosen or self.compile.expression(repr(name), scope)
 
     def noun(self, kind: str) -> str:

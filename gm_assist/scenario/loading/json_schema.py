@@ -7,17 +7,17 @@ import textwrap
 from itertools import pairwise
 from typing import Any
 
-from gm_assist.scenario.loading.json_text import laid_out
-from gm_assist.scenario.schema.base import FileModel, keys_of, models_under
+from gm_assist.scenario.loading.json_text import format_json
+from gm_assist.scenario.schema.base import ScenarioFileModel, keys_of, models_under
 
 
-def key_descriptions(model: type[FileModel]) -> dict[str, str]:
+def key_descriptions(model: type[ScenarioFileModel]) -> dict[str, str]:
     """Return the docstring under each of a model's keys, by the key's name in a file.
 
     Pydantic can read these itself, but only as each class is defined, which would slow every start.
     """
     docstrings = {}
-    for declaring in (base for base in model.__mro__ if issubclass(base, FileModel)):
+    for declaring in (base for base in model.__mro__ if issubclass(base, ScenarioFileModel)):
         [definition] = ast.parse(textwrap.dedent(inspect.getsource(declaring))).body
         assert isinstance(definition, ast.ClassDef)
         for statements in pairwise(definition.body):
@@ -27,20 +27,22 @@ def key_descriptions(model: type[FileModel]) -> dict[str, str]:
     return {name: docstrings[key.attribute] for name, key in keys_of(model).items()}
 
 
-def heading(model: type[FileModel]) -> str:
+def heading(model: type[ScenarioFileModel]) -> str:
     """Return a model's heading in the manual."""
     return model.model_config.get("title") or model.__name__
 
 
-def description(model: type[FileModel]) -> str:
+def description(model: type[ScenarioFileModel]) -> str:
     """Return what the manual says of a model: the docstring of the class that gave it its heading."""
     titled = [
-        base for base in model.__mro__ if issubclass(base, FileModel) and heading(base) == heading(model)
+        base
+        for base in model.__mro__
+        if issubclass(base, ScenarioFileModel) and heading(base) == heading(model)
     ]
     return " ".join((titled[-1].__doc__ or "").split())
 
 
-def json_schema(file_model: type[FileModel]) -> dict[str, Any]:
+def json_schema(file_model: type[ScenarioFileModel]) -> dict[str, Any]:
     """Return the JSON Schema of a whole scenario, once its kits are filled in."""
     schema = file_model.model_json_schema()
     for model in models_under(file_model):
@@ -84,7 +86,7 @@ def _or_null(schema: dict[str, Any]) -> dict[str, Any]:
     return {**words, "anyOf": [schema, {"type": "null"}]}
 
 
-def editor_schema(file_model: type[FileModel]) -> dict[str, Any]:
+def editor_schema(file_model: type[ScenarioFileModel]) -> dict[str, Any]:
     """Return the JSON Schema for text editors, in which a file with `extend` or `use` may leave keys out."""
     schema = json_schema(file_model)
     parts = schema.pop("$defs")
@@ -102,6 +104,6 @@ def editor_schema(file_model: type[FileModel]) -> dict[str, Any]:
     }
 
 
-def schema_text(file_model: type[FileModel]) -> str:
+def schema_text(file_model: type[ScenarioFileModel]) -> str:
     """Return the text of the JSON Schema file that is written beside a new scenario."""
-    return laid_out(editor_schema(file_model)) + "\n"
+    return format_json(editor_schema(file_model)) + "\n"

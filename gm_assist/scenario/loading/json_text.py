@@ -36,7 +36,7 @@ class TextOffsets(NamedTuple):
     value_start: int
 
 
-class ScenarioText:
+class ParsedJsonFile:
     """A parsed JSON file that can tell the line of each value. Creating one raises `ScenarioError` for bad
     JSON.
 
@@ -51,7 +51,7 @@ class ScenarioText:
         if (decoded := decode(data)) is None:
             raise ScenarioError(source, [f"{WHOLE_FILE}: {NOT_TEXT}"], [1])
         self.text, self.as_windows = decoded
-        self.twins: list[tuple[int, str]] = []
+        self.duplicate_keys: list[tuple[int, str]] = []
         """The line and the problem for each key that appears twice in one object."""
         self._starts: list[tuple[tuple[str | int, ...], int, int]] = []
         self._tokens: Iterator[re.Match[str]] = _TOKEN.finditer(self.text)
@@ -69,7 +69,7 @@ class ScenarioText:
     def error(self, problems: Sequence[str]) -> ScenarioError:
         """Return an error that lists these problems by line. Each problem must begin with its path."""
         lined = [(self.line_of(problem), problem) for problem in problems]
-        lined = sorted(self.twins + lined, key=lambda entry: entry[0])
+        lined = sorted(self.duplicate_keys + lined, key=lambda entry: entry[0])
         return ScenarioError(self.source, [problem for _, problem in lined], [line for line, _ in lined])
 
     def line_of(self, problem: str) -> int:
@@ -145,11 +145,13 @@ class ScenarioText:
                 self._refuse(steps, f"it has too many entries; the most is {MOST_ENTRIES}")
             start = self._at
             key = self._key(steps) if end == "}" else len(entries)
-            if key in starts and len(self.twins) < 20:
+            if key in starts and len(self.duplicate_keys) < 20:
                 problem = (
                     f"this key is a duplicate of that on line {self._line(starts[key])}; keep one of them"
                 )
-                self.twins.append((self._line(start), f"{_path_from_steps((*steps, key))}: {problem}"))
+                self.duplicate_keys.append(
+                    (self._line(start), f"{_path_from_steps((*steps, key))}: {problem}")
+                )
             entries[key], starts[key] = self._value((*steps, key), start), start
             if self._token == ",":
                 self._advance()
@@ -185,7 +187,7 @@ def _path_from_steps(steps: Sequence[str | int]) -> str:
 _WIDTH = 130
 
 
-def laid_out(value: object, indent: int = 0, lead: int = 0) -> str:
+def format_json(value: object, indent: int = 0, lead: int = 0) -> str:
     """Format a value as JSON, with each list or object on one line if it fits. `lead` is its key's width."""
     line = json.dumps(value, ensure_ascii=False)
     if not isinstance(value, dict | list) or (indent and indent + lead + len(line) <= _WIDTH):
@@ -197,7 +199,7 @@ def laid_out(value: object, indent: int = 0, lead: int = 0) -> str:
     )
     values = value.values() if isinstance(value, dict) else value
     rows = (
-        " " * (indent + 2) + key + laid_out(item, indent + 2, len(key))
+        " " * (indent + 2) + key + format_json(item, indent + 2, len(key))
         for key, item in zip(keys, values, strict=True)
     )
     return line[0] + "\n" + ",\n".join(rows) + "\n" + " " * indent + line[-1]

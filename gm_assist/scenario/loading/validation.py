@@ -19,7 +19,7 @@ from gm_assist.scenario.limits import MOST_PROBLEMS
 from gm_assist.scenario.problems import WHOLE_FILE, child_path
 from gm_assist.scenario.schema.base import (
     FORMAT,
-    FileModel,
+    ScenarioFileModel,
     keys_of,
     models_in,
 )
@@ -118,7 +118,7 @@ def _place(document: Any, fault: ErrorDetails) -> tuple[str | int, ...]:
 
 def _keys_at(model: type[Scenario], place: Sequence[str | int]) -> list[str]:
     """List the keys that the format allows in the object at one place in a scenario."""
-    part: type[FileModel] = model
+    part: type[ScenarioFileModel] = model
     is_a_name = False
     for step in place:
         key = keys_of(part).get(str(step))

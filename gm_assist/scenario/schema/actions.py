@@ -7,18 +7,18 @@ from pydantic import BeforeValidator, Field
 from gm_assist.scenario.limits import MOST_ARGUMENTS
 from gm_assist.scenario.schema.base import (
     Conditions,
-    FileModel,
     Hotkey,
     Id,
     Ids,
     Name,
     RuleText,
+    ScenarioFileModel,
     Source,
     Text,
 )
 
 
-class CreateSpec(FileModel, title="New pieces"):
+class CreatePiecesSpec(ScenarioFileModel, title="New pieces"):
     """The pieces that a step's `create` puts on the table."""
 
     piece: Name
@@ -35,7 +35,7 @@ class CreateSpec(FileModel, title="New pieces"):
     """Starting values for the new pieces' fields, as in `{"armed": true}`."""
 
 
-class StepSpec(FileModel, title="A step"):
+class EffectStepSpec(ScenarioFileModel, title="A step"):
     """A step is one thing that happens, such as setting a field or giving VP. The keys marked "Verb" say what
     it does. A step works out all of its values, for the whole of its loop, before it changes any, so `{"set":
     {"me.a": "me.b", "me.b": "me.a"}}` swaps two fields. The next step sees the result.
@@ -51,13 +51,13 @@ class StepSpec(FileModel, title="A step"):
     """A loop like `for` that deals with one item at a time, and runs the `rules` and judges the goals after
     each. With `v in victims`, the first death can win the game before the second happens.
     """
-    do: list["StepSpec"] = []
+    do: list["EffectStepSpec"] = []
     """Further steps, which share this step's `if` and its loop."""
     set: dict[RuleText, Source] = {}
     """Verb: gives each field a new value, as in `{"me.coins": 3}`."""
     add: dict[RuleText, Source] = {}
     """Verb: adds to each field, as in `{"me.coins": -2}`. Adding to a list puts the item at its end."""
-    create: CreateSpec | None = None
+    create: CreatePiecesSpec | None = None
     """Verb: puts new pieces on the table."""
     order: Source | None = None
     """Verb: moves the players in this list to the front of the order of play. If players are part-way through
@@ -101,7 +101,7 @@ class StepSpec(FileModel, title="A step"):
     """
 
 
-class ArgumentSpec(FileModel, title="An argument"):
+class ArgumentSpec(ScenarioFileModel, title="An argument"):
     """An argument is something that a player chooses when taking an action, such as its target. Its
     expressions can use the arguments that come before it.
     """
@@ -149,7 +149,7 @@ def _as_argument(value: object) -> object:
 Argument = Annotated[ArgumentSpec, BeforeValidator(_as_argument, json_schema_input_type=str | ArgumentSpec)]
 
 
-class ActionSpec(FileModel, title="An action"):
+class ActionSpec(ScenarioFileModel, title="An action"):
     """An action is something that players can do, such as recording a kill. From it the app makes a typed
     command, a menu entry, the questions on screen and the help.
     """
@@ -174,7 +174,7 @@ class ActionSpec(FileModel, title="An action"):
     """
     musts: Conditions = {}
     """Conditions that are written like `needs`, but that the `force` command cannot override."""
-    do: list[StepSpec] = []
+    do: list[EffectStepSpec] = []
     """The steps that happen when the action is taken."""
     discloses: bool = False
     """With `true`, the action's menus and refusals are allowed to depend on secrets, and so to give them

@@ -29,7 +29,7 @@ FORMAT = 1
 """The newest version of the scenario file format that this release can read."""
 
 
-class FileModel(BaseModel):
+class ScenarioFileModel(BaseModel):
     """The base class of the model for each kind of object in a scenario file.
 
     A model's `title` is its heading in the manual. Code that needs an instance without reading a file calls
@@ -40,19 +40,19 @@ class FileModel(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
 
 
-class MechanicKeys(FileModel):
+class MechanicKeys(ScenarioFileModel):
     """The base class for the keys that a mechanic adds to one of the scenario file's core models.
 
     `mechanics/installed.py` mixes these keys into the models that files are validated with.
     """
 
     @classmethod
-    def of(cls, host: FileModel) -> Self:
+    def of(cls, host: ScenarioFileModel) -> Self:
         """Return this mechanic's keys from a model, or their defaults if the model does not have them."""
         return host if isinstance(host, cls) else cls.model_construct()
 
 
-class Key(NamedTuple):
+class ModelKey(NamedTuple):
     """One key of a scenario file's model: the name of its Python attribute, and its declared type."""
 
     attribute: str
@@ -60,25 +60,25 @@ class Key(NamedTuple):
 
 
 @cache
-def keys_of(model: type[FileModel]) -> dict[str, Key]:
+def keys_of(model: type[ScenarioFileModel]) -> dict[str, ModelKey]:
     """Return a model's keys by their names in a file, such as `if` for the attribute `when`."""
     hints = get_type_hints(model, include_extras=True)
-    return {field.alias or name: Key(name, hints[name]) for name, field in model.model_fields.items()}
+    return {field.alias or name: ModelKey(name, hints[name]) for name, field in model.model_fields.items()}
 
 
-def models_in(annotation: Any) -> Iterator[type[FileModel]]:
+def models_in(annotation: Any) -> Iterator[type[ScenarioFileModel]]:
     """Yield every scenario file model that appears in a type annotation, however deeply it is nested."""
-    if isinstance(annotation, type) and issubclass(annotation, FileModel):
+    if isinstance(annotation, type) and issubclass(annotation, ScenarioFileModel):
         yield annotation
     for inner in get_args(annotation):
         yield from models_in(inner)
 
 
-def models_under(outermost: type[FileModel]) -> list[type[FileModel]]:
+def models_under(outermost: type[ScenarioFileModel]) -> list[type[ScenarioFileModel]]:
     """List a model and every model nested within it, each after the first model that holds it."""
-    found: list[type[FileModel]] = []
+    found: list[type[ScenarioFileModel]] = []
 
-    def visit(model: type[FileModel]) -> None:
+    def visit(model: type[ScenarioFileModel]) -> None:
         found.append(model)
         for key in keys_of(model).values():
             for inner in models_in(key.annotation):

@@ -6,18 +6,18 @@ from pydantic import Field
 
 from gm_assist.scenario.limits import MOST_PIECES
 from gm_assist.scenario.schema.base import (
-    FileModel,
     Hotkey,
     Member,
     Name,
     RuleText,
+    ScenarioFileModel,
     Source,
     Text,
 )
 from gm_assist.scenario.schema.screen import Notes
 
 
-class SetMemberSpec(FileModel, title="A member of a set"):
+class SetMemberSpec(ScenarioFileModel, title="A member of a set"):
     """One member of a named set, such as one role. Its key is the word that players type for it. In an
     expression that word goes in single quotes, as in `me.role == 'spy'`.
     """
@@ -34,7 +34,7 @@ class SetMemberSpec(FileModel, title="A member of a set"):
     """
 
 
-class FieldSpec(FileModel, title="A field"):
+class FieldSpec(ScenarioFileModel, title="A field"):
     """A field is one value that the game remembers, such as a player's coins. Give it a `type` if steps
     change it, or an `is` if it is worked out from other fields. It is secret unless `seen` says otherwise.
     """
@@ -95,7 +95,7 @@ class FieldSpec(FileModel, title="A field"):
     """
 
 
-class FieldsSpec(FileModel, title="Fields"):
+class FieldsSpec(ScenarioFileModel, title="Fields"):
     """The values that are remembered about the game and about each player. Each field is also a key in the
     JSON view that scripts read.
     """
@@ -108,7 +108,7 @@ class FieldsSpec(FileModel, title="Fields"):
     """The fields that every player has. An expression reads one as `me.NAME`."""
 
 
-class PieceSpec(FileModel, title="A kind of piece"):
+class PieceKindSpec(ScenarioFileModel, title="A kind of piece"):
     """A kind of thing on the table that the app keeps track of, such as an objective or a token. Every piece
     has the fields `name` and `out`, and an owned piece also has `owner`.
     """

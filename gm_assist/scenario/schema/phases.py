@@ -4,21 +4,21 @@ from typing import Literal
 
 from pydantic import Field
 
-from gm_assist.scenario.schema.actions import StepSpec
+from gm_assist.scenario.schema.actions import EffectStepSpec
 from gm_assist.scenario.schema.base import (
     Conditions,
-    FileModel,
     GoalConditions,
     Id,
     Names,
     RuleText,
+    ScenarioFileModel,
     Source,
     Text,
 )
 from gm_assist.scenario.schema.screen import Notes
 
 
-class ScoreSpec(FileModel, title="A score line"):
+class ScoreLineSpec(ScenarioFileModel, title="A score line"):
     """A score line gives victory points (VP) at the end of a phase. It is worked out for each player still in
     the game, as `me`. All lines are worked out before any is paid, so one line's VP cannot affect another. A
     line can read a fact without first testing it for None.
@@ -44,7 +44,7 @@ class ScoreSpec(FileModel, title="A score line"):
     """Which of the `categories` the VP count towards. Write its name, or an expression in braces that gives
     its name, as in `{me.mission}`.
     """
-    first: list["ScoreSpec"] = []
+    first: list["ScoreLineSpec"] = []
     """Instead of `vp`, a list of score lines of which only the first that pays counts. Use it for tiers, such
     as 3 VP for two objectives, or else 1 VP for one.
     """
@@ -60,7 +60,7 @@ class ScoreSpec(FileModel, title="A score line"):
     """
 
 
-class VpCategorySpec(FileModel, title="A category of VP"):
+class VpCategorySpec(ScenarioFileModel, title="A category of VP"):
     """A category is a kind of VP that can have a limit, such as VP for kills. Points over the limit still
     appear in the ledger, and a further line takes them off.
     """
@@ -73,7 +73,7 @@ class VpCategorySpec(FileModel, title="A category of VP"):
     """
 
 
-class GoalSpec(FileModel, title="A goal"):
+class GoalSpec(ScenarioFileModel, title="A goal"):
     """A goal is a way to win. It may use secrets, since a win gives them away. Several players can win."""
 
     who: Source = "True"
@@ -96,7 +96,7 @@ class GoalSpec(FileModel, title="A goal"):
     """
 
 
-class PhaseSpec(FileModel, title="A phase"):
+class PhaseSpec(ScenarioFileModel, title="A phase"):
     """A phase is one part of set-up, of a turn or of the game's close. The `next` command ends it. That
     checks `needs` and `asks`, settles the actions that are owed and shows any ballots, and then runs `leave`,
     `score` and `after`.
@@ -124,13 +124,13 @@ class PhaseSpec(FileModel, title="A phase"):
     """
     warning: Text | None = None
     """A warning of what ending the phase will reveal. The screen shows it, and asks before going ahead."""
-    enter: list[StepSpec] = []
+    enter: list[EffectStepSpec] = []
     """The steps that happen when the phase begins."""
-    leave: list[StepSpec] = []
+    leave: list[EffectStepSpec] = []
     """The steps that happen when the phase ends, before it is scored."""
-    score: list[ScoreSpec] = []
+    score: list[ScoreLineSpec] = []
     """The score lines that give VP when the phase ends."""
-    after: list[StepSpec] = []
+    after: list[EffectStepSpec] = []
     """The steps that happen when the phase ends, after it is scored."""
     kept: bool = False
     """With `true` on the first phase of set-up, a rematch starts with what was entered in this phase."""
@@ -148,7 +148,7 @@ class PhaseSpec(FileModel, title="A phase"):
     """
 
 
-class RoundsSpec(FileModel, title="Rounds"):
+class RoundsSpec(ScenarioFileModel, title="Rounds"):
     """A run of phases that is repeated within one turn. The field `game.round` counts the rounds from 1."""
 
     first: Id = Field(alias="from")
@@ -159,7 +159,7 @@ class RoundsSpec(FileModel, title="Rounds"):
     """The rounds stop once this condition is true at the end of one, as in `game.round == 3`."""
 
 
-class PhasesSpec(FileModel, title="Phases"):
+class PhasesSpec(ScenarioFileModel, title="Phases"):
     """The phases of the game, in the order of play. Wherever a key names phases, `setup`, `turn` or `closing`
     means every phase of that list and `any` means them all, unless a phase has that id.
     """

@@ -5,35 +5,35 @@ from typing import Any, Literal
 from pydantic import Field
 
 from gm_assist.scenario.limits import LARGEST, MOST_KINDS, MOST_PLAYERS
-from gm_assist.scenario.schema.actions import ActionSpec, StepSpec
+from gm_assist.scenario.schema.actions import ActionSpec, EffectStepSpec
 from gm_assist.scenario.schema.base import (
     Conditions,
-    FileModel,
     Id,
     Member,
     Name,
+    ScenarioFileModel,
     Source,
     Text,
 )
-from gm_assist.scenario.schema.fields import FieldsSpec, PieceSpec, SetMemberSpec
+from gm_assist.scenario.schema.fields import FieldsSpec, PieceKindSpec, SetMemberSpec
 from gm_assist.scenario.schema.phases import GoalSpec, PhasesSpec, VpCategorySpec
 from gm_assist.scenario.schema.screen import RulesSectionSpec, ScreenSpec
 
 
-class LatecomerSpec(FileModel, title="A latecomer"):
+class LatecomerSpec(ScenarioFileModel, title="A latecomer"):
     """The rules for a player who joins the game after its secrets have been dealt."""
 
     when: Source = Field(default="True", alias="if")
     """A player can join only while this condition is true, as in `turn <= 2`. At other times the app offers
     to deal again.
     """
-    do: list[StepSpec] = []
+    do: list[EffectStepSpec] = []
     """The steps that happen when a player joins, with that player as `me`. Their fields already have their
     starting values.
     """
 
 
-class PlayerCountSpec(FileModel, title="Players"):
+class PlayerCountSpec(ScenarioFileModel, title="Players"):
     """The number of players that the scenario is for, from 2 to 12."""
 
     min: int = Field(ge=2, le=MOST_PLAYERS)
@@ -42,7 +42,7 @@ class PlayerCountSpec(FileModel, title="Players"):
     """The most players that the scenario allows. If it is 2, expressions can use `opp` for the opponent."""
 
 
-class OptionSpec(FileModel, title="An option"):
+class OptionSpec(ScenarioFileModel, title="An option"):
     """An option is a choice that is made when a game starts. It is a question on the new-game screen, and
     `NAME=VALUE` on the command line.
     """
@@ -69,7 +69,7 @@ class OptionSpec(FileModel, title="An option"):
     """The recommendation that is shown instead of `advice` when the players are using their phones."""
 
 
-class RulingSpec(FileModel, title="A ruling"):
+class RulingSpec(ScenarioFileModel, title="A ruling"):
     """A ruling answers a question that the published rules leave open. It is listed on the rules page."""
 
     question: Text
@@ -78,7 +78,7 @@ class RulingSpec(FileModel, title="A ruling"):
     """How this scenario answers the question."""
 
 
-class Scenario(FileModel, title="The file"):
+class Scenario(ScenarioFileModel, title="The file"):
     """A scenario file holds the rules of one scenario as conditions, numbers and words. It never
     holds code.
     """
@@ -123,7 +123,7 @@ class Scenario(FileModel, title="The file"):
     """
     fields: FieldsSpec = Field(default_factory=FieldsSpec.model_construct)
     """The values that are remembered about the game and about each player."""
-    pieces: dict[Name, PieceSpec] = Field(default={}, max_length=MOST_KINDS)
+    pieces: dict[Name, PieceKindSpec] = Field(default={}, max_length=MOST_KINDS)
     """The kinds of thing on the table that the app keeps track of, such as objectives, tokens or
     miniatures.
     """
@@ -150,7 +150,7 @@ class Scenario(FileModel, title="The file"):
     escaped than were hired.": "me.escaped <= me.hired"}`. Each is checked for every player, as `me`, once its
     facts are answered. Even `force` cannot break one.
     """
-    rules: list[StepSpec] = []
+    rules: list[EffectStepSpec] = []
     """Steps that happen after every command and between phases. Give each an `if` to make a standing rule, as
     in `{"for": "p in living", "if": "p.lives == 0", "out": "p"}`.
     """
@@ -158,7 +158,7 @@ class Scenario(FileModel, title="The file"):
     """The rules for a player who joins after secrets are dealt. Without this key, the app offers to deal
     again.
     """
-    leaving: list[StepSpec] = []
+    leaving: list[EffectStepSpec] = []
     """The steps that happen when a player leaves or concedes and the game goes on. That player is `me`, and
     is already out.
     """

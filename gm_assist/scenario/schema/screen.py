@@ -5,10 +5,10 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 
 from gm_assist.scenario.schema.base import (
-    FileModel,
     Ids,
     Name,
     RuleText,
+    ScenarioFileModel,
     Source,
     Text,
     Texts,
@@ -16,7 +16,7 @@ from gm_assist.scenario.schema.base import (
 )
 
 
-class NoteSpec(FileModel, title="A note"):
+class ScreenNoteSpec(ScenarioFileModel, title="A note"):
     """A note is a piece of text on screen. Write just the text, or an object with these keys. A note that
     mentions a secret, such as `{me.role}`, is shown only to those who may see that secret.
     """
@@ -42,12 +42,12 @@ def _as_note(value: object) -> object:
 
 
 Notes = Annotated[
-    list[Annotated[NoteSpec, BeforeValidator(_as_note)]],
-    BeforeValidator(as_list, json_schema_input_type=str | NoteSpec | list[str | NoteSpec]),
+    list[Annotated[ScreenNoteSpec, BeforeValidator(_as_note)]],
+    BeforeValidator(as_list, json_schema_input_type=str | ScreenNoteSpec | list[str | ScreenNoteSpec]),
 ]
 
 
-class PlayerPanelSpec(FileModel, title="A panel"):
+class PlayerPanelSpec(ScenarioFileModel, title="A panel"):
     """An extra panel under the list of players, with notes about each player."""
 
     title: Text
@@ -56,7 +56,7 @@ class PlayerPanelSpec(FileModel, title="A panel"):
     """The notes that the panel shows for each player, who is `me` in them."""
 
 
-class ScreenSpec(FileModel, title="The screens"):
+class ScreenSpec(ScenarioFileModel, title="The screens"):
     """The scenario's own words on the game screen. Where a key takes notes, give one note or a list."""
 
     panel: PlayerPanelSpec | None = None
@@ -71,7 +71,7 @@ class ScreenSpec(FileModel, title="The screens"):
     """The notes in the Remember panel, for rules that the players tend to forget."""
 
 
-class RulesSectionSpec(FileModel, title="A section of the rules page"):
+class RulesSectionSpec(ScenarioFileModel, title="A section of the rules page"):
     """A section of the scenario's rules page, in the author's own words."""
 
     title: Text

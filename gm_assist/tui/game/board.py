@@ -13,24 +13,12 @@ from textual.widgets import Digits
 
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.view import MapView
-from gm_assist.mechanics.miniatures.view import TabletopView
-from gm_assist.reports.map_shapes import Scene
+from gm_assist.mechanics.miniatures.view import MiniaturesView
+from gm_assist.reports.map_shapes import MiniaturesOverlay
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.clock import ClockReading
-from gm_assist.tui.text.notes import in_play_lines, phase_track, reminder_lines
-from gm_assist.tui.text.paint import chip, colour_name
-from gm_assist.tui.text.paragraphs import (
-    MUTED,
-    NOTHING,
-    STRONG,
-    Line,
-    Paragraphs,
-    fitted,
-    joined,
-    line,
-    styled,
-)
-from gm_assist.tui.text.players import (
+from gm_assist.tui.game.panel_text import in_play_lines, phase_track, reminder_lines
+from gm_assist.tui.game.player_text import (
     STATUS_LABELS,
     PlayerSummary,
     player_summaries,
@@ -41,9 +29,21 @@ from gm_assist.tui.text.players import (
     score_strip,
     side_lines,
 )
+from gm_assist.tui.map.panel import MapPanel, width_beside
+from gm_assist.tui.text.paint import chip, colour_name
+from gm_assist.tui.text.paragraphs import (
+    MUTED,
+    NOTHING,
+    STRONG,
+    StyledLine,
+    WrappedLines,
+    fitted,
+    joined,
+    line,
+    styled,
+)
 from gm_assist.tui.widgets.key_menu import KeyMenu
-from gm_assist.tui.widgets.map_panel import MapPanel, width_beside
-from gm_assist.tui.widgets.panel import Panel, light_up, retitle
+from gm_assist.tui.widgets.panel import TextPanel, light_up, retitle
 
 _WIDE_WINDOW = (110, 30)
 _HUGE_WINDOW = (150, 40)
@@ -61,14 +61,14 @@ class GameDashboard(Vertical):
     It works out the heights itself and sets them only when they change, because Textual's layout is slow.
     """
 
-    def __init__(self, now: Vertical, prompt: Panel, moves: KeyMenu, recent: Panel) -> None:
+    def __init__(self, now: Vertical, prompt: TextPanel, moves: KeyMenu, recent: TextPanel) -> None:
         super().__init__()
         self._now, self._prompt, self._moves, self._recent = now, prompt, moves, recent
-        self._track, self.clock = Panel(id="track"), ClockFace()
-        self._roster, self._cards = Panel(id="roster", classes="box"), PlayerCardRow()
-        self._in_play, self._reminders = Panel(classes="box"), Panel("Remember", classes="box -last")
-        self._race, self.map = Panel("Score race", id="race", classes="box"), MapPanel(id="map")
-        self._sides = Panel(id="sides")
+        self._track, self.clock = TextPanel(id="track"), ClockFace()
+        self._roster, self._cards = TextPanel(id="roster", classes="box"), PlayerCardRow()
+        self._in_play, self._reminders = TextPanel(classes="box"), TextPanel("Remember", classes="box -last")
+        self._race, self.map = TextPanel("Score race", id="race", classes="box"), MapPanel(id="map")
+        self._sides = TextPanel(id="sides")
         self._top, self._main = Horizontal(id="top"), Horizontal(id="main")
         self._side = VerticalScroll(id="side", can_focus=False)
 
@@ -88,7 +88,11 @@ class GameDashboard(Vertical):
                 yield from (self._race, self._recent)
 
     def show(
-        self, view: View, following: Seat | None, reading: ClockReading | None, scene: Scene | None = None
+        self,
+        view: View,
+        following: Seat | None,
+        reading: ClockReading | None,
+        scene: MiniaturesOverlay | None = None,
     ) -> int:
         """Update and lay out the panels, and return the number of rows that are left for the log.
 
@@ -97,9 +101,9 @@ class GameDashboard(Vertical):
         width, height = self.app.size
         wide = width >= _WIDE_WINDOW[0] and height >= _WIDE_WINDOW[1]
         self._recent.set_class(wide, "-boxed")
-        self._track.show_or_hide([] if view.just_deal else [Line(phase_track(view, width - 2))])
+        self._track.show_or_hide([] if view.just_deal else [StyledLine(phase_track(view, width - 2))])
         players, room = player_summaries(view, following), height - 2 - self._track.display
-        table = TabletopView(view)
+        table = MiniaturesView(view)
         map_first = bool(scene and (wide or table.is_in_activations() or table.is_in_deployment()))
         self._top.display, self._sides.display = not map_first, map_first
         self.show_clock(reading)
@@ -146,7 +150,7 @@ class GameDashboard(Vertical):
         if self._sides.display:
             retitle(self._sides, "Players", f"{reading.label} {self.clock.value}" if reading else "")
 
-    def _show_map_first(self, view: View, rows: int, scene: Scene | None, wide: bool) -> int:
+    def _show_map_first(self, view: View, rows: int, scene: MiniaturesOverlay | None, wide: bool) -> int:
         """Show the map as the main panel, and return the width that it takes."""
         width, plan = self.app.size.width, MapView(view).battlefield()
         assert plan is not None
@@ -154,7 +158,7 @@ class GameDashboard(Vertical):
         notes = (
             []
             if wide
-            else [Line(note.body, note.lead.pad_left(1)) for note in in_play_lines(view, in_full=True)]
+            else [StyledLine(note.body, note.lead.pad_left(1)) for note in in_play_lines(view, in_full=True)]
         )
         return self.map.show_map(view, plan, (width_beside(width), rows), scene, notes)
 
@@ -172,7 +176,7 @@ class GameDashboard(Vertical):
         self._top.styles.height = rows = max(rows, 5 if self.clock.display else 0)
         return rows
 
-    def _show_map(self, view: View, rows: int, wide: bool, scene: Scene | None) -> int:
+    def _show_map(self, view: View, rows: int, wide: bool, scene: MiniaturesOverlay | None) -> int:
         """Show the map beside the other panels if the game or the window calls for it. Return its width."""
         width, height = self.app.size
         huge = width >= _HUGE_WINDOW[0] and height >= _HUGE_WINDOW[1]
@@ -217,8 +221,8 @@ class PlayerCard(Widget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._heading, self._digits = Panel(classes="name"), Digits()
-        self._due, self._tags = Panel(classes="due"), Panel(classes="tags")
+        self._heading, self._digits = TextPanel(classes="name"), Digits()
+        self._due, self._tags = TextPanel(classes="due"), TextPanel(classes="tags")
 
     def compose(self) -> ComposeResult:
         yield from (self._heading, self._digits, self._due, self._tags)
@@ -227,7 +231,7 @@ class PlayerCard(Widget):
         """Show a player in this box. `finish` is the score that wins the game, if there is such a score."""
         lit, colours = player.status in ("now", "won"), self.app.theme_variables
         name = chip(fitted(player.name, width - 2), player.seat, lit=lit)
-        self._heading.show([Line(lead=name.stylize("strike") if player.status == "out" else name)])
+        self._heading.show([StyledLine(lead=name.stylize("strike") if player.status == "out" else name)])
         retitle(self, STATUS_LABELS[player.status].strip())
         if lit:
             light_up(self, player.seat)
@@ -242,13 +246,13 @@ class PlayerCard(Widget):
             self._digits.styles.color = colours[colour_name(player.seat)]
             bar = score_bar(player, finish, max(width - 15, 4), finish=True) if finish else NOTHING
             due = f"{player.due_in_words()} due" if player.due_in_words() else ""
-            self._due.show([Line(lead=bar), line("VP", STRONG), line(due, MUTED)])
+            self._due.show([StyledLine(lead=bar), line("VP", STRONG), line(due, MUTED)])
         self._tags.show(_tag_lines(player))
 
 
-def _tag_lines(player: PlayerSummary) -> list[Line]:
+def _tag_lines(player: PlayerSummary) -> list[StyledLine]:
     one_each = player.vp is None and len(player.tags) <= _MOST_TAGS
-    return [Line(tag, styled(" ")) for tag in (player.tags if one_each else [joined(player.tags)])]
+    return [StyledLine(tag, styled(" ")) for tag in (player.tags if one_each else [joined(player.tags)])]
 
 
 class PlayerCardRow(HorizontalGroup):
@@ -271,7 +275,7 @@ class PlayerCardRow(HorizontalGroup):
         inner = width // len(players) - 4
         for card, player in zip(self._cards, players, strict=False):
             card.show(player, finish, inner)
-        tags = max(len(Paragraphs(_tag_lines(player)).rows(inner)) for player in players)
+        tags = max(len(WrappedLines(_tag_lines(player)).rows(inner)) for player in players)
         self.styles.height = height = 3 + max(tags, 1) + (0 if players[0].vp is None else 3)
         return height
 

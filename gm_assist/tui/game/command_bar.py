@@ -15,7 +15,7 @@ from textual.binding import Binding
 from textual.containers import HorizontalGroup
 from textual.widgets import Static
 
-from gm_assist.engine.arguments.words import Word
+from gm_assist.engine.arguments.words import CommandWord
 from gm_assist.engine.commands.builtin_actions import META_COMMANDS
 from gm_assist.engine.commands.language import (
     action_named,
@@ -23,20 +23,20 @@ from gm_assist.engine.commands.language import (
     parse_command,
     parse_viewer,
     read_line,
-    stub_start,
+    start_of_current_word,
 )
 from gm_assist.engine.commands.seat_actions import REDEAL, RedealParam
 from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer
 from gm_assist.engine.rules.action import Action, Command
-from gm_assist.errors import Invalid, Refusal
-from gm_assist.session.drafts import Draft, place_of_answer
+from gm_assist.errors import CommandRefused, InvalidInput
+from gm_assist.session.drafts import TextDraft, place_of_answer
 from gm_assist.text import fold
-from gm_assist.tui.dialogs.confirm import ConfirmDialog
-from gm_assist.tui.flows.game_flow import GameFlow
+from gm_assist.tui.dialogs import ConfirmDialog
+from gm_assist.tui.game.flow import GameInputFlow
 from gm_assist.tui.page import Dialog
-from gm_assist.tui.text.paragraphs import ERROR, MUTED, SECRET, STRONG, Line, fitted, line, styled
+from gm_assist.tui.text.paragraphs import ERROR, MUTED, SECRET, STRONG, StyledLine, fitted, line, styled
 from gm_assist.tui.widgets.inputs import TextInput
-from gm_assist.tui.widgets.panel import Panel
+from gm_assist.tui.widgets.panel import TextPanel
 
 _SHOWN_HINTS = 24
 _DRAFT_PLACE = "command bar"
@@ -73,18 +73,22 @@ class CommandBar(Dialog):
     ]
     AUTO_FOCUS = "#open"
 
-    def __init__(self, flow: GameFlow) -> None:
+    def __init__(self, flow: GameInputFlow) -> None:
         super().__init__("Command")
         self._flow = flow
-        self._secret_drafts: list[Draft] = []
+        self._secret_drafts: list[TextDraft] = []
         self._lines = [
-            *map(Draft, flow.host.history),
+            *map(TextDraft, flow.host.history),
             *flow.drafts.unsent(_DRAFT_PLACE),
             flow.drafts.add(_DRAFT_PLACE),
         ]
         """The lines that Up and Down move through: those that were sent, the drafts, and the new line."""
         self._sent_lines = len(flow.host.history)
-        self._secret, self._dots, self._hints = TextInput(id="secret"), Panel(id="dots"), Panel(id="hints")
+        self._secret, self._dots, self._hints = (
+            TextInput(id="secret"),
+            TextPanel(id="dots"),
+            TextPanel(id="hints"),
+        )
         self._masking, self._secret.password = False, True
         self._visible = _VisibleCommandInput(self._without_the_secret)
         self._recalled = len(self._lines) - 1
@@ -100,7 +104,7 @@ class CommandBar(Dialog):
     def _text(self) -> str:
         return self._visible.value + self._secret.value
 
-    def showing(self) -> object:
+    def redraw_key(self) -> object:
         return self._visible.value, self._masking, bool(self._secret.value), self._recalled
 
     def draw(self) -> None:
@@ -114,7 +118,7 @@ class CommandBar(Dialog):
             self._visible.scroll_home(animate=False)
         if action := next((action for _, action, _ in self._action_prefixes(text)), None):
             lines.append(
-                Line(
+                StyledLine(
                     styled(f"{action.name} {action.syntax.usage}  ", STRONG)
                     + styled(action.presentation.help, MUTED)
                 )
@@ -125,24 +129,24 @@ class CommandBar(Dialog):
             and (unsent := self._lines[self._recalled - 1].text)
         ):
             words = fitted(unsent, self.app.size.width // 2).rstrip()
-            lines.append(Line(styled("Not sent (↑ brings it back): ", MUTED) + styled(words)))
+            lines.append(StyledLine(styled("Not sent (↑ brings it back): ", MUTED) + styled(words)))
         elif text and self._sent_lines <= self._recalled < len(self._lines) - 1:
             lines.append(line("This is your draft. Ctrl+U clears it.", MUTED))
         if self._masking:
             lines.append(self._about_the_secret())
         elif hints := self._completions or complete(self._flow.game, text):
-            shared = stub_start(self._completed_text if self._completions else text)
+            shared = start_of_current_word(self._completed_text if self._completions else text)
             lines.append(line("  ".join(hint[shared:] for hint in hints[:_SHOWN_HINTS]), MUTED))
         self._hints.show(lines)
 
-    def _about_the_secret(self) -> Line:
+    def _about_the_secret(self) -> StyledLine:
         """Return the hint to show while a secret is being typed.
 
         A wrong player's name is pointed out at once, since it cannot be corrected without erasing the secret.
         """
         try:
             _owner_of_line(self._flow, self._visible.value)
-        except Refusal as refusal:
+        except CommandRefused as refusal:
             return line(f"✗ {refusal}", ERROR)
         return line("The rest is secret. Enter takes it behind the curtain.", SECRET)
 
@@ -219,11 +223,11 @@ class CommandBar(Dialog):
             self._secret.replace_all(text[start:] + self._secret.value)
         return text[:start]
 
-    def _action_prefixes(self, text: str) -> Iterator[tuple[int, Action, list[Word]]]:
+    def _action_prefixes(self, text: str) -> Iterator[tuple[int, Action, list[CommandWord]]]:
         """Yield each run of opening words that names an action: its end, the action, and its other words."""
         for end in range(1, len(text) + 1):
             if text[end - 1].isspace() or end == len(text):
-                with suppress(Refusal):
+                with suppress(CommandRefused):
                     if words := read_line(self._flow.game, text[:end]):
                         yield end, *action_named(self._flow.game, words)[:2]
 
@@ -237,12 +241,12 @@ class CommandBar(Dialog):
         return None
 
 
-def _holds_secrets(flow: GameFlow, action: Action) -> bool:
+def _holds_secrets(flow: GameInputFlow, action: Action) -> bool:
     return flow.menu.is_private(action) or flow.menu.carries_secret(action)
 
 
 def _run_line(
-    flow: GameFlow, text: str, *, masked: bool, close: Callable[[], None], sent: Callable[[], None]
+    flow: GameInputFlow, text: str, *, masked: bool, close: Callable[[], None], sent: Callable[[], None]
 ) -> None:
     """Carry out a typed line. If the line is refused, the bar stays open.
 
@@ -250,10 +254,10 @@ def _run_line(
     """
     try:
         words = read_line(flow.game, text)
-    except Invalid:
+    except InvalidInput:
         if not masked:
             raise
-        raise Invalid("A quote is not closed.") from None
+        raise InvalidInput("A quote is not closed.") from None
     if not words:
         return close()
     if words[0].says("view"):
@@ -265,11 +269,11 @@ def _run_line(
         close()
         return flow.undo() if words[0].says("undo") else flow.redo()
     if words[0].says("clock") and flow.host.clock:
-        flow.host.clock.work(fold(" ".join(word.whole for word in words[1:])))
+        flow.host.clock.run_command(fold(" ".join(word.whole for word in words[1:])))
         sent()
         return close()
     if words[0].says("new"):
-        raise Invalid("A new game starts from the home screen: press Esc, then x.")
+        raise InvalidInput("A new game starts from the home screen: press Esc, then x.")
     action, rest, _ = action_named(flow.game, words)
     secret = flow.menu.is_private(action) or (_holds_secrets(flow, action) and len(rest) > action.has_actor)
     if secret and flow.viewer == TABLE:
@@ -290,13 +294,13 @@ def _run_line(
     return flow.send(command, sent)
 
 
-def _a_new_deal_would_do(flow: GameFlow, action: Action, command: Command) -> bool:
+def _a_new_deal_would_do(flow: GameInputFlow, action: Action, command: Command) -> bool:
     """Say whether a refused command would be allowed with a new deal, which the action's form then offers."""
     asks = any(isinstance(param, RedealParam) for param in action.params) and command.args[REDEAL] is None
     return asks and flow.menu.refusal(command._replace(args={**command.args, REDEAL: True})) is None
 
 
-def _keep_secret_words(flow: GameFlow, visible_part: str, secret: str) -> list[Draft]:
+def _keep_secret_words(flow: GameInputFlow, visible_part: str, secret: str) -> list[TextDraft]:
     """Keep the free text of a masked line as drafts of the viewer whose secret it is, and return them.
 
     They come back behind that viewer's curtain, in the action's form, and never in the public command bar.
@@ -304,11 +308,11 @@ def _keep_secret_words(flow: GameFlow, visible_part: str, secret: str) -> list[D
     game = flow.game
     try:
         owner, action = _owner_of_line(flow, visible_part)
-    except Refusal:
+    except CommandRefused:
         return []
     params = [param for param in action.params if param.is_text]
     texts = dict.fromkeys(params[:1], secret)  # all of it, if the line cannot be read as it stands
-    with suppress(Refusal):
+    with suppress(CommandRefused):
         args = parse_command(game, read_line(game, visible_part + secret)).args
         texts = {param: args[param.name] for param in params if isinstance(args.get(param.name), str)}
     drafts = flow.host.drafts.of(game, owner)
@@ -317,21 +321,21 @@ def _keep_secret_words(flow: GameFlow, visible_part: str, secret: str) -> list[D
     ]
 
 
-def _owner_of_line(flow: GameFlow, visible_part: str) -> tuple[Viewer, Action]:
+def _owner_of_line(flow: GameInputFlow, visible_part: str) -> tuple[Viewer, Action]:
     """Read the visible start of a masked line, and return whose secret follows and for which action."""
     action, rest, _ = action_named(flow.game, read_line(flow.game, visible_part))
     return _owner(flow, action, rest), action
 
 
-def _owner(flow: GameFlow, action: Action, rest: list[Word]) -> Viewer:
+def _owner(flow: GameInputFlow, action: Action, rest: list[CommandWord]) -> Viewer:
     """Return the viewer behind whose curtain a secret command is read: its player, or else the referee."""
     if action.has_actor and not rest:
-        raise Invalid(f"Say whose move it is. The form is: {action.name} {action.syntax.usage}")
+        raise InvalidInput(f"Say whose move it is. The form is: {action.name} {action.syntax.usage}")
     viewer: Viewer = (
         action.params[0].parse(rest[:1], flow.game.state.things, {}) if action.has_actor else REFEREE
     )
     if viewer == REFEREE and not flow.view.refereed:
-        raise Invalid(
+        raise InvalidInput(
             "With no referee, nobody may type another's secret. Leave it to the app; "
             "or, if a private look offers it, each enters their own there."
         )
@@ -339,12 +343,17 @@ def _owner(flow: GameFlow, action: Action, rest: list[Word]) -> Viewer:
 
 
 def _run_behind_curtain(
-    flow: GameFlow, text: str, action: Action, words: list[Word], rest: list[Word], sent: Callable[[], None]
+    flow: GameInputFlow,
+    text: str,
+    action: Action,
+    words: list[CommandWord],
+    rest: list[CommandWord],
+    sent: Callable[[], None],
 ) -> None:
     """Call the owner of a secret command behind the curtain, and ask them to confirm it there."""
     viewer = _owner(flow, action, rest)
 
-    def task(private: GameFlow) -> None:
+    def task(private: GameInputFlow) -> None:
         if len(rest) == action.has_actor:
             return private.choose(private.menu.entry(action))
         command = parse_command(private.game, words)

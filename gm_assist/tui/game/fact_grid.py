@@ -13,21 +13,21 @@ from textual.color import Color
 from textual.coordinate import Coordinate
 from textual.widgets import DataTable
 
-from gm_assist.engine.rules.facts import Fact
+from gm_assist.engine.rules.facts import PlayerFactQuestion
 from gm_assist.engine.views.view import View
-from gm_assist.errors import Invalid
+from gm_assist.errors import InvalidInput
 from gm_assist.scenario.field_store import FieldValue, Seat
 from gm_assist.text import listing, printable
+from gm_assist.tui.game.player_text import due_reasons
 from gm_assist.tui.page import Dialog
-from gm_assist.tui.text.paint import Painter, chip, colour_name
-from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line, styled
-from gm_assist.tui.text.players import due_reasons
+from gm_assist.tui.text.paint import PlayerNamePainter, chip, colour_name
+from gm_assist.tui.text.paragraphs import MUTED, STRONG, StyledLine, styled
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem, pressed
-from gm_assist.tui.widgets.panel import Panel
+from gm_assist.tui.widgets.panel import TextPanel
 
 FactAnswers: TypeAlias = dict[tuple[Seat, str], FieldValue]
 """The answers to questions of fact, keyed by the player's seat and the name of the fact."""
-FactCell: TypeAlias = tuple[Seat, Fact]
+FactCell: TypeAlias = tuple[Seat, PlayerFactQuestion]
 _NARROWEST_COLUMN = 7
 
 
@@ -37,7 +37,7 @@ class FactGridState:
     The grid has a row for each player; or, with few players and many questions, a row for each question.
     """
 
-    def __init__(self, view: Callable[[], View], facts: Sequence[Fact]) -> None:
+    def __init__(self, view: Callable[[], View], facts: Sequence[PlayerFactQuestion]) -> None:
         self._view = view
         asked = {fact.field.name: seats for fact in facts if (seats := view().facts.asked_of(fact))}
         self.facts = [fact for fact in facts if fact.field.name in asked]
@@ -66,7 +66,7 @@ class FactGridState:
         seat, name = cell[0], cell[1].field.name
         return self.answers.get((seat, name), self._view().value(seat, name))
 
-    def labels(self, fact: Fact) -> dict[str, FieldValue]:
+    def labels(self, fact: PlayerFactQuestion) -> dict[str, FieldValue]:
         """Return the possible answers to a question, keyed by their labels."""
         return self._view().facts.answers_to(fact)
 
@@ -123,13 +123,13 @@ class FactGridState:
             refusal, wanted = self._refusal_of(key), self._expected_answer()
             self.at, self._untouched = here, False
             if self._try_key(key):
-                raise Invalid(f'"{key}" replaced the last answer, since {wanted}.')
+                raise InvalidInput(f'"{key}" replaced the last answer, since {wanted}.')
             raise refusal
         if not self._try_key(key) and key != "backspace":
             raise self._refusal_of(key)
 
-    def _refusal_of(self, key: str) -> Invalid:
-        return Invalid(f'"{key}" was not taken: {self._expected_answer()}.')
+    def _refusal_of(self, key: str) -> InvalidInput:
+        return InvalidInput(f'"{key}" was not taken: {self._expected_answer()}.')
 
     def _expected_answer(self) -> str:
         seat, fact = self.cell
@@ -155,7 +155,7 @@ class FactGridState:
     def _set_answer(self, value: FieldValue) -> None:
         seat, fact = self.cell
         if fact.kind.style == "number" and (fault := fact.kind.fault(value, [])):
-            raise Invalid(fault)
+            raise InvalidInput(fault)
         self.answers[seat, fact.field.name], self._untouched = value, False
 
 
@@ -179,7 +179,7 @@ class FactGridDialog(Dialog):
     def __init__(
         self,
         view: Callable[[], View],
-        facts: Sequence[Fact],
+        facts: Sequence[PlayerFactQuestion],
         title: str,
         then: Callable[[FactAnswers], None],
         *,
@@ -194,7 +194,7 @@ class FactGridDialog(Dialog):
         super().__init__(title, wide=True)
         self._view, self._then, self._scoring = view, then, scoring
         self._sheet = sheet = FactGridState(view, facts)
-        self._question, self._preview = Panel(id="question"), Panel(classes="spaced")
+        self._question, self._preview = TextPanel(id="question"), TextPanel(classes="spaced")
         self._table: DataTable[Text] = DataTable(cursor_foreground_priority="css")
         self._table.can_focus = False
         self._finish_menu = KeyMenu(can_focus=False)
@@ -212,7 +212,7 @@ class FactGridDialog(Dialog):
         yield from (self._question, self._table, self._preview, self._finish_menu)
 
     def start(self) -> None:
-        sheet, names = self._sheet, Painter(self._view()).column()
+        sheet, names = self._sheet, PlayerNamePainter(self._view()).column()
 
         def heading(cell: FactCell, of_the_seat: bool) -> Text:
             colour = self.app.theme_variables[colour_name(cell[0])]
@@ -234,7 +234,12 @@ class FactGridDialog(Dialog):
         labels = " / ".join(list(sheet.labels(fact))[:12])
         how = "Type the number." if fact.kind.style == "number" else f"Press a first letter: {labels}."
         self._question.show(
-            [Line(Painter(view)(f"{view.name(seat)}: {fact.question}. ", STRONG) + styled(how, MUTED))]
+            [
+                StyledLine(
+                    PlayerNamePainter(view)(f"{view.name(seat)}: {fact.question}. ", STRONG)
+                    + styled(how, MUTED)
+                )
+            ]
         )
         for y, row in enumerate(sheet.grid):
             for x, cell in enumerate(row):
@@ -289,9 +294,9 @@ class FactGridDialog(Dialog):
         """Return a letter as a shortcut key, in upper case if an answer begins with it."""
         return letter.upper() if self._sheet.begins_an_answer(letter) else letter
 
-    def _preview_lines(self, view: View) -> list[Line]:
+    def _preview_lines(self, view: View) -> list[StyledLine]:
         """Return a line for each player with the points that they would score in this view, and why."""
-        names, lines = Painter(view).column(), []
+        names, lines = PlayerNamePainter(view).column(), []
         for seat in (seat for seat in view.seats if not view.is_out(seat)):
             awards, undecided = (
                 view.scores.waiting(seat, self._scoring),
@@ -301,7 +306,7 @@ class FactGridDialog(Dialog):
             if awards or not undecided:
                 lead += styled(f" {sum(award.points for award in awards):+} VP  ", STRONG)
             words = filter(None, [due_reasons(awards), "waits on an answer" if undecided else ""])
-            lines.append(Line(styled(" · ".join(words), MUTED), lead))
+            lines.append(StyledLine(styled(" · ".join(words), MUTED), lead))
         return lines
 
     def _finish(self) -> None:

@@ -6,11 +6,11 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from gm_assist.engine.commands.forms import Form
+from gm_assist.engine.commands.forms import CommandForm
 from gm_assist.engine.model.records import since_the_last_new_deal
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.action import Action, Command
-from gm_assist.mechanics.just_deal import JustDealKey
+from gm_assist.mechanics.just_deal import JustDealSchemaMixin
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.just_deal import (
     dealt_at,
@@ -22,16 +22,15 @@ from gm_assist.session.just_deal import (
 )
 from gm_assist.session.privacy import token_of
 from gm_assist.text import listing
-from gm_assist.tui.dialogs.confirm import ConfirmDialog
-from gm_assist.tui.dialogs.form import FormDialog
-from gm_assist.tui.flows.game_flow import GameFlow
-from gm_assist.tui.flows.offers import Offer, offer_of, with_keys
+from gm_assist.tui.dialogs import ConfirmDialog
 from gm_assist.tui.game.board import GameDashboard
+from gm_assist.tui.game.flow import GameInputFlow, MenuOffer, offer_of, with_keys
+from gm_assist.tui.game.form import FormDialog
 from gm_assist.tui.game.next_phase import NextPhaseFlow
+from gm_assist.tui.game.panel_text import alert_lines, log_lines, now_lines, phone_lines, stage_heading
 from gm_assist.tui.game.screen import GameScreen
 from gm_assist.tui.page import Page, PaletteCommand
-from gm_assist.tui.text.notes import alert_lines, log_lines, now_lines, phone_lines, stage_heading
-from gm_assist.tui.text.paint import Painter
+from gm_assist.tui.text.paint import PlayerNamePainter
 from gm_assist.tui.text.paragraphs import STRONG, line
 
 
@@ -47,7 +46,7 @@ class JustDealScreen(GameScreen):
         Binding("q", "app.leave", "Quit"),
     ]
 
-    def __init__(self, flow: GameFlow) -> None:
+    def __init__(self, flow: GameInputFlow) -> None:
         super().__init__(flow)
         self.deal = JustDealFlow(flow)
         self._board = GameDashboard(self.now, self.prompt, self.moves, self.recent)
@@ -68,7 +67,7 @@ class JustDealScreen(GameScreen):
         elif is_any_roles(view.book):
             words = now_lines(view)
             new_round = partial(self.host.new_round, self.flow.game)
-            offers.append(Offer("m", "New round", new_round, aside="shuffled afresh"))
+            offers.append(MenuOffer("m", "New round", new_round, aside="shuffled afresh"))
         elif self.deal.is_winding_up():
             words = now_lines(view)
         else:
@@ -79,7 +78,9 @@ class JustDealScreen(GameScreen):
         self.prompt.show(words)
         self.show_offers(view, offers)
         rows = self._board.show(view, None, None)
-        self.recent.show(log_lines(self.log_entries(max(rows, 1)), Painter(view), self.flow.host.fresh_after))
+        self.recent.show(
+            log_lines(self.log_entries(max(rows, 1)), PlayerNamePainter(view), self.flow.host.fresh_after)
+        )
 
     def palette_commands(self) -> list[PaletteCommand]:
         return [
@@ -105,31 +106,36 @@ class JustDealScreen(GameScreen):
 class JustDealFlow:
     """Leads the players through the deal in Just deal mode, and builds that mode's menu."""
 
-    def __init__(self, flow: GameFlow) -> None:
+    def __init__(self, flow: GameInputFlow) -> None:
         self._flow, self._phase = flow, NextPhaseFlow(flow)
-        self._spec = JustDealKey.of(flow.game.book.scenario).just_deal
+        self._spec = JustDealSchemaMixin.of(flow.game.book.scenario).just_deal
         self._awaiting_phones = False
 
-    def offers(self) -> list[Offer]:
+    def offers(self) -> list[MenuOffer]:
         """Return the menu for this moment: during the deal, while the game is played, or at its end."""
         flow, book = self._flow, self._flow.game.book
-        in_full = Offer("f", "Go on as a full game", partial(go_on_in_full, flow.game))
+        in_full = MenuOffer("f", "Go on as a full game", partial(go_on_in_full, flow.game))
         if not is_waiting(flow.game):
-            offers = [Offer("enter", "Go on with the deal", self.go_on)]
+            offers = [MenuOffer("enter", "Go on with the deal", self.go_on)]
             if flow.game.done:
-                offers.append(Offer("a", "Start the deal again", self.start_again))
+                offers.append(MenuOffer("a", "Start the deal again", self.start_again))
             if self._awaited() and self._spec:
-                offers.append(Offer("n", "Go on without those who have not looked", self._skip))
+                offers.append(MenuOffer("n", "Go on without those who have not looked", self._skip))
             return offers if is_any_roles(book) else [*offers, in_full]
-        look = Offer("p", "Look again", flow.private_look)
+        look = MenuOffer("p", "Look again", flow.private_look)
         if self.is_winding_up() and not is_any_roles(book):
-            return [Offer("enter", f"On to {flow.view.progress.upcoming()}", self._phase.next_phase), look]
+            return [
+                MenuOffer("enter", f"On to {flow.view.progress.upcoming()}", self._phase.next_phase),
+                look,
+            ]
         if self._spec is None:
             return [look, in_full]
         scenario_moves = (self._offer(book.actions[name]) for name in self._spec.offers)
         if is_any_roles(book):
             return with_keys([look, *scenario_moves], allowed="p")
-        end = Offer("e", "End the game", partial(flow.start, book.actions["finish"], then=self._ask_closing))
+        end = MenuOffer(
+            "e", "End the game", partial(flow.start, book.actions["finish"], then=self._ask_closing)
+        )
         return with_keys([look, *scenario_moves, end, in_full._replace(run=self._ask_turn)], allowed="p")
 
     def go_on(self) -> None:
@@ -190,9 +196,9 @@ class JustDealFlow:
     def _awaited(self) -> list[Seat]:
         return self._flow.menu.awaited() + self._flow.menu.awaited(on_phones=True)
 
-    def _offer(self, action: Action) -> Offer:
+    def _offer(self, action: Action) -> MenuOffer:
         if self._flow.menu.is_private(action):
-            return Offer(action.presentation.key, action.label, partial(self._flow.take_by_name, action))
+            return MenuOffer(action.presentation.key, action.label, partial(self._flow.take_by_name, action))
         return offer_of(self._flow, self._flow.menu.entry(action))
 
     def _ask_closing(self) -> None:
@@ -202,7 +208,7 @@ class JustDealFlow:
     def _ask_turn(self) -> None:
         """Ask which turn the players have reached, and go on from there as a fully tracked game."""
         game, host = self._flow.game, self._flow.host
-        form = Form(game, TABLE, game.book.actions["jump"])
+        form = CommandForm(game, TABLE, game.book.actions["jump"])
         host.open_page(
             FormDialog(
                 game, form, partial(go_on_in_full, game), "Go on as a full game", host.key_memory(TABLE)

@@ -12,25 +12,23 @@ from textual.color import Color
 from textual.coordinate import Coordinate
 from textual.widgets import DataTable
 
-from gm_assist.engine.arguments.questions import Choice, Question
+from gm_assist.engine.arguments.questions import AnswerChoice, FormQuestion
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.views.scores import LedgerEntry
 from gm_assist.engine.views.view import View
-from gm_assist.errors import Illegal
+from gm_assist.errors import IllegalCommand
 from gm_assist.scenario.field_store import Seat
 from gm_assist.text import printable
-from gm_assist.tui.dialogs.pick import Pick
-from gm_assist.tui.flows.game_flow import GameFlow
-from gm_assist.tui.flows.offers import Offer, offer_of, with_keys
+from gm_assist.tui.dialogs import QuestionDialog
 from gm_assist.tui.game.fact_grid import FactAnswers, FactGridDialog
+from gm_assist.tui.game.flow import GameInputFlow, MenuOffer, offer_of, with_keys
+from gm_assist.tui.game.panel_text import stage_heading
+from gm_assist.tui.game.player_text import due_reasons, player_summaries, race_lines
 from gm_assist.tui.page import Page, back
-from gm_assist.tui.text.notes import stage_heading
-from gm_assist.tui.text.paint import Painter, chip, colour_name
-from gm_assist.tui.text.paragraphs import FAINT, MUTED, Line, styled
-from gm_assist.tui.text.players import due_reasons, player_summaries, race_lines
-from gm_assist.tui.widgets.header import HeaderBar
+from gm_assist.tui.text.paint import PlayerNamePainter, chip, colour_name
+from gm_assist.tui.text.paragraphs import FAINT, MUTED, StyledLine, styled
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
-from gm_assist.tui.widgets.panel import Panel, retitle
+from gm_assist.tui.widgets.panel import HeaderBar, TextPanel, retitle
 
 
 class LedgerScreen(Page):
@@ -46,10 +44,10 @@ class LedgerScreen(Page):
     ]
     AUTO_FOCUS = "DataTable"
 
-    def __init__(self, flow: GameFlow) -> None:
+    def __init__(self, flow: GameInputFlow) -> None:
         super().__init__()
         self._flow, self._header = flow, HeaderBar()
-        self._race, self._due = Panel("Score race", classes="box"), Panel(id="due")
+        self._race, self._due = TextPanel("Score race", classes="box"), TextPanel(id="due")
         self._table: DataTable[Text] = DataTable(
             id="lines", cursor_type="row", cursor_foreground_priority="renderable"
         )
@@ -60,24 +58,24 @@ class LedgerScreen(Page):
         yield from (self._header, self._race, self._table, self._due, self._corrections)
 
     def start(self) -> None:
-        name = cell_len(next(iter(Painter(self._flow.view).column().values())))
+        name = cell_len(next(iter(PlayerNamePainter(self._flow.view).column().values())))
         for label, width in (("Line", 4), ("Turn", 4), ("Player", max(name, 6)), ("VP", 4), ("Why", None)):
             self._table.add_column(label, width=width)
         retitle(self._table, "Ledger")
         retitle(self._corrections, "Corrections")
 
-    def showing(self) -> object:
+    def redraw_key(self) -> object:
         return self._flow.game.serial
 
     def draw(self) -> None:
         view = self._flow.view
         self._header.show(view.book.scenario.title, stage_heading(view), self.host.mode)
         self._race.show(race_lines(view, player_summaries(view), self.app.size.width - 4))
-        names = Painter(view).column()
+        names = PlayerNamePainter(view).column()
         waiting = ((seat, view.scores.waiting(seat)) for seat in view.seats)
         self._due.show_or_hide(
             [
-                Line(
+                StyledLine(
                     styled(due_reasons(awards), MUTED),
                     styled("due ", FAINT) + chip(names[seat], seat, lit=False),
                 )
@@ -130,15 +128,15 @@ class LedgerScreen(Page):
             Text(printable(why), style),
         ]
 
-    def _offers(self, view: View) -> list[Offer]:
+    def _offers(self, view: View) -> list[MenuOffer]:
         offers = []
         if self._entries:
-            offers.append(Offer("x", "Void this line", partial(self._correct_line, "void")))
+            offers.append(MenuOffer("x", "Void this line", partial(self._correct_line, "void")))
             offers.append(
-                Offer("g", "Give this line to someone else", partial(self._correct_line, "reassign"))
+                MenuOffer("g", "Give this line to someone else", partial(self._correct_line, "reassign"))
             )
         if view.facts.amendable_turns():
-            offers.append(Offer("a", "Amend what a turn is scored on", self._pick_turn))
+            offers.append(MenuOffer("a", "Amend what a turn is scored on", self._pick_turn))
         offers += [
             offer_of(self._flow, entry) for entry in self._flow.menu.entries("ledger") if not entry.closed
         ]
@@ -148,7 +146,7 @@ class LedgerScreen(Page):
         """Start the named correction, such as "void", on the ledger line at the cursor."""
         entry, action = self._entries[self._table.cursor_row], self._flow.game.book.actions[name]
         if entry.void or entry.cancels:
-            raise Illegal(
+            raise IllegalCommand(
                 f"Line {entry.number} {'is already void' if entry.void else 'only cancels another'}."
             )
         title = f"{action.label}: {entry.number}, {self._flow.view.name(entry.seat)} {entry.points:+}"
@@ -160,7 +158,7 @@ class LedgerScreen(Page):
         if len(turns) == 1:
             return self._amend(turns[0])
         choices = tuple(
-            Choice(
+            AnswerChoice(
                 (turn, phase),
                 f"Turn {turn}: {view.progress.phase_name(phase)}"
                 + ("" if (turn, phase) in scored else " (to come)"),
@@ -168,7 +166,7 @@ class LedgerScreen(Page):
             for turn, phase in turns
         )
         return self.host.open_page(
-            Pick("Amend a turn", Question("Which turn?", "pick", choices), self._amend)
+            QuestionDialog("Amend a turn", FormQuestion("Which turn?", "pick", choices), self._amend)
         )
 
     def _amend(self, scored: tuple[int, str]) -> None:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from gm_assist.engine.model.viewers import TABLE, Viewer, seat_of
 from gm_assist.engine.run.game import Game
-from gm_assist.mechanics.miniatures.view import TabletopView
-from gm_assist.tui.flows.game_flow import GameFlow
+from gm_assist.mechanics.miniatures.view import MiniaturesView
+from gm_assist.tui.game.flow import GameInputFlow
 from gm_assist.tui.game.just_deal import JustDealScreen
 from gm_assist.tui.game.result import ResultScreen
 from gm_assist.tui.game.screen import GameScreen
@@ -18,7 +18,7 @@ from gm_assist.tui.game.table import RefereeScreen, TableScreen
 from gm_assist.tui.page import Page, PageHost
 
 if TYPE_CHECKING:  # the bots are slow to import
-    from gm_assist.tui.flows.bots import BotRunner
+    from gm_assist.tui.game.solo.bots import BotRunner
 
 
 class GameScreenNavigator:
@@ -29,7 +29,7 @@ class GameScreenNavigator:
 
     def follow_game(self) -> None:
         """Keep the bottom page the right kind: the result screen, the Just deal screen or the main screen."""
-        host, flow = self._host, GameFlow(self._host, self._game, TABLE)
+        host, flow = self._host, GameInputFlow(self._host, self._game, TABLE)
         bottom, view = next(iter(host.pages), None), flow.view
         wanted = ResultScreen if view.over else JustDealScreen if view.just_deal else TableScreen
         if isinstance(bottom, GameScreen) and type(bottom) is wanted and bottom.flow.game is self._game:
@@ -46,7 +46,7 @@ class GameScreenNavigator:
         """Open a player's private screen, or the referee's screen."""
         from gm_assist.tui.game.private import PrivateScreen
 
-        flow, seat = GameFlow(self._host, self._game, viewer), seat_of(viewer)
+        flow, seat = GameInputFlow(self._host, self._game, viewer), seat_of(viewer)
         self._host.open_page(PrivateScreen(flow, seat) if seat else RefereeScreen(flow, self._bots))
 
     def interruption(self, page: Page) -> Callable[[], object] | None:
@@ -65,7 +65,7 @@ class GameScreenNavigator:
 
     def announce_phone_move(self, since: int) -> None:
         """Show the log lines after the serial number `since` as a message, if a dialog covers the log."""
-        GameFlow(self._host, self._game, TABLE).announce(since)
+        GameInputFlow(self._host, self._game, TABLE).announce(since)
 
     def draw_clock(self) -> None:
         """Redraw the clock, and nothing else, on each screen that has one."""
@@ -85,11 +85,13 @@ class GameScreenNavigator:
         elif isinstance(page, JustDealScreen):
             page.deal.go_on()
         elif is_new and isinstance(page, TableScreen) and self._bots():
-            from gm_assist.tui.flows.bot_set_up import ask_the_way
+            from gm_assist.tui.game.solo.bot_set_up import ask_the_way
 
             self._host.afterwards(partial(ask_the_way, page.flow))  # a rematch may yet bring its table back
         elif is_demo:
-            how = "Pick an order, or walk" if TabletopView(page.flow.view).mode() else "A attempts something"
+            how = (
+                "Pick an order, or walk" if MiniaturesView(page.flow.view).mode() else "A attempts something"
+            )
             page.tell(f"Your go. {how}. p shows your secret again; x ends the game, to see who wins and why.")
             page.flow.private_look()
             self._host.page.tell(

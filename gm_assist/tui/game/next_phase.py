@@ -9,41 +9,43 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.arguments.questions import Question
-from gm_assist.engine.commands.forms import Form
+from gm_assist.engine.arguments.questions import FormQuestion
+from gm_assist.engine.commands.forms import CommandForm
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.action import NEXT, Action, Command
-from gm_assist.engine.rules.facts import Fact
+from gm_assist.engine.rules.facts import PlayerFactQuestion
 from gm_assist.engine.run.game import Game
-from gm_assist.engine.views.menus import Menu
+from gm_assist.engine.views.menus import ActionMenu
 from gm_assist.engine.views.view import View
-from gm_assist.errors import Invalid
-from gm_assist.mechanics.miniatures.view import TabletopView
+from gm_assist.errors import InvalidInput
+from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.scenario.field_store import FieldValue, Seat
 from gm_assist.text import listing
-from gm_assist.tui.dialogs.confirm import ConfirmDialog
-from gm_assist.tui.flows.game_flow import GameFlow
+from gm_assist.tui.dialogs import ConfirmDialog
+from gm_assist.tui.game.flow import GameInputFlow
 from gm_assist.tui.page import Dialog
-from gm_assist.tui.text.paint import Painter, chip
+from gm_assist.tui.text.paint import PlayerNamePainter, chip
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, styled
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
 from gm_assist.tui.widgets.question import QuestionWidget
 
 if TYPE_CHECKING:  # the bots and the grid are slow to import
-    from gm_assist.tui.flows.bots import BotRunner
     from gm_assist.tui.game.fact_grid import FactAnswers
+    from gm_assist.tui.game.solo.bots import BotRunner
 
 
 class NextPhaseFlow:
     """Leads from the "next phase" key to its command, by way of the questions that the phase asks."""
 
-    def __init__(self, flow: GameFlow, bots: "BotRunner | None" = None) -> None:
+    def __init__(self, flow: GameInputFlow, bots: "BotRunner | None" = None) -> None:
         self._flow, self._bots = flow, bots
 
-    def by_hand(self, facts: Iterable[Fact]) -> list[Fact]:
+    def by_hand(self, facts: Iterable[PlayerFactQuestion]) -> list[PlayerFactQuestion]:
         """Return the facts that people must enter, which apply to a player and cannot be measured."""
         view = self._flow.view
-        return [fact for fact in facts if view.facts.asked_of(fact) and not TabletopView(view).measures(fact)]
+        return [
+            fact for fact in facts if view.facts.asked_of(fact) and not MiniaturesView(view).measures(fact)
+        ]
 
     def asks_first(self) -> bool:
         """Say whether leaving the phase begins with its questions.
@@ -65,7 +67,7 @@ class NextPhaseFlow:
     def next_phase(self) -> None:
         """Leave the phase. If the bots have not finished it, first ask whether to hurry them."""
         flow, bots, phase = self._flow, self._bots, self._flow.view.phase
-        table = TabletopView(flow.view)
+        table = MiniaturesView(flow.view)
         if not (bots and (bots.live.has_more() or table.has_activations_left())):
             return self._leave_phase()
 
@@ -98,7 +100,7 @@ class NextPhaseFlow:
         return self._flow.host.open_page(
             FactGridDialog(
                 lambda: self._flow.view,
-                [fact for fact in phase.asks if not TabletopView(view).measures(fact)],
+                [fact for fact in phase.asks if not MiniaturesView(view).measures(fact)],
                 f"Before {view.progress.upcoming()}",
                 answered,
                 done="Score it" if phase.scoring else "Done",
@@ -109,7 +111,7 @@ class NextPhaseFlow:
 
     def edit_facts(
         self,
-        facts: Sequence[Fact],
+        facts: Sequence[PlayerFactQuestion],
         title: str,
         scoring: str | None = None,
         then: Callable[[], object] | None = None,
@@ -162,7 +164,7 @@ class PaperSlipsDialog(Dialog):
         self._game, self._action, self._then = game, action, then
         self._view = view = View(game, TABLE)
         self._seats = [seat for seat in view.seats if not view.is_out(seat)]
-        self._owing = Menu(game, TABLE).owing(action)
+        self._owing = ActionMenu(game, TABLE).owing(action)
         self._slips: dict[Seat, tuple[str, Command]] = {}
         self._players, self._asking = KeyMenu(id="slips"), QuestionWidget(cursor=False)
 
@@ -186,7 +188,7 @@ class PaperSlipsDialog(Dialog):
 
     def action_finish(self) -> None:
         if missing := self._missing():
-            raise Invalid(f"Still to be entered: {listing(map(self._view.name, missing))}.")
+            raise InvalidInput(f"Still to be entered: {listing(map(self._view.name, missing))}.")
         self._then([command for _, command in self._slips.values()])
         self.action_close()
 
@@ -194,14 +196,14 @@ class PaperSlipsDialog(Dialog):
     def _seat(self) -> Seat:
         return self._seats[self._players.highlighted or 0]
 
-    def _form(self) -> Form:
-        return Form(self._game, TABLE, self._action, given={ACTOR: self._seat})
+    def _form(self) -> CommandForm:
+        return CommandForm(self._game, TABLE, self._action, given={ACTOR: self._seat})
 
     def _missing(self) -> list[Seat]:
         return [seat for seat in self._owing if seat not in self._slips]
 
     def _show_players(self, cursor: int) -> None:
-        paint, items = Painter(self._view), []
+        paint, items = PlayerNamePainter(self._view), []
         for seat, name in paint.column().items():
             if seat in self._seats:
                 blank = styled("?", STRONG) if seat in self._owing else styled("(sealed in the app)", MUTED)
@@ -211,7 +213,7 @@ class PaperSlipsDialog(Dialog):
         self._ask()
 
     def _ask(self) -> None:
-        if isinstance(question := self._form().step, Question):
+        if isinstance(question := self._form().step, FormQuestion):
             prompt = f"What does {self._view.name(self._seat)}'s slip say?"
             self._asking.ask(replace(question, prompt=prompt), self._view)
 

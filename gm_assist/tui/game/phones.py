@@ -10,19 +10,18 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.content import Content
 
-from gm_assist.engine.arguments.questions import Choice, Question
+from gm_assist.engine.arguments.questions import AnswerChoice, FormQuestion
 from gm_assist.phones.server import PhoneServer
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.privacy import issue_token, revoke_token, token_of
 from gm_assist.text import listing
-from gm_assist.tui.dialogs.pick import Pick
-from gm_assist.tui.flows.game_flow import GameFlow
+from gm_assist.tui.dialogs import QuestionDialog
+from gm_assist.tui.game.flow import GameInputFlow
 from gm_assist.tui.page import Dialog, Page, back
-from gm_assist.tui.text.paint import Painter, chip
-from gm_assist.tui.text.paragraphs import GAP, MUTED, STRONG, Line, line, spaced, styled
-from gm_assist.tui.widgets.header import HeaderBar
+from gm_assist.tui.text.paint import PlayerNamePainter, chip
+from gm_assist.tui.text.paragraphs import GAP, MUTED, STRONG, StyledLine, line, spaced, styled
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem, seat_key
-from gm_assist.tui.widgets.panel import Panel
+from gm_assist.tui.widgets.panel import HeaderBar, TextPanel
 
 _QUIET_ZONE = 4
 """The width of the light margin that the QR standard asks for round a code, in the code's squares."""
@@ -76,11 +75,13 @@ class PhonesDialog(Dialog):
     ]
     interruptible = False
 
-    def __init__(self, flow: GameFlow, server: PhoneServer, then: Callable[[], object] | None = None) -> None:
+    def __init__(
+        self, flow: GameInputFlow, server: PhoneServer, then: Callable[[], object] | None = None
+    ) -> None:
         super().__init__("Phones", wide=True)
         self._flow, self._server, self._then = flow, server, then
         server.look_for_networks()
-        self._words, self._seats = Panel(classes="spaced"), KeyMenu(can_focus=False)
+        self._words, self._seats = TextPanel(classes="spaced"), KeyMenu(can_focus=False)
 
     def contents(self) -> ComposeResult:
         yield from (self._words, self._seats)
@@ -88,7 +89,7 @@ class PhonesDialog(Dialog):
     def start(self) -> None:
         self.set_interval(3, partial(self.host.act, self._server.look_for_networks))
 
-    def showing(self) -> object:
+    def redraw_key(self) -> object:
         return self._flow.game.serial, self._flow.game.phones, self._server.network, self._server.networks
 
     def draw(self) -> None:
@@ -102,7 +103,7 @@ class PhonesDialog(Dialog):
                 line("A player's number shows their code, behind the curtain."),
             ]
         )
-        names, items = Painter(view).column(), []
+        names, items = PlayerNamePainter(view).column(), []
         for seat in view.people:
             state = (
                 "✓ connected" if seat in game.phones else "away" if token_of(game, seat) else "no link yet"
@@ -134,9 +135,9 @@ class PhonesDialog(Dialog):
 
     def action_revoke(self) -> None:
         view = self._flow.view
-        choices = tuple(Choice(seat, view.name(seat), seat=seat) for seat in self._linked())
-        question = Question("Whose link stops working?", "pick", choices)
-        self.host.open_page(Pick("Revoke", question, partial(revoke_token, self._flow.game), view))
+        choices = tuple(AnswerChoice(seat, view.name(seat), seat=seat) for seat in self._linked())
+        question = FormQuestion("Whose link stops working?", "pick", choices)
+        self.host.open_page(QuestionDialog("Revoke", question, partial(revoke_token, self._flow.game), view))
 
     def action_turn_off(self) -> None:
         self.action_close()
@@ -169,11 +170,11 @@ class PhoneLinkScreen(Page):
     interruptible = False
     idle_seconds = 120
 
-    def __init__(self, flow: GameFlow, seat: Seat, server: PhoneServer) -> None:
+    def __init__(self, flow: GameInputFlow, seat: Seat, server: PhoneServer) -> None:
         super().__init__()
         self._flow, self._seat, self._server = flow, seat, server
         self._token = issue_token(flow.game, seat)
-        self._header, self._code, self._words = HeaderBar(), Panel(id="code"), Panel(id="joining")
+        self._header, self._code, self._words = HeaderBar(), TextPanel(id="code"), TextPanel(id="joining")
 
     def body(self) -> ComposeResult:
         yield self._header
@@ -187,7 +188,7 @@ class PhoneLinkScreen(Page):
         name, rows = self._flow.view.name(self._seat), code_rows(self._server.link(self._token), room, shades)
         self._header.show("Join by phone", styled(f"PRIVATE: only {name} may look", STRONG))
         self._code.styles.width = len(rows[0])
-        self._code.show(Line(lead=row) for row in rows)
+        self._code.show(StyledLine(lead=row) for row in rows)
         groups = "-".join(self._token[at : at + 5] for at in range(0, len(self._token), 5))
         connected, network = self._seat in self._flow.game.phones, self._server.network.label
         self._words.show(

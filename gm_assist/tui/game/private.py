@@ -13,24 +13,21 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical, VerticalScroll
 
-from gm_assist.engine.arguments.questions import Question
-from gm_assist.engine.commands.forms import Form
+from gm_assist.engine.arguments.questions import FormQuestion
+from gm_assist.engine.commands.forms import CommandForm
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.views.log import LOG_LINES
 from gm_assist.engine.views.view import View
-from gm_assist.errors import Illegal
+from gm_assist.errors import IllegalCommand
 from gm_assist.mechanics.cards.faces import HandView, HeldCard
 from gm_assist.scenario.field_store import FieldValue, Seat
 from gm_assist.session.drafts import FormDrafts
 from gm_assist.session.privacy import has_pin
 from gm_assist.text import counted
-from gm_assist.tui.dialogs.curtain import PrivacyCurtain
-from gm_assist.tui.flows.game_flow import GameFlow
-from gm_assist.tui.flows.offers import Offer, offer_of, with_keys
-from gm_assist.tui.game.screen import GameScreen
-from gm_assist.tui.page import back
-from gm_assist.tui.text.notes import (
+from gm_assist.tui.game.curtain import PrivacyCurtain
+from gm_assist.tui.game.flow import GameInputFlow, MenuOffer, offer_of, with_keys
+from gm_assist.tui.game.panel_text import (
     alert_lines,
     briefing_lines,
     log_lines,
@@ -39,11 +36,13 @@ from gm_assist.tui.text.notes import (
     own_verdict_lines,
     reminder_lines,
 )
-from gm_assist.tui.text.paint import Painter
-from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line, line, spaced, styled
-from gm_assist.tui.text.players import player_summaries, roster_lines
+from gm_assist.tui.game.player_text import player_summaries, roster_lines
+from gm_assist.tui.game.screen import GameScreen
+from gm_assist.tui.page import back
+from gm_assist.tui.text.paint import PlayerNamePainter
+from gm_assist.tui.text.paragraphs import MUTED, STRONG, StyledLine, line, spaced, styled
 from gm_assist.tui.widgets.key_menu import CARD_KEYS, KeyMenu, MenuItem
-from gm_assist.tui.widgets.panel import Panel, light_up, retitle
+from gm_assist.tui.widgets.panel import TextPanel, light_up, retitle
 from gm_assist.tui.widgets.question import QuestionWidget
 
 _MOST_PRIVATE_LOG_LINES = 6
@@ -65,13 +64,13 @@ class PrivateScreen(GameScreen):
     AUTO_FOCUS = ""
     secret = True
 
-    def __init__(self, flow: GameFlow, seat: Seat) -> None:
+    def __init__(self, flow: GameInputFlow, seat: Seat) -> None:
         super().__init__(flow)
         self._seat, self.moves.can_focus = seat, False
-        self._card, self._briefing = VerticalScroll(id="card", can_focus=False), Panel()
+        self._card, self._briefing = VerticalScroll(id="card", can_focus=False), TextPanel()
         self._hand, self._asking = KeyMenu(id="hand", can_focus=False), QuestionWidget(cursor=False)
-        self._roster = Panel("Players", id="roster", classes="box")
-        self._form: Form | None = None
+        self._roster = TextPanel("Players", id="roster", classes="box")
+        self._form: CommandForm | None = None
         self._form_drafts: FormDrafts | None = None
         self._state_when_asked: object = None
 
@@ -86,9 +85,9 @@ class PrivateScreen(GameScreen):
                     yield from (self.prompt, self._asking, self.moves)
                 yield from (self._roster, self.recent)
 
-    def showing(self) -> object:
+    def redraw_key(self) -> object:
         return (
-            super().showing(),
+            super().redraw_key(),
             self._state_when_asked is self.flow.game.state,
             self._form and self._form.step,
         )
@@ -124,7 +123,7 @@ class PrivateScreen(GameScreen):
         # Beside a role it is the public log, whose rows do not vary with the length of a secret.
         entries = [entry for entry in self.log_entries(LOG_LINES) if entry.private == bool(held)]
         self.recent.show(
-            log_lines(entries[-self.app.size.height :], Painter(view), self.flow.host.fresh_after)
+            log_lines(entries[-self.app.size.height :], PlayerNamePainter(view), self.flow.host.fresh_after)
         )
 
     def menus(self) -> Sequence[KeyMenu]:
@@ -142,7 +141,7 @@ class PrivateScreen(GameScreen):
         if self._asking.question and self._asking.question.style == "several":
             self._asking.action_finish()
         else:
-            raise Illegal("Choose first, by its number. Esc hides the screen without choosing.")
+            raise IllegalCommand("Choose first, by its number. Esc hides the screen without choosing.")
 
     def action_close(self) -> None:
         super().action_close()
@@ -154,7 +153,7 @@ class PrivateScreen(GameScreen):
         for part in (self._card, self._hand, self.now):
             part.scroll_relative(y=rows, animate=False)
 
-    def _private_log_lines(self) -> list[Line]:
+    def _private_log_lines(self) -> list[StyledLine]:
         """Return the latest log entries that only this player may see, the newest first."""
         entries = (
             entry
@@ -162,11 +161,11 @@ class PrivateScreen(GameScreen):
             if entry.private and entry.turn and not entry.is_memo
         )
         return [
-            Line(Painter(self.flow.view)(entry.text, MUTED))
+            StyledLine(PlayerNamePainter(self.flow.view)(entry.text, MUTED))
             for entry in islice(entries, _MOST_PRIVATE_LOG_LINES)
         ]
 
-    def _offers(self, holds_cards: bool) -> list[Offer]:
+    def _offers(self, holds_cards: bool) -> list[MenuOffer]:
         asking, game = self._asking.question is not None, self.flow.game
         asked = self._form.action if asking and self._form else None
         entries = [
@@ -175,12 +174,12 @@ class PrivateScreen(GameScreen):
             if entry.action is not asked and not entry.action.presentation.interrupt
         ]
         moves = with_keys((offer_of(self.flow, entry) for entry in entries), taken="c")
-        offers = [] if asking else [Offer("enter", "Hide", self.action_close)]
+        offers = [] if asking else [MenuOffer("enter", "Hide", self.action_close)]
         if self._form and isinstance(self._form.step, Command):  # it is owed, and has nothing to ask
-            offers = [Offer("enter", self._form.action.label, partial(self.flow.send, self._form.step))]
+            offers = [MenuOffer("enter", self._form.action.label, partial(self.flow.send, self._form.step))]
         offers += [] if asking and (self._asking.is_typed or not holds_cards) else moves
         if not (holds_cards or game.settings.alone or has_pin(game, self._seat)):
-            offers.append(Offer("P", "Set a PIN for my looks", self.action_pin))
+            offers.append(MenuOffer("P", "Set a PIN for my looks", self.action_pin))
         return offers
 
     def _show_hand(self, view: View, held: Sequence[HeldCard], *, keys: bool) -> None:
@@ -193,7 +192,7 @@ class PrivateScreen(GameScreen):
         given = self.flow.host.key_memory(self._seat).keys_for(
             "hand", [card.card for card in held], CARD_KEYS
         )
-        paint, items = Painter(view), []
+        paint, items = PlayerNamePainter(view), []
         for key, card in zip(given, held, strict=True):
             label = paint(f"{card.label} ") + styled(card.name, STRONG) + styled(f" ({card.side})", MUTED)
             if not card.closed:
@@ -207,7 +206,7 @@ class PrivateScreen(GameScreen):
 
     def _play(self, held: HeldCard) -> None:
         action = self.flow.game.book.actions["play"]
-        refusal = Illegal(held.closed, forceable=held.forceable) if held.closed else None
+        refusal = IllegalCommand(held.closed, forceable=held.forceable) if held.closed else None
         self.flow.start_unless(
             refusal, action, given={"card": held.card}, title=f"Play {held.label} {held.name}"
         )
@@ -216,7 +215,7 @@ class PrivateScreen(GameScreen):
         """Ask the player for any move that the game awaits, beside the secret that the move depends on."""
         if self._state_when_asked is not self.flow.game.state:
             self._state_when_asked, action = self.flow.game.state, self.flow.menu.owed()
-            self._form = Form(self.flow.game, self._seat, action) if action else None
+            self._form = CommandForm(self.flow.game, self._seat, action) if action else None
             self._form_drafts = (
                 FormDrafts(self.host.drafts, self.flow.game, self._form) if self._form else None
             )
@@ -226,14 +225,14 @@ class PrivateScreen(GameScreen):
         step = self._form.step if self._form else None
         self.set_focus(None)
         self._asking.ask(
-            step if isinstance(step, Question) else None,
+            step if isinstance(step, FormQuestion) else None,
             self.flow.view,
             self.flow.host.key_memory(self._seat),
             draft=self._form_drafts.for_open_question() if self._form_drafts else None,
         )
 
     def _answer(self, value: FieldValue) -> None:
-        if self._form is None or not isinstance(self._form.step, Question):
+        if self._form is None or not isinstance(self._form.step, FormQuestion):
             return
         self._form.answer(value)
         if isinstance(command := self._form.step, Command):

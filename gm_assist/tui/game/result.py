@@ -12,18 +12,17 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.views.outcome import RESULT_IN_WORDS, placings, who_drew
 from gm_assist.engine.views.view import View
-from gm_assist.mechanics.miniatures.view import TabletopView
+from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.scenario.field_store import Seat
 from gm_assist.text import ordinal
-from gm_assist.tui.flows.game_flow import GameFlow
-from gm_assist.tui.flows.offers import Offer
+from gm_assist.tui.game.flow import GameInputFlow, MenuOffer
+from gm_assist.tui.game.panel_text import log_lines, reminder_lines, stage_heading, titled_notes
+from gm_assist.tui.game.player_text import player_summaries, race_lines
 from gm_assist.tui.game.screen import FullGameScreen
-from gm_assist.tui.text.notes import log_lines, reminder_lines, stage_heading, titled_notes
-from gm_assist.tui.text.paint import Painter, big_letters, chip, colour_of
-from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, Line, joined, spaced, styled
-from gm_assist.tui.text.players import player_summaries, race_lines
-from gm_assist.tui.text.variants import reached_lines
-from gm_assist.tui.widgets.panel import Panel, light_up, retitle
+from gm_assist.tui.game.variant_text import reached_lines
+from gm_assist.tui.text.paint import PlayerNamePainter, big_letters, chip, colour_of
+from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, StyledLine, joined, spaced, styled
+from gm_assist.tui.widgets.panel import TextPanel, light_up, retitle
 
 _ROWS_FOR_DETAIL = 30
 
@@ -38,13 +37,13 @@ class ResultScreen(FullGameScreen):
         Binding("pagedown", "scroll(10)", show=False, priority=True),
     ]
 
-    def __init__(self, flow: GameFlow) -> None:
+    def __init__(self, flow: GameInputFlow) -> None:
         super().__init__(flow)
         self._column = Vertical(id="column")
-        self._winners, self._verdicts = Panel(id="winners"), Panel()
+        self._winners, self._verdicts = TextPanel(id="winners"), TextPanel()
         self._scroll, self._race = (
             VerticalScroll(id="verdicts", classes="box", can_focus=False),
-            Panel("Score race", classes="box"),
+            TextPanel("Score race", classes="box"),
         )
 
     def body(self) -> ComposeResult:
@@ -71,25 +70,27 @@ class ResultScreen(FullGameScreen):
         self.show_offers(view, self._offers(view))
         racing = view.scores.has_vp() and height >= _ROWS_FOR_DETAIL
         self._race.show_or_hide(race_lines(view, player_summaries(view), column - 4) if racing else [])
-        self.recent.show(log_lines(self.log_entries(height), Painter(view), self.flow.game.serial))
+        self.recent.show(log_lines(self.log_entries(height), PlayerNamePainter(view), self.flow.game.serial))
 
     def action_scroll(self, rows: int) -> None:
         self._scroll.scroll_relative(y=rows, animate=False)
 
-    def _offers(self, view: View) -> list[Offer]:
+    def _offers(self, view: View) -> list[MenuOffer]:
         flow = self.flow
-        reveal = Offer("s", "Show every secret", partial(flow.send, Command("reveal", {})))
+        reveal = MenuOffer("s", "Show every secret", partial(flow.send, Command("reveal", {})))
         return [
             *([reveal] if self._keeps_secrets() else []),
             *self.card_offers("c"),
             *(
-                [Offer("H", "Step through it", self.action_history)]
-                if TabletopView(view).is_deployed()
+                [MenuOffer("H", "Step through it", self.action_history)]
+                if MiniaturesView(view).is_deployed()
                 else []
             ),
-            Offer("b", "Write a battle report", self._report),
-            Offer("m", "Rematch", partial(flow.host.rematch, flow.game), aside="same players, same rulings"),
-            Offer("h", "Home screen", flow.host.go_home),
+            MenuOffer("b", "Write a battle report", self._report),
+            MenuOffer(
+                "m", "Rematch", partial(flow.host.rematch, flow.game), aside="same players, same rulings"
+            ),
+            MenuOffer("h", "Home screen", flow.host.go_home),
         ]
 
     def _keeps_secrets(self) -> bool:
@@ -105,31 +106,31 @@ class ResultScreen(FullGameScreen):
         self.tell(f"The report is in {path}{caveat}")
 
 
-def _winners_lines(view: View, width: int) -> list[Line]:
+def _winners_lines(view: View, width: int) -> list[StyledLine]:
     """Return the result's headline, under the winners' names in large letters if those fit."""
-    paint, lines = Painter(view), []
+    paint, lines = PlayerNamePainter(view), []
     names = [big_letters(view.name(seat), width) for seat in view.winners]
     if names and all(names):
         for row in zip(*filter(None, names), strict=True):
             parts = (
                 styled(text, f"bold {colour_of(seat)}") for seat, text in zip(view.winners, row, strict=True)
             )
-            lines.append(Line(lead=joined(parts, "       ")))
+            lines.append(StyledLine(lead=joined(parts, "       ")))
     if lines and lines[0].lead.cell_length > width:
         lines = []
     result = paint(" ".join(filter(None, [view.outcome.result(), who_drew(view)])), STRONG)
     result += paint(f"  {view.outcome.ending()}.", MUTED)
-    lines.append(Line(styled("★  ") + result + styled("  ★") if view.winners else result))
-    return [*lines, Line(paint(upset))] if (upset := view.outcome.upset()) else lines
+    lines.append(StyledLine(styled("★  ") + result + styled("  ★") if view.winners else result))
+    return [*lines, StyledLine(paint(upset))] if (upset := view.outcome.upset()) else lines
 
 
-def verdict_lines(view: View, *, roomy: bool) -> list[Line]:
+def verdict_lines(view: View, *, roomy: bool) -> list[StyledLine]:
     """Return each player's place, role and reason for winning or losing, as far as the viewer may know.
 
     The winners come first. With `roomy`, the players are spaced apart and their points are itemised.
     """
-    paint, names = Painter(view), Painter(view).column()
-    groups = [list(map(Line, titled_notes(view.scores.team_totals(), paint)))]
+    paint, names = PlayerNamePainter(view), PlayerNamePainter(view).column()
+    groups = [list(map(StyledLine, titled_notes(view.scores.team_totals(), paint)))]
     summaries = {summary.seat: summary for summary in player_summaries(view)}
     for seat, placing in placings(view).items():
         player = summaries[seat]
@@ -145,10 +146,10 @@ def verdict_lines(view: View, *, roomy: bool) -> list[Line]:
         tags = [tag.stylize_before(STRONG) for tag in player.tags]
         groups.append(
             [
-                Line(
+                StyledLine(
                     joined(score + tags), place + chip(names[player.seat], player.seat, lit=won).pad_right(1)
                 ),
-                Line(styled(outcome, STRONG if won else MUTED) + why, styled("  ")),
+                StyledLine(styled(outcome, STRONG if won else MUTED) + why, styled("  ")),
                 *(
                     reached_lines(view, player.seat)
                     or (_points_by_reason(view, player.seat) if roomy else [])
@@ -158,11 +159,11 @@ def verdict_lines(view: View, *, roomy: bool) -> list[Line]:
     return spaced([*groups, reminder_lines(view)] if roomy else [chain(*groups), reminder_lines(view)])
 
 
-def _points_by_reason(view: View, seat: Seat) -> list[Line]:
+def _points_by_reason(view: View, seat: Seat) -> list[StyledLine]:
     """Return a line that totals a player's points by the reason for which they were scored."""
     totals = Counter[str]()
     for entry in view.scores.ledger():
         if entry.seat == seat and not (entry.void or entry.cancels):
             totals[entry.why] += entry.points
     parts = [styled(f"{points:+} {why}", FAINT) for why, points in totals.most_common()]
-    return [Line(joined(parts), styled("  "))] if parts else []
+    return [StyledLine(joined(parts), styled("  "))] if parts else []

@@ -10,32 +10,30 @@ from typing import ClassVar
 from textual.binding import Binding
 from textual.containers import Vertical
 
-from gm_assist.engine.arguments.questions import Choice, Question
+from gm_assist.engine.arguments.questions import AnswerChoice, FormQuestion
 from gm_assist.engine.model.viewers import REFEREE, TABLE, seat_of
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.views.log import LogEntry
 from gm_assist.engine.views.view import View
-from gm_assist.errors import Illegal
+from gm_assist.errors import IllegalCommand
 from gm_assist.mechanics.battlefield.view import MapView
-from gm_assist.mechanics.miniatures.view import TabletopView
-from gm_assist.mechanics.variants import VariantsKey, VariantsView
+from gm_assist.mechanics.miniatures.view import MiniaturesView
+from gm_assist.mechanics.variants import VariantsSchemaMixin, VariantsView
 from gm_assist.session.drafts import place_of_private_note
 from gm_assist.session.just_deal import log_without_skipped_phases
 from gm_assist.session.privacy import has_pin
-from gm_assist.tui.dialogs.pick import Pick
-from gm_assist.tui.dialogs.pins import NewPinDialog
-from gm_assist.tui.flows.game_flow import GameFlow
-from gm_assist.tui.flows.offers import Offer
+from gm_assist.tui.dialogs import QuestionDialog
+from gm_assist.tui.game.flow import GameInputFlow, MenuOffer
+from gm_assist.tui.game.panel_text import log_lines
+from gm_assist.tui.game.pins import NewPinDialog
+from gm_assist.tui.game.variant_text import cards_in_play
+from gm_assist.tui.map.panel import MapPanel
 from gm_assist.tui.page import Page, PaletteCommand
 from gm_assist.tui.reading import LongTextScreen, help_lines, rules_lines
-from gm_assist.tui.text.notes import log_lines
-from gm_assist.tui.text.paint import Painter
-from gm_assist.tui.text.paragraphs import Line
-from gm_assist.tui.text.variants import cards_in_play
-from gm_assist.tui.widgets.header import HeaderBar
+from gm_assist.tui.text.paint import PlayerNamePainter
+from gm_assist.tui.text.paragraphs import StyledLine
 from gm_assist.tui.widgets.key_menu import KEYS, KeyMenu, MenuItem
-from gm_assist.tui.widgets.map_panel import MapPanel
-from gm_assist.tui.widgets.panel import Panel
+from gm_assist.tui.widgets.panel import HeaderBar, TextPanel
 
 _SEAT_ACTIONS = {"J": "join", "L": "leave", "S": "seats", "G": "concede"}
 _CORRECTION_ACTIONS = {"F": "correct", "N": "memo", "K": "clear-pin"}
@@ -55,15 +53,15 @@ class GameScreen(Page):
     ]
     AUTO_FOCUS = "#moves"
 
-    def __init__(self, flow: GameFlow) -> None:
+    def __init__(self, flow: GameInputFlow) -> None:
         super().__init__()
         self.flow = flow
         self.header, self.moves = HeaderBar(), KeyMenu(id="moves")
-        self.now, self.prompt = Vertical(id="now"), Panel(id="prompt")
-        self.recent = Panel(id="log", tail=True)
-        self.offers: list[Offer] = []
+        self.now, self.prompt = Vertical(id="now"), TextPanel(id="prompt")
+        self.recent = TextPanel(id="log", tail=True)
+        self.offers: list[MenuOffer] = []
 
-    def showing(self) -> object:
+    def redraw_key(self) -> object:
         game = self.flow.game
         return (
             game,
@@ -82,9 +80,9 @@ class GameScreen(Page):
     def menus(self) -> Sequence[KeyMenu]:
         return [self.moves]
 
-    def show_offers(self, view: View, offers: Sequence[Offer]) -> None:
+    def show_offers(self, view: View, offers: Sequence[MenuOffer]) -> None:
         """Fill the menu of moves, with the cursor on the item that Enter takes."""
-        paint, self.offers = Painter(view), list(offers)
+        paint, self.offers = PlayerNamePainter(view), list(offers)
         items = [
             MenuItem(offer.key, paint(offer.label), offer.run, offer.closed, offer.aside) for offer in offers
         ]
@@ -102,20 +100,20 @@ class GameScreen(Page):
             else view.log.recent(most)
         )
 
-    def card_offers(self, key: str) -> list[Offer]:
+    def card_offers(self, key: str) -> list[MenuOffer]:
         """Return the offer to read the players' variant cards, or no offers if nobody has such a card."""
-        view, deck = self.flow.view, VariantsKey.of(self.flow.game.book.scenario).variants
+        view, deck = self.flow.view, VariantsSchemaMixin.of(self.flow.game.book.scenario).variants
         if deck is None or not any(map(VariantsView(view).variants_of, view.seats)):
             return []
         return [
-            Offer(
+            MenuOffer(
                 key,
                 f"Read the {deck.name} cards",
                 lambda: self._open_text("Cards", cards_in_play(self.flow.view)),
             )
         ]
 
-    def offer_more(self, *choices: Choice) -> None:
+    def offer_more(self, *choices: AnswerChoice) -> None:
         """Open the More menu: these choices, then changes of seats, and then ways to correct a mistake."""
         game, view = self.flow.game, self.flow.view
         useless = {
@@ -126,15 +124,17 @@ class GameScreen(Page):
         for key, name in (({} if view.over else _SEAT_ACTIONS) | _CORRECTION_ACTIONS).items():
             if not useless.get(name):
                 action = view.book.builtin(name)
-                choices += (Choice(partial(self.take_by_name, action), action.label, key=key),)
-        self.host.open_page(Pick("More", Question("What else?", "pick", choices), lambda run: run()))
+                choices += (AnswerChoice(partial(self.take_by_name, action), action.label, key=key),)
+        self.host.open_page(
+            QuestionDialog("More", FormQuestion("What else?", "pick", choices), lambda run: run())
+        )
 
     def palette_commands(self) -> list[PaletteCommand]:
         """Return the palette's entries: the menu's moves, every other action of the game, and the keys."""
         view = self.flow.view
         found = {offer.label: PaletteCommand(offer.label, offer.run) for offer in self.offers}
         for action in view.book.actions.values():
-            usable = view.in_use(action) and not TabletopView(view).governs(action)
+            usable = view.in_use(action) and not MiniaturesView(view).governs(action)
             if usable and action.label not in found and (action.is_correction or not view.over):
                 found[action.label] = PaletteCommand(
                     action.label, partial(self.take_by_name, action), view.book.word_for(action)
@@ -173,7 +173,7 @@ class GameScreen(Page):
         on_view = view.alone or not view.book.field_rules.has_secrets
         seats = [view.active] if view.active in view.people else view.people
         if (seat := seat_of(view.viewer) or (seats[0] if on_view and seats else None)) is None:
-            raise Illegal("A hint can tell of a secret, so ask for it in your private look (p).")
+            raise IllegalCommand("A hint can tell of a secret, so ask for it in your private look (p).")
         self.tell(self.flow.host.hint_for(seat))
 
     def action_next_seat(self) -> None:
@@ -191,7 +191,9 @@ class GameScreen(Page):
         self._open_text("Help", help_lines(self.flow.view))
 
     def action_log(self) -> None:
-        self._open_text("Log", log_lines(self.log_entries(None), Painter(self.flow.view)), from_the_end=True)
+        self._open_text(
+            "Log", log_lines(self.log_entries(None), PlayerNamePainter(self.flow.view)), from_the_end=True
+        )
 
     def action_note(self) -> None:
         self.flow.start(self.flow.game.book.actions["note"])
@@ -210,7 +212,7 @@ class GameScreen(Page):
 
         self.host.open_page(PhonesDialog(self.flow, self.flow.host.start_phones()))
 
-    def _open_text(self, what: str, lines: Sequence[Line], *, from_the_end: bool = False) -> None:
+    def _open_text(self, what: str, lines: Sequence[StyledLine], *, from_the_end: bool = False) -> None:
         title = f"{self.flow.game.book.scenario.title} · {what}"
         self.host.open_page(LongTextScreen(title, lines, from_the_end=from_the_end))
 
@@ -260,7 +262,7 @@ class FullGameScreen(GameScreen):
         self.action_map()
 
     def action_history(self) -> None:
-        from gm_assist.tui.screens.steps import StepsScreen
+        from gm_assist.tui.game.steps import StepsScreen
 
         self.host.open_page(StepsScreen(self.flow.game))
 
@@ -279,13 +281,13 @@ class FullGameScreen(GameScreen):
     """Open the ledger of a game without VP, where the key works although the footer does not list it."""
 
     def action_map(self) -> None:
-        from gm_assist.tui.screens.map import MapScreen
+        from gm_assist.tui.map.screen import MapScreen
 
         if plan := MapView(view := self.flow.view).battlefield():
             self.host.open_page(MapScreen(view, plan))
 
     def action_seats(self) -> None:
-        from gm_assist.tui.flows.bot_set_up import show_seats
+        from gm_assist.tui.game.solo.bot_set_up import show_seats
 
         show_seats(self.flow.host, self.flow.game)
 
@@ -315,7 +317,7 @@ class FullGameScreen(GameScreen):
             "more", [label or "ledger" for _, label, _ in ways], KEYS
         )
         choices = tuple(
-            Choice(run, label, closed, key=key)
+            AnswerChoice(run, label, closed, key=key)
             for key, (run, label, closed) in zip(keys, ways, strict=True)
             if label
         )

@@ -11,13 +11,12 @@ from textual.content import Content
 from textual.widgets import Input, Label
 
 from gm_assist.engine.run.game import Game
-from gm_assist.reports.rule_search import Found, Marked, RuleSearch
+from gm_assist.reports.rule_search import HighlightedText, MatchedSection, RuleSearch
 from gm_assist.text import counted, printable, quoted
 from gm_assist.tui.page import Page, back
-from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line, bullet, line, spaced, styled
-from gm_assist.tui.widgets.header import HeaderBar
+from gm_assist.tui.text.paragraphs import MUTED, STRONG, StyledLine, bullet, line, spaced, styled
 from gm_assist.tui.widgets.inputs import TextInput
-from gm_assist.tui.widgets.panel import Panel
+from gm_assist.tui.widgets.panel import HeaderBar, TextPanel
 
 _MATCH_STYLE = "bold reverse"
 _MOST_SECTIONS = 12
@@ -41,7 +40,7 @@ class RuleSearchScreen(Page):
         super().__init__()
         self._game = game
         self._search: RuleSearch | None = None
-        self._header, self._results, self._count = HeaderBar(), Panel(), Label(id="count", markup=False)
+        self._header, self._results, self._count = HeaderBar(), TextPanel(), Label(id="count", markup=False)
         self._query = TextInput(most=100, placeholder="A word, a card's name or a question", id="query")
         self._scroll = VerticalScroll(id="found", can_focus=False)
 
@@ -86,7 +85,7 @@ class RuleSearchScreen(Page):
         self.action_scroll(pages * max(self._scroll.size.height - 1, 1))
 
 
-def _highlighted(marked: Marked, style: str = "") -> Content:
+def _highlighted(marked: HighlightedText, style: str = "") -> Content:
     """Return a search result's text with the words that matched highlighted."""
     content = styled(marked.text, style)
     for span in marked.spans:
@@ -95,11 +94,11 @@ def _highlighted(marked: Marked, style: str = "") -> Content:
     return content
 
 
-def _found_lines(found: Sequence[Found]) -> list[Line]:
+def _found_lines(found: Sequence[MatchedSection]) -> list[StyledLine]:
     """Return the search results as lines, grouped under the titles of their sections."""
     groups = [
         [
-            Line(_highlighted(section.title, "bold underline")),
+            StyledLine(_highlighted(section.title, "bold underline")),
             *(
                 bullet(_highlighted(label, STRONG).pad_right(1 if label.text else 0) + _highlighted(text))
                 for label, text in section.hits

@@ -6,30 +6,36 @@ from typing import TYPE_CHECKING, ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from gm_assist.engine.model.line_kinds import LineKind
+from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.viewers import REFEREE
 from gm_assist.engine.rules.action import NEXT, Action
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.view import MapView
-from gm_assist.mechanics.miniatures.view import TabletopView
-from gm_assist.reports.map_shapes import Highlight, scene_of
+from gm_assist.mechanics.miniatures.view import MiniaturesView
+from gm_assist.reports.map_shapes import MapHighlight, miniatures_overlay
 from gm_assist.session.clock import ClockReading
 from gm_assist.session.privacy import has_pin
-from gm_assist.tui.flows.game_flow import GameFlow
-from gm_assist.tui.flows.offers import Offer
 from gm_assist.tui.game.board import GameDashboard
+from gm_assist.tui.game.flow import GameInputFlow, MenuOffer
 from gm_assist.tui.game.next_phase import NextPhaseFlow
+from gm_assist.tui.game.panel_text import (
+    alert_lines,
+    log_lines,
+    memo_lines,
+    now_lines,
+    phone_lines,
+    stage_heading,
+)
 from gm_assist.tui.game.screen import FullGameScreen
 from gm_assist.tui.game.table_menu import MoveMenuBuilder
+from gm_assist.tui.map.panel import MapPanel
 from gm_assist.tui.page import back
-from gm_assist.tui.text.notes import alert_lines, log_lines, memo_lines, now_lines, phone_lines, stage_heading
-from gm_assist.tui.text.paint import Painter
-from gm_assist.tui.text.paragraphs import STRONG, Line, Paragraphs, styled
-from gm_assist.tui.widgets.map_panel import MapPanel
+from gm_assist.tui.text.paint import PlayerNamePainter
+from gm_assist.tui.text.paragraphs import STRONG, StyledLine, WrappedLines, styled
 
 if TYPE_CHECKING:  # the bots are slow to import
-    from gm_assist.tui.flows.battle import BattleControls, BattleQuestion
-    from gm_assist.tui.flows.bots import BotRunner
+    from gm_assist.tui.game.solo.battle import BattleControls, BattleQuestion
+    from gm_assist.tui.game.solo.bots import BotRunner
 
 _ROWS_WITHOUT_ORDERS = 12
 """The rows of the window that never list orders. A miniature's orders get a third of the other rows."""
@@ -56,11 +62,11 @@ class TableScreen(FullGameScreen):
         Binding("escape", "put_down", show=False),
     ]
 
-    def __init__(self, flow: GameFlow, bots: Callable[[], "BotRunner | None"]) -> None:
+    def __init__(self, flow: GameInputFlow, bots: Callable[[], "BotRunner | None"]) -> None:
         super().__init__(flow)
         self._bots, self._log_rows = bots, 0
-        self._log_lines: list[Line] = []
-        self._message_lines: list[Line] = []
+        self._log_lines: list[StyledLine] = []
+        self._message_lines: list[StyledLine] = []
         self._desk: BattleControls | None = None
         self._asking: BattleQuestion | None = None
         self.board = GameDashboard(self.now, self.prompt, self.moves, self.recent)
@@ -68,21 +74,21 @@ class TableScreen(FullGameScreen):
     def body(self) -> ComposeResult:
         yield from (self.header, self.board)
 
-    def showing(self) -> object:
+    def redraw_key(self) -> object:
         bots, reading = self._bots(), self._clock_reading()
         return (
-            super().showing(),
+            super().redraw_key(),
             bots and (bots.running, bots.thinking, bots.live.attempt, bots.learning.share),
             reading and reading.running,
-            (desk := self._order_desk()) and desk.showing(),
+            (desk := self._order_desk()) and desk.redraw_key(),
         )
 
     def _order_desk(self) -> "BattleControls | None":
         """Return the object that takes miniatures' orders, on the public screen of a game with positions."""
-        if self.secret or not (TabletopView(self.flow.view).mode() and (bots := self._bots())):
+        if self.secret or not (MiniaturesView(self.flow.view).mode() and (bots := self._bots())):
             return None
         if self._desk is None:
-            from gm_assist.tui.flows.battle import BattleControls
+            from gm_assist.tui.game.solo.battle import BattleControls
 
             self._desk = BattleControls(self.flow, bots)
         return self._desk
@@ -106,27 +112,27 @@ class TableScreen(FullGameScreen):
                 now_lines(view) + phone_lines(view, menu) + memo_lines(view, self.note_draft())
             )
             self.show_offers(view, usual.offers())
-        scene = scene_of(
-            self.flow.game, self.flow.host.fresh_after, asking.highlight if asking else Highlight()
+        scene = miniatures_overlay(
+            self.flow.game, self.flow.host.fresh_after, asking.highlight if asking else MapHighlight()
         )
         self._log_rows = rows = self.board.show(view, menu.following_player(), self._clock_reading(), scene)
         entries = self.log_entries(max(rows, 1) * (4 if scene else 1))
         entries = [
             entry
             for entry in entries
-            if entry.kind not in (LineKind.WALK, LineKind.BOT_AIM)
+            if entry.kind not in (LogLineKind.WALK, LogLineKind.BOT_AIM)
             or entry.serial > self.flow.host.fresh_after
         ]
-        self._log_lines = log_lines(entries, Painter(view), self.flow.host.fresh_after)
+        self._log_lines = log_lines(entries, PlayerNamePainter(view), self.flow.host.fresh_after)
         self.show_message(self._message_lines)
 
     def _room_for_orders(self) -> int:
         return min(max((self.app.size.height - _ROWS_WITHOUT_ORDERS) // 3, 3), 9)
 
-    def show_message(self, lines: list[Line]) -> None:
+    def show_message(self, lines: list[StyledLine]) -> None:
         """Show a message at the end of the log if it fits there, which saves laying the screen out again."""
         self._message_lines = lines
-        fits = len(Paragraphs(lines).rows(self.recent.content_size.width)) <= self._log_rows
+        fits = len(WrappedLines(lines).rows(self.recent.content_size.width)) <= self._log_rows
         self.recent.show(self._log_lines + lines if fits else self._log_lines)
         super().show_message([] if fits else lines)
 
@@ -167,7 +173,7 @@ class TableScreen(FullGameScreen):
             self._desk.back_out()
 
     def map_clicked(self, event: MapPanel.Clicked) -> None:
-        if (desk := self._order_desk()) and event.point and TabletopView(self.flow.view).is_deployed():
+        if (desk := self._order_desk()) and event.point and MiniaturesView(self.flow.view).is_deployed():
             desk.click(event.point, event.token)
         else:
             super().map_clicked(event)
@@ -187,11 +193,11 @@ class TableScreen(FullGameScreen):
 
     def action_clock(self) -> None:
         if (clock := self.flow.host.clock) and (reading := clock.read()):
-            clock.work("pause" if reading.running else "start" if reading.left else "restart")
+            clock.run_command("pause" if reading.running else "start" if reading.left else "restart")
 
     def action_restart_clock(self) -> None:
         if clock := self.flow.host.clock:
-            clock.work("restart")
+            clock.run_command("restart")
 
     def action_add_time(self, sign: int) -> None:
         if (clock := self.flow.host.clock) and (reading := clock.read()):
@@ -201,14 +207,14 @@ class TableScreen(FullGameScreen):
     def _clock_reading(self) -> ClockReading | None:
         return self.flow.host.clock.read() if self.flow.host.clock else None
 
-    def _measurement_offers(self, view: View) -> list[Offer]:
+    def _measurement_offers(self, view: View) -> list[MenuOffer]:
         """Return the offer to open the map's measurements, while a real table is being set up."""
         plan = MapView(view).battlefield() if not view.turn and MapView(view).is_on_screen() else None
-        if plan is None or TabletopView(view).mode() == "screen":
+        if plan is None or MiniaturesView(view).mode() == "screen":
             return []
         placing = any(feature.shape == "placed" for feature in plan.features)
         return [
-            Offer("M", "Measurements, and a legal layout" if placing else "Measurements", self.action_map)
+            MenuOffer("M", "Measurements, and a legal layout" if placing else "Measurements", self.action_map)
         ]
 
 

@@ -12,10 +12,10 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.message import Message
 from textual.widgets import Button, OptionList, SelectionList
 
-from gm_assist.engine.arguments.questions import Question
+from gm_assist.engine.arguments.questions import FormQuestion
 from gm_assist.engine.arguments.words import SEPARATORS
 from gm_assist.engine.run.game import Game
-from gm_assist.errors import GmError, Invalid
+from gm_assist.errors import GmError, InvalidInput
 from gm_assist.session.any_roles import new_deal
 from gm_assist.session.role_lists import EXAMPLE
 from gm_assist.session.role_sets import (
@@ -29,14 +29,12 @@ from gm_assist.session.role_sets import (
 )
 from gm_assist.session.roster import read_roster, roster_from_line, spell_roster
 from gm_assist.text import is_plain, listing, quoted
-from gm_assist.tui.dialogs.confirm import ConfirmDialog
-from gm_assist.tui.dialogs.pick import Pick
+from gm_assist.tui.dialogs import ConfirmDialog, QuestionDialog
 from gm_assist.tui.page import Page, PageHost, back
-from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, Line, line, styled
-from gm_assist.tui.widgets.header import HeaderBar
+from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, StyledLine, line, styled
 from gm_assist.tui.widgets.inputs import OptionSelect, TextInput, WholeFormDraft
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
-from gm_assist.tui.widgets.panel import Panel, retitle
+from gm_assist.tui.widgets.panel import HeaderBar, TextPanel, retitle
 
 _LONGEST_LIST = 1200
 _REFEREE = {"no": "No: nobody can see another's role.", "yes": "Yes: one person may see every role."}
@@ -72,7 +70,9 @@ class ListInput(TextInput):
             text = f", {text}" if before.strip() and before.rstrip()[-1] not in SEPARATORS else text
             text = f"{text}, " if after.strip() and after.lstrip()[0] not in SEPARATORS else text
         if len(before + text + after) > _LONGEST_LIST:
-            raise Invalid(f"That is too long for one deal: a list has at most {_LONGEST_LIST:,} characters.")
+            raise InvalidInput(
+                f"That is too long for one deal: a list has at most {_LONGEST_LIST:,} characters."
+            )
         self.replace(text, start, end)
 
 
@@ -104,7 +104,7 @@ class AnyRolesScreen(Page):
     ) -> None:
         super().__init__()
         self._sets = StoredRoleSetsFlow(self.host)
-        self._header, self._kept, self._no_sets = HeaderBar(), KeyMenu(), Panel()
+        self._header, self._kept, self._no_sets = HeaderBar(), KeyMenu(), TextPanel()
         defaults = {
             "roles": roles.spelled() if roles else "",
             "names": spell_roster(names),
@@ -121,7 +121,7 @@ class AnyRolesScreen(Page):
         self._knowing_list = SelectionList[str](compact=True)
         self._knowing_label = _label("Which roles know each other?", "Space ticks")
         self._referee = OptionSelect(_REFEREE, draft.values["referee"])
-        self._preview, self._button = Panel(id="pile"), Button("Deal", compact=True)
+        self._preview, self._button = TextPanel(id="pile"), Button("Deal", compact=True)
         self._knowing = set[str](draft.values["knowing"])
         """The roles whose players are to know each other. A role stays here while its name is retyped."""
         self._shared: list[str] = []
@@ -147,7 +147,7 @@ class AnyRolesScreen(Page):
         self.tell(self._draft.NOTICE if self._draft.is_resumed else "")
         self._sets.read()
 
-    def showing(self) -> object:
+    def redraw_key(self) -> object:
         return self._entered(), self._sets.sets
 
     def draw(self) -> None:
@@ -165,7 +165,7 @@ class AnyRolesScreen(Page):
             self.set_focus(self._roles)
         try:
             roles = parse_roles(self._roles.value)
-        except Invalid as fault:
+        except InvalidInput as fault:
             self._list_shared_roles([])
             self._preview.show([line(str(fault), MUTED)] if self._roles.value.strip() else [])
         else:
@@ -286,18 +286,18 @@ class AnyRolesScreen(Page):
             self._knowing_list.highlighted = 0 if shared else None
 
 
-def _label(question: str, hint: str = "") -> Panel:
-    label = Panel()
-    label.show([Line(styled(question, MUTED) + styled(f"  {hint}", FAINT))])
+def _label(question: str, hint: str = "") -> TextPanel:
+    label = TextPanel()
+    label.show([StyledLine(styled(question, MUTED) + styled(f"  {hint}", FAINT))])
     return label
 
 
-def _pile_lines(roles: RoleSet, players: str) -> list[Line]:
+def _pile_lines(roles: RoleSet, players: str) -> list[StyledLine]:
     """Return a line that says how the roles and the players have been read, or why they do not fit."""
     try:
         if names := roster_from_line(players):
             return [line(f"✓ {roles.pile_in_words(len(names))}.", STRONG)]
-    except Invalid as fault:
+    except InvalidInput as fault:
         return [line(str(fault), MUTED)]
     fewest, most = roles.player_counts[0], roles.player_counts[-1]
     sizes = str(fewest) if fewest == most else f"{fewest} to {most}"
@@ -320,8 +320,8 @@ class StoredRoleSetsFlow:
 
     def ask_to_keep(self, roles: RoleSet) -> None:
         """Ask for a name, and store a set of roles under it."""
-        question = Question("What is this set called?", "text")
-        self.host.open_page(Pick("Keep this set", question, partial(self._keep, roles)))
+        question = FormQuestion("What is this set called?", "text")
+        self.host.open_page(QuestionDialog("Keep this set", question, partial(self._keep, roles)))
 
     def ask_to_forget(self, name: str) -> None:
         """Ask for confirmation, and delete the stored set with this name."""

@@ -16,32 +16,31 @@ from textual.suggester import Suggester
 from textual.widget import Widget
 from textual.widgets import Button, Static
 
-from gm_assist.club.index import Index
-from gm_assist.club.players import Roster, completion, read_merges
-from gm_assist.engine.arguments.kinds import LONGEST_NAME, YesNoKind, name_fault
+from gm_assist.club.index import SavedGamesIndex
+from gm_assist.club.players import ClubRoster, completion, read_merges
+from gm_assist.engine.arguments.kinds import LONGEST_NAME, YesNoArgumentType, name_fault
 from gm_assist.engine.arguments.words import SEPARATORS
 from gm_assist.engine.rules.action import Command
-from gm_assist.engine.rules.rulebook import Option, Rulebook
+from gm_assist.engine.rules.rulebook import GameOption, Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
-from gm_assist.errors import Invalid, Refusal
+from gm_assist.errors import CommandRefused, InvalidInput
 from gm_assist.scenario.field_store import Seat, seats_up_to
 from gm_assist.session.roster import check_no_stray_address, read_roster
 from gm_assist.session.seats import seat_at_the_start
 from gm_assist.tui.home.saved_games import follow_index
 from gm_assist.tui.page import Page, back
 from gm_assist.tui.text.paint import chip
-from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line, line, spaced, styled
-from gm_assist.tui.widgets.header import HeaderBar
+from gm_assist.tui.text.paragraphs import MUTED, STRONG, StyledLine, line, spaced, styled
 from gm_assist.tui.widgets.inputs import OptionSelect, TextInput, WholeFormDraft
-from gm_assist.tui.widgets.panel import Panel, retitle
+from gm_assist.tui.widgets.panel import HeaderBar, TextPanel, retitle
 
-_SOLO_OPTION = Option(
+_SOLO_OPTION = GameOption(
     "solo",
     "Does one person play every seat?",
     {"no": "No: secrets are kept behind the curtain.", "yes": "Yes: Tab switches seats, with no curtain."},
     "no",
-    YesNoKind(),
+    YesNoArgumentType(),
 )
 
 
@@ -151,7 +150,10 @@ class NewGameScreen(Page):
         self._values = list(map(_field_for, self._options, draft.values["options"]))
         self._known_names: list[str] = []
         """The names of the club's players, for completion. The list is empty until the saves are read."""
-        self._about, self._seat_labels = Panel(id="about"), [Panel(classes="seat") for _ in self._names]
+        self._about, self._seat_labels = (
+            TextPanel(id="about"),
+            [TextPanel(classes="seat") for _ in self._names],
+        )
         self._button = Button("Deal" if just_deal else "Start the game", compact=True)
         self._fields: list[Widget] = [
             *self._names,
@@ -187,7 +189,7 @@ class NewGameScreen(Page):
                 for option, value in pairs[self._ruling_count :]:
                     yield from (Static(styled(option.question, MUTED)), value)
 
-    def _advice(self, option: Option) -> Content:
+    def _advice(self, option: GameOption) -> Content:
         spec = self._book.scenario.options.get(option.name)
         advice = spec and ((self.host.phones and spec.advice_with_phones) or spec.advice)
         return styled(f" {advice}" if advice else "", STRONG)
@@ -200,7 +202,7 @@ class NewGameScreen(Page):
         self.tell(" ".join([*self._book.notices, *([self._draft.NOTICE] if self._draft.is_resumed else [])]))
         follow_index(self, self._take_index)
 
-    def showing(self) -> object:
+    def redraw_key(self) -> object:
         return dict(self._bots), self._offers_names
 
     def draw(self) -> None:
@@ -208,7 +210,7 @@ class NewGameScreen(Page):
         self._about.show(spaced([hint, [line(self._book.scenario.summary, MUTED)]]))
         for place, tag in enumerate(self._seat_labels):
             bot = styled(f" {self._bots[place]}" if place in self._bots else "", MUTED)
-            tag.show([Line(lead=chip(str(place + 1), Seat(place + 1)) + bot)])
+            tag.show([StyledLine(lead=chip(str(place + 1), Seat(place + 1)) + bot)])
             tag.styles.width = 4 + bot.cell_length
 
     @property
@@ -302,8 +304,8 @@ class NewGameScreen(Page):
             }
         )
 
-    def _take_index(self, index: Index) -> None:
-        self._known_names = Roster(index.entries, read_merges()).names()
+    def _take_index(self, index: SavedGamesIndex) -> None:
+        self._known_names = ClubRoster(index.entries, read_merges()).names()
 
     def _completion(self, field: NameInput, typed: str) -> str | None:
         """Return the known name that completes what is typed, leaving out the names in other seats."""
@@ -315,7 +317,7 @@ class NewGameScreen(Page):
         """Play as much of the last game's set-up as the new game accepts, and say how much that was."""
         commands = self._prefill.set_up
         for count in range(len(commands), 0, -1):  # a late change may not fit a game that has just begun
-            with suppress(Refusal):
+            with suppress(CommandRefused):
                 game.play(*commands[:count])
                 whole = (
                     "The last game's set-up" if count == len(commands) else "Only a part of the last set-up"
@@ -334,7 +336,7 @@ class NewGameScreen(Page):
 
     def _fill_from(self, place: int, names: Sequence[str]) -> None:
         if len(names) > (room := len(self._names) - place):
-            raise Invalid(f"That is {len(names)} names, and there is room for {room} from here.")
+            raise InvalidInput(f"That is {len(names)} names, and there is room for {room} from here.")
         _check_lengths(names)
         for field, name in zip(self._names[place:], names, strict=False):
             field.replace_all(name)
@@ -350,7 +352,7 @@ class NewGameScreen(Page):
             self.action_move(-1)
 
 
-def _options_asked(book: Rulebook, *, just_deal: bool) -> tuple[list[Option], list[Option]]:
+def _options_asked(book: Rulebook, *, just_deal: bool) -> tuple[list[GameOption], list[GameOption]]:
     """Return the options that the form asks for: the rulings, and the numbers that house rules can change."""
     has_secrets = book.field_rules.has_secrets
     numbers = [book.options[name] for name, spec in book.scenario.options.items() if spec.rule_number]
@@ -367,8 +369,8 @@ def _options_asked(book: Rulebook, *, just_deal: bool) -> tuple[list[Option], li
 def _check_lengths(names: Sequence[str]) -> None:
     """Refuse a name that its field could not hold, so that none is cut short without a word."""
     if long := next((name for name in names if len(name) > LONGEST_NAME), None):
-        raise Invalid(name_fault(long, ()))
+        raise InvalidInput(name_fault(long, ()))
 
 
-def _field_for(option: Option, word: str) -> OptionSelect | TextInput:
+def _field_for(option: GameOption, word: str) -> OptionSelect | TextInput:
     return OptionSelect(option.choices, word) if option.choices else TextInput(word, most=9)

@@ -11,21 +11,20 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Input
 
-from gm_assist.club.entries import Entry
-from gm_assist.club.index import Index, index_in_steps
+from gm_assist.club.entries import SavedGameEntry
+from gm_assist.club.index import SavedGamesIndex, index_in_steps
 from gm_assist.errors import SaveInUse
 from gm_assist.journal.disk import is_open
-from gm_assist.journal.saves import Version, delete_save
+from gm_assist.journal.saves import SaveFileVersion, delete_save
 from gm_assist.scenario.field_store import Seat
 from gm_assist.text import counted, unaccented
-from gm_assist.tui.dialogs.confirm import ConfirmDialog
+from gm_assist.tui.dialogs import ConfirmDialog
 from gm_assist.tui.page import Page, back
 from gm_assist.tui.text.paint import colour_of
-from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line, fitted, joined, line, styled
-from gm_assist.tui.widgets.header import HeaderBar
+from gm_assist.tui.text.paragraphs import MUTED, STRONG, StyledLine, fitted, joined, line, styled
 from gm_assist.tui.widgets.inputs import TextInput
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem, key_at
-from gm_assist.tui.widgets.panel import Panel, retitle
+from gm_assist.tui.widgets.panel import HeaderBar, TextPanel, retitle
 
 SAVES_PER_PAGE = 20
 _DATE_WIDTH = len("31 Dec 12:00")
@@ -47,15 +46,17 @@ class SavedGamesScreen(Page):
     ]
     AUTO_FOCUS = "#saves"
 
-    def __init__(self, saves: Sequence[Version], deleted: Callable[[Version], object]) -> None:
+    def __init__(
+        self, saves: Sequence[SaveFileVersion], deleted: Callable[[SaveFileVersion], object]
+    ) -> None:
         super().__init__()
         self._saves, self._deleted = list(saves), deleted
-        self._entries: dict[str, Entry] = {}
+        self._entries: dict[str, SavedGameEntry] = {}
         self._texts: dict[str, str] = {}
         """The text that a search looks through for each save, keyed by file name."""
         self._found, self._start, self._unread = self._saves, 0, 0
         self._open_elsewhere: set[Path] = set()
-        self._header, self._list, self._details = HeaderBar(), KeyMenu(id="saves"), Panel(id="details")
+        self._header, self._list, self._details = HeaderBar(), KeyMenu(id="saves"), TextPanel(id="details")
         self._search = TextInput(most=80, placeholder="/ searches by player, scenario, date or result")
 
     def body(self) -> ComposeResult:
@@ -68,15 +69,15 @@ class SavedGamesScreen(Page):
         self.set_interval(1, self._watch_locks)
 
     @property
-    def _shown(self) -> list[Version]:
+    def _shown(self) -> list[SaveFileVersion]:
         return self._found[self._start : self._start + SAVES_PER_PAGE]
 
     @property
-    def _chosen(self) -> Version | None:
+    def _chosen(self) -> SaveFileVersion | None:
         at = self._list.highlighted or 0
         return self._shown[at] if at < len(self._shown) else None
 
-    def showing(self) -> object:
+    def redraw_key(self) -> object:
         listed = self._shown, len(self._found), self._entries, self._open_elsewhere
         return listed, self._search.value, self._chosen, self.focused
 
@@ -117,7 +118,7 @@ class SavedGamesScreen(Page):
             return (self.focused is self._search) == (action == "to_the_list")
         return super().check_action(action, parameters)
 
-    def on_key_menu_chosen(self, event: KeyMenu.Chosen) -> None:
+    def on_key_menu_item_chosen(self, event: KeyMenu.ItemChosen) -> None:
         self.host.act(partial(self.host.resume, event.item.value))
 
     def on_option_list_option_highlighted(self) -> None:
@@ -162,7 +163,7 @@ class SavedGamesScreen(Page):
             ConfirmDialog("Delete this save?", words, "Yes, delete it", partial(self._delete, save))
         )
 
-    def _delete(self, save: Version) -> None:
+    def _delete(self, save: SaveFileVersion) -> None:
         delete_save(save.path)
         self._deleted(save)
         self._saves = [other for other in self._saves if other != save]
@@ -170,7 +171,7 @@ class SavedGamesScreen(Page):
         follow_index(self, self._take_index)  # its other versions now stand differently
         self.tell(f"{save.path.name} is deleted.")
 
-    def _take_index(self, index: Index) -> None:
+    def _take_index(self, index: SavedGamesIndex) -> None:
         self._entries, self._unread = {entry.file: entry for entry in index.entries}, index.unread
         self._texts, chosen = {}, self._chosen if self._start or self._list.highlighted else None
         self._sort_by_date()
@@ -192,7 +193,7 @@ class SavedGamesScreen(Page):
         self._start = min(self._start, max(len(self._found) - 1, 0) // SAVES_PER_PAGE * SAVES_PER_PAGE)
         self._watch_locks()
 
-    def _text_of(self, save: Version) -> str:
+    def _text_of(self, save: SaveFileVersion) -> str:
         if (name := save.path.name) not in self._texts:
             self._texts[name] = unaccented(_searched_text(name, self._entries.get(name)))
         return self._texts[name]
@@ -210,7 +211,7 @@ def _short_date(played: datetime, now: datetime) -> str:
     return f"{played:%d %b %H:%M}" if played.year == now.year else f"{played:%d %b %Y}"
 
 
-def save_row(entry: Entry, width: int, *, in_play: bool = False) -> Content:
+def save_row(entry: SavedGameEntry, width: int, *, in_play: bool = False) -> Content:
     """Return a save's row in a list, with columns for its date, scenario, players and state of play."""
     if not entry.players:
         return styled(fitted(f"{entry.file} · cannot be opened", width), MUTED)
@@ -226,7 +227,7 @@ def save_row(entry: Entry, width: int, *, in_play: bool = False) -> Content:
     return joined(cells, " ")
 
 
-def _save_details(path: Path, entry: Entry | None) -> list[Line]:
+def _save_details(path: Path, entry: SavedGameEntry | None) -> list[StyledLine]:
     """Return a save's description in full, including whatever its row had to cut short."""
     if entry is None or not entry.players:
         return [line(path.name, MUTED)]
@@ -234,12 +235,12 @@ def _save_details(path: Path, entry: Entry | None) -> list[Line]:
         None, [f"{entry.when:%Y-%m-%d %H:%M}", path.name, entry.relation, entry.damaged and "damaged"]
     )
     return [
-        Line(joined([styled(entry.title, STRONG), _player_names(entry, ", "), styled(entry.standing)])),
+        StyledLine(joined([styled(entry.title, STRONG), _player_names(entry, ", "), styled(entry.standing)])),
         line(" · ".join(map(str, notes)), MUTED),
     ]
 
 
-def _searched_text(file: str, entry: Entry | None) -> str:
+def _searched_text(file: str, entry: SavedGameEntry | None) -> str:
     """Return the text that a search matches a save by: its file name, date, scenario, players and result."""
     if entry is None or not entry.players:
         return file
@@ -248,7 +249,7 @@ def _searched_text(file: str, entry: Entry | None) -> str:
     return " ".join([file, dates, entry.title, *names, entry.standing, _status_of(entry)])
 
 
-def _status_of(entry: Entry) -> str:
+def _status_of(entry: SavedGameEntry) -> str:
     if entry.damaged:
         return "damaged"
     if entry.relation and not entry.latest:
@@ -256,20 +257,20 @@ def _status_of(entry: Entry) -> str:
     return f"✓ {entry.standing}" if entry.over else entry.standing
 
 
-def _player_names(entry: Entry, between: str) -> Content:
+def _player_names(entry: SavedGameEntry, between: str) -> Content:
     return joined(
         (styled(player.name, f"bold {colour_of(Seat(player.seat))}") for player in entry.players), between
     )
 
 
-def follow_index(page: Page, take: Callable[[Index], object]) -> None:
+def follow_index(page: Page, take: Callable[[SavedGamesIndex], object]) -> None:
     """Read the index of saved games in a worker thread, and pass it to `take` as each batch is added.
 
     The reading stops when the page closes, so that indexing many saves never holds up quitting.
     """
     host, step = page.host, partial(next, index_in_steps())
 
-    def go_on(index: Index) -> None:
+    def go_on(index: SavedGamesIndex) -> None:
         if page in host.pages:
             take(index)
             if index.unread:

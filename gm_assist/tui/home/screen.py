@@ -14,17 +14,17 @@ from textual.containers import Horizontal, VerticalGroup
 
 from gm_assist.catalog.catalog import in_brief
 from gm_assist.catalog.loading import load_scenario
-from gm_assist.club.entries import Entry
+from gm_assist.club.entries import SavedGameEntry
 from gm_assist.club.players import read_merges
 from gm_assist.club.reading import date_of, entry_of
-from gm_assist.engine.arguments.questions import Choice, Question
+from gm_assist.engine.arguments.questions import AnswerChoice, FormQuestion
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.engine.views.view import View
-from gm_assist.errors import Invalid
-from gm_assist.journal.saves import Summary, Version, not_in_play, saved_games, summarise
+from gm_assist.errors import InvalidInput
+from gm_assist.journal.saves import SavedGameSummary, SaveFileVersion, not_in_play, saved_games, summarise
 from gm_assist.mechanics.battlefield.geometry import BattlefieldMap
 from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.scenario.field_store import seats_up_to
@@ -32,15 +32,15 @@ from gm_assist.scenario.schema.phases import PhaseSpec
 from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.session.just_deal import can_be_dealt, just_deal_options
 from gm_assist.text import listing
-from gm_assist.tui.dialogs.pick import Pick
+from gm_assist.tui.dialogs import QuestionDialog
+from gm_assist.tui.game.panel_text import title_of
 from gm_assist.tui.home.saved_games import SavedGamesScreen, save_row
+from gm_assist.tui.map.panel import MapPanel
 from gm_assist.tui.page import Page, PageHost, PaletteCommand
-from gm_assist.tui.text.notes import title_of
-from gm_assist.tui.text.paint import Painter, big_letters
-from gm_assist.tui.text.paragraphs import ERROR, FAINT, MUTED, STRONG, Line, line, spaced, styled
+from gm_assist.tui.text.paint import PlayerNamePainter, big_letters
+from gm_assist.tui.text.paragraphs import ERROR, FAINT, MUTED, STRONG, StyledLine, line, spaced, styled
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
-from gm_assist.tui.widgets.map_panel import MapPanel
-from gm_assist.tui.widgets.panel import Panel, light_up, retitle
+from gm_assist.tui.widgets.panel import TextPanel, light_up, retitle
 
 _ROWS_FOR_LARGE_TITLE = 28
 _MOST_SAVES_OFFERED = 20
@@ -72,16 +72,16 @@ class HomeScreen(Page):
         self._books, self._saves = self.host.library.books, ResumableSaves(self.host)
         self._maps: dict[str, tuple[View, BattlefieldMap] | None] = {}
         self._may_start_workers = False
-        self._title_text, self._broken = Panel(id="title"), Panel(id="broken")
+        self._title_text, self._broken = TextPanel(id="title"), TextPanel(id="broken")
         self._continue, self._last, self._go = (
             VerticalGroup(id="continue"),
-            Panel(),
+            TextPanel(),
             KeyMenu(id="go", can_focus=False),
         )
         self._scenarios, self._saved = KeyMenu(id="scenarios"), KeyMenu(id="saved")
         self._preview, self._about, self._map = (
             Horizontal(id="preview", classes="box"),
-            Panel(id="about"),
+            TextPanel(id="about"),
             MapPanel(id="map"),
         )
 
@@ -121,7 +121,7 @@ class HomeScreen(Page):
         self._saves.start_reading()
         self._draw_preview(*self.app.size)
 
-    def showing(self) -> object:
+    def redraw_key(self) -> object:
         saves = self._saves.offered, len(self._saves.all), len(self._saves.read)
         return saves, self._scenarios.highlighted, len(self._maps)
 
@@ -134,9 +134,9 @@ class HomeScreen(Page):
             else None
         )
         self._title_text.show(
-            [*(Line(lead=styled(row, STRONG)) for row in name), Line(motto)]
+            [*(StyledLine(lead=styled(row, STRONG)) for row in name), StyledLine(motto)]
             if name
-            else [Line(motto, styled("gm-assist  ", STRONG))]
+            else [StyledLine(motto, styled("gm-assist  ", STRONG))]
         )
         self._draw_last_game()
         self._draw_preview(width, height)
@@ -191,16 +191,16 @@ class HomeScreen(Page):
 
     def action_rematch(self) -> None:
         if (game := (self._saves.first or summarise(self._saves.offered[0])).game) is None:
-            raise Invalid("The last game cannot be opened.")
+            raise InvalidInput("The last game cannot be opened.")
         self.host.rematch(game)
 
     def action_playtest(self) -> None:
         from gm_assist.playtest.plan import ExperimentPlan
-        from gm_assist.tui.screens.lab import LabScreen
+        from gm_assist.tui.lab.screen import PlaytestScreen
 
         def open_lab(name: str) -> None:
             path = self.host.library.path_of(name)
-            self.host.open_page(LabScreen(self.host, load_scenario(path), path, ExperimentPlan(name)))
+            self.host.open_page(PlaytestScreen(self.host, load_scenario(path), path, ExperimentPlan(name)))
 
         self._ask_scenario("Playtest", open_lab)
 
@@ -246,7 +246,7 @@ class HomeScreen(Page):
             self._go.show([MenuItem("enter", styled("New game"), self.action_new_game)])
             return
         paint, label = (
-            Painter(view),
+            PlayerNamePainter(view),
             "See how the last game ended" if view and view.over else "Resume the last game",
         )
         if passed_over:
@@ -254,7 +254,7 @@ class HomeScreen(Page):
         if view and view.active and not view.just_deal:
             label += f": it is {view.name(view.active)}'s go"
         self._last.show(
-            [Line(paint(describe_save(last) if last else self._saves.offered[0].path.name, STRONG))]
+            [StyledLine(paint(describe_save(last) if last else self._saves.offered[0].path.name, STRONG))]
         )
         self._go.show(
             [MenuItem("enter", paint(label), partial(self.host.resume, self._saves.offered[0].path))]
@@ -291,14 +291,16 @@ class HomeScreen(Page):
     ) -> None:
         """Ask for a scenario, out of those that `fits` accepts, and pass its id to `then`."""
         choices = tuple(
-            Choice(name, f"{scenario.title} ({scenario.game})" if scenario.game else scenario.title)
+            AnswerChoice(name, f"{scenario.title} ({scenario.game})" if scenario.game else scenario.title)
             for name, scenario in self._books.scenarios.items()
             if fits is None or fits(self._books[name])
         )
         if not choices:
-            raise Invalid("No scenario for this could be loaded.")
+            raise InvalidInput("No scenario for this could be loaded.")
         likely = list(self._books)[self._scenarios.highlighted or 0]
-        self.host.open_page(Pick(title, Question("Which scenario?", "pick", choices, likely=likely), then))
+        self.host.open_page(
+            QuestionDialog(title, FormQuestion("Which scenario?", "pick", choices, likely=likely), then)
+        )
 
 
 def _starting_map(books: Mapping[str, Rulebook], name: str) -> tuple[View, BattlefieldMap] | None:
@@ -313,8 +315,8 @@ def _starting_map(books: Mapping[str, Rulebook], name: str) -> tuple[View, Battl
 class ReplayedSave(NamedTuple):
     """A saved game that has been replayed, with its summary and its entry in the index of saves."""
 
-    summary: Summary
-    entry: Entry
+    summary: SavedGameSummary
+    entry: SavedGameEntry
 
 
 class ResumableSaves:
@@ -327,10 +329,10 @@ class ResumableSaves:
         self.host = host
         self.all = saved_games()
         self.offered = self._not_open_elsewhere()
-        self.read: dict[Version, ReplayedSave] = {}
+        self.read: dict[SaveFileVersion, ReplayedSave] = {}
 
     @property
-    def first(self) -> Summary | None:
+    def first(self) -> SavedGameSummary | None:
         """The summary of the save that Enter resumes, or None until that save has been read."""
         found = self.read.get(self.offered[0]) if self.offered else None
         return found.summary if found else None
@@ -346,25 +348,27 @@ class ResumableSaves:
         if self._not_open_elsewhere() != self.offered:
             self._list_afresh()
 
-    def forget(self, deleted: Version) -> None:
+    def forget(self, deleted: SaveFileVersion) -> None:
         """Stop offering a save that has been deleted."""
         self.all = [save for save in self.all if save.path != deleted.path]
         self._list_afresh()
 
-    def _not_open_elsewhere(self) -> list[Version]:
+    def _not_open_elsewhere(self) -> list[SaveFileVersion]:
         return list(islice(not_in_play(self.all), _MOST_SAVES_OFFERED))
 
     def _list_afresh(self) -> None:
         self.offered = self._not_open_elsewhere()
         self.host.in_background(saved_games, self._take_saves)
 
-    def _take_saves(self, saves: list[Version]) -> None:
+    def _take_saves(self, saves: list[SaveFileVersion]) -> None:
         self.all = saves
         self.offered = self._not_open_elsewhere()
         self.start_reading()
 
 
-def _replay_saves(saves: Sequence[Version], among: Sequence[Version]) -> dict[Version, ReplayedSave]:
+def _replay_saves(
+    saves: Sequence[SaveFileVersion], among: Sequence[SaveFileVersion]
+) -> dict[SaveFileVersion, ReplayedSave]:
     """Replay some saves. `among` is every save, which shows whether each is the latest file of its game."""
     latest = {save.game: save for save in reversed(among)}
     return {
@@ -373,7 +377,7 @@ def _replay_saves(saves: Sequence[Version], among: Sequence[Version]) -> dict[Ve
     }
 
 
-def describe_save(save: Summary) -> str:
+def describe_save(save: SavedGameSummary) -> str:
     """Return a line about a saved game: its scenario, how far it got, its players and its date."""
     if (view := save.view) is None:
         return f"{save.path.name} · cannot be opened"
@@ -391,7 +395,7 @@ def _player_range(scenario: Scenario) -> str:
     return str(seats.min) if seats.min == seats.max else f"{seats.min} to {seats.max}"
 
 
-def _preview_lines(scenario: Scenario) -> list[Line]:
+def _preview_lines(scenario: Scenario) -> list[StyledLine]:
     """Return the preview of a scenario: its summary, game, players, turns, secrets and phases."""
     turns = scenario.turns or "no limit"
     if option := scenario.options.get(turns.removeprefix("options.")):
@@ -411,7 +415,7 @@ def _preview_lines(scenario: Scenario) -> list[Line]:
         "Set-up": _phase_names(scenario.phases.setup),
         "A turn": _phase_names(scenario.phases.turn),
     }
-    listed = [Line(styled(text), styled(f"{label:<9}", FAINT)) for label, text in facts.items() if text]
+    listed = [StyledLine(styled(text), styled(f"{label:<9}", FAINT)) for label, text in facts.items() if text]
     return spaced([[line(scenario.summary)] if scenario.summary else [], listed])
 
 

@@ -12,19 +12,18 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import DataTable, Tab, Tabs
 
-from gm_assist.club.entries import Entry
-from gm_assist.club.index import Index
-from gm_assist.club.players import Merges, merge_names, read_merges, unmerge_name
-from gm_assist.club.standings import Listing, Standings, by_game, by_player, by_role, heading
-from gm_assist.engine.arguments.questions import Choice, Question
-from gm_assist.errors import Invalid
+from gm_assist.club.entries import SavedGameEntry
+from gm_assist.club.index import SavedGamesIndex
+from gm_assist.club.players import MergedPlayerNames, merge_names, read_merges, unmerge_name
+from gm_assist.club.standings import Standings, StandingsTable, by_game, by_player, by_role, heading
+from gm_assist.engine.arguments.questions import AnswerChoice, FormQuestion
+from gm_assist.errors import InvalidInput
 from gm_assist.text import counted, listing, printable, quoted, unaccented
-from gm_assist.tui.dialogs.pick import Pick
+from gm_assist.tui.dialogs import QuestionDialog
 from gm_assist.tui.home.saved_games import follow_index
 from gm_assist.tui.page import Page, back
-from gm_assist.tui.text.paragraphs import ERROR, MUTED, STRONG, Line, line, styled
-from gm_assist.tui.widgets.header import HeaderBar
-from gm_assist.tui.widgets.panel import Panel
+from gm_assist.tui.text.paragraphs import ERROR, MUTED, STRONG, StyledLine, line, styled
+from gm_assist.tui.widgets.panel import HeaderBar, TextPanel
 
 _TABS = {"Players": by_player, "Roles": by_role, "Games": by_game}
 _MOST_ROWS = 200
@@ -46,16 +45,16 @@ class StandingsScreen(Page):
     ]
     AUTO_FOCUS = "DataTable"
 
-    def __init__(self, merges: Merges) -> None:
+    def __init__(self, merges: MergedPlayerNames) -> None:
         super().__init__()
         self._tab = "Players"
-        self._index: Index | None = None
+        self._index: SavedGamesIndex | None = None
         self._merges, self._standings = merges, Standings([], merges)
-        self._header, self._notes = HeaderBar(), Panel(id="notes")
+        self._header, self._notes = HeaderBar(), TextPanel(id="notes")
         self._tabs = Tabs(*(Tab(f"{key} {name}", id=name) for key, name in enumerate(_TABS, 1)))
         self._tabs.can_focus = False
         self._table: DataTable[Text] = DataTable(id="standings", cursor_type="row")
-        self._listed: Listing | None = None
+        self._listed: StandingsTable | None = None
         self._listed_width = 0
 
     def body(self) -> ComposeResult:
@@ -65,7 +64,7 @@ class StandingsScreen(Page):
         self._header.title = "Standings"
         follow_index(self, self._take_index)
 
-    def showing(self) -> object:
+    def redraw_key(self) -> object:
         return self._standings, self._tab, self._table.cursor_row
 
     def draw(self) -> None:
@@ -101,18 +100,22 @@ class StandingsScreen(Page):
     def action_scenario(self) -> None:
         titles = Standings(self._entries, self._merges).titles
         choices = (
-            Choice(None, "Every scenario"),
-            *(Choice(name, title) for name, title in sorted(titles.items())),
+            AnswerChoice(None, "Every scenario"),
+            *(AnswerChoice(name, title) for name, title in sorted(titles.items())),
         )
-        question = Question("Which scenario?", "pick", choices, likely=self._standings.scenario)
+        question = FormQuestion("Which scenario?", "pick", choices, likely=self._standings.scenario)
         self.host.open_page(
-            Pick("Standings", question, lambda scenario: self._add_up(scenario, self._standings.since))
+            QuestionDialog(
+                "Standings", question, lambda scenario: self._add_up(scenario, self._standings.since)
+            )
         )
 
     def action_since(self) -> None:
-        question = Question("From which day on? Type it as YYYY-MM-DD, or nothing for all time.", "text")
+        question = FormQuestion("From which day on? Type it as YYYY-MM-DD, or nothing for all time.", "text")
         self.host.open_page(
-            Pick("Standings", question, lambda day: self._add_up(self._standings.scenario, _parse_day(day)))
+            QuestionDialog(
+                "Standings", question, lambda day: self._add_up(self._standings.scenario, _parse_day(day))
+            )
         )
 
     def action_merge(self) -> None:
@@ -121,23 +124,25 @@ class StandingsScreen(Page):
         roster = self._standings.roster
         apart = {spelling, *roster.met_by(spelling)}
         if not (others := [name for name in roster.names() if name not in apart]):
-            raise Invalid(f"{spelling} has been at one table with every other player, so is none of them.")
+            raise InvalidInput(
+                f"{spelling} has been at one table with every other player, so is none of them."
+            )
         others.sort(key=lambda name: -SequenceMatcher(None, unaccented(name), unaccented(spelling)).ratio())
-        choices = tuple(Choice(name, name) for name in others)
+        choices = tuple(AnswerChoice(name, name) for name in others)
         merge = partial(merge_names, self._entries, spelling)
-        question = Question(f"{spelling} is another spelling of whose name?", "pick", choices)
-        self.host.open_page(Pick("Merge names", question, partial(self._change_names, merge)))
+        question = FormQuestion(f"{spelling} is another spelling of whose name?", "pick", choices)
+        self.host.open_page(QuestionDialog("Merge names", question, partial(self._change_names, merge)))
 
     def action_unmerge(self) -> None:
         choices = tuple(
-            Choice(spelling, f"{spelling}, merged into {name}")
+            AnswerChoice(spelling, f"{spelling}, merged into {name}")
             for spelling, name in self._merges.pairs.items()
         )
-        question = Question("Who is a player of their own after all?", "pick", choices)
-        self.host.open_page(Pick("Unmerge", question, partial(self._change_names, unmerge_name)))
+        question = FormQuestion("Who is a player of their own after all?", "pick", choices)
+        self.host.open_page(QuestionDialog("Unmerge", question, partial(self._change_names, unmerge_name)))
 
     @property
-    def _entries(self) -> list[Entry]:
+    def _entries(self) -> list[SavedGameEntry]:
         return self._index.entries if self._index else []
 
     @property
@@ -149,19 +154,19 @@ class StandingsScreen(Page):
     def _change_names(self, change: Callable[[str], str], name: str) -> None:
         self.host.in_background(lambda: (change(name), read_merges()), self._take_merges)
 
-    def _take_merges(self, changed: tuple[str, Merges]) -> None:
+    def _take_merges(self, changed: tuple[str, MergedPlayerNames]) -> None:
         words, self._merges = changed
         self._add_up(self._standings.scenario, self._standings.since)
         self.tell(words)
 
-    def _take_index(self, index: Index) -> None:
+    def _take_index(self, index: SavedGamesIndex) -> None:
         self._index = index
         self._add_up(self._standings.scenario, self._standings.since)
 
     def _add_up(self, scenario: str | None, since: date | None) -> None:
         self._standings = Standings(self._entries, self._merges, scenario, since)
 
-    def _show_table(self, table: Listing) -> None:
+    def _show_table(self, table: StandingsTable) -> None:
         """Fill the table widget, cutting wide columns short so that all of them fit the window."""
         same_tab = self._listed is not None and self._listed.columns == table.columns
         at, self._listed = self._table.cursor_row if same_tab else 0, table
@@ -189,7 +194,7 @@ class StandingsScreen(Page):
         self._table.add_rows(rows[1:])
         self._table.move_cursor(row=at)
 
-    def _note_lines(self, table: Listing) -> list[Line]:
+    def _note_lines(self, table: StandingsTable) -> list[StyledLine]:
         """Return the notes under the table: about the row at the cursor, and about anything left out."""
         if self._index is None or self._index.unread:
             return [
@@ -225,4 +230,4 @@ def _parse_day(typed: str) -> date | None:
     try:
         return datetime.strptime(typed.strip(), "%Y-%m-%d").date() if typed.strip() else None
     except ValueError:
-        raise Invalid(f"{quoted(typed)} is not a day. Type it like {date.today()}.") from None
+        raise InvalidInput(f"{quoted(typed)} is not a day. Type it like {date.today()}.") from None

@@ -8,7 +8,7 @@ from functools import lru_cache
 from rich.cells import cell_len
 from textual.content import Content, Span
 
-from gm_assist.engine.views.viewpoint import Viewpoint
+from gm_assist.engine.views.viewpoint import BaseGameView
 from gm_assist.scenario.field_store import Seat
 from gm_assist.scenario.limits import MOST_PLAYERS
 from gm_assist.text import printable
@@ -66,13 +66,13 @@ def _pattern(names: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w)(?P<name>{anyone})(?!\w)|(?:(?<!\w)\w{{1,2}})?(?P<suit>[{''.join(_SUITS)}])")
 
 
-class Painter:
+class PlayerNamePainter:
     """Colours the players' names and the playing cards wherever they occur in a text.
 
     It goes by the words alone, so a colour can reveal nothing that the words do not.
     """
 
-    def __init__(self, view: Viewpoint | None = None) -> None:
+    def __init__(self, view: BaseGameView | None = None) -> None:
         self._names = {seat: view.name(seat) for seat in view.seats} if view else {}
         self._seats = {printable(name): seat for seat, name in self._names.items()}
         self._pattern = _pattern(tuple(self._names.values()))

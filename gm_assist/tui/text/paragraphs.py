@@ -39,7 +39,7 @@ def fitted(text: str, cells: int) -> str:
     return set_cell_size(text, cells) if cell_len(text) <= cells else set_cell_size(text, cells - 1) + "…"
 
 
-class Line(NamedTuple):
+class StyledLine(NamedTuple):
     """A line of styled text that wraps to as many rows as it needs, beside an optional margin."""
 
     body: Content = NOTHING
@@ -58,35 +58,35 @@ class Line(NamedTuple):
         return [self.lead + first, *(row.pad_left(self.lead.cell_length) for row in rest)]
 
 
-GAP = Line()
+GAP = StyledLine()
 
 
-def line(text: str, style: str = "") -> Line:
+def line(text: str, style: str = "") -> StyledLine:
     """Return a line of text in a single style."""
-    return Line(styled(text, style))
+    return StyledLine(styled(text, style))
 
 
-def bullet(body: Content) -> Line:
+def bullet(body: Content) -> StyledLine:
     """Return a line with a bullet in its margin."""
-    return Line(body, styled("• ", FAINT))
+    return StyledLine(body, styled("• ", FAINT))
 
 
-def spaced(groups: Iterable[Iterable[Line]]) -> list[Line]:
+def spaced(groups: Iterable[Iterable[StyledLine]]) -> list[StyledLine]:
     """Join groups of lines into one list, with a blank line between the groups. Empty groups are dropped."""
     return [member for group in map(list, groups) if group for member in (*group, GAP)][:-1]
 
 
-class Paragraphs(Visual):
+class WrappedLines(Visual):
     """A list of styled lines in the form that any Textual widget can show.
 
     If there are too many rows, the last are cut off; or with `tail`, as for a log, the first.
     """
 
-    def __init__(self, lines: Iterable[Line], *, tail: bool = False) -> None:
+    def __init__(self, lines: Iterable[StyledLine], *, tail: bool = False) -> None:
         self.lines, self._tail = list(lines), tail
         self._wrapped: tuple[int, list[Content]] = (-1, [])
 
-    def looks_like(self, other: "Paragraphs") -> bool:
+    def looks_like(self, other: "WrappedLines") -> bool:
         """Say whether two sets of lines have the same words and styles. `Content` compares only words."""
         return self.lines == other.lines and all(
             mine.spans == theirs.spans

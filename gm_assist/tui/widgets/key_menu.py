@@ -10,11 +10,11 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import OptionList
 
-from gm_assist.engine.arguments.questions import BY_THE_APP, Choice, Question
-from gm_assist.engine.views.viewpoint import Viewpoint
+from gm_assist.engine.arguments.questions import BY_THE_APP, AnswerChoice, FormQuestion
+from gm_assist.engine.views.viewpoint import BaseGameView
 from gm_assist.scenario.field_store import Seat
 from gm_assist.tui.text.paint import in_keys, key_width, keycap
-from gm_assist.tui.text.paragraphs import FAINT, MUTED, NOTHING, STRONG, Line, Paragraphs, styled
+from gm_assist.tui.text.paragraphs import FAINT, MUTED, NOTHING, STRONG, StyledLine, WrappedLines, styled
 
 # Never y, which confirms, nor o, which overrules, nor c, which plays a card.
 KEYS = "123456789abdefghijkmnqstvwxz" + "ABDEFGHIJKLMNQSTVWXZ"
@@ -36,15 +36,15 @@ class MenuItem(NamedTuple):
     detail: str = ""
     """A further line of text under the label."""
 
-    def lines(self, key_cells: int) -> list[Line]:
+    def lines(self, key_cells: int) -> list[StyledLine]:
         """Return the item as styled lines, with a margin for key names of `key_cells` cells."""
         lead = keycap(self.key, key_cells, closed=bool(self.closed)) + styled(self.mark, STRONG)
         body = self.label.stylize_before(STRONG) if self.key == "enter" else self.label
         if self.closed:
             body = body.stylize_before(MUTED) + styled(f" ✗ {in_keys(self.closed)}", FAINT)
-        first = Line(body, lead, NOTHING if self.closed else styled(self.aside, FAINT))
+        first = StyledLine(body, lead, NOTHING if self.closed else styled(self.aside, FAINT))
         return (
-            [first, Line(styled(self.detail, MUTED), styled(" " * lead.cell_length))]
+            [first, StyledLine(styled(self.detail, MUTED), styled(" " * lead.cell_length))]
             if self.detail
             else [first]
         )
@@ -59,7 +59,7 @@ class KeyMenu(OptionList):
     """A menu whose items are chosen by their shortcut keys, by a click, or with the arrows and Enter."""
 
     @dataclass
-    class Chosen(Message):
+    class ItemChosen(Message):
         """The message that a menu posts when one of its items is chosen."""
 
         item: MenuItem
@@ -68,12 +68,12 @@ class KeyMenu(OptionList):
         super().__init__(id=id, markup=False)
         self.can_focus = can_focus
         self.items: list[MenuItem] = []
-        self._prompts: list[Paragraphs] = []
+        self._prompts: list[WrappedLines] = []
 
     def show(self, items: Sequence[MenuItem], cursor: int | None = None) -> None:
         """Show these items, with the cursor at the index `cursor`. Only changed items are redrawn."""
         self.items, cells = list(items), key_width(item.key for item in items)
-        old, self._prompts = self._prompts, [Paragraphs(item.lines(cells)) for item in items]
+        old, self._prompts = self._prompts, [WrappedLines(item.lines(cells)) for item in items]
         if len(old) != len(items):
             self.set_options(self._prompts)
         else:
@@ -100,16 +100,16 @@ class KeyMenu(OptionList):
         ):
             return False
         event.stop()
-        self.post_message(self.Chosen(item))
+        self.post_message(self.ItemChosen(item))
         return True
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         event.stop()
         if event.option_index < len(self.items):
-            self.post_message(self.Chosen(self.items[event.option_index]))
+            self.post_message(self.ItemChosen(self.items[event.option_index]))
 
 
-def seat_key(seat: Seat, view: Viewpoint) -> str:
+def seat_key(seat: Seat, view: BaseGameView) -> str:
     """Return the key that chooses a player in any menu, which follows their place at the table."""
     return KEYS[view.seat_number(seat) - 1]
 
@@ -143,7 +143,7 @@ class MenuKeyMemory:
 
 
 def keys_of(
-    question: Question, view: Viewpoint | None = None, memory: MenuKeyMemory | None = None
+    question: FormQuestion, view: BaseGameView | None = None, memory: MenuKeyMemory | None = None
 ) -> list[str | None]:
     """Return the shortcut key of each of a question's choices.
 
@@ -158,7 +158,9 @@ def keys_of(
     return [key or next(given) for key in fixed]
 
 
-def _fixed_key(choice: Choice, choices: Sequence[Choice], view: Viewpoint | None) -> str | None:
+def _fixed_key(
+    choice: AnswerChoice, choices: Sequence[AnswerChoice], view: BaseGameView | None
+) -> str | None:
     """Return the key that a choice has whatever else is in the menu, or None if any free key will do."""
     if choice.seat and view:
         return seat_key(choice.seat, view)

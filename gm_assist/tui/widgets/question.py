@@ -9,16 +9,16 @@ from textual.containers import VerticalGroup
 from textual.message import Message
 from textual.widgets import Input, OptionList
 
-from gm_assist.engine.arguments.questions import BY_THE_APP, Choice, Question
+from gm_assist.engine.arguments.questions import BY_THE_APP, AnswerChoice, FormQuestion
 from gm_assist.engine.views.view import View
 from gm_assist.scenario.field_store import FieldValue
-from gm_assist.session.drafts import Draft
+from gm_assist.session.drafts import TextDraft
 from gm_assist.text import listing
-from gm_assist.tui.text.paint import Painter
-from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line, styled
+from gm_assist.tui.text.paint import PlayerNamePainter
+from gm_assist.tui.text.paragraphs import MUTED, STRONG, StyledLine, styled
 from gm_assist.tui.widgets.inputs import TextInput
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem, MenuKeyMemory, keys_of
-from gm_assist.tui.widgets.panel import Panel
+from gm_assist.tui.widgets.panel import TextPanel
 
 _LONGEST_INLINE_DESCRIPTION = 90
 """The most characters of a description beside its choice. Longer ones go under the menu, one at a time."""
@@ -48,15 +48,15 @@ class QuestionWidget(VerticalGroup):
     def __init__(self, *, cursor: bool = True) -> None:
         """Make the widget. With no `cursor`, only a choice's own key picks it, so a held Enter cannot."""
         super().__init__()
-        self.prompt, self.menu, self.typing = Panel(), KeyMenu(can_focus=cursor), TextInput()
-        self.footnote = Panel()
-        self.question: Question | None = None
-        self.overrulable: Choice | None = None
+        self.prompt, self.menu, self.typing = TextPanel(), KeyMenu(can_focus=cursor), TextInput()
+        self.footnote = TextPanel()
+        self.question: FormQuestion | None = None
+        self.overrulable: AnswerChoice | None = None
         """The unavailable choice that was last tried, if overruling the rules would allow it."""
         self._marked: list[FieldValue] = []
         self._choice_keys: list[str | None] = []
         self._descriptions: dict[FieldValue, str] = {}
-        self._paint = Painter()
+        self._paint = PlayerNamePainter()
         self._shows_old_draft = False
 
     def compose(self) -> ComposeResult:
@@ -69,12 +69,12 @@ class QuestionWidget(VerticalGroup):
 
     def ask(
         self,
-        question: Question | None,
+        question: FormQuestion | None,
         view: View | None = None,
         memory: MenuKeyMemory | None = None,
         *,
         again: bool = False,
-        draft: Draft | None = None,
+        draft: TextDraft | None = None,
     ) -> None:
         """Show a question, or hide the widget if `question` is None.
 
@@ -84,11 +84,11 @@ class QuestionWidget(VerticalGroup):
         self.menu.display, self.typing.display = bool(question and not self.is_typed), self.is_typed
         if question is None:
             return
-        self._paint, self._choice_keys = Painter(view), keys_of(question, view, memory)
+        self._paint, self._choice_keys = PlayerNamePainter(view), keys_of(question, view, memory)
         self._descriptions = (
             view.notes.descriptions([choice.value for choice in question.choices]) if view and memory else {}
         )
-        self.prompt.show([Line(self._paint(question.prompt, STRONG))])
+        self.prompt.show([StyledLine(self._paint(question.prompt, STRONG))])
         self.typing.wants_letters = question.style == "text"
         if not again:
             self._marked = []
@@ -120,7 +120,7 @@ class QuestionWidget(VerticalGroup):
         event.stop()
         self.post_message(self.AnswerGiven(event.value))
 
-    def on_key_menu_chosen(self, event: KeyMenu.Chosen) -> None:
+    def on_key_menu_item_chosen(self, event: KeyMenu.ItemChosen) -> None:
         event.stop()
         choice, question = event.item.value, self.question
         if question is None or choice not in question.choices:
@@ -181,10 +181,10 @@ class QuestionWidget(VerticalGroup):
         else:
             text = "This is your draft. Ctrl+U clears it." if self._shows_old_draft else ""
         self.footnote.set_class(len(text) > 0 and bool(self._descriptions), "-long")
-        self.footnote.show_or_hide([Line(self._paint(text, MUTED))] if text else [])
+        self.footnote.show_or_hide([StyledLine(self._paint(text, MUTED))] if text else [])
 
 
-def _likeliest_choice(question: Question) -> int:
+def _likeliest_choice(question: FormQuestion) -> int:
     """Return the index of the choice to start on: the likely answer, the app's roll or the first allowed."""
     open_ = {place: choice.value for place, choice in enumerate(question.choices) if not choice.closed}
     likely = [place for place, value in open_.items() if value is not None and value == question.likely]

@@ -3,11 +3,11 @@
 import pytest
 
 from gm_assist.engine.arguments.questions import BY_THE_APP
-from gm_assist.engine.commands.forms import Form
+from gm_assist.engine.commands.forms import CommandForm
 from gm_assist.engine.commands.language import spell_command
 from gm_assist.engine.model.viewers import REFEREE, TABLE
-from gm_assist.engine.views.menus import Menu
-from gm_assist.errors import Illegal, Invalid
+from gm_assist.engine.views.menus import ActionMenu
+from gm_assist.errors import IllegalCommand, InvalidInput
 from tests.scripted_game import ScriptedGame
 
 ANN, BOB, CY, DEE = 1, 2, 3, 4
@@ -22,7 +22,7 @@ def reach(phase, deal="Bob=guild Cy=arcanist Dee=outcast"):
 
 
 def form(table, action, *answers, viewer=TABLE):
-    made = Form(table.game, viewer, table.game.book.actions[action])
+    made = CommandForm(table.game, viewer, table.game.book.actions[action])
     for answer in answers:
         made.answer(answer)
     return made
@@ -33,7 +33,7 @@ def open_choices(made):
 
 
 def entries(table, viewer=TABLE):
-    return {entry.action.name: entry for entry in Menu(table.game, viewer).entries()}
+    return {entry.action.name: entry for entry in ActionMenu(table.game, viewer).entries()}
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,8 @@ def test_back_forgets_the_last_answer():
 
 
 @pytest.mark.parametrize(
-    ("cost", "error"), [("7", Illegal), ("-1", Illegal), ("six", Invalid), (" ", Invalid)]
+    ("cost", "error"),
+    [("7", IllegalCommand), ("-1", IllegalCommand), ("six", InvalidInput), (" ", InvalidInput)],
 )
 def test_a_refused_answer_leaves_the_question_open(cost, error):
     made = form(reach("hiring"), "hire", BOB, "Jake", "minion")
@@ -169,7 +170,7 @@ def test_an_entry_is_closed_when_every_choice_is():
 def test_the_open_choice_follows_the_set_up():
     table, owed = reach("deployment"), []
     for line in ("order Bob Cy Dee", "next", "target Bob Cy", "next"):
-        owed.append([(action := Menu(table.game, who).owed()) and action.name for who in (TABLE, BOB)])
+        owed.append([(action := ActionMenu(table.game, who).owed()) and action.name for who in (TABLE, BOB)])
         table.do(line)
     assert owed == [["order", "target"], ["quarter", "target"], [None, "target"], [None, None]]
 
@@ -178,25 +179,25 @@ def test_a_guest_is_awaited_until_they_have_looked_and_picked():
     table = costumes().do("deal", "target Bob Cy", "target Cy Bob")
     table.game.look(BOB)
     table.game.look(DEE)
-    assert Menu(table.game, TABLE).awaited() == [CY, DEE]
+    assert ActionMenu(table.game, TABLE).awaited() == [CY, DEE]
     table.do("deal", "target Bob Cy")
-    assert Menu(table.game, TABLE).awaited() == [BOB, CY, DEE]
+    assert ActionMenu(table.game, TABLE).awaited() == [BOB, CY, DEE]
 
 
 def test_the_menu_says_what_next_would_settle():
     table = reach("targets").do("target Cy Bob")
-    assert Menu(table.game, TABLE).defaults() == ["The app picks a secret target for Bob and Dee."]
-    assert Menu(reach("hiring").game, TABLE).defaults() == []
+    assert ActionMenu(table.game, TABLE).defaults() == ["The app picks a secret target for Bob and Dee."]
+    assert ActionMenu(reach("hiring").game, TABLE).defaults() == []
 
 
 def test_the_menu_knows_who_follows_only_in_activation():
     table = reach("initiative").do("order Dee Cy Bob Ann")
-    assert Menu(table.game, TABLE).following_player() is None
-    assert Menu(table.do("next", "kill Cy").game, TABLE).following_player() == BOB
+    assert ActionMenu(table.game, TABLE).following_player() is None
+    assert ActionMenu(table.do("next", "kill Cy").game, TABLE).following_player() == BOB
 
 
 @pytest.mark.parametrize("phase", ["targets", "activation", "end-phase"])
 def test_the_tables_menu_does_not_vary_with_a_secret(phase):
     one, other = reach(phase), reach(phase, "Bob=resurrectionist Cy=neverborn Dee=guild")
     assert entries(one) == entries(other)
-    assert Menu(one.game, TABLE).awaited() == Menu(other.game, TABLE).awaited()
+    assert ActionMenu(one.game, TABLE).awaited() == ActionMenu(other.game, TABLE).awaited()

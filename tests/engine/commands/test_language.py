@@ -5,7 +5,7 @@ import pytest
 from gm_assist.engine.arguments.words import split_words
 from gm_assist.engine.commands.language import complete, parse_command, spell_command
 from gm_assist.engine.rules.action import Command
-from gm_assist.errors import Ambiguous, Illegal, Invalid
+from gm_assist.errors import AmbiguousInput, IllegalCommand, InvalidInput
 from tests.scripted_game import ScriptedGame
 
 DEAL = "deal Bob=guild Cy=arcanist Dee=outcast"
@@ -78,28 +78,28 @@ def test_yes_and_no_have_three_spellings(word, meant):
 @pytest.mark.parametrize(
     ("line", "error", "words"),
     [
-        ("hots Ann", Invalid, 'did you mean "host"'),
-        ("host Zed", Invalid, "Ann, Andy and Bob"),
-        ("host Ann Bob", Invalid, "The form is"),
-        ("rename Ann", Invalid, "The form is"),
-        ('host "Ann', Invalid, "quote"),
-        ("vp Ann two", Invalid, "number"),
-        ("set Ann marker=1", Invalid, "markers"),
-        ("next lunch", Invalid, "activation"),
-        ("force", Invalid, "command"),
-        ("view Zed", Invalid, "Zed"),
-        ("new masqerade A B C", Invalid, "masquerade"),
-        ("new masquerade A B C speed=1", Invalid, "seed"),
-        ("new masquerade A B C seed=x", Invalid, "number"),
-        ("new masquerade A B C referee=maybe", Invalid, "yes or no"),
-        ("new masquerade A B C referee=no seed=1", Invalid, "seed"),
-        ("host An", Ambiguous, "Ann or Andy"),
-        ("deal", Illegal, "only in costumes"),
-        ("done", Illegal, "only"),
-        ("finish", Illegal, "turn"),
-        ("reveal", Illegal, "over"),
-        ("undo", Illegal, "nothing"),
-        ("redo", Illegal, "nothing"),
+        ("hots Ann", InvalidInput, 'did you mean "host"'),
+        ("host Zed", InvalidInput, "Ann, Andy and Bob"),
+        ("host Ann Bob", InvalidInput, "The form is"),
+        ("rename Ann", InvalidInput, "The form is"),
+        ('host "Ann', InvalidInput, "quote"),
+        ("vp Ann two", InvalidInput, "number"),
+        ("set Ann marker=1", InvalidInput, "markers"),
+        ("next lunch", InvalidInput, "activation"),
+        ("force", InvalidInput, "command"),
+        ("view Zed", InvalidInput, "Zed"),
+        ("new masqerade A B C", InvalidInput, "masquerade"),
+        ("new masquerade A B C speed=1", InvalidInput, "seed"),
+        ("new masquerade A B C seed=x", InvalidInput, "number"),
+        ("new masquerade A B C referee=maybe", InvalidInput, "yes or no"),
+        ("new masquerade A B C referee=no seed=1", InvalidInput, "seed"),
+        ("host An", AmbiguousInput, "Ann or Andy"),
+        ("deal", IllegalCommand, "only in costumes"),
+        ("done", IllegalCommand, "only"),
+        ("finish", IllegalCommand, "turn"),
+        ("reveal", IllegalCommand, "over"),
+        ("undo", IllegalCommand, "nothing"),
+        ("redo", IllegalCommand, "nothing"),
     ],
 )
 def test_a_refusal_is_invalid_ambiguous_or_illegal_and_says_what_would_do(line, error, words):

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gm_assist.engine.arguments.kinds import name_fault
-from gm_assist.errors import Invalid
+from gm_assist.errors import InvalidInput
 from gm_assist.session.roster import (
     read_roster,
     roster_from_arguments,
@@ -136,7 +136,7 @@ def test_a_comma_stays_in_a_name_that_is_in_quotes_or_in_a_column():
     ],
 )
 def test_a_roster_that_could_mean_other_people_is_refused_with_the_cause(text, cause):
-    with pytest.raises(Invalid, match=cause):
+    with pytest.raises(InvalidInput, match=cause):
         read_roster(text)
 
 
@@ -144,7 +144,7 @@ def test_a_roster_that_could_mean_other_people_is_refused_with_the_cause(text, c
 @pytest.mark.parametrize("header", ["Name,RSVP\n", "Name,Will you attend?\n", "Name,Friday\n", ""])
 def test_a_sheet_never_seats_someone_whose_reply_is_not_yes(header, reply):
     assert read_roster(f"{header}Una,Going\nWyn,Yes\nXan,Going") == ["Una", "Wyn", "Xan"]
-    with pytest.raises(Invalid, match=r"Vic.* not playing"):
+    with pytest.raises(InvalidInput, match=r"Vic.* not playing"):
         roster_from_arguments([f"{header}Una,Going\nVic,{reply}\nWyn,Yes\nXan,Going"])
 
 
@@ -166,7 +166,7 @@ def test_a_sheet_never_seats_someone_whose_reply_is_not_yes(header, reply):
     ],
 )
 def test_other_ways_to_say_that_someone_is_not_playing_are_refused(text):
-    with pytest.raises(Invalid, match="not playing"):
+    with pytest.raises(InvalidInput, match="not playing"):
         read_roster(text)
 
 
@@ -188,7 +188,7 @@ def test_a_name_can_look_like_a_reply():
 
 @pytest.mark.parametrize("text", ["**Reds**\nUna\nVic\n**Blues**\nWyn", "Table 1\nUna\nVic\n\nTable 2\nWyn"])
 def test_a_heading_is_never_seated(text):
-    with pytest.raises(Invalid, match="may be a title or a heading"):
+    with pytest.raises(InvalidInput, match="may be a title or a heading"):
         read_roster(text)
 
 

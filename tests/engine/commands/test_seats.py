@@ -4,7 +4,7 @@ import pytest
 
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
-from gm_assist.journal.journal import Journal
+from gm_assist.journal.journal import GameJournal
 from gm_assist.script import status_lines
 from gm_assist.session.privacy import has_pin, issue_token, seat_of_token, set_pin
 from gm_assist.session.seats import seat_at_the_start
@@ -247,6 +247,6 @@ def test_all_of_it_survives_a_resume(tmp_path):
     )
     table = ScriptedGame(*lines, "concede Cy", journal=tmp_path / "game.jsonl")
     table.console.close()
-    with Journal.open(tmp_path / "game.jsonl") as journal:
+    with GameJournal.open(tmp_path / "game.jsonl") as journal:
         assert everything_in(journal.game) == everything_in(table.game)
     assert list(table.view()["players"]) == ["Dee", "Cy", "Ann", "Eve"]

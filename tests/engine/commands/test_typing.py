@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from gm_assist.errors import Invalid
+from gm_assist.errors import InvalidInput
 from gm_assist.files import decode
 from gm_assist.reports.writing import script
 from gm_assist.session.roster import roster_from_arguments
@@ -126,7 +126,7 @@ def test_a_roster_comes_through_a_shell(arguments):
     "twin", ["Ann\u200b", "A\u00adnn", "An\u200dn", "Ann\ufe0f", "\u2060Ann", "Ann\u3164", "Ａｎｎ"]
 )
 def test_two_names_cannot_look_alike(twin):
-    with pytest.raises(Invalid, match="already a player"):
+    with pytest.raises(InvalidInput, match="already a player"):
         ScriptedGame(f"new masquerade Ann {twin} Cy")
     assert "already a player" in ScriptedGame(NEW).refused(f"rename Bob {twin}")
 
@@ -226,5 +226,5 @@ def test_short_lines_of_any_letters_and_signs_are_read_in_their_own_encoding():
 
 
 def test_a_count_of_names_shows_how_commas_parted_them():
-    with pytest.raises(Invalid, match='"Ann Bob Cy" and "Dee"'):
+    with pytest.raises(InvalidInput, match='"Ann Bob Cy" and "Dee"'):
         ScriptedGame("new masquerade Ann Bob Cy, Dee")

@@ -8,8 +8,8 @@ import pytest
 from gm_assist.autoplay.cursor import AutoplayCursor
 from gm_assist.autoplay.models import model_of
 from gm_assist.bots.random_bot import random_bot
-from gm_assist.engine.arguments.param import ACTOR, SingleParam
-from gm_assist.engine.model.dice import Dice
+from gm_assist.engine.arguments.param import ACTOR, SingleValueParam
+from gm_assist.engine.model.dice import RandomStream
 from gm_assist.engine.model.private_fields import (
     LEDGER_LENGTH_BEFORE_SCORING,
     OLD_SECRET_COUNT,
@@ -21,7 +21,7 @@ from gm_assist.engine.rules.check import compile_whole_check, first_failed_requi
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.engine.run.playout import Playout
-from gm_assist.mechanics.cards.faces import Faces, details_lister
+from gm_assist.mechanics.cards.faces import DeckCardEffects, details_lister
 from gm_assist.mechanics.order import RESULTS
 from gm_assist.scenario.field_store import GAME
 from tests.engine.test_properties import every_scenario
@@ -35,7 +35,7 @@ def test_an_arguments_compiled_test_finds_fault_with_the_same_values_as_its_mess
     for game in history(book, 1)[::10]:
         things = game.state.things
         for param in (one for action in book.actions.values() for one in action.params):
-            if isinstance(param, SingleParam) and param.kind.style != "text":
+            if isinstance(param, SingleValueParam) and param.kind.style != "text":
                 values = [
                     *param.kind.options(things),
                     *range(-1, len(things)),
@@ -73,7 +73,7 @@ def test_a_playout_comes_to_the_same_state_as_a_recorded_game_and_leaves_its_sou
     first = Game(book, open_game(book, names, {}))
     before = state_of(first)
     for seed in range(3):
-        recorded, playout = first.afresh(seed), Playout(first, seed)
+        recorded, playout = first.restarted(seed), Playout(first, seed)
         for game in (recorded, playout):
             AutoplayCursor(game, odds, Random(seed)).play_out(
                 dict.fromkeys(first.state.things[GAME]["players"], random_bot)
@@ -103,8 +103,8 @@ def chance_of(action):
 
 def test_the_details_listed_for_a_face_are_its_legal_completions():
     found = 0
-    for book in (one for one in shipped().books.values() if one.registry.find(Faces)):
-        faces = {face.action for face in book.registry.find(Faces).faces.values()}
+    for book in (one for one in shipped().books.values() if one.registry.find(DeckCardEffects)):
+        faces = {face.action for face in book.registry.find(DeckCardEffects).faces.values()}
         for game in history(book, 2)[::10]:
             things = game.state.things
             for face, seat in product(filter(details_lister, faces), things[GAME]["players"]):
@@ -117,7 +117,7 @@ def test_the_details_listed_for_a_face_are_its_legal_completions():
 def test_dice_drawn_together_fall_as_they_would_one_by_one():
     rng = Random(1)
     for seed in range(100):
-        together, singly = Dice(seed, "test", 0), Dice(seed, "test", 0)
+        together, singly = RandomStream(seed, "test", 0), RandomStream(seed, "test", 0)
         for _ in range(8):
             limits = [rng.choice([1, 2, 6, 54, 10**6]) for _ in range(rng.choice([0, 1, 5, 20, 90]))]
             assert together.each_below(limits) == [singly.below(limit) for limit in limits]

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from gm_assist.errors import RuleFault, ScenarioError
+from gm_assist.errors import RuleEvaluationError, ScenarioError
 from gm_assist.script import ScriptSession, run_json
 from tests.scripted_game import ScriptedGame, library_of
 
@@ -199,7 +199,7 @@ def test_the_cost_of_a_derived_field_counts_where_it_is_used():
 def test_a_rule_that_cannot_be_worked_out_refuses_the_whole_command(source, words):
     table = game(do=[{"add": {"me.marks": 1}}, {"set": {"me.coins": source}}])
     assert words in table.refused("act Ann")
-    with pytest.raises(RuleFault):
+    with pytest.raises(RuleEvaluationError):
         table.do("act Ann")
 
 

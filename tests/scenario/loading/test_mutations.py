@@ -10,9 +10,9 @@ import pytest
 
 from gm_assist.catalog.files import read_text
 from gm_assist.catalog.loading import compile_text
-from gm_assist.errors import GmError, Refusal, RuleFault, ScenarioError
+from gm_assist.errors import CommandRefused, GmError, RuleEvaluationError, ScenarioError
 from gm_assist.reports.outline import outline
-from gm_assist.scenario.loading.json_text import ScenarioText
+from gm_assist.scenario.loading.json_text import ParsedJsonFile
 from gm_assist.scenario.problems import walk
 from tests.project.test_docs import FILES
 from tests.random_games import RandomGame, history, twin, viewers
@@ -116,7 +116,7 @@ def mutated(original, rng):
 def check_mutation(original, seed):
     """Says whether it loaded. One that did is also outlined and played."""
     try:
-        book = compile_text(ScenarioText(mutated(original, random.Random(seed)), "x.json"))
+        book = compile_text(ParsedJsonFile(mutated(original, random.Random(seed)), "x.json"))
     except ScenarioError as error:
         assert all(
             re.match(r"(x|.*kits.[\w.-]+)\.json:\d+: .+: \S", line) for line in str(error).split("\n")
@@ -184,7 +184,7 @@ def test_a_mutated_command_is_carried_out_or_refused(book):
                     *rng.choices(words + words_of * 3, k=rng.randrange(5)),
                 ]
             )
-            with suppress(Refusal):
+            with suppress(CommandRefused):
                 table.console.run(line.replace("= ", "="))
                 accepted += 1
     assert accepted
@@ -215,7 +215,7 @@ def test_a_rule_cannot_run_the_rules():
 def test_a_fault_in_play_names_the_rule_and_keeps_the_game():
     table = game(tables={"t": {"1-2": 5}}, actions=act({"set": {"me.coins": "tables.t[me.seat]"}}))
     assert "actions.act.do[0]" in table.do("act Bob").refused("act Cy")
-    with pytest.raises(RuleFault, match="no such row"):
+    with pytest.raises(RuleEvaluationError, match="no such row"):
         table.do("act Cy")
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 import gm_assist
-from gm_assist.catalog.catalog import Library
+from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.engine.views.view import View
-from gm_assist.errors import GmError, Invalid, ScenarioError
+from gm_assist.errors import GmError, InvalidInput, ScenarioError
 from tests.scripted_game import ScriptedGame, library_of, shipped
 
 COINS = {"player": {"coins": {"type": "count", "seen": "all", "max": 9}}}
@@ -98,9 +98,9 @@ def test_one_reading_finds_every_mistake():
 def test_a_broken_file_names_its_line_and_stops_no_other(tmp_path):
     (tmp_path / "bad.json").write_text('{\n"id": }')
     (tmp_path / "good.json").write_text(json.dumps(document()))
-    library = Library(tmp_path)
+    library = ScenarioCatalog(tmp_path)
     assert list(library.books) == ["test"]
-    with pytest.raises(Invalid, match=r"bad\.json:2: "):
+    with pytest.raises(InvalidInput, match=r"bad\.json:2: "):
         library.find("bad")
 
 

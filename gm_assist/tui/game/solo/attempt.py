@@ -9,10 +9,10 @@ from textual.app import ComposeResult
 from gm_assist.autoplay.audience import AnnouncedAttempt
 from gm_assist.engine.views.view import View
 from gm_assist.tui.page import Dialog, back
-from gm_assist.tui.text.paint import Painter
-from gm_assist.tui.text.paragraphs import FAINT, STRONG, Line, spaced, styled
+from gm_assist.tui.text.paint import PlayerNamePainter
+from gm_assist.tui.text.paragraphs import FAINT, STRONG, StyledLine, spaced, styled
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
-from gm_assist.tui.widgets.panel import Panel
+from gm_assist.tui.widgets.panel import TextPanel
 
 
 class AttemptDialog(Dialog):
@@ -29,16 +29,16 @@ class AttemptDialog(Dialog):
     ) -> None:
         super().__init__("A bot's attempt")
         self._attempt, self._resolve, self._view = attempt, resolve, view
-        self._text, self._menu = Panel(classes="spaced"), KeyMenu()
+        self._text, self._menu = TextPanel(classes="spaced"), KeyMenu()
 
     def contents(self) -> ComposeResult:
         yield from (self._text, self._menu)
 
     def start(self) -> None:
-        paint = Painter(self._view)
-        lately = [Line(paint(entry.text, FAINT, quiet=True)) for entry in self._view.log.recent(2)]
+        paint = PlayerNamePainter(self._view)
+        lately = [StyledLine(paint(entry.text, FAINT, quiet=True)) for entry in self._view.log.recent(2)]
         words = ", ".join(filter(None, (self._attempt.words, self._attempt.reason)))
-        self._text.show(spaced([lately, [Line(paint(f"{words}.", STRONG))]]))
+        self._text.show(spaced([lately, [StyledLine(paint(f"{words}.", STRONG))]]))
         done, failed = self._attempt.choice.finder.move.outcomes
         items = [
             MenuItem("enter", styled(f"Roll it from the model: {self._attempt.percent:g}%"), None),
@@ -50,7 +50,7 @@ class AttemptDialog(Dialog):
     def menus(self) -> Sequence[KeyMenu]:
         return [self._menu]
 
-    def on_key_menu_chosen(self, event: KeyMenu.Chosen) -> None:
+    def on_key_menu_item_chosen(self, event: KeyMenu.ItemChosen) -> None:
         self.host.act(partial(self._answer, event.item.value))
 
     def _answer(self, success: bool | None) -> None:

@@ -13,43 +13,41 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widgets import OptionList, ProgressBar
 
 from gm_assist.catalog.catalog import in_brief
-from gm_assist.catalog.files import stamps
+from gm_assist.catalog.files import modification_times
 from gm_assist.catalog.loading import load_scenario
 from gm_assist.engine.model.viewers import REFEREE
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
-from gm_assist.errors import GmError, Illegal, Invalid
+from gm_assist.errors import GmError, IllegalCommand, InvalidInput
 from gm_assist.files import write_whole
 from gm_assist.playtest.plan import ExperimentPlan
 from gm_assist.playtest.presets import create_experiment
 from gm_assist.playtest.rendering import LEGEND, report_page
 from gm_assist.playtest.report import ReportHeadline
-from gm_assist.playtest.runs import save_played
+from gm_assist.playtest.simulator import save_played
 from gm_assist.text import counted
-from gm_assist.tui.dialogs.lab_plan import SimulationForm, study_form
-from gm_assist.tui.dialogs.typed_fields import TypedFields
-from gm_assist.tui.flows.host import GameHost
-from gm_assist.tui.flows.lab_run import LabRun
-from gm_assist.tui.page import Page, back
-from gm_assist.tui.screens.steps import StepsScreen
-from gm_assist.tui.text.lab import (
+from gm_assist.tui.dialogs import TextFieldsDialog
+from gm_assist.tui.game.steps import StepsScreen
+from gm_assist.tui.lab.plan import SimulationForm, study_form
+from gm_assist.tui.lab.run import BackgroundExperiment
+from gm_assist.tui.lab.text import (
     PlaytestQuestion,
     chart_lines,
     headline_line,
     questions_for,
     whole_report_lines,
 )
-from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, Paragraphs, fitted, line, styled
-from gm_assist.tui.widgets.header import HeaderBar
+from gm_assist.tui.page import Page, PageHost, back
+from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, WrappedLines, fitted, line, styled
 from gm_assist.tui.widgets.inputs import TextInput
-from gm_assist.tui.widgets.panel import Panel, retitle
+from gm_assist.tui.widgets.panel import HeaderBar, TextPanel, retitle
 
 _SIDE_WIDTH = 26
 _BOX_MARGINS = 5
 """How many columns of the box of charts go to its border, its padding and its scroll bar."""
 
 
-class LabScreen(Page):
+class PlaytestScreen(Page):
     """The screen on which bots playtest a scenario, with a menu of questions, the findings and their charts.
 
     It keeps the run of the study, and a run for each option that has been swept. The plain report of a
@@ -80,21 +78,21 @@ class LabScreen(Page):
         back(action="back"),
     ]
 
-    def __init__(self, host: GameHost, book: Rulebook, path: Path, plan: ExperimentPlan) -> None:
+    def __init__(self, host: PageHost, book: Rulebook, path: Path, plan: ExperimentPlan) -> None:
         super().__init__()
         self._host, self._book, self._path, self._plan = host, book, path, plan
-        self._file_stamps = stamps(book.sources)
-        self.run = LabRun(create_experiment(book, plan))
+        self._file_stamps = modification_times(book.sources)
+        self.run = BackgroundExperiment(create_experiment(book, plan))
         """The study or sweep that was started last."""
         self._runs_by_option = {"": self.run}
-        self._plain_run: LabRun | None = None
+        self._plain_run: BackgroundExperiment | None = None
         """The simulation or comparison whose report fills the screen, if there is one."""
         self._simulation_answers: Sequence[str] = ()
         self._questions = questions_for(self.run.experiment)
         self._headlines: list[ReportHeadline] = []
         self._header, self._progress_bar = HeaderBar(), ProgressBar(1, show_eta=False)
         self._question_list, self._headline_list = OptionList(id="questions"), OptionList(id="findings")
-        self._side, self._status, self._charts = Vertical(id="side"), Panel(), Panel()
+        self._side, self._status, self._charts = Vertical(id="side"), TextPanel(), TextPanel()
         self._chart_box = VerticalScroll(id="charts", classes="box", can_focus=False)
         self._game_number = TextInput(most=9, placeholder="Game number: 1")
         self._game_number.restrict, self._game_number.wants_letters = "[0-9]*", False
@@ -136,7 +134,7 @@ class LabScreen(Page):
         return self._questions[self._question_list.highlighted or 0]
 
     @property
-    def _shown_run(self) -> LabRun | None:
+    def _shown_run(self) -> BackgroundExperiment | None:
         """The run whose results are on screen, or None if the highlighted sweep has not been played."""
         return self._plain_run or self._runs_by_option.get(self._question.option)
 
@@ -146,7 +144,7 @@ class LabScreen(Page):
         self._question_list.set_options(styled(fitted(label, _SIDE_WIDTH - 4)) for label in labels)
         self._question_list.highlighted = labels.index(highlighted) if highlighted in labels else 0
 
-    def showing(self) -> object:
+    def redraw_key(self) -> object:
         run = self._shown_run
         return (
             self._question,
@@ -164,7 +162,7 @@ class LabScreen(Page):
             self._draw_answer(self._shown_run)
         self.refresh_bindings()
 
-    def _draw_plain_report(self, run: LabRun) -> None:
+    def _draw_plain_report(self, run: BackgroundExperiment) -> None:
         """Draw a simulation's or a comparison's report across the whole screen."""
         width = self.app.size.width - _BOX_MARGINS
         self._charts.show(
@@ -177,7 +175,7 @@ class LabScreen(Page):
             progress,
         )
 
-    def _draw_answer(self, run: LabRun | None) -> None:
+    def _draw_answer(self, run: BackgroundExperiment | None) -> None:
         """Draw the findings and the charts that answer the highlighted question."""
         question, report = self._question, run.report if run else None
         self._progress_bar.update(progress=_progress_of(run) if run else 0)
@@ -204,11 +202,11 @@ class LabScreen(Page):
         if headlines != self._headlines or not headlines:
             self._headlines, highlighted, offset = headlines, widget.highlighted or 0, widget.scroll_y
             lines = [*map(headline_line, headlines)] or [line(excuse, FAINT)]
-            widget.set_options([Paragraphs([each]) for each in lines])
+            widget.set_options([WrappedLines([each]) for each in lines])
             widget.highlighted = min(highlighted, widget.option_count - 1)
             widget.scroll_to(y=offset, animate=False)
 
-    def _show_plain_run(self, run: LabRun | None) -> None:
+    def _show_plain_run(self, run: BackgroundExperiment | None) -> None:
         """Give the whole screen to a simulation or a comparison, or with None to the questions."""
         self._plain_run = run
         self._side.display = self._headline_list.display = run is None
@@ -274,7 +272,7 @@ class LabScreen(Page):
 
     # Starting and stopping runs
 
-    def _start_run(self, run: LabRun) -> None:
+    def _start_run(self, run: BackgroundExperiment) -> None:
         """Play a run in the background, in place of any that is playing."""
         if run is not self.run:
             self.action_stop()
@@ -289,7 +287,9 @@ class LabScreen(Page):
         last = self.run.experiment
         borrows = keep_borrowed_weights and last.has_borrowed_weights and plan.has_findings
         self._start_run(
-            LabRun(create_experiment(self._book, plan), earlier_weights=last.learned if borrows else ())
+            BackgroundExperiment(
+                create_experiment(self._book, plan), earlier_weights=last.learned if borrows else ()
+            )
         )
 
     def _choose_question(self) -> None:
@@ -303,7 +303,9 @@ class LabScreen(Page):
 
         run = self._shown_run
         values = run.experiment.plan.sweep.partition("=")[2] if run else question.suggested_values
-        self.host.open_page(TypedFields(question.label, {"Values, as V1,V2,… or LOW..HIGH": values}, sweep))
+        self.host.open_page(
+            TextFieldsDialog(question.label, {"Values, as V1,V2,… or LOW..HIGH": values}, sweep)
+        )
 
     def action_run_again(self) -> None:
         if run := self._shown_run:
@@ -341,7 +343,9 @@ class LabScreen(Page):
         """If the scenario file has changed, play the shown study or sweep again and mark the changes."""
         if self.host.page is not self or self._plain_run:
             return
-        if (file_stamps := stamps(self._book.sources)) == self._file_stamps or None in file_stamps:
+        if (
+            file_stamps := modification_times(self._book.sources)
+        ) == self._file_stamps or None in file_stamps:
             return
         self._file_stamps, last = file_stamps, self._shown_run or self.run
         try:
@@ -353,10 +357,14 @@ class LabScreen(Page):
         except GmError as error:
             self.refuse(f"These results are of the file as it was. {in_brief(error)}")
             return
-        self._book, self._runs_by_option, self._file_stamps = book, {}, stamps(book.sources)
+        self._book, self._runs_by_option, self._file_stamps = book, {}, modification_times(book.sources)
         earlier_report = last.earlier_report if last.earlier_report and not last.finished else last.report
         has_same_model = experiment.described_setup.model == last.experiment.described_setup.model
-        self._start_run(LabRun(experiment, earlier_report, last.experiment.learned if has_same_model else ()))
+        self._start_run(
+            BackgroundExperiment(
+                experiment, earlier_report, last.experiment.learned if has_same_model else ()
+            )
+        )
         self._list_questions()
         self.tell(f"{self._path.name} was saved, so the same games are being played again.")
 
@@ -366,7 +374,7 @@ class LabScreen(Page):
         """Play the highlighted finding's typical game again, and open it to be stepped through."""
         run, index = self._shown_run, self._headline_list.highlighted or 0
         if not (run and index < len(self._headlines) and (name := self._headlines[index].game)):
-            raise Illegal("No one game shows this.")
+            raise IllegalCommand("No one game shows this.")
 
         def replay() -> Game:
             simulator, number = run.experiment.find_game(name)
@@ -384,7 +392,7 @@ class LabScreen(Page):
         """Play the simulation's game with the typed number again, save it, and open the save."""
         experiment, number = (self._plain_run or self.run).experiment, int(self._game_number.value or 1)
         if not 1 <= number <= experiment.games_per_arm:
-            raise Invalid(f"The games are numbered from 1 to {experiment.games_per_arm}.")
+            raise InvalidInput(f"The games are numbered from 1 to {experiment.games_per_arm}.")
         self.tell(f"Playing game {number} again…")
         [arm] = experiment.arms
         self.host.in_background(lambda: save_played(arm.simulator_for(number), number)[0], self._host.resume)
@@ -402,27 +410,27 @@ class LabScreen(Page):
             self.tell(f"Kept as {path.resolve()}")
 
 
-def _state_of(run: LabRun | None) -> str:
+def _state_of(run: BackgroundExperiment | None) -> str:
     """Return the header's word for whether a run is playing, stopped or done."""
     if run is None:
         return ""
     return "playing" if not run.finished else "stopped" if run.experiment.progress < 1 else "done"
 
 
-def _progress_of(run: LabRun) -> float:
+def _progress_of(run: BackgroundExperiment) -> float:
     """Return the fraction that is done of a run's training, or after that of its games."""
     training_progress = run.training_progress
     return run.experiment.progress if training_progress is None else training_progress
 
 
-def _excuse_for(run: LabRun) -> str:
+def _excuse_for(run: BackgroundExperiment) -> str:
     """Return the sentence that says why a run has nothing to show."""
     if run.training_progress is not None:
         return "The tactician is learning this file, which it does only once."
     return "These games have shown nothing of this." if run.finished else "The first games are being played."
 
 
-def _status_of(run: LabRun | None) -> list[str]:
+def _status_of(run: BackgroundExperiment | None) -> list[str]:
     """Return the lines under the progress bar: the games so far, the players and model, and the bots."""
     if run is None:
         return ["Not played yet"]

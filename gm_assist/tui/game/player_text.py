@@ -10,11 +10,11 @@ from textual.content import Content
 
 from gm_assist.engine.views.scores import PendingPoints
 from gm_assist.engine.views.view import View
-from gm_assist.mechanics.miniatures.view import TabletopView
-from gm_assist.mechanics.order import OrderView
+from gm_assist.mechanics.miniatures.view import MiniaturesView
+from gm_assist.mechanics.order import OrderOfPlayView
 from gm_assist.scenario.field_store import Seat
-from gm_assist.tui.text.paint import Painter, chip, colour_of
-from gm_assist.tui.text.paragraphs import FAINT, MUTED, NOTHING, SECRET, STRONG, Line, joined, styled
+from gm_assist.tui.text.paint import PlayerNamePainter, chip, colour_of
+from gm_assist.tui.text.paragraphs import FAINT, MUTED, NOTHING, SECRET, STRONG, StyledLine, joined, styled
 
 PlayerStatus: TypeAlias = Literal["now", "next", "done", "out", "gone", "won", ""]
 STATUS_LABELS = {
@@ -53,7 +53,7 @@ class PlayerSummary(NamedTuple):
 
 def player_summaries(view: View, following: Seat | None = None) -> list[PlayerSummary]:
     """Return a summary of each player, in the order of play. `following` is the player who goes next."""
-    order, paint = () if view.just_deal else view.order, Painter(view)
+    order, paint = () if view.just_deal else view.order, PlayerNamePainter(view)
     seats = sorted(
         view.seats, key=lambda seat: order.index(seat) if seat in order else len(order) + view.is_out(seat)
     )
@@ -66,7 +66,7 @@ def player_summaries(view: View, following: Seat | None = None) -> list[PlayerSu
             for tag in view.notes.tags(seat)
         ]
         tags += [styled(how, MUTED)] if (how := view.gone(seat)) else []
-        drew = None if view.just_deal or view.over else OrderView(view).result_of(seat)
+        drew = None if view.just_deal or view.over else OrderOfPlayView(view).result_of(seat)
         tags += [paint(drew, MUTED)] if drew else []
         tags += [
             styled(word, MUTED) for word, has in (("bot", view.bots), ("phone", view.phones)) if seat in has
@@ -113,9 +113,9 @@ def score_bar(player: PlayerSummary, most: int, cells: int, *, finish: bool) -> 
     return styled("━" * scored, f"bold {colour}") + styled("┅" * (due - scored), colour) + rest
 
 
-def roster_lines(view: View, players: Sequence[PlayerSummary], width: int) -> list[Line]:
+def roster_lines(view: View, players: Sequence[PlayerSummary], width: int) -> list[StyledLine]:
     """Return a row for each player, with their status, name, score, score bar and tags."""
-    names, finish = Painter(view).column(), view.scores.finish_line()
+    names, finish = PlayerNamePainter(view).column(), view.scores.finish_line()
     status_cells = max(len(STATUS_LABELS[player.status]) for player in players)
     due_cells = max(len(player.due_in_words()) for player in players)
     most = finish or max(max((player.vp or 0) + player.due for player in players), _LEAST_VP_OF_A_FULL_BAR)
@@ -140,32 +140,34 @@ def roster_lines(view: View, players: Sequence[PlayerSummary], width: int) -> li
             )
             if bar_cells >= 8:
                 lead += score_bar(player, most, bar_cells, finish=bool(finish)).pad_right(2)
-        lines.append(Line(row, lead))
+        lines.append(StyledLine(row, lead))
     return lines
 
 
-def side_lines(view: View, players: Sequence[PlayerSummary]) -> list[Line]:
+def side_lines(view: View, players: Sequence[PlayerSummary]) -> list[StyledLine]:
     """Return a compact row for each player, for the narrow column beside the map of the miniatures."""
-    names, table, lines = Painter(view).column(), TabletopView(view), []
+    names, table, lines = PlayerNamePainter(view).column(), MiniaturesView(view), []
     for player in players:
         lead = _status_and_name(player, names[player.seat])
         if player.vp is not None:
             lead += styled(f"{player.vp:>2} VP ", STRONG) + styled(f"{player.due_in_words():<4}", MUTED)
         summary = table.summary(player.seat)
-        lines.append(Line(joined([styled(summary, MUTED), *player.tags] if summary else player.tags), lead))
+        lines.append(
+            StyledLine(joined([styled(summary, MUTED), *player.tags] if summary else player.tags), lead)
+        )
     return lines
 
 
-def score_strip(view: View, players: Sequence[PlayerSummary], width: int) -> list[Line]:
+def score_strip(view: View, players: Sequence[PlayerSummary], width: int) -> list[StyledLine]:
     """Return just the players' names and scores, packed into as few rows as the width allows."""
-    names, rows = Painter(view).column(), [NOTHING]
+    names, rows = PlayerNamePainter(view).column(), [NOTHING]
     for player in players:
         entry = _status_and_name(player, names[player.seat].rstrip())
         if player.vp is not None:
             entry += styled(f" {player.vp} VP ", STRONG) + styled(player.due_in_words(), MUTED)
         rows += [NOTHING] if rows[-1].cell_length + entry.cell_length > width else []
         rows[-1] += entry.pad_right(1 if player.due_in_words() else 0)
-    return [Line(lead=row) for row in rows]
+    return [StyledLine(lead=row) for row in rows]
 
 
 def _status_and_name(player: PlayerSummary, name: str) -> Content:
@@ -195,9 +197,9 @@ def roster_footnote(view: View, players: Sequence[PlayerSummary]) -> str:
     return " · ".join(notes)
 
 
-def race_lines(view: View, players: Sequence[PlayerSummary], width: int) -> list[Line]:
+def race_lines(view: View, players: Sequence[PlayerSummary], width: int) -> list[StyledLine]:
     """Return the score race: a table of each player's VP by turn, with a bar for their total."""
-    gains, finish, names = view.scores.by_turn(), view.scores.finish_line(), Painter(view).column()
+    gains, finish, names = view.scores.by_turn(), view.scores.finish_line(), PlayerNamePainter(view).column()
     first = 0 if any(turn == 0 for _, turn in gains) else 1
     margin = cell_len(names[view.seats[0]])
     turns = range(first, max(view.turn, 1) + 1)[-min(_MOST_RACE_TURNS, max((width - margin - 22) // 4, 1)) :]
@@ -205,13 +207,15 @@ def race_lines(view: View, players: Sequence[PlayerSummary], width: int) -> list
     most = finish or max(
         max((player.vp or 0) + max(player.due, 0) for player in players), _LEAST_VP_OF_A_FULL_BAR
     )
-    lines = [Line(lead=styled(heads, FAINT))]
+    lines = [StyledLine(lead=styled(heads, FAINT))]
     for player in sorted(players, key=lambda player: -(player.vp or 0)):
         figures = "".join(f"{gain:+4}" if (gain := gains[player.seat, turn]) else "   ·" for turn in turns)
         lead = styled(names[player.seat], f"bold {colour_of(player.seat)}") + styled(figures, MUTED)
         lead += styled(f"{player.vp or 0:>5}  ", STRONG)
         lines.append(
-            Line(lead=lead + score_bar(player, most, max(width - len(heads) - 5, 4), finish=bool(finish)))
+            StyledLine(
+                lead=lead + score_bar(player, most, max(width - len(heads) - 5, 4), finish=bool(finish))
+            )
         )
     return lines
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from gm_assist.engine.run.judging import CAP_RULE
 from gm_assist.engine.views.view import View
-from gm_assist.mechanics.variants import Tier, Variant, VariantsView
-from gm_assist.reports.player_rules import worth
+from gm_assist.mechanics.variants import ScoringTier, VariantCard, VariantsView
+from gm_assist.reports.player_rules import describe_tier_points
 from gm_assist.scenario.field_store import Seat
-from gm_assist.tui.text.paint import Painter
-from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, Line, bullet, line, spaced, styled
+from gm_assist.tui.text.paint import PlayerNamePainter
+from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, StyledLine, bullet, line, spaced, styled
 
 _MARKS = {
     None: ("  ", ""),
@@ -19,40 +19,42 @@ _MARKS = {
 }
 
 
-def _times_scored(tier: Tier) -> str:
+def _times_scored(tier: ScoringTier) -> str:
     return f" (×{tier.times})" if tier.manner == "each" and tier.times else ""
 
 
-def _tier_line(tier: Tier) -> Line:
+def _tier_line(tier: ScoringTier) -> StyledLine:
     why = styled(tier.why + _times_scored(tier), "" if tier.outcome in (None, "met") else MUTED)
-    return Line(styled(f"{worth(tier)}: ", STRONG) + why, styled(*_MARKS[tier.outcome]))
+    return StyledLine(styled(f"{describe_tier_points(tier)}: ", STRONG) + why, styled(*_MARKS[tier.outcome]))
 
 
-def _card_lines(variant: Variant, tiers: Sequence[Tier], paint: Painter, heading: str = "") -> list[Line]:
+def _card_lines(
+    variant: VariantCard, tiers: Sequence[ScoringTier], paint: PlayerNamePainter, heading: str = ""
+) -> list[StyledLine]:
     """Return a variant card in full: its title, its set-up, its special rules and its scoring tiers."""
     spec = variant.spec
     rules = [bullet(styled("Set-up: ", STRONG) + styled(spec.set_up))] if spec.set_up else []
     rules += [bullet(styled(text)) for text in spec.special]
-    return [Line(paint(heading + variant.title, STRONG)), *rules, *map(_tier_line, tiers)]
+    return [StyledLine(paint(heading + variant.title, STRONG)), *rules, *map(_tier_line, tiers)]
 
 
-def _cards_held(view: View) -> list[tuple[Seat, Variant]]:
+def _cards_held(view: View) -> list[tuple[Seat, VariantCard]]:
     return [(seat, card) for seat in view.seats for card in VariantsView(view).variants_of(seat)]
 
 
-def _tiers(view: View, seat: Seat, card: Variant) -> list[Tier]:
+def _tiers(view: View, seat: Seat, card: VariantCard) -> list[ScoringTier]:
     return VariantsView(view).standing(card, seat) if view.turn else card.tiers()
 
 
-def _status_lines(view: View, seat: Seat, card: Variant, margin: str) -> list[Line]:
+def _status_lines(view: View, seat: Seat, card: VariantCard, margin: str) -> list[StyledLine]:
     text = "; ".join(note.text for note in VariantsView(view).status(card, seat)) if view.turn else ""
-    return [Line(Painter(view)(text, MUTED), styled(margin, MUTED))] if text else []
+    return [StyledLine(PlayerNamePainter(view)(text, MUTED), styled(margin, MUTED))] if text else []
 
 
-def cards_in_play(view: View) -> list[Line]:
+def cards_in_play(view: View) -> list[StyledLine]:
     """Return every player's variant cards in full, marking the tiers that would score now."""
     cards = [
-        _card_lines(card, _tiers(view, seat, card), Painter(view), f"{view.name(seat)}: ")
+        _card_lines(card, _tiers(view, seat, card), PlayerNamePainter(view), f"{view.name(seat)}: ")
         + _status_lines(view, seat, card, "  Now: ")
         for seat, card in _cards_held(view)
     ]
@@ -60,30 +62,33 @@ def cards_in_play(view: View) -> list[Line]:
     return spaced([*cards, key if view.turn and not view.over else []])
 
 
-def set_up_lines(view: View) -> list[Line]:
+def set_up_lines(view: View) -> list[StyledLine]:
     """Return the set-up instructions of each variant card in play, after the names of its holders."""
     holders: dict[tuple[str, str], list[str]] = {}
     for seat, card in _cards_held(view):
         holders.setdefault((card.spec.name, card.spec.set_up), []).append(view.name(seat))
     return [
-        Line(Painter(view)(f"{', '.join(names)} · {name}: ", STRONG) + styled(text or "Nothing to set up."))
+        StyledLine(
+            PlayerNamePainter(view)(f"{', '.join(names)} · {name}: ", STRONG)
+            + styled(text or "Nothing to set up.")
+        )
         for (name, text), names in holders.items()
     ]
 
 
-def progress_lines(view: View, *, in_full: bool) -> list[Line]:
+def progress_lines(view: View, *, in_full: bool) -> list[StyledLine]:
     """Return how each player stands on their variant card. `in_full` adds the card's scoring tiers."""
     lines = []
     for seat, card in _cards_held(view):
         lines += [
-            Line(Painter(view)(f"{view.name(seat)}  {card.spec.name}", STRONG)),
+            StyledLine(PlayerNamePainter(view)(f"{view.name(seat)}  {card.spec.name}", STRONG)),
             *_status_lines(view, seat, card, "  "),
         ]
         lines += map(_tier_line, _tiers(view, seat, card) if in_full else ())
     return lines
 
 
-def reached_lines(view: View, seat: Seat) -> list[Line]:
+def reached_lines(view: View, seat: Seat) -> list[StyledLine]:
     """Return, for the result screen, the scoring tiers that a player reached and what the next needed."""
     variants, lines = VariantsView(view), []
     if not variants.variants_of(seat):
@@ -99,11 +104,11 @@ def reached_lines(view: View, seat: Seat) -> list[Line]:
         if not any(tier.outcome for tier in tiers):
             continue
         status = "; ".join(note.text for note in variants.status(card, seat))
-        lines.append(Line(styled(card.title, STRONG) + styled(f"  {status}", MUTED), styled("  ")))
+        lines.append(StyledLine(styled(card.title, STRONG) + styled(f"  {status}", MUTED), styled("  ")))
         for tier in tiers:
             if tier.outcome == "met":
                 lines.append(
-                    Line(
+                    StyledLine(
                         styled(tier.why + _times_scored(tier)),
                         styled(f"  ✓ {tier.points * tier.times} VP: ", STRONG),
                     )
@@ -112,11 +117,11 @@ def reached_lines(view: View, seat: Seat) -> list[Line]:
             if tier.is_next and not capped:
                 more = "" if tier.manner in ("first", "else") else " more"
                 lines.append(
-                    Line(
+                    StyledLine(
                         styled(f"{tier.next_points} VP{more} would need: {tier.next_step}", MUTED),
                         styled("  ✗ ", MUTED),
                     )
                 )
     return lines + [
-        Line(styled(entry.why), styled(f"  {entry.points:+} VP: ", STRONG)) for entry in others if lines
+        StyledLine(styled(entry.why), styled(f"  {entry.points:+} VP: ", STRONG)) for entry in others if lines
     ]

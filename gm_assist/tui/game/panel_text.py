@@ -5,23 +5,24 @@ from collections.abc import Iterable
 from textual.content import Content
 
 from gm_assist.engine.views.log import LogEntry
-from gm_assist.engine.views.menus import Menu
+from gm_assist.engine.views.menus import ActionMenu
 from gm_assist.engine.views.view import View
 from gm_assist.engine.views.viewpoint import ShownNote
 from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.mechanics.cards.faces import HandView
-from gm_assist.mechanics.variants import VariantsKey, VariantsView
-from gm_assist.reports.player_rules import worth
+from gm_assist.mechanics.variants import VariantsSchemaMixin, VariantsView
+from gm_assist.reports.player_rules import describe_tier_points
 from gm_assist.scenario.field_store import Seat
 from gm_assist.text import listing
-from gm_assist.tui.text.paint import Painter
+from gm_assist.tui.game.variant_text import progress_lines, set_up_lines
+from gm_assist.tui.text.paint import PlayerNamePainter
 from gm_assist.tui.text.paragraphs import (
     ERROR,
     FAINT,
     MUTED,
     SECRET,
     STRONG,
-    Line,
+    StyledLine,
     bullet,
     fitted,
     joined,
@@ -29,7 +30,6 @@ from gm_assist.tui.text.paragraphs import (
     spaced,
     styled,
 )
-from gm_assist.tui.text.variants import progress_lines, set_up_lines
 
 _MOST_TURN_DOTS = 10
 
@@ -81,56 +81,62 @@ def _capitalised(name: str) -> str:
     return name[:1].upper() + name[1:]
 
 
-def alert_lines(view: View) -> list[Line]:
+def alert_lines(view: View) -> list[StyledLine]:
     """Return the scenario's current alert as a line, or no lines if there is no alert."""
     return [line(f"! {alert}", ERROR)] if (alert := view.notes.alert()) else []
 
 
-def phone_lines(view: View, menu: Menu) -> list[Line]:
+def phone_lines(view: View, menu: ActionMenu) -> list[StyledLine]:
     """Return a line that names the players whose moves are awaited from their phones, if any are."""
     seats = menu.awaited(on_phones=True) if view.phones else []
-    return [Line(Painter(view)(f"Waiting for {listing(map(view.name, seats))}, by phone."))] if seats else []
+    return (
+        [StyledLine(PlayerNamePainter(view)(f"Waiting for {listing(map(view.name, seats))}, by phone."))]
+        if seats
+        else []
+    )
 
 
-def now_lines(view: View) -> list[Line]:
+def now_lines(view: View) -> list[StyledLine]:
     """Return the text of the Now panel: any alert, and the scenario's instructions for this phase."""
-    paint, deck = Painter(view), VariantsKey.of(view.book.scenario).variants
+    paint, deck = PlayerNamePainter(view), VariantsSchemaMixin.of(view.book.scenario).variants
     ending = view.outcome.ending()
     texts = [f"{ending}."] if ending else []
     texts += [text for note in view.notes.now() for text in (note.title, note.text) if text]
     set_up = set_up_lines(view) if deck and deck.set_up_in == view.phase else []
-    return [*alert_lines(view), *(Line(paint(text, STRONG)) for text in texts), *set_up]
+    return [*alert_lines(view), *(StyledLine(paint(text, STRONG)) for text in texts), *set_up]
 
 
-def titled_notes(notes: Iterable[ShownNote], paint: Painter, between: str = " ") -> list[Content]:
+def titled_notes(notes: Iterable[ShownNote], paint: PlayerNamePainter, between: str = " ") -> list[Content]:
     """Return each of a scenario's notes as styled text, with its title in bold before it."""
     return [
         paint(note.title + between if note.title else "", STRONG) + paint(note.text, MUTED) for note in notes
     ]
 
 
-def in_play_lines(view: View, *, in_full: bool) -> list[Line]:
+def in_play_lines(view: View, *, in_full: bool) -> list[StyledLine]:
     """Return the side panel's text: team scores, variant cards, the scenario's notes and lasting effects.
 
     Unless `in_full` is set, it leaves out the cards' scoring tiers and the pieces that the map shows.
     """
-    paint = Painter(view)
+    paint = PlayerNamePainter(view)
     on_the_map = MapView(view).pieces_drawn() if MapView(view).is_on_screen() and not in_full else ()
     pieces = view.notes.loose_pieces(but=on_the_map)
     return [
-        *map(Line, titled_notes(view.scores.team_totals(), paint)),
+        *map(StyledLine, titled_notes(view.scores.team_totals(), paint)),
         *progress_lines(view, in_full=in_full),
-        *map(Line, titled_notes(view.notes.panel() + pieces, paint)),
+        *map(StyledLine, titled_notes(view.notes.panel() + pieces, paint)),
         *(bullet(paint(text, MUTED)) for text in view.notes.lasting()),
     ]
 
 
-def reminder_lines(view: View) -> list[Line]:
+def reminder_lines(view: View) -> list[StyledLine]:
     """Return the scenario's reminders for this moment as a bulleted list."""
-    return [bullet(text) for text in titled_notes(view.notes.reminders(), Painter(view), ": ")]
+    return [bullet(text) for text in titled_notes(view.notes.reminders(), PlayerNamePainter(view), ": ")]
 
 
-def log_lines(entries: Iterable[LogEntry], paint: Painter, fresh_after: int | None = None) -> list[Line]:
+def log_lines(
+    entries: Iterable[LogEntry], paint: PlayerNamePainter, fresh_after: int | None = None
+) -> list[StyledLine]:
     """Return log entries as lines, with the turn number in the margin where a turn begins.
 
     With `fresh_after` all the lines are dimmed, and those after that serial number are dimmed less.
@@ -145,12 +151,12 @@ def log_lines(entries: Iterable[LogEntry], paint: Painter, fresh_after: int | No
             if entry.private
             else paint(entry.text, style, quiet=fresh_after is not None)
         )
-        lines.append(Line(body, styled(f"{margin:<2} ", FAINT)))
+        lines.append(StyledLine(body, styled(f"{margin:<2} ", FAINT)))
         turn = entry.turn
     return lines
 
 
-def briefing_lines(view: View, seat: Seat) -> list[Line]:
+def briefing_lines(view: View, seat: Seat) -> list[StyledLine]:
     """Return the text that tells a player their secrets.
 
     If the scenario has no briefing, the text is made from the player's secret fields.
@@ -162,7 +168,7 @@ def briefing_lines(view: View, seat: Seat) -> list[Line]:
     ]
     for card in VariantsView(view).variants_of(seat):
         if card.secrets:
-            tiers = (line(f"{worth(tier)}: {tier.why}") for tier in card.tiers())
+            tiers = (line(f"{describe_tier_points(tier)}: {tier.why}") for tier in card.tiers())
             groups.append(
                 [
                     line(card.title, STRONG),
@@ -173,24 +179,24 @@ def briefing_lines(view: View, seat: Seat) -> list[Line]:
     return spaced(groups)
 
 
-def memo_lines(view: View, draft: str = "") -> list[Line]:
+def memo_lines(view: View, draft: str = "") -> list[StyledLine]:
     """Return the newest private notes that the viewer may read, and the start of their unsent note."""
     texts = view.log.memos()[-_MOST_MEMOS:]
     if draft:
         texts.append(f"Draft (N opens it): {fitted(draft, _DRAFT_CELLS).rstrip()}")
-    return [Line(Painter(view)(text, SECRET)) for text in texts]
+    return [StyledLine(PlayerNamePainter(view)(text, SECRET)) for text in texts]
 
 
-def offer_lines(view: View) -> list[Line]:
+def offer_lines(view: View) -> list[StyledLine]:
     """Return a line for each card trade that awaits the viewer's answer, naming the cards on offer."""
-    paint, lines = Painter(view), []
+    paint, lines = PlayerNamePainter(view), []
     for offer in HandView(view).offers():
         cards = listing(f"{card.label} {card.name} ({card.side})" for card in offer.cards)
-        lines.append(Line(paint(f"{view.name(offer.by)} offers you {cards} for {offer.price}.")))
+        lines.append(StyledLine(paint(f"{view.name(offer.by)} offers you {cards} for {offer.price}.")))
     return lines
 
 
-def own_verdict_lines(view: View, seat: Seat) -> list[Line]:
+def own_verdict_lines(view: View, seat: Seat) -> list[StyledLine]:
     """Return the lines that tell a player in private why they won or lost, once the game is over."""
     reason = view.outcome.reason(seat)
     return [line(view.outcome.own_result(seat), STRONG), line(reason)] if reason else []

@@ -5,18 +5,18 @@ from functools import partial
 
 from textual.app import ComposeResult
 
-from gm_assist.engine.arguments.questions import Choice, Question
+from gm_assist.engine.arguments.questions import AnswerChoice, FormQuestion
 from gm_assist.engine.model.viewers import TABLE, Viewer, seat_of
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
-from gm_assist.errors import Illegal, Invalid
+from gm_assist.errors import IllegalCommand, InvalidInput
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.privacy import has_pin, pin_matches, set_pin
-from gm_assist.tui.dialogs.pick import Pick
+from gm_assist.tui.dialogs import QuestionDialog
 from gm_assist.tui.page import Dialog, PageHost
 from gm_assist.tui.text.paragraphs import GAP, MUTED, STRONG, line
 from gm_assist.tui.widgets.inputs import LONGEST_PIN, SHORTEST_PIN, PinInput
-from gm_assist.tui.widgets.panel import Panel
+from gm_assist.tui.widgets.panel import TextPanel
 
 
 class _PinDialog(Dialog):
@@ -26,7 +26,7 @@ class _PinDialog(Dialog):
 
     def __init__(self, title: str, game: Game, viewer: Viewer) -> None:
         super().__init__(title)
-        self._game, self._viewer, self._prompt, self._pin = game, viewer, Panel(), PinInput()
+        self._game, self._viewer, self._prompt, self._pin = game, viewer, TextPanel(), PinInput()
 
     def contents(self) -> ComposeResult:
         yield from (self._prompt, self._pin)
@@ -55,18 +55,18 @@ class NewPinDialog(_PinDialog):
     def _enter(self) -> None:
         pin, first = self._pin.value, self._first
         if first is None and len(pin) < SHORTEST_PIN and (pin or not has_pin(self._game, self._viewer)):
-            raise Invalid(f"A PIN has {SHORTEST_PIN} to {LONGEST_PIN} digits.")
+            raise InvalidInput(f"A PIN has {SHORTEST_PIN} to {LONGEST_PIN} digits.")
         self._pin.clear()
         self._first = pin if pin and first is None else None
         if first is not None and pin != first:
-            raise Invalid("The two did not match. Start again.")
+            raise InvalidInput("The two did not match. Start again.")
         if self._first is None:
             set_pin(self._game, self._viewer, pin)
             self.action_close()
             self.host.page.tell("The PIN is set." if pin else "There is no PIN now.")
 
 
-class PinCheck(_PinDialog):
+class PinCheckDialog(_PinDialog):
     """A dialog that asks for a viewer's PIN, and calls `then` only if the right PIN is typed."""
 
     def __init__(self, game: Game, viewer: Viewer, name: str, then: Callable[[], object]) -> None:
@@ -78,7 +78,7 @@ class PinCheck(_PinDialog):
 
     def _enter(self) -> None:
         if not pin_matches(self._game, self._viewer, self._pin.take()):
-            raise Invalid("That is not the PIN.")
+            raise InvalidInput("That is not the PIN.")
         self.action_close()
         self._then()
 
@@ -98,16 +98,20 @@ def ask_others_to_clear_pin(host: PageHost, game: Game, who: Viewer, then: Calla
             then()
             return None
         if needed > len(waiting):
-            raise Illegal("It takes more than half of the other players, so the PIN stays.")
+            raise IllegalCommand("It takes more than half of the other players, so the PIN stays.")
         seat, rest = waiting[0], waiting[1:]
 
         def answered(agrees: bool) -> None:
             if agrees and has_pin(game, seat):
-                return host.open_page(PinCheck(game, seat, view.name(seat), partial(ask, rest, needed - 1)))
+                return host.open_page(
+                    PinCheckDialog(game, seat, view.name(seat), partial(ask, rest, needed - 1))
+                )
             return ask(rest, needed - agrees)
 
-        choices = (Choice(False, "No, or not here"), Choice(True, "Yes, I agree", key="y"))
-        question = Question(f"{view.name(seat)}: do you agree that {whose} PIN is cleared?", "pick", choices)
-        return host.open_page(Pick("A forgotten PIN", question, answered, view))
+        choices = (AnswerChoice(False, "No, or not here"), AnswerChoice(True, "Yes, I agree", key="y"))
+        question = FormQuestion(
+            f"{view.name(seat)}: do you agree that {whose} PIN is cleared?", "pick", choices
+        )
+        return host.open_page(QuestionDialog("A forgotten PIN", question, answered, view))
 
     ask(others, len(others) // 2 + 1 if others else 0)

@@ -14,23 +14,22 @@ from gm_assist.autoplay.resolvers import AUTOMATIC, AttemptResolver, NoWaitingRe
 from gm_assist.bots.learned.vp_estimates import Weights
 from gm_assist.bots.learned.weights_cache import TrainingSetup, save_weights
 from gm_assist.bots.pool import BotPool
-from gm_assist.engine.arguments.questions import Choice, Question
-from gm_assist.engine.model.line_kinds import LineKind
+from gm_assist.engine.arguments.questions import AnswerChoice, FormQuestion
+from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError
-from gm_assist.mechanics.miniatures.view import TabletopView
+from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.playtest.processes import all_cores
-from gm_assist.playtest.teaching import teach
+from gm_assist.playtest.training import teach
 from gm_assist.scenario.field_store import Seat
-from gm_assist.tui.dialogs.attempt import AttemptDialog
-from gm_assist.tui.dialogs.pick import Pick
-from gm_assist.tui.flows.bot_set_up import muster_offer, set_up_offers
-from gm_assist.tui.flows.game_flow import GameFlow
-from gm_assist.tui.flows.host import GameHost
-from gm_assist.tui.flows.offers import Offer
+from gm_assist.tui.dialogs import QuestionDialog
+from gm_assist.tui.game.flow import GameInputFlow, MenuOffer
+from gm_assist.tui.game.solo.attempt import AttemptDialog
+from gm_assist.tui.game.solo.bot_set_up import muster_offer, set_up_offers
+from gm_assist.tui.page import PageHost
 
 PACE = 0.5
 """The seconds between two moves of the bots while people watch them."""
@@ -52,7 +51,7 @@ class _BotRun:
 class BotRunner:
     """Runs a live game's bots for the screen. They think in a worker, so that a key can always stop them."""
 
-    def __init__(self, host: GameHost, game: Game) -> None:
+    def __init__(self, host: PageHost, game: Game) -> None:
         self._host, self.game, self._pool = host, game, BotPool(game)
         self.live = LiveGame(game, self._pool)
         self._run: _BotRun | None = None
@@ -112,14 +111,14 @@ class BotRunner:
         self.learning.follow()
         return words
 
-    def natural_step(self) -> Offer | None:
+    def natural_step(self) -> MenuOffer | None:
         """Return what Enter does as far as the bots are concerned, or None if they have nothing to do."""
         if self.running:
-            return Offer("enter", "The bots are playing. Esc stops them.", self.stop)
+            return MenuOffer("enter", "The bots are playing. Esc stops them.", self.stop)
         if attempt := self.live.attempt:
-            return Offer("enter", f"{attempt.words}…", self.start)
+            return MenuOffer("enter", f"{attempt.words}…", self.start)
         label = "Let the bots move" if self.game.settings.bots else "Let the app roll"
-        return Offer("enter", label, self.start) if self.thinking or self.live.has_more() else None
+        return MenuOffer("enter", label, self.start) if self.thinking or self.live.has_more() else None
 
     def have_finished(self) -> bool:
         """Say whether this is a table's activation phase with bots in it, and no activation is left."""
@@ -130,27 +129,27 @@ class BotRunner:
             and not table.has_activations_left()
         )
 
-    def muster(self, flow: GameFlow) -> Offer | None:
+    def muster(self, flow: GameInputFlow) -> MenuOffer | None:
         return muster_offer(flow)
 
-    def offers(self, flow: GameFlow) -> list[Offer]:
+    def offers(self, flow: GameInputFlow) -> list[MenuOffer]:
         """Return the menu entries that come with bots: setting up the table, watching, and a
         rolled attempt.
         """
         view, offers = flow.view, set_up_offers(flow)
-        bots_follow_unasked = view.people and TabletopView(view).mode() == "screen"
+        bots_follow_unasked = view.people and MiniaturesView(view).mode() == "screen"
         if not self.running and not bots_follow_unasked and self.live.has_more():
-            offers.append(Offer("W", "Watch, with every attempt rolled", self.watch))
+            offers.append(MenuOffer("W", "Watch, with every attempt rolled", self.watch))
         seats = [seat for seat in view.people if not view.is_out(seat) and view.active in (seat, None)]
         if attempts := [attempt for seat in seats for attempt in self.live.attempts_of(seat)]:
             key, label = "A", "Attempt something, with no miniatures"
-            if (action := attempts[0].choice.finder.action) and TabletopView(view).governs(action):
+            if (action := attempts[0].choice.finder.action) and MiniaturesView(view).governs(action):
                 key, label = action.presentation.key or key, f"{action.label}, rolled by the app"
-            offers.append(Offer(key, label, partial(self._pick_attempt, attempts)))
+            offers.append(MenuOffer(key, label, partial(self._pick_attempt, attempts)))
         return offers
 
-    def _table(self) -> TabletopView:
-        return TabletopView(View(self.game, TABLE))
+    def _table(self) -> MiniaturesView:
+        return MiniaturesView(View(self.game, TABLE))
 
     def _is_between_choices(self) -> bool:
         """Say whether a table's game stands at a point where no person has anything to choose."""
@@ -224,9 +223,9 @@ class BotRunner:
             self._host.later(PACE if run.is_watched and moved else _AT_ONCE, partial(self._step, run))
         else:
             self.stop()
-            if TabletopView(now).mode() == "miniatures":
+            if MiniaturesView(now).mode() == "miniatures":
                 lines = now.log.since(self._host.fresh_after)
-                self._host.page.tell(" ".join(line.text for line in lines if line.kind == LineKind.HOLD))
+                self._host.page.tell(" ".join(line.text for line in lines if line.kind == LogLineKind.HOLD))
 
     def _resolve(self, attempt: AnnouncedAttempt, success: bool | None = None) -> None:
         self._host.fresh_after = self.game.serial
@@ -237,9 +236,11 @@ class BotRunner:
         self._follow_a_person()
 
     def _pick_attempt(self, attempts: list[AnnouncedAttempt]) -> None:
-        choices = tuple(Choice(attempt, f"{attempt.words} ({attempt.percent:g}%)") for attempt in attempts)
-        question = Question("It is rolled from the scenario's model.", "pick", choices)
-        self._host.open_page(Pick("Attempt", question, self._resolve, View(self.game, TABLE)))
+        choices = tuple(
+            AnswerChoice(attempt, f"{attempt.words} ({attempt.percent:g}%)") for attempt in attempts
+        )
+        question = FormQuestion("It is rolled from the scenario's model.", "pick", choices)
+        self._host.open_page(QuestionDialog("Attempt", question, self._resolve, View(self.game, TABLE)))
 
 
 def _think(think: Callable[[], Decision]) -> Decision | GmError:
@@ -255,7 +256,7 @@ class BackgroundTraining:
     knows so far.
     """
 
-    def __init__(self, host: GameHost, book: Rulebook, pool: BotPool) -> None:
+    def __init__(self, host: PageHost, book: Rulebook, pool: BotPool) -> None:
         self._host, self._book, self._pool = host, book, pool
         self._training: TrainingSetup | None = None
         self.share: float | None = None

@@ -13,19 +13,18 @@ from textual.binding import Binding
 from textual.containers import Center, Vertical
 from textual.content import Content
 
-from gm_assist.engine.model.records import Noted
+from gm_assist.engine.model.records import NoticeOnlyRecord
 from gm_assist.engine.model.viewers import TABLE, Viewer, seat_of
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
-from gm_assist.errors import Invalid
+from gm_assist.errors import InvalidInput
 from gm_assist.session.privacy import has_pin, pin_matches
 from gm_assist.tui.page import Page, back
-from gm_assist.tui.text.paint import Painter, big_letters, chip, colour_of
-from gm_assist.tui.text.paragraphs import GAP, MUTED, STRONG, Line, joined, line, styled
-from gm_assist.tui.widgets.header import HeaderBar
+from gm_assist.tui.text.paint import PlayerNamePainter, big_letters, chip, colour_of
+from gm_assist.tui.text.paragraphs import GAP, MUTED, STRONG, StyledLine, joined, line, styled
 from gm_assist.tui.widgets.inputs import PinInput
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
-from gm_assist.tui.widgets.panel import Panel
+from gm_assist.tui.widgets.panel import HeaderBar, TextPanel
 
 
 class PrivacyCurtain(Page):
@@ -57,7 +56,7 @@ class PrivacyCurtain(Page):
         super().__init__()
         self._game, self._viewers, self._show, self._then, self._looking = game, viewers, show, then, looking
         self._has_finished, self._place, self._has_looked = has_finished, 0, False
-        self._header, self._queue, self._words = HeaderBar(), Panel(id="track"), Panel(id="call")
+        self._header, self._queue, self._words = HeaderBar(), TextPanel(id="track"), TextPanel(id="call")
         self._pin, self._menu = PinInput(), KeyMenu(can_focus=False)
 
     def body(self) -> ComposeResult:
@@ -77,16 +76,16 @@ class PrivacyCurtain(Page):
         if self._has_looked and self._has_finished(self._viewers[self._place]):
             self.action_go_on()
 
-    def showing(self) -> object:
+    def redraw_key(self) -> object:
         return self._place, self._has_looked
 
     def draw(self) -> None:
         view, viewer, count = View(self._game, TABLE), self._viewers[self._place], len(self._viewers)
-        seat, paint = seat_of(viewer), Painter(view)
+        seat, paint = seat_of(viewer), PlayerNamePainter(view)
         name = view.name(seat) if seat else "the referee"
         self._header.title, self._header.mode = view.book.scenario.title, "CURTAIN"
         self._header.middle = styled(f"{self._place + 1} of {count}" if count > 1 else "", STRONG)
-        self._queue.show([Line(self._queue_of_players(view))] if count > 1 else [])
+        self._queue.show([StyledLine(self._queue_of_players(view))] if count > 1 else [])
         asks_pin, last = has_pin(self._game, viewer) and not self._has_looked, self._place + 1 == count
         if self._has_looked:
             lines = [
@@ -99,8 +98,10 @@ class PrivacyCurtain(Page):
             )
         else:
             large = big_letters(name if seat else "referee", self.app.size.width) or []
-            lines = [Line(paint(f"Pass the laptop to {name}", STRONG)), GAP]
-            lines += [Line(lead=styled(row, f"bold {colour_of(seat)}" if seat else STRONG)) for row in large]
+            lines = [StyledLine(paint(f"Pass the laptop to {name}", STRONG)), GAP]
+            lines += [
+                StyledLine(lead=styled(row, f"bold {colour_of(seat)}" if seat else STRONG)) for row in large
+            ]
             lines += [
                 GAP,
                 line("Everyone else, look away.", MUTED),
@@ -125,12 +126,13 @@ class PrivacyCurtain(Page):
     def action_reveal(self) -> None:
         viewer, pin = self._viewers[self._place], self._pin.take()
         if not pin_matches(self._game, viewer, pin):
-            raise Invalid("That is not the PIN." if pin else "Type the PIN first.")
+            raise InvalidInput("That is not the PIN." if pin else "Type the PIN first.")
         if self._looking:
             self._game.look(viewer)  # on disk before anything is shown
         else:
             self._game.remember(
-                Noted("link shown", viewer), ("{player} was shown their link for a phone.", (viewer,))
+                NoticeOnlyRecord("link shown", viewer),
+                ("{player} was shown their link for a phone.", (viewer,)),
             )
         self._has_looked = True
         self._show(viewer)

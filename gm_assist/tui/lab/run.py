@@ -11,7 +11,7 @@ from gm_assist.playtest.report import PlaytestReport, with_changes_marked
 _SECONDS_BETWEEN_REPORTS = 0.5
 
 
-class LabRun:
+class BackgroundExperiment:
     """A playtesting experiment that is played in a background thread, with its latest report for the screen.
 
     The screen reads the attributes from its own thread, so each is only ever replaced whole.

@@ -8,12 +8,12 @@ from textual.message import Message
 
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.geometry import BattlefieldMap, Point
-from gm_assist.mechanics.miniatures.view import Token
-from gm_assist.reports.map_shapes import Scene, map_drawing
-from gm_assist.tui.text.map_canvas import TerminalMapCanvas
-from gm_assist.tui.text.paint import Painter
-from gm_assist.tui.text.paragraphs import FAINT, Line, styled
-from gm_assist.tui.widgets.panel import Panel
+from gm_assist.mechanics.miniatures.view import MiniatureOrMarker
+from gm_assist.reports.map_shapes import MiniaturesOverlay, map_drawing
+from gm_assist.tui.map.canvas import TerminalMapCanvas
+from gm_assist.tui.text.paint import PlayerNamePainter
+from gm_assist.tui.text.paragraphs import FAINT, StyledLine, styled
+from gm_assist.tui.widgets.panel import TextPanel
 
 _NARROWEST_COLUMN = 39
 _TOKEN_LEGEND = "Solid: still to act. Underlined: a marker."
@@ -24,7 +24,7 @@ def width_beside(screen_width: int) -> int:
     return screen_width - max(screen_width // 3, _NARROWEST_COLUMN)
 
 
-class MapPanel(Panel):
+class MapPanel(TextPanel):
     """A panel that shows the battlefield's map with its legend, and reports clicks on the map."""
 
     @dataclass
@@ -35,7 +35,7 @@ class MapPanel(Panel):
         """
 
         point: Point | None
-        token: Token | None
+        token: MiniatureOrMarker | None
 
     _drawn_from: object = None
     _canvas: TerminalMapCanvas | None = None
@@ -50,8 +50,8 @@ class MapPanel(Panel):
         view: View,
         plan: BattlefieldMap,
         size: tuple[int, int],
-        scene: Scene | None = None,
-        notes: Sequence[Line] = (),
+        scene: MiniaturesOverlay | None = None,
+        notes: Sequence[StyledLine] = (),
     ) -> int:
         """Show a map within `size`, which is columns and rows, and return the columns that the map takes.
 
@@ -61,10 +61,10 @@ class MapPanel(Panel):
             self._drawn_from = wanted
             texts = [*dict.fromkeys(feature.text for feature in plan.features if feature.text)]
             texts = [_TOKEN_LEGEND, *texts] if scene else texts
-            self._canvas = TerminalMapCanvas(map_drawing(plan, scene), *size, Painter(view))
+            self._canvas = TerminalMapCanvas(map_drawing(plan, scene), *size, PlayerNamePainter(view))
             lines, width = self._canvas.lines(), self._canvas.columns + 2
             spare_rows = size[1] - len(lines)
-            for extra in (*notes, *(Line(styled(text, FAINT), styled(" • ", FAINT)) for text in texts)):
+            for extra in (*notes, *(StyledLine(styled(text, FAINT), styled(" • ", FAINT)) for text in texts)):
                 if (spare_rows := spare_rows - len(extra.rows(width))) >= 0:
                     lines.append(extra)
             self.show(lines)

@@ -11,9 +11,9 @@ from typing import TypeAlias, TypeVar
 from rich.cells import cell_len
 from textual.content import Content
 
-from gm_assist.mechanics.battlefield.geometry import Area, Feature, Point
+from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, MapFeature, Point
 from gm_assist.mechanics.battlefield.legend import inches
-from gm_assist.mechanics.miniatures.view import Token
+from gm_assist.mechanics.miniatures.view import MiniatureOrMarker
 from gm_assist.reports.map_shapes import (
     CaptionShape,
     CursorShape,
@@ -25,8 +25,8 @@ from gm_assist.reports.map_shapes import (
     TrailShape,
     WalkRangeShape,
 )
-from gm_assist.tui.text.paint import Painter, colour_of
-from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, Line, fitted, styled
+from gm_assist.tui.text.paint import PlayerNamePainter, colour_of
+from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, StyledLine, fitted, styled
 
 Cell: TypeAlias = tuple[int, int]
 """A character position inside the map's frame, as a column and a row."""
@@ -44,7 +44,7 @@ _NEARBY_OFFSETS = sorted(
 """The columns and rows by which a label may move aside for another label, starting with the least."""
 
 
-def legend_symbol(feature: Feature) -> str:
+def legend_symbol(feature: MapFeature) -> str:
     """Return the character that stands for a feature on the map, for the legend."""
     match feature.shape:
         case "zone":
@@ -56,7 +56,7 @@ def legend_symbol(feature: Feature) -> str:
     return feature.sign
 
 
-def _area_symbol(area: Area) -> str:
+def _area_symbol(area: BattlefieldArea) -> str:
     return _ACROSS_SYMBOL if not area.depth else _DOWN_SYMBOL if not area.width else _ZONE_SYMBOL
 
 
@@ -67,7 +67,7 @@ def _ring_symbol(radius: float) -> str:
 class TerminalMapCanvas:
     """A map drawn on a grid of terminal characters, which also knows what is at each cell for a click."""
 
-    def __init__(self, drawing: MapDrawing, width: int, height: int, paint: Painter) -> None:
+    def __init__(self, drawing: MapDrawing, width: int, height: int, paint: PlayerNamePainter) -> None:
         """Draw the map as large as fits in so many columns and rows, frame included."""
         self._ground, self._shapes, self._paint = drawing.ground, drawing.shapes, paint
         self._width, self._depth = drawing.ground.edges.width, drawing.ground.edges.depth
@@ -75,7 +75,7 @@ class TerminalMapCanvas:
         # Both sides are odd, so that the centre has a cell of its own.
         self.columns = max((int(self._width * scale + 0.01) - 1) | 1, 3)
         self.rows = max((int(self._depth * scale / 2 + 0.01) - 1) | 1, 3)
-        self.tokens_at: dict[Cell, Token] = {}
+        self.tokens_at: dict[Cell, MiniatureOrMarker] = {}
         """The miniature or marker whose label covers each cell."""
         self._cells: dict[Cell, tuple[str, str]] = {}
         """The character and the style of each cell that is not blank."""
@@ -92,14 +92,14 @@ class TerminalMapCanvas:
         """Return the position on the battlefield at the middle of a cell."""
         return (cell[0] + 0.5) * self._width / self.columns, (cell[1] + 0.5) * self._depth / self.rows
 
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[StyledLine]:
         """Return the map as lines of styled text, in a frame that gives the battlefield's size."""
         title = f" N · {inches(self._width)} × {inches(self._depth)} "[: self.columns]
         side = styled("│", FAINT)
         return [
-            Line(lead=styled(f"╭{title.center(self.columns, '─')}╮", FAINT)),
-            *(Line(lead=side + self._row(y) + side) for y in range(self.rows)),
-            Line(lead=styled(f"╰{'─' * self.columns}╯", FAINT)),
+            StyledLine(lead=styled(f"╭{title.center(self.columns, '─')}╮", FAINT)),
+            *(StyledLine(lead=side + self._row(y) + side) for y in range(self.rows)),
+            StyledLine(lead=styled(f"╰{'─' * self.columns}╯", FAINT)),
         ]
 
     def _draw(self) -> None:

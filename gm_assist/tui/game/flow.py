@@ -1,36 +1,37 @@
 """Turns one viewer's choices on screen into commands, by way of forms, confirmations and the curtain."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from string import ascii_lowercase
+from typing import NamedTuple
 
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.arguments.questions import Choice, Question
-from gm_assist.engine.commands.forms import Form
-from gm_assist.engine.model.records import Step
+from gm_assist.engine.arguments.questions import AnswerChoice, FormQuestion
+from gm_assist.engine.commands.forms import CommandForm
+from gm_assist.engine.model.records import UndoableStep
 from gm_assist.engine.model.viewers import NO_REFEREE, REFEREE, TABLE, Viewer, seat_of
 from gm_assist.engine.rules.action import NEXT, Action, Command
 from gm_assist.engine.run.game import Game, touched_a_secret
-from gm_assist.engine.views.menus import Menu, MenuEntry
+from gm_assist.engine.views.menus import ActionMenu, MenuEntry
 from gm_assist.engine.views.view import View
-from gm_assist.errors import Illegal
-from gm_assist.mechanics.miniatures.view import TabletopView
+from gm_assist.errors import IllegalCommand
+from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.scenario.field_store import Args, PieceId
-from gm_assist.session.drafts import Drafts, place_of_private_note
+from gm_assist.session.drafts import ViewerDrafts, place_of_private_note
 from gm_assist.session.privacy import has_pin
 from gm_assist.text import listing
-from gm_assist.tui.dialogs.confirm import ConfirmDialog
-from gm_assist.tui.dialogs.curtain import PrivacyCurtain
-from gm_assist.tui.dialogs.form import FormDialog
-from gm_assist.tui.dialogs.pick import Pick
-from gm_assist.tui.dialogs.pins import ask_others_to_clear_pin
+from gm_assist.tui.dialogs import ConfirmDialog, QuestionDialog
+from gm_assist.tui.game.curtain import PrivacyCurtain
+from gm_assist.tui.game.form import FormDialog
+from gm_assist.tui.game.pins import ask_others_to_clear_pin
 from gm_assist.tui.page import Page, PageHost
-from gm_assist.tui.text.paint import Painter
+from gm_assist.tui.text.paint import PlayerNamePainter
 
-PrivateTask = Callable[["GameFlow"], object]
+PrivateTask = Callable[["GameInputFlow"], object]
 """A function to run as soon as the curtain opens. It is given the flow of the viewer who is looking."""
 
 
-class GameFlow:
+class GameInputFlow:
     """Turns a viewer's choices into commands: it opens forms, asks for confirmation and plays the result."""
 
     def __init__(self, host: PageHost, game: Game, viewer: Viewer) -> None:
@@ -42,19 +43,19 @@ class GameFlow:
         return View(self.game, self.viewer)
 
     @property
-    def menu(self) -> Menu:
+    def menu(self) -> ActionMenu:
         """What this viewer may do in the game now."""
-        return Menu(self.game, self.viewer)
+        return ActionMenu(self.game, self.viewer)
 
     @property
-    def drafts(self) -> Drafts:
+    def drafts(self) -> ViewerDrafts:
         """This viewer's unsent text in this game."""
         return self.host.drafts.of(self.game, self.viewer)
 
     def mark_news_seen(self) -> None:
         """Record that the player saw what arrived during their look, so that they are not called again."""
         if (seat := seat_of(self.viewer)) and self.menu.has_news(seat):
-            self.game.glance(seat)
+            self.game.record_phone_look(seat)
 
     def play(self, *commands: Command) -> None:
         """Play commands as one step. For a private note or clearing a PIN, first ask what is still needed."""
@@ -68,12 +69,12 @@ class GameFlow:
         """Play commands as one step, and queue what follows: questions, warnings and the bots' moves."""
         self.mark_news_seen()
         before, warning = self.game.serial, self.menu.out_of_turn(commands[-1])
-        action, table = self.game.book.actions[commands[-1].action], TabletopView(self.view)
+        action, table = self.game.book.actions[commands[-1].action], MiniaturesView(self.view)
         if not commands[-1].forced and (objection := table.objection(commands[-1])):
-            raise Illegal(objection, forceable=True)
+            raise IllegalCommand(objection, forceable=True)
         self.game.play(*table.places_implied(commands[-1]), *commands)
         self.host.fresh_after = before
-        for victims in TabletopView(self.view).possible_victims(commands[-1]):
+        for victims in MiniaturesView(self.view).possible_victims(commands[-1]):
             self.host.afterwards(partial(self._ask_who_fell, victims))
         self.host.afterwards(self.host.let_the_bots_follow)
         if warning:
@@ -87,35 +88,42 @@ class GameFlow:
 
     def _ask_who_fell(self, victims: Sequence[PieceId]) -> None:
         """Ask which miniature was killed and take it off the map, so that no bot orders or attacks it."""
-        table = TabletopView(self.view)
+        table = MiniaturesView(self.view)
         choices = (
-            Choice(token.id, f"{token.label} {token.name}") for token in table.tokens() if token.id in victims
+            AnswerChoice(token.id, f"{token.label} {token.name}")
+            for token in table.tokens()
+            if token.id in victims
         )
-        question = Question("Which miniature leaves the map?", "pick", tuple(choices))
+        question = FormQuestion("Which miniature leaves the map?", "pick", tuple(choices))
         fall = table.command("fall")
         self.host.open_page(
-            Pick("The map", question, lambda fallen: self._play(Command(fall, {"miniature": fallen})))
+            QuestionDialog(
+                "The map", question, lambda fallen: self._play(Command(fall, {"miniature": fallen}))
+            )
         )
 
     def _ask_who_reads(self, note: Command) -> None:
         """Ask whether a note that was written on a private screen is private or public, and then write it."""
         memo = Command(self.game.book.builtin("memo").name, {ACTOR: self.viewer, **note.args})
         me = "me and the referee" if self.viewer != REFEREE and self.view.refereed else "me"
-        choices = (Choice(False, f"Only {me}"), Choice(True, "Everyone: it goes in the log and the report"))
-        question = Question(f"Who may read this? {note.args['text']}", "pick", choices, likely=False)
+        choices = (
+            AnswerChoice(False, f"Only {me}"),
+            AnswerChoice(True, "Everyone: it goes in the log and the report"),
+        )
+        question = FormQuestion(f"Who may read this? {note.args['text']}", "pick", choices, likely=False)
         draft = self.drafts.add(place_of_private_note(self.game), note.args["text"])
 
         def write(public: bool) -> None:
             self._play(note if public else memo)
             draft.discard()
 
-        self.host.open_page(Pick("Note", question, write))
+        self.host.open_page(QuestionDialog("Note", question, write))
 
     def _clear_pin(self, command: Command) -> None:
         """Clear a forgotten PIN, with the consent of the referee or else of most of the other players."""
         who, clear = command.args["who"], partial(self._play, command)
         if not has_pin(self.game, who):
-            raise Illegal("There is no such PIN to clear.")
+            raise IllegalCommand("There is no such PIN to clear.")
         if self.viewer == REFEREE and who != REFEREE:
             clear()
         elif self.view.refereed and who != REFEREE:
@@ -126,11 +134,11 @@ class GameFlow:
     def choose(self, entry: MenuEntry) -> None:
         """Start the action of a menu entry. If the entry is unavailable, say why or offer to overrule."""
         self.start_unless(
-            Illegal(entry.closed, forceable=entry.forceable) if entry.closed else None, entry.action
+            IllegalCommand(entry.closed, forceable=entry.forceable) if entry.closed else None, entry.action
         )
 
     def start_unless(
-        self, refusal: Illegal | None, action: Action, given: Args | None = None, title: str = ""
+        self, refusal: IllegalCommand | None, action: Action, given: Args | None = None, title: str = ""
     ) -> None:
         """Start an action.
 
@@ -170,7 +178,7 @@ class GameFlow:
             if then:
                 self.host.afterwards(then)
 
-        form = Form(self.game, self.viewer, action, forced=forced, given=given)
+        form = CommandForm(self.game, self.viewer, action, forced=forced, given=given)
         if isinstance(form.step, Command):
             return self.send(form.step, then, title)
         whose = f": {self.view.name(form.actor)}" if form.actor and self.viewer < 0 else ""
@@ -183,7 +191,7 @@ class GameFlow:
     def take_by_name(self, action: Action) -> None:
         """Start an action that was picked from the command palette, behind the curtain if it needs that."""
 
-        def choose(flow: GameFlow) -> None:
+        def choose(flow: GameInputFlow) -> None:
             flow.choose(flow.menu.entry(action))
 
         if self.menu.is_mine(action) or (self.viewer > 0 and not self.menu.carries_secret(action)):
@@ -195,23 +203,23 @@ class GameFlow:
 
     def asks_anything(self, action: Action) -> bool:
         """Say whether starting an action would ask the user any question."""
-        return isinstance(Form(self.game, self.viewer, action).step, Question)
+        return isinstance(CommandForm(self.game, self.viewer, action).step, FormQuestion)
 
     def interrupt(self, action: Action) -> None:
         """Start an action, such as playing a card, over the open pages, which are still there afterwards."""
         if self.viewer != TABLE or not self.menu.is_private(action):
             return self.choose(self.menu.entry(action))
 
-        def task(private: GameFlow) -> None:
+        def task(private: GameInputFlow) -> None:
             if private.menu.owed():  # its question has the number keys, so the hand cannot
                 private.choose(private.menu.entry(action))
 
         people = self.view.people
         if len(people) <= 1:
             return self.behind_curtain(people or self.view.seats, task, over_it=True)
-        who = Form(self.game, TABLE, action).step
-        assert isinstance(who, Question)
-        pick = Pick(
+        who = CommandForm(self.game, TABLE, action).step
+        assert isinstance(who, FormQuestion)
+        pick = QuestionDialog(
             action.label, who, lambda seat: self.behind_curtain([seat], task, over_it=True), self.view
         )
         pick.interruptible = False
@@ -224,7 +232,7 @@ class GameFlow:
         def go() -> None:
             try:
                 self.play(command)
-            except Illegal as refusal:
+            except IllegalCommand as refusal:
                 return self._offer_override(
                     action, refusal, partial(self.send, command._replace(forced=True), then, title)
                 )
@@ -239,7 +247,11 @@ class GameFlow:
         if self.menu.refusal(command) is None and self._warnings(action, command):
             onward = f"On to {self.view.progress.upcoming()}" if command == NEXT else ""
             confirm = ConfirmDialog(
-                title or onward or action.label, words, "Yes, go ahead", go, paint=Painter(self.view)
+                title or onward or action.label,
+                words,
+                "Yes, go ahead",
+                go,
+                paint=PlayerNamePainter(self.view),
             )
             confirm.interruptible = not action.presentation.interrupt
             self.host.open_page(confirm)
@@ -273,14 +285,16 @@ class GameFlow:
         if view.alone and len(people) == 1 and not referee_too:
             return self.behind_curtain(people, task)
         choices = [
-            Choice(seat, view.name(seat), None if seat in people else "A bot keeps its secrets.", seat=seat)
+            AnswerChoice(
+                seat, view.name(seat), None if seat in people else "A bot keeps its secrets.", seat=seat
+            )
             for seat in view.seats
         ]
         if view.refereed and self.viewer == TABLE and (task is None or referee_too):
-            choices.append(Choice(REFEREE, "The referee, who sees everything", key="r"))
-        question = Question("Who is looking?", "pick", tuple(choices))
+            choices.append(AnswerChoice(REFEREE, "The referee, who sees everything", key="r"))
+        question = FormQuestion("Who is looking?", "pick", tuple(choices))
         return self.host.open_page(
-            Pick("Private look", question, lambda seat: self.behind_curtain([seat], task), view)
+            QuestionDialog("Private look", question, lambda seat: self.behind_curtain([seat], task), view)
         )
 
     def behind_curtain(
@@ -300,7 +314,7 @@ class GameFlow:
         player who has made their choice hides the screen.
         """
         if REFEREE in viewers and not self.view.refereed:
-            raise Illegal(NO_REFEREE)
+            raise IllegalCommand(NO_REFEREE)
         tasks = [task] if task else []
 
         def show(viewer: Viewer) -> None:
@@ -308,7 +322,7 @@ class GameFlow:
                 return self.host.open_page(instead(viewer))
             self.host.show_secrets(viewer)
             while tasks:
-                tasks.pop()(GameFlow(self.host, self.game, viewer))
+                tasks.pop()(GameInputFlow(self.host, self.game, viewer))
             return None
 
         if not over_it:
@@ -340,9 +354,9 @@ class GameFlow:
         if self.host.page is not self.host.pages[0] and (lines := View(self.game, TABLE).log.since(since)):
             self.host.page.tell(" ".join(line.text for line in lines))
 
-    def _undo(self, expected: Step | None = None) -> None:
+    def _undo(self, expected: UndoableStep | None = None) -> None:
         if expected and self.game.done[-1].step is not expected:
-            raise Illegal("A phone has made a move since then, so nothing was undone.")
+            raise IllegalCommand("A phone has made a move since then, so nothing was undone.")
         self.game.undo()
         self.host.afterwards(
             lambda: self.host.page.tell(f"Undone: {self.game.undone[-1].step.label}. U puts it back.")
@@ -379,10 +393,49 @@ class GameFlow:
             return []
         return [self.menu.sentence(command), warning] if command.args else [warning]
 
-    def _offer_override(self, action: Action, refusal: Illegal, overrule: Callable[[], object]) -> None:
+    def _offer_override(
+        self, action: Action, refusal: IllegalCommand, overrule: Callable[[], object]
+    ) -> None:
         """Offer to overrule a refusal, or raise the refusal if it cannot be overruled."""
         if not refusal.forceable:
             raise refusal
         excuse = f", for {action.presentation.overrule}" if action.presentation.overrule else ""
         words = [str(refusal), f"The table can overrule this{excuse}. The log will say so."]
         self.host.open_page(ConfirmDialog(action.label, words, "Overrule", overrule, key="o"))
+
+
+_RESERVED_KEYS = "lnpqruvxy"
+"""The letters that game screens bind themselves, which a menu's moves therefore cannot have."""
+
+
+class MenuOffer(NamedTuple):
+    """Something that a menu offers to do: its shortcut key, its label and the function that does it."""
+
+    key: str | None
+    """The preferred shortcut key. `with_keys` replaces it if it is taken."""
+    label: str
+    run: Callable[[], object]
+    closed: str | None = None
+    """The reason why this cannot be done now, or None if it can."""
+    aside: str = ""
+
+
+def with_keys(offers: Iterable[MenuOffer], allowed: str = "", taken: str = "") -> list[MenuOffer]:
+    """Return the offers, each with its preferred key or, if that key is taken, with a free letter.
+
+    `allowed` lists reserved keys that these offers may use after all, and `taken` more keys that they may
+    not.
+    """
+    used, keyed = set(_RESERVED_KEYS + taken) - set(allowed), list[MenuOffer]()
+    for offer in offers:
+        letters = (letter for letter in offer.label.lower() + ascii_lowercase if letter in ascii_lowercase)
+        key = next((key for key in (offer.key, *letters) if key and key not in used), None)
+        used.add(key or "")
+        keyed.append(offer._replace(key=key))
+    return keyed
+
+
+def offer_of(flow: GameInputFlow, entry: MenuEntry) -> MenuOffer:
+    """Return the offer that starts the action of one of the engine's menu entries."""
+    shown = entry.action.presentation
+    return MenuOffer(shown.key, entry.action.label, partial(flow.choose, entry), entry.closed, shown.terms)

@@ -11,15 +11,14 @@ from gm_assist.engine.model.viewers import TABLE, Viewer
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.view import MapView
-from gm_assist.reports.map_shapes import scene_of
+from gm_assist.reports.map_shapes import miniatures_overlay
+from gm_assist.tui.game.panel_text import log_lines
+from gm_assist.tui.game.player_text import player_summaries, side_lines
+from gm_assist.tui.map.panel import MapPanel, width_beside
 from gm_assist.tui.page import Page, back
-from gm_assist.tui.text.notes import log_lines
-from gm_assist.tui.text.paint import Painter
+from gm_assist.tui.text.paint import PlayerNamePainter
 from gm_assist.tui.text.paragraphs import STRONG, styled
-from gm_assist.tui.text.players import player_summaries, side_lines
-from gm_assist.tui.widgets.header import HeaderBar
-from gm_assist.tui.widgets.map_panel import MapPanel, width_beside
-from gm_assist.tui.widgets.panel import Panel, retitle
+from gm_assist.tui.widgets.panel import HeaderBar, TextPanel, retitle
 
 
 class StepsScreen(Page):
@@ -55,8 +54,8 @@ class StepsScreen(Page):
         )
         self._header, self._map = HeaderBar(), MapPanel(id="map")
         self._header.subtitle = subtitle
-        self._sides = Panel("Players", classes="box")
-        self._log_panel = Panel(id="log", classes="-boxed", tail=True)
+        self._sides = TextPanel("Players", classes="box")
+        self._log_panel = TextPanel(id="log", classes="-boxed", tail=True)
 
     def body(self) -> ComposeResult:
         yield self._header
@@ -65,7 +64,7 @@ class StepsScreen(Page):
             with Vertical():
                 yield from (self._sides, self._log_panel)
 
-    def showing(self) -> object:
+    def redraw_key(self) -> object:
         return self._current_stop
 
     def draw(self) -> None:
@@ -75,9 +74,9 @@ class StepsScreen(Page):
         self._header.middle = styled(view.progress.stage(), STRONG)
         self._map.display = bool(plan := MapView(view).battlefield())
         if plan:
-            self._map.show_map(view, plan, (width_beside(width), height - 2), scene_of(then, since))
+            self._map.show_map(view, plan, (width_beside(width), height - 2), miniatures_overlay(then, since))
         self._sides.show(side_lines(view, player_summaries(view)))
-        self._log_panel.show(log_lines(view.log.recent(height), Painter(view), since))
+        self._log_panel.show(log_lines(view.log.recent(height), PlayerNamePainter(view), since))
         retitle(self._log_panel, "Log", f"step {self._current_stop} of {len(self._stops) - 1}")
 
     def action_step(self, count: int) -> None:

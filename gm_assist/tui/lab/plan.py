@@ -7,29 +7,29 @@ from dataclasses import replace
 from textual.app import ComposeResult
 from textual.widgets import Static
 
-from gm_assist.catalog.catalog import Library
-from gm_assist.engine.arguments.kinds import NumberKind
+from gm_assist.catalog.catalog import ScenarioCatalog
+from gm_assist.engine.arguments.kinds import NumberArgumentType
 from gm_assist.engine.arguments.words import split_words
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.errors import Invalid
+from gm_assist.errors import InvalidInput
 from gm_assist.playtest.bot_play import BOT_NAMES, DEFAULT_BOT
 from gm_assist.playtest.plan import DEFAULT_GAMES_IN_ALL, ExperimentPlan
-from gm_assist.playtest.runs import usual_odds
+from gm_assist.playtest.simulator import usual_odds
 from gm_assist.playtest.splits import SEAT, suggested_names
 from gm_assist.text import fold, quoted
-from gm_assist.tui.dialogs.typed_fields import TypedFields
+from gm_assist.tui.dialogs import TextFieldsDialog
 from gm_assist.tui.text.paragraphs import FAINT, styled
 
 _BOTS_LABEL = f"Bots by seat: {', '.join(BOT_NAMES)}"
 
 
 def _parse_number(text: str) -> int:
-    return NumberKind(0, 0).parse(text, [])
+    return NumberArgumentType(0, 0).parse(text, [])
 
 
 def _parse_games(text: str) -> int:
     if (games := _parse_number(text)) < 1:
-        raise Invalid("Play at least one game.")
+        raise InvalidInput("Play at least one game.")
     return games
 
 
@@ -44,13 +44,13 @@ def _parse_words(text: str) -> tuple[str, ...]:
 
 def study_form(
     book: Rulebook, plan: ExperimentPlan, on_accept: Callable[[ExperimentPlan], object]
-) -> TypedFields:
+) -> TextFieldsDialog:
     """Return the form that changes what the lab's study and sweeps play."""
 
     def accept(typed: list[str]) -> None:
         players, games, seed, model, bots, settings, fixes, by = typed
         if fold(model) not in ("", "table", "odds"):
-            raise Invalid(f"The model is table or odds, not {quoted(fold(model))}.")
+            raise InvalidInput(f"The model is table or odds, not {quoted(fold(model))}.")
         changed = replace(
             plan,
             players=_parse_number(players) if players else None,
@@ -74,16 +74,16 @@ def study_form(
         "Fix, as SEAT.NAME=VALUE or initiative=SEAT": " ".join(plan.fixes),
         f"Split by: {', '.join([SEAT, *suggested_names(book)])}": " ".join(plan.by),
     }
-    return TypedFields("What to play", fields, accept)
+    return TextFieldsDialog("What to play", fields, accept)
 
 
-class SimulationForm(TypedFields):
+class SimulationForm(TextFieldsDialog):
     """A dialog that asks what to simulate, and optionally what variant to compare the scenario with."""
 
     def __init__(
         self,
         book: Rulebook,
-        library: Library,
+        library: ScenarioCatalog,
         last_typed: Sequence[str],
         on_accept: Callable[[ExperimentPlan, Sequence[str]], object],
     ) -> None:

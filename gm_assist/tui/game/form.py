@@ -7,21 +7,21 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from gm_assist.engine.arguments.questions import Question
-from gm_assist.engine.commands.forms import Form
+from gm_assist.engine.arguments.questions import FormQuestion
+from gm_assist.engine.commands.forms import CommandForm
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
-from gm_assist.engine.views.menus import Menu
+from gm_assist.engine.views.menus import ActionMenu
 from gm_assist.engine.views.view import View
-from gm_assist.errors import GmError, Illegal
+from gm_assist.errors import GmError, IllegalCommand
 from gm_assist.scenario.field_store import FieldValue
 from gm_assist.session.drafts import FormDrafts
+from gm_assist.tui.game.panel_text import reminder_lines
 from gm_assist.tui.page import Dialog, back
-from gm_assist.tui.text.notes import reminder_lines
-from gm_assist.tui.text.paint import Painter
-from gm_assist.tui.text.paragraphs import MUTED, SECRET, STRONG, Line, line, spaced, styled
+from gm_assist.tui.text.paint import PlayerNamePainter
+from gm_assist.tui.text.paragraphs import MUTED, SECRET, STRONG, StyledLine, line, spaced, styled
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem, MenuKeyMemory
-from gm_assist.tui.widgets.panel import Panel
+from gm_assist.tui.widgets.panel import TextPanel
 from gm_assist.tui.widgets.question import QuestionWidget
 
 
@@ -39,7 +39,12 @@ class FormDialog(Dialog):
     ]
 
     def __init__(
-        self, game: Game, form: Form, play: Callable[[Command], None], title: str, memory: MenuKeyMemory
+        self,
+        game: Game,
+        form: CommandForm,
+        play: Callable[[Command], None],
+        title: str,
+        memory: MenuKeyMemory,
     ) -> None:
         super().__init__(title)
         self._game, self._form, self._play, self._memory = game, form, play, memory
@@ -48,7 +53,7 @@ class FormDialog(Dialog):
         """The last answer, in a tuple, if it was refused by a rule that can be overruled."""
         self.interruptible = not form.action.presentation.interrupt
         self._trail, self._asking, self._extra = (
-            Panel(classes="spaced"),
+            TextPanel(classes="spaced"),
             QuestionWidget(),
             KeyMenu(can_focus=False),
         )
@@ -59,17 +64,19 @@ class FormDialog(Dialog):
     def start(self) -> None:
         self._ask()
 
-    def showing(self) -> object:
+    def redraw_key(self) -> object:
         return self._game.serial, self._form.step, self._can_overrule()
 
     def draw(self) -> None:
         form, view = self._form, View(self._game, self._form.viewer)
         if form.refresh():  # a card played over the form may have opened or closed its choices
             self._ask(again=True)
-        paint, shown = Painter(view), form.action.presentation
+        paint, shown = PlayerNamePainter(view), form.action.presentation
         lines = [line(f"{shown.terms}.", MUTED)] if shown.terms else []
         lines += reminder_lines(view) if form.action.secrecy.deals else []
-        lines += [Line(paint(f"{prompt} ", MUTED) + paint(answer, STRONG)) for prompt, answer in form.trail]
+        lines += [
+            StyledLine(paint(f"{prompt} ", MUTED) + paint(answer, STRONG)) for prompt, answer in form.trail
+        ]
         if form.forced:
             excuse = f", for {shown.overrule}" if shown.overrule else ""
             lines.append(line(f"Overruling the rules{excuse}. The log will say so.", SECRET))
@@ -79,8 +86,8 @@ class FormDialog(Dialog):
             else []
         )
         if isinstance(form.step, Command):
-            sentence = Menu(self._game, form.viewer).sentence(form.step)
-            lines = spaced([lines, [Line(paint(sentence, STRONG)), line(self._warning() or "")]])
+            sentence = ActionMenu(self._game, form.viewer).sentence(form.step)
+            lines = spaced([lines, [StyledLine(paint(sentence, STRONG)), line(self._warning() or "")]])
             extra = [MenuItem("y", styled("Yes, go ahead", STRONG), self._send)]
         self._trail.show_or_hide(lines)
         self._extra.show(extra)
@@ -125,7 +132,7 @@ class FormDialog(Dialog):
 
     def _warning(self) -> str | None:
         step = self._form.step
-        return Menu(self._game, self._form.viewer).warning(step) if isinstance(step, Command) else None
+        return ActionMenu(self._game, self._form.viewer).warning(step) if isinstance(step, Command) else None
 
     def _has_stated_exception(self) -> bool:
         """Say whether the scenario names an exception to this action's rules that would open a choice."""
@@ -138,7 +145,7 @@ class FormDialog(Dialog):
     def _ask(self, *, again: bool = False) -> None:
         """Show the form's current question. `again` keeps what has been marked or typed."""
         step, self._refused_answer = self._form.step, None
-        question = step if isinstance(step, Question) else None
+        question = step if isinstance(step, FormQuestion) else None
         view, draft = View(self._game, self._form.viewer), self._drafts.for_open_question()
         self._asking.ask(question, view, self._memory, again=again, draft=draft)
         if question is None:
@@ -146,14 +153,14 @@ class FormDialog(Dialog):
 
     def _answer(self, value: FieldValue) -> None:
         """Give the form an answer, and then ask its next question or send its command."""
-        if not isinstance(self._form.step, Question):
+        if not isinstance(self._form.step, FormQuestion):
             return None
         try:
             self._form.answer(value)
-        except Illegal as refusal:
+        except IllegalCommand as refusal:
             self._refused_answer = (value,) if refusal.forceable else None
             raise
-        if isinstance(self._form.step, Question) or self._warning():
+        if isinstance(self._form.step, FormQuestion) or self._warning():
             return self._ask()
         try:
             return self._send()

@@ -24,7 +24,7 @@ from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.playout import Playout
 from gm_assist.engine.views.view import View
-from gm_assist.errors import GmError, Invalid, SaveError
+from gm_assist.errors import GmError, InvalidInput, SaveError
 from gm_assist.mechanics.playtest_model.schema import OddsSpec
 from gm_assist.playtest.bot_play import BotHandicap, SeatedBots, any_bot_searches, parse_bot_names
 from gm_assist.playtest.fixes import parse_fix
@@ -89,9 +89,9 @@ def make_setup(
         for name, spec in model_of(book).spec.odds.items()
     }
     if not seats.min <= players <= seats.max:
-        raise Invalid(f"{book.scenario.title} is for {seats.min} to {seats.max} players, not {players}.")
+        raise InvalidInput(f"{book.scenario.title} is for {seats.min} to {seats.max} players, not {players}.")
     if len(kinds) > players:
-        raise Invalid(f"There are {len(kinds)} bots for {players} seats.")
+        raise InvalidInput(f"There are {len(kinds)} bots for {players} seats.")
     model, why_this_model = choose_model(book, model, [*changed_odds], has_forces=bool(forces))
     setup = SimulationSetup(
         document=book.document,
@@ -106,7 +106,7 @@ def make_setup(
         fixes=tuple(fixes),
         by=tuple(by),
     )
-    Runner(book, setup)  # refuses a wrong flag before any process is started
+    GameSimulator(book, setup)  # refuses a wrong flag before any process is started
     return setup
 
 
@@ -116,23 +116,25 @@ def _parse_settings(book: Rulebook, settings: Sequence[str]) -> tuple[dict[str, 
     for setting in settings:
         name, equals, value = (part.strip() for part in setting.partition("="))
         if not equals:
-            raise Invalid(f"{quoted(setting)} is not a setting; write OPTION=VALUE.")
+            raise InvalidInput(f"{quoted(setting)} is not a setting; write OPTION=VALUE.")
         if fold(name) in book.options:
             options[fold(name)] = value
         elif (odds_name := fold(name).removeprefix("odds.")) in known_odds:
             odds[odds_name] = _parse_percent(name, value)
         else:
             known = [*book.scenario.options, *(f"odds.{each}" for each in known_odds)]
-            raise Invalid(f"{quoted(name)} is neither an option nor odds{suggestion(name, known)}")
+            raise InvalidInput(f"{quoted(name)} is neither an option nor odds{suggestion(name, known)}")
     return options, odds
 
 
 def _parse_percent(name: str, text: str) -> float:
     match = re.fullmatch(r"([0-9]{0,3}\.?[0-9]{1,9}) *(%?)", text)
     if not match or float(match[1]) > 100:
-        raise Invalid(f"{name} takes a percentage from 0 to 100, not {quoted(text)}.")
+        raise InvalidInput(f"{name} takes a percentage from 0 to 100, not {quoted(text)}.")
     if 0 < float(match[1]) < 1 and not match[2]:
-        raise Invalid(f"{name}={text} could be {float(text) * 100:g}% or {text}%; write it with a % sign.")
+        raise InvalidInput(
+            f"{name}={text} could be {float(text) * 100:g}% or {text}%; write it with a % sign."
+        )
     return float(match[1])
 
 
@@ -185,13 +187,13 @@ def parsed_settings(book: Rulebook, setup: SimulationSetup) -> object:
 class FinishedSimulatedGame(NamedTuple):
     """A game that bots have just played, with all that is needed to measure it or to play it again."""
 
-    simulator: "Runner"
+    simulator: "GameSimulator"
     game: Game
     outcome: GameOutcome
     trace: GameTrace | None
 
 
-class Runner:
+class GameSimulator:
     """Plays the numbered games of one setup with bots. The same number always gives the same game."""
 
     def __init__(self, book: Rulebook, setup: SimulationSetup) -> None:
@@ -211,9 +213,9 @@ class Runner:
 
     def game(self, number: int) -> Game:
         """Return a numbered game before its first step, with its table not yet laid. It keeps its history."""
-        return self._opening.afresh(self._seed_of(number))
+        return self._opening.restarted(self._seed_of(number))
 
-    def begin(self, game: Game) -> Game:
+    def set_up_table(self, game: Game) -> Game:
         """Lay the table and enlist the forces in a new game, if the setup has them, and return the game."""
         for past in self._opening.done:
             game.adopt(past.step)
@@ -223,9 +225,9 @@ class Runner:
         """Return a numbered game that is ready to play, and is quick because it keeps no history."""
         return Playout(self._opening, self._seed_of(number))
 
-    def fresh(self, number: int) -> Game:
+    def ready_game(self, number: int) -> Game:
         """Return a numbered game that is ready to play. It keeps its history only if the bots need that."""
-        return self.begin(self.game(number)) if self._needs_history else self.playout(number)
+        return self.set_up_table(self.game(number)) if self._needs_history else self.playout(number)
 
     def play(self, game: Game, number: int, handicap: BotHandicap | None = None) -> GameLength:
         """Have the bots play a numbered game to its end, and return how many steps and decisions it took."""
@@ -233,7 +235,7 @@ class Runner:
 
     def simulate(self, number: int, *, traced: bool = False) -> FinishedSimulatedGame:
         """Play a numbered game and work out its outcome. With `traced`, also record its course."""
-        game = self.fresh(number)
+        game = self.ready_game(number)
         trace = GameTrace(game) if traced or self._needs_trace else None
         decisions = self.play(game, number).decisions
         game.watcher = (
@@ -249,18 +251,18 @@ class Runner:
 
     def play_with_history(self, number: int) -> Game:
         """Play a numbered game, and return it with every step, so that a person can go through it."""
-        self.play(game := self.begin(self.game(number)), number)
+        self.play(game := self.set_up_table(self.game(number)), number)
         return game
 
 
-def save_played(simulator: Runner, number: int) -> tuple[Path, str | None]:
+def save_played(simulator: GameSimulator, number: int) -> tuple[Path, str | None]:
     """Play a numbered game into a new save file. Return the file, and the error if one cut the game short."""
     from gm_assist.journal.saves import save_new  # slow to import, and the workers never save
 
     game = simulator.game(number)
     with save_new(game) as journal:
         try:
-            simulator.play(simulator.begin(game), number)
+            simulator.play(simulator.set_up_table(game), number)
         except SaveError:
             raise
         except GmError as error:

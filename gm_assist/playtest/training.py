@@ -17,7 +17,7 @@ from gm_assist.bots.learned.weights_cache import (
 from gm_assist.catalog.loading import compile_scenario
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.playtest.processes import WorkerPool, report_progress
-from gm_assist.playtest.runs import SimulationSetup
+from gm_assist.playtest.simulator import SimulationSetup
 
 TRAINING_RUNS = RUNS
 """How many times the tactician learns a scenario from scratch, so that the luck of learning can be seen."""

@@ -8,21 +8,20 @@ from gm_assist.autoplay.order_menu import OrderBriefing, OrderMenuEntry, order_b
 from gm_assist.autoplay.order_results import OrderResult
 from gm_assist.autoplay.orders import MiniatureOrder, walk_to
 from gm_assist.autoplay.phase_moves import orders_of
-from gm_assist.engine.arguments.questions import Choice, Question
+from gm_assist.engine.arguments.questions import AnswerChoice, FormQuestion
 from gm_assist.engine.rules.action import Command
-from gm_assist.errors import Illegal
+from gm_assist.errors import IllegalCommand
 from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.battlefield.ground import Ground
-from gm_assist.mechanics.miniatures.activation import walks_for
-from gm_assist.mechanics.miniatures.view import TabletopView, Token
-from gm_assist.reports.map_shapes import Highlight
+from gm_assist.mechanics.miniatures.activation import action_points_to_walk
+from gm_assist.mechanics.miniatures.view import MiniatureOrMarker, MiniaturesView
+from gm_assist.reports.map_shapes import MapHighlight
 from gm_assist.scenario.field_store import PieceId, Seat
-from gm_assist.tui.dialogs.pick import Pick
-from gm_assist.tui.flows.bots import BotRunner
-from gm_assist.tui.flows.game_flow import GameFlow
-from gm_assist.tui.flows.offers import Offer
-from gm_assist.tui.text.paint import Painter
-from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line
+from gm_assist.tui.dialogs import QuestionDialog
+from gm_assist.tui.game.flow import GameInputFlow, MenuOffer
+from gm_assist.tui.game.solo.bots import BotRunner
+from gm_assist.tui.text.paint import PlayerNamePainter
+from gm_assist.tui.text.paragraphs import MUTED, STRONG, StyledLine
 
 _CLICK_RADIUS = 2.5
 """A click within this many inches of the place that an order goes to is a click on that order."""
@@ -35,9 +34,9 @@ class BattleQuestion(NamedTuple):
     person something.
     """
 
-    lines: Sequence[Line]
-    offers: Sequence[Offer]
-    highlight: Highlight
+    lines: Sequence[StyledLine]
+    offers: Sequence[MenuOffer]
+    highlight: MapHighlight
     has_cursor: bool = False
     """True if the arrow keys move the pointer on the map."""
     is_a_go: bool = False
@@ -50,7 +49,7 @@ class BattleControls:
     It remembers only what has been selected or pointed at. Everything else is read from the game.
     """
 
-    def __init__(self, flow: GameFlow, bots: BotRunner) -> None:
+    def __init__(self, flow: GameInputFlow, bots: BotRunner) -> None:
         self._flow, self._bots, self._live = flow, bots, bots.live
         self._pointer: Point | None = None
         self._selected: PieceId | None = None
@@ -60,7 +59,7 @@ class BattleControls:
         self._declaring_at: int | None = None
         """With real miniatures, the game's serial number when the person asked to declare an order."""
 
-    def showing(self) -> object:
+    def redraw_key(self) -> object:
         """Return a value that changes whenever the question changes without the game itself changing."""
         waiting = self._live.declared_order, self._live.cursor.shown_cards
         return self._selected, self._declaring_at, self._picked_up, self._pointer, waiting
@@ -72,7 +71,9 @@ class BattleControls:
         if self._bots.running:
             step = self._bots.natural_step()
             return (
-                BattleQuestion([], [step], Highlight()) if step and self._table.is_in_activations() else None
+                BattleQuestion([], [step], MapHighlight())
+                if step and self._table.is_in_activations()
+                else None
             )
         if question := self._ask_where_it_goes() or self._ask_for_a_card():
             return question
@@ -80,7 +81,7 @@ class BattleControls:
             return self._ask_how_it_went(briefing)
         return self._ask_for_an_order(most_orders)
 
-    def offers(self) -> list[Offer]:
+    def offers(self) -> list[MenuOffer]:
         """Return the table's entries for the usual menu: to declare an order, and to move a
         token on the map.
         """
@@ -89,7 +90,7 @@ class BattleControls:
         # With real miniatures, a person declares an order only so that the bots can react to it.
         may_declare = self._is_real and (seat := self._active_person()) and self._table.can_act(seat)
         return [
-            *([Offer("O", "Declare an order", self._begin_declaring)] if may_declare else []),
+            *([MenuOffer("O", "Declare an order", self._begin_declaring)] if may_declare else []),
             self._moving(),
         ]
 
@@ -107,7 +108,7 @@ class BattleControls:
             self._declaring_at = None
         self._pick_up(None)
 
-    def click(self, point: Point, token: Token | None) -> None:
+    def click(self, point: Point, token: MiniatureOrMarker | None) -> None:
         """Handle a click on the map, at a point and perhaps on a token."""
         if self._bots.running:
             return
@@ -120,8 +121,8 @@ class BattleControls:
             self._pick_up(token)
 
     @property
-    def _table(self) -> TabletopView:
-        return TabletopView(self._flow.view)
+    def _table(self) -> MiniaturesView:
+        return MiniaturesView(self._flow.view)
 
     @property
     def _is_real(self) -> bool:
@@ -131,7 +132,7 @@ class BattleControls:
     def _ground(self) -> Ground:
         return orders_of(self._flow.game.book).table.ground(self._flow.game.state.things)
 
-    def _token(self, token_id: PieceId | None) -> Token | None:
+    def _token(self, token_id: PieceId | None) -> MiniatureOrMarker | None:
         return next((token for token in self._table.tokens() if token.id == token_id), None)
 
     def _move(self, action: Callable[..., object], *arguments: object) -> Callable[[], None]:
@@ -144,46 +145,56 @@ class BattleControls:
 
         return make
 
-    def _pick(self, title: str, prompt: str, choices: Sequence[Choice]) -> None:
+    def _pick(self, title: str, prompt: str, choices: Sequence[AnswerChoice]) -> None:
         """Open a list to pick from, in which each choice's value is the function to call."""
-        pick = Pick(title, Question(prompt, "pick", tuple(choices)), lambda run: run(), self._flow.view)
+        pick = QuestionDialog(
+            title, FormQuestion(prompt, "pick", tuple(choices)), lambda run: run(), self._flow.view
+        )
         pick.interruptible = False  # a card could change what its choices were made for
         self._flow.host.open_page(pick)
 
     # Answering for an order that has been declared
 
     def _ask_how_it_went(self, briefing: OrderBriefing) -> BattleQuestion:
-        report, paint, expected = self._live.report_order_result, Painter(self._flow.view), briefing.expected
+        report, paint, expected = (
+            self._live.report_order_result,
+            PlayerNamePainter(self._flow.view),
+            briefing.expected,
+        )
         usual = f"Go by the map: {_RESULT_WORDS[expected]}" if expected else f"Roll it: {briefing.percent}%"
-        offers = [Offer("enter", usual, self._move(report, expected))]
+        offers = [MenuOffer("enter", usual, self._move(report, expected))]
         for result, words in briefing.outcomes.items():
-            offers.append(Offer(_RESULT_KEYS[result], words, self._move(report, result)))
+            offers.append(MenuOffer(_RESULT_KEYS[result], words, self._move(report, result)))
         if not briefing.cards:
-            offers.append(Offer("i", "Impossible: another order", self._move(self._live.rule_out_order)))
-        lines = [Line(paint(briefing.instruction, STRONG))]
-        lines += [Line(paint(f"Why: {briefing.reason}.", MUTED))] if briefing.reason else []
-        lines += [Line(paint(card)) for card in briefing.cards]
+            offers.append(MenuOffer("i", "Impossible: another order", self._move(self._live.rule_out_order)))
+        lines = [StyledLine(paint(briefing.instruction, STRONG))]
+        lines += [StyledLine(paint(f"Why: {briefing.reason}.", MUTED))] if briefing.reason else []
+        lines += [StyledLine(paint(card)) for card in briefing.cards]
         return BattleQuestion(lines, [*offers, self._moving()], _highlight(briefing))
 
     def _ask_for_a_card(self) -> BattleQuestion | None:
         if (shown := self._live.cursor.shown_cards) is None:
             return None
-        name, paint, play = self._flow.view.name(shown.seat), Painter(self._flow.view), self._live.play_card
+        name, paint, play = (
+            self._flow.view.name(shown.seat),
+            PlayerNamePainter(self._flow.view),
+            self._live.play_card,
+        )
         if briefing := order_briefing(self._live.cursor):
             odds = f", at {briefing.percent}%" if briefing.order.finder.spec.attack else ""
-            lines = [Line(paint(f"{briefing.plan}{odds}. {name} can play a card.", STRONG))]
-            lines += [Line(paint(card)) for card in briefing.cards]
+            lines = [StyledLine(paint(f"{briefing.plan}{odds}. {name} can play a card.", STRONG))]
+            lines += [StyledLine(paint(card)) for card in briefing.cards]
         else:
-            lines = [Line(paint(f"{name} has lost a miniature, and can play a card.", STRONG))]
-        offers = [Offer("enter", "No card", self._move(play, None))]
+            lines = [StyledLine(paint(f"{name} has lost a miniature, and can play a card.", STRONG))]
+        offers = [MenuOffer("enter", "No card", self._move(play, None))]
         for number, offer in enumerate(shown.finders[:9], 1):
             offers.append(
-                Offer(
+                MenuOffer(
                     str(number), f"{offer.face.name}: {offer.effect_in_words}", self._move(play, offer.card)
                 )
             )
         offers.append(
-            Offer("0", "No, for all of this turn", self._move(partial(play, None, not_this_turn=True)))
+            MenuOffer("0", "No, for all of this turn", self._move(partial(play, None, not_this_turn=True)))
         )
         return BattleQuestion(lines, offers, _highlight(briefing))
 
@@ -199,7 +210,7 @@ class BattleControls:
     def _select(self, miniature: PieceId) -> None:
         self._selected, self._pointer = miniature, None
 
-    def _miniature_in_hand(self) -> Token | None:
+    def _miniature_in_hand(self) -> MiniatureOrMarker | None:
         """Return the miniature that a person can give an order to now, or None if it is not their moment."""
         if self._is_real and self._declaring_at != self._flow.game.serial:
             return None
@@ -211,7 +222,11 @@ class BattleControls:
     def _ask_for_an_order(self, most_orders: int) -> BattleQuestion | None:
         if (miniature := self._miniature_in_hand()) is None or (owner := miniature.owner) is None:
             return None
-        view, paint, figures = self._flow.view, Painter(self._flow.view), self._table.figures(miniature.id)
+        view, paint, figures = (
+            self._flow.view,
+            PlayerNamePainter(self._flow.view),
+            self._table.figures(miniature.id),
+        )
         tags = [
             tag.text for tag in view.notes.tags(figures.piece or owner) if figures.piece or not tag.withheld
         ]
@@ -221,40 +236,46 @@ class BattleControls:
         shown = entries if len(entries) <= most_orders + 1 <= 9 else entries[:most_orders]
         for number, entry in enumerate(shown, 1):
             give = partial(self._give, entry, miniature)
-            offers.append(Offer(str(number), f"{entry.name}, {entry.terms}", give, aside=entry.target_name))
+            offers.append(
+                MenuOffer(str(number), f"{entry.name}, {entry.terms}", give, aside=entry.target_name)
+            )
         if len(shown) < len(entries):
             offers.append(
-                Offer("0", f"All {len(entries)} orders", partial(self._pick_an_order, entries, miniature))
+                MenuOffer("0", f"All {len(entries)} orders", partial(self._pick_an_order, entries, miniature))
             )
         if len(able := self._table.can_act(owner)) > 1:
             following = able[(able.index(miniature.id) + 1) % len(able)]
             offers.append(
-                Offer("tab", f"Another of {len(able)} miniatures", partial(self._select, following))
+                MenuOffer("tab", f"Another of {len(able)} miniatures", partial(self._select, following))
             )
         if figures.actions:
             ending = "End its activation" if self._table.acting() else "It stays, and does nothing"
-            offers.append(Offer("e", ending, self._move(self._live.end_activation, miniature.id)))
-        lines = [Line(paint(heading, STRONG)), Line(paint(numbers, MUTED))]
-        highlight = Highlight(miniature.id, figures.actions, figures.pace, cursor=self._pointer)
+            offers.append(MenuOffer("e", ending, self._move(self._live.end_activation, miniature.id)))
+        lines = [StyledLine(paint(heading, STRONG)), StyledLine(paint(numbers, MUTED))]
+        highlight = MapHighlight(miniature.id, figures.actions, figures.pace, cursor=self._pointer)
         return BattleQuestion(lines, offers, highlight, has_cursor=True, is_a_go=True)
 
-    def _enter_key(self, miniature: Token) -> Offer:
+    def _enter_key(self, miniature: MiniatureOrMarker) -> MenuOffer:
         """Return what Enter does in a person's go.
 
         It never gives up action points unless they have pointed.
         """
         actions, pace, _, _ = self._table.figures(miniature.id)
         if not actions:
-            return Offer("enter", "End its activation", self._move(self._live.end_activation, miniature.id))
+            return MenuOffer(
+                "enter", "End its activation", self._move(self._live.end_activation, miniature.id)
+            )
         if self._pointer is None or (order := self._walk_to(miniature, self._pointer)).walk_length < 0.1:
-            return Offer("enter", "Walk: aim with ←↑↓→", _say_how_to_point)
-        inches, walks = order.walk_length, walks_for(order.walk_length, pace)
+            return MenuOffer("enter", "Walk: aim with ←↑↓→", _say_how_to_point)
+        inches, walks = order.walk_length, action_points_to_walk(order.walk_length, pace)
         far = f'{inches:.1f}" to the +' if walks <= actions else f'{actions * pace}" of {inches:.0f}"'
-        return Offer(
+        return MenuOffer(
             "enter", f"Walk {far}, {min(walks, actions)} AP", self._move(self._live.give_order, order)
         )
 
-    def _click_in_a_go(self, miniature: Token, point: Point, token: Token | None) -> None:
+    def _click_in_a_go(
+        self, miniature: MiniatureOrMarker, point: Point, token: MiniatureOrMarker | None
+    ) -> None:
         """Select one's own miniature, or list the orders that go to a target, or point.
 
         A second click walks.
@@ -277,13 +298,13 @@ class BattleControls:
         else:
             self._pointer = point
 
-    def _walk_to(self, miniature: Token, point: Point) -> MiniatureOrder:
+    def _walk_to(self, miniature: MiniatureOrMarker, point: Point) -> MiniatureOrder:
         game = self._flow.game
         return walk_to(orders_of(game.book).plain_walk, game.state.things, miniature.id, point)
 
-    def _pick_an_order(self, entries: Sequence[OrderMenuEntry], miniature: Token) -> None:
+    def _pick_an_order(self, entries: Sequence[OrderMenuEntry], miniature: MiniatureOrMarker) -> None:
         choices = [
-            Choice(
+            AnswerChoice(
                 partial(self._give, entry, miniature),
                 f"{entry.name} {entry.target_name}".strip() + (entry.terms and f", {entry.terms}"),
             )
@@ -291,10 +312,10 @@ class BattleControls:
         ]
         self._pick(f"{miniature.name} ({miniature.label})", "Which order?", choices)
 
-    def _give(self, entry: OrderMenuEntry, miniature: Token) -> None:
+    def _give(self, entry: OrderMenuEntry, miniature: MiniatureOrMarker) -> None:
         """Give the order of a menu entry, first asking which variant if it has several."""
         choices = [
-            Choice(self._move(self._live.give_order, order), words[:1].upper() + words[1:])
+            AnswerChoice(self._move(self._live.give_order, order), words[:1].upper() + words[1:])
             for words, order in entry.variants
         ]
         if len(choices) == 1:
@@ -304,7 +325,7 @@ class BattleControls:
 
     # Moving a token: in deployment, or to bring the map nearer to a real table
 
-    def _movable(self) -> list[Token]:
+    def _movable(self) -> list[MiniatureOrMarker]:
         table, people = self._table, self._flow.view.people
         if self._is_real:
             return sorted(table.tokens(), key=lambda token: token.is_marker)
@@ -312,8 +333,8 @@ class BattleControls:
             return []
         return [token for token in table.tokens() if token.owner in people and not token.is_marker]
 
-    def _moving(self) -> Offer:
-        return Offer(
+    def _moving(self) -> MenuOffer:
+        return MenuOffer(
             "C", "Correct the map" if self._is_real else "Move one of your miniatures", self._ask_which
         )
 
@@ -321,30 +342,34 @@ class BattleControls:
         choices = []
         for token in self._movable():
             whose = f"{self._flow.view.name(token.owner)}'s " if token.owner else ""
-            choices.append(Choice(partial(self._pick_up, token), f"{token.label} {whose}{token.name}"))
+            choices.append(AnswerChoice(partial(self._pick_up, token), f"{token.label} {whose}{token.name}"))
         self._pick("The map", "Which one?", choices)
 
-    def _pick_up(self, token: Token | None) -> None:
+    def _pick_up(self, token: MiniatureOrMarker | None) -> None:
         self._picked_up, self._pointer = token.id if token else None, None
 
     def _ask_where_it_goes(self) -> BattleQuestion | None:
         if (token := next((token for token in self._movable() if token.id == self._picked_up), None)) is None:
             return None
         if self._pointer:
-            offers = [Offer("enter", "At the +", partial(self._put_down, self._pointer))]
+            offers = [MenuOffer("enter", "At the +", partial(self._put_down, self._pointer))]
         else:
-            offers = [Offer("enter", "Aim with ←↑↓→, or click", _say_how_to_point)]
+            offers = [MenuOffer("enter", "Aim with ←↑↓→, or click", _say_how_to_point)]
         if self._is_real:
             for number, area in enumerate(self._table.places()[:9], 1):
                 label = f"{'In' if area.width and area.depth else 'Near'} {area.name}"
-                offers.append(Offer(str(number), label, partial(self._put_down, area.middle)))
+                offers.append(MenuOffer(str(number), label, partial(self._put_down, area.middle)))
             if not token.is_marker:
                 offers.append(
-                    Offer("k", "Take it off the table", partial(self._play, self._table.removal(token.id)))
+                    MenuOffer(
+                        "k", "Take it off the table", partial(self._play, self._table.removal(token.id))
+                    )
                 )
-        offers.append(Offer("escape", "Leave it", partial(self._pick_up, None)))
-        lines = [Line(Painter(self._flow.view)(f"Where is {token.name} ({token.label})?", STRONG))]
-        return BattleQuestion(lines, offers, Highlight(token.id, cursor=self._pointer), has_cursor=True)
+        offers.append(MenuOffer("escape", "Leave it", partial(self._pick_up, None)))
+        lines = [
+            StyledLine(PlayerNamePainter(self._flow.view)(f"Where is {token.name} ({token.label})?", STRONG))
+        ]
+        return BattleQuestion(lines, offers, MapHighlight(token.id, cursor=self._pointer), has_cursor=True)
 
     def _put_down(self, point: Point) -> None:
         self._play(Command(self._table.command("place"), {"token": self._picked_up, "to": point}))
@@ -354,12 +379,12 @@ class BattleControls:
         self._pick_up(None)
 
 
-def _highlight(briefing: OrderBriefing | None) -> Highlight:
-    return Highlight(briefing.order.miniature, goal=briefing.order.goal) if briefing else Highlight()
+def _highlight(briefing: OrderBriefing | None) -> MapHighlight:
+    return MapHighlight(briefing.order.miniature, goal=briefing.order.goal) if briefing else MapHighlight()
 
 
 def _say_how_to_point() -> None:
-    raise Illegal("Point with the arrows or the mouse first.")
+    raise IllegalCommand("Point with the arrows or the mouse first.")
 
 
 def _rounded(point: Point) -> Point:

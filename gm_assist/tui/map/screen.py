@@ -8,17 +8,16 @@ from textual.binding import Binding
 from textual.containers import Horizontal, VerticalScroll
 
 from gm_assist.engine.views.view import View
-from gm_assist.errors import Illegal
+from gm_assist.errors import IllegalCommand
 from gm_assist.mechanics.battlefield.geometry import BattlefieldMap
 from gm_assist.mechanics.battlefield.layout import MarkerLayout, suggest_layout
 from gm_assist.mechanics.battlefield.legend import MapLegendEntry, describe_position, legend_entries
 from gm_assist.reports.map_shapes import map_drawing, suggested_markers
+from gm_assist.tui.map.canvas import ALLOWED_SYMBOL, TerminalMapCanvas, legend_symbol
 from gm_assist.tui.page import Page, back
-from gm_assist.tui.text.map_canvas import ALLOWED_SYMBOL, TerminalMapCanvas, legend_symbol
-from gm_assist.tui.text.paint import Painter
-from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line, line, spaced, styled
-from gm_assist.tui.widgets.header import HeaderBar
-from gm_assist.tui.widgets.panel import Panel, retitle
+from gm_assist.tui.text.paint import PlayerNamePainter
+from gm_assist.tui.text.paragraphs import MUTED, STRONG, StyledLine, line, spaced, styled
+from gm_assist.tui.widgets.panel import HeaderBar, TextPanel, retitle
 
 
 class MapScreen(Page):
@@ -33,8 +32,12 @@ class MapScreen(Page):
 
     def __init__(self, view: View, plan: BattlefieldMap) -> None:
         super().__init__()
-        self._heading, self._plan, self._paint = f"{view.book.scenario.title} · Map", plan, Painter(view)
-        self._header, self._drawing, self._legend = HeaderBar(), Panel(id="map"), Panel()
+        self._heading, self._plan, self._paint = (
+            f"{view.book.scenario.title} · Map",
+            plan,
+            PlayerNamePainter(view),
+        )
+        self._header, self._drawing, self._legend = HeaderBar(), TextPanel(id="map"), TextPanel()
         placed_first = sorted(plan.features, key=lambda feature: feature.shape != "placed")
         self._entries = legend_entries(plan, placed_first)
         self._to_place = [entry for entry in self._entries if entry.features[0].shape == "placed"]
@@ -51,7 +54,7 @@ class MapScreen(Page):
                 retitle(legend, "Measurements")
                 yield self._legend
 
-    def showing(self) -> object:
+    def redraw_key(self) -> object:
         return self._shaded, self._suggested
 
     def draw(self) -> None:
@@ -65,7 +68,9 @@ class MapScreen(Page):
         self._drawing.styles.width = canvas.columns + 2
         self._drawing.show(canvas.lines())
         places = [
-            Line(styled(describe_position(self._plan, marker.at)), styled(f"{marker.label:<3} ", STRONG))
+            StyledLine(
+                styled(describe_position(self._plan, marker.at)), styled(f"{marker.label:<3} ", STRONG)
+            )
             for marker in suggested_markers(self._suggested or [])
         ]
         entries = [
@@ -95,13 +100,13 @@ class MapScreen(Page):
 
     def _show_layout(self, layout: MarkerLayout | None) -> None:
         if not layout:
-            raise Illegal("No layout was found within these limits. Another try may find one.")
+            raise IllegalCommand("No layout was found within these limits. Another try may find one.")
         self._suggested = layout
 
-    def _entry_lines(self, entry: MapLegendEntry, is_shaded: bool) -> list[Line]:
+    def _entry_lines(self, entry: MapLegendEntry, is_shaded: bool) -> list[StyledLine]:
         feature, margin = entry.features[0], styled(f"{ALLOWED_SYMBOL} " if is_shaded else "  ", MUTED)
         symbol = styled(legend_symbol(feature), "bold reverse" if feature.sign else MUTED).pad_right(1)
         return [
-            Line(self._paint(entry.text), symbol),
-            *(Line(styled(text, STRONG), margin) for text in entry.measurements),
+            StyledLine(self._paint(entry.text), symbol),
+            *(StyledLine(styled(text, STRONG), margin) for text in entry.measurements),
         ]

@@ -9,7 +9,7 @@ from gm_assist.playtest.experiment import PlaytestExperiment
 from gm_assist.playtest.outcomes import countable_names, role_names
 from gm_assist.playtest.report import CHANGED_TOPIC, VERDICT_MARKS, PlaytestReport, ReportHeadline
 from gm_assist.playtest.splits import activation_phases
-from gm_assist.tui.text.paragraphs import FAINT, MUTED, NOTHING, STRONG, Line, spaced, styled
+from gm_assist.tui.text.paragraphs import FAINT, MUTED, NOTHING, STRONG, StyledLine, spaced, styled
 
 _STYLES = {
     HIGH: "$player-8",
@@ -80,27 +80,27 @@ def _sweepable(experiment: PlaytestExperiment) -> Iterator[tuple[str, str]]:
             yield f"odds.{name}", ",".join(dict.fromkeys(percents))
 
 
-def headline_line(headline: ReportHeadline) -> Line:
+def headline_line(headline: ReportHeadline) -> StyledLine:
     """Return a headline as a paragraph, with the mark of its verdict in the margin."""
     claim = styled(headline.claim, STRONG if headline.verdict in (HIGH, LOW) else "")
     mark = styled(f"{VERDICT_MARKS[headline.verdict]} ", _STYLES.get(headline.verdict, FAINT))
-    return Line(claim + styled(f" {headline.details}", MUTED), mark)
+    return StyledLine(claim + styled(f" {headline.details}", MUTED), mark)
 
 
-def chart_lines(report: PlaytestReport, question: PlaytestQuestion, width: int) -> list[Line]:
+def chart_lines(report: PlaytestReport, question: PlaytestQuestion, width: int) -> list[StyledLine]:
     """Return the charts of a report that answer a question, drawn at this width."""
     charts = [chart for chart in report.charts if question.is_answered_by(chart.topic)]
     charts.sort(key=lambda chart: (*_LEADING_TOPICS, chart.topic).index(chart.topic))
     return spaced(_styled_lines(rendering.chart_lines(chart, report, width)) for chart in charts)
 
 
-def whole_report_lines(report: PlaytestReport, width: int) -> list[Line]:
+def whole_report_lines(report: PlaytestReport, width: int) -> list[StyledLine]:
     """Return a whole report as the command line prints it, drawn at this width."""
     return _styled_lines(rendering.report_lines(report, width))
 
 
-def _styled_lines(lines: Iterable[rendering.TextLine]) -> list[Line]:
+def _styled_lines(lines: Iterable[rendering.TextLine]) -> list[StyledLine]:
     return [
-        Line(lead=NOTHING.join(styled(text, _STYLES.get(emphasis, "")) for text, emphasis in line))
+        StyledLine(lead=NOTHING.join(styled(text, _STYLES.get(emphasis, "")) for text, emphasis in line))
         for line in lines
     ]

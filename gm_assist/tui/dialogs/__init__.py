@@ -1,1 +1,0 @@
-"""Dialogs that ask the user one thing, in a box over a screen."""

@@ -1,1 +1,0 @@
-"""The steps between a key press and a command: which dialogs open, and which command is then sent."""
