@@ -14,7 +14,7 @@ from pathlib import Path
 from gm_assist.catalog.loading import load_scenario
 from gm_assist.playtest.findings import findings_of
 from gm_assist.playtest.intervals import estimate_share
-from gm_assist.playtest.plan import ExperimentPlan
+from gm_assist.playtest.plan import ExperimentUserChoices
 from gm_assist.playtest.presets import create_experiment
 
 RAFFLE = Path(__file__).parent / "planted" / "raffle.json"
@@ -31,7 +31,7 @@ QUESTIONS = (
 
 def uneven(seed, players, games, *settings):
     """Study the raffle, and return the kind and the verdict of each finding that is high or low."""
-    plan = ExperimentPlan("raffle", "study", players, games, seed, ("random",), settings)
+    plan = ExperimentUserChoices("raffle", "study", players, games, seed, ("random",), settings)
     study = create_experiment(load_scenario(RAFFLE), plan)
     list(study.play())
     return {(each.kind, each.verdict) for each in findings_of(study) if each.verdict in ("high", "low")}

@@ -20,7 +20,7 @@ from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.journal.journal import GameJournal
-from gm_assist.phones.hub import PhoneHub
+from gm_assist.phones.hub import PhoneConnectionHub
 from gm_assist.phones.server import EmbeddedWebServer, PhoneServer, listen
 from gm_assist.session.privacy import issue_token
 
@@ -107,7 +107,7 @@ async def main(folder: Path) -> None:
     with GameJournal.create(folder / "game.jsonl", game):
         game.play(Command("next", {"phase": None}))
         server, (bare, bare_port, bare_send) = (
-            PhoneServer(PhoneHub(), "127.0.0.1", 0),
+            PhoneServer(PhoneConnectionHub(), "127.0.0.1", 0),
             bare_server(folder / "bare"),
         )
         server.hub.show(game)

@@ -12,7 +12,7 @@ from gm_assist.bots.random_bot import random_bot
 from gm_assist.bots.search import planner
 from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.folders import shipped_folder
-from gm_assist.playtest.plan import ExperimentPlan
+from gm_assist.playtest.plan import ExperimentUserChoices
 from gm_assist.playtest.presets import create_experiment
 
 GAMES = {"masquerade": 200, "alliance-and-betrayal": 20, "alchemical-machines": 40, "malifaux-encounter": 40}
@@ -21,7 +21,7 @@ GAMES = {"masquerade": 200, "alliance-and-betrayal": 20, "alchemical-machines": 
 def first_seat(book, names: list[str], games: int) -> str:
     """Play games with the named bots by the odds, and return the first seat's share of wins in words."""
     study = create_experiment(
-        book, ExperimentPlan("", "simulate", games=games, bots=tuple(names), model="odds")
+        book, ExperimentUserChoices("", "simulate", games=games, bots=tuple(names), model="odds")
     )
     for _ in study.play():
         pass

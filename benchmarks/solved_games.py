@@ -12,7 +12,7 @@ from random import Random
 from gm_assist.autoplay.cursor import AutoplayCursor
 from gm_assist.autoplay.phase_moves import autoplay_rules
 from gm_assist.bots.self_play import learn
-from gm_assist.bots.tactician import Tactician
+from gm_assist.bots.tactician import TacticianBot
 from gm_assist.bots.targets import weigh_move_targets
 from gm_assist.catalog.loading import load_scenario
 from gm_assist.engine.commands.language import parse_command, read_line
@@ -101,7 +101,7 @@ def best_response(root, seat):
 
 def gain(book, weights):
     """Return how much a best response gains against these weights, in chance of winning, over both seats."""
-    root = GameTree(book, Tactician(weights).policy).root
+    root = GameTree(book, TacticianBot(weights).policy).root
     return (best_response(root, 1) + best_response(root, 2) - 1) / 2
 
 

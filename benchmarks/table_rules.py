@@ -8,8 +8,8 @@ from functools import partial
 
 from gm_assist.playtest.processes import WorkerPool, all_cores
 from tests.scripted_game import shipped
-from tests.table_checker import check
 from tests.table_games import table_game, words_and_views
+from tests.umpire import check
 
 GAMES = 1000
 

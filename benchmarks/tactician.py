@@ -14,7 +14,7 @@ from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.catalog.loading import load_scenario
 from gm_assist.folders import shipped_folder
 from gm_assist.playtest.intervals import estimate_share
-from gm_assist.playtest.plan import ExperimentPlan
+from gm_assist.playtest.plan import ExperimentUserChoices
 from gm_assist.playtest.presets import create_experiment
 
 SHIPPED = ScenarioCatalog(shipped_folder()).books
@@ -33,7 +33,9 @@ def cases():
 
 
 def study_of(book, model, bots, games):
-    return create_experiment(book, ExperimentPlan("", "simulate", games=games, bots=tuple(bots), model=model))
+    return create_experiment(
+        book, ExperimentUserChoices("", "simulate", games=games, bots=tuple(bots), model=model)
+    )
 
 
 def percent(found):

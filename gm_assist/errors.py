@@ -15,7 +15,7 @@ class InvalidInput(CommandRefused):
     """The error for input that cannot be read as a command, or as the value that was asked for."""
 
 
-class UnknownWord(InvalidInput):
+class UnknownWordError(InvalidInput):
     """The error for a typed word that names no command, player or value of this game."""
 
 
@@ -33,7 +33,7 @@ class IllegalCommand(CommandRefused):
         self.forceable = forceable
 
 
-class UnansweredFact(IllegalCommand):
+class UnansweredFactError(IllegalCommand):
     """The error for a rule that needs a fact which the players have not yet given. Its argument names the
     fact.
     """
@@ -49,7 +49,7 @@ class RuleEvaluationError(CommandRefused):
     """The error for a scenario's rule that cannot be worked out, such as one that divides by zero."""
 
 
-class ConcealedRuleError(RuleEvaluationError):
+class RuleErrorWithSecretCause(RuleEvaluationError):
     """The error for a rule that cannot be worked out, where giving the cause would reveal a secret."""
 
     def __init__(self, cause: str = "") -> None:
@@ -78,9 +78,9 @@ class SaveError(GmError):
     """The error for a saved game that cannot be read or written."""
 
 
-class SaveInUse(SaveError):
+class SaveInUseError(SaveError):
     """The error for a saved game that another gm-assist has open."""
 
 
-class DamagedSave(SaveError):
+class DamagedSaveError(SaveError):
     """The error for a saved game that can be read only up to some line, and can be recovered that far."""

@@ -12,7 +12,7 @@ from typing import Any, BinaryIO, NamedTuple, TextIO
 from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.engine.arguments.words import CommandWord
 from gm_assist.engine.commands.language import action_named, parse_command, parse_viewer, read_line
-from gm_assist.engine.model.records import NoticeOnlyRecord
+from gm_assist.engine.model.records import PublicNoticeRecord
 from gm_assist.engine.model.viewers import TABLE, Viewer, may_show_secrets
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
@@ -20,7 +20,14 @@ from gm_assist.engine.run.opening import open_game, options_from
 from gm_assist.engine.views.menus import ActionMenu
 from gm_assist.engine.views.outcome import RESULT_IN_WORDS, placings
 from gm_assist.engine.views.view import View
-from gm_assist.errors import CommandRefused, DamagedSave, GmError, IllegalCommand, InvalidInput, SaveError
+from gm_assist.errors import (
+    CommandRefused,
+    DamagedSaveError,
+    GmError,
+    IllegalCommand,
+    InvalidInput,
+    SaveError,
+)
 from gm_assist.files import NOT_TEXT, READ_AS_WINDOWS, decode
 from gm_assist.journal.disk import holds_something
 from gm_assist.journal.journal import GameJournal
@@ -139,7 +146,7 @@ class ScriptSession:
         if self.journal:
             self.journal.playing = False
             try:
-                self.journal.game.remember(NoticeOnlyRecord("script", None), notice)
+                self.journal.game.remember(PublicNoticeRecord("script", None), notice)
             finally:
                 self.journal.playing = True
 
@@ -184,7 +191,7 @@ def _open_to_continue(path: Path) -> GameJournal:
     """Open the saved game that a script goes on with. If the save is damaged, say how to recover it."""
     try:
         return open_saved(path)
-    except DamagedSave as error:
+    except DamagedSaveError as error:
         raise SaveError(f'{error} "gm-assist resume" on this file offers a copy of that much.') from None
 
 

@@ -4,3 +4,6 @@ from pathlib import Path
 
 TESTS = Path(__file__).parent
 CHECKOUT = TESTS.parent
+
+
+DOCS = CHECKOUT / "docs"

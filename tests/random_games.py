@@ -2,7 +2,7 @@
 
 import copy
 import random
-from collections import deque
+from collections import defaultdict, deque
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -12,6 +12,8 @@ from gm_assist.autoplay.models import lay_table
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.questions import FormQuestion
 from gm_assist.engine.commands.forms import CommandForm
+from gm_assist.engine.commands.language import parse_command, read_line, spell_command
+from gm_assist.engine.model.events import RandomDrawCountedEvent
 from gm_assist.engine.model.records import HashedPin, PinChanged
 from gm_assist.engine.model.viewers import REFEREE, TABLE
 from gm_assist.engine.rules.action import Command
@@ -313,3 +315,33 @@ def everything_in(game):
 def history(book, seed):
     """One random game as it stood after each step. Tests share these, so play only on a `twin`."""
     return [twin(game) for game in RandomGame(book, seed).steps()]
+
+
+def moments(book, seed):
+    """A few points of one random game: any, one just after a secret move, and the last."""
+    rng, (*games, last) = random.Random(seed), history(book, seed)
+    after, games = defaultdict(list), games or [last]
+    for game in games:
+        for move in game.done[-1].step.moves[-1:] if game.done else ():
+            if any(param.secret for param in book.actions[move.action].params):
+                after[move.action].append(game)
+    return [rng.choice(games), rng.choice(rng.choice([*after.values()] or [games])), last]
+
+
+def check_printing(game):
+    """Types each move into a game with another seed, so that all of its chance has to be in the words."""
+    other = Game(game.book, game.opening)
+    other.seed += 1
+    for move in (move for past in game.done for move in past.step.moves):
+        command = Command(move.action, move.args, move.forced)
+        line = spell_command(other.book, other.state.things, command)
+        parsed = parse_command(other, read_line(other, line))
+        # Chance that gave nothing to name, as with real cards, prints as no words and is left out.
+        empty = {p.name: () for p in game.book.actions[move.action].params if p.chance}
+        assert parsed._replace(args={**empty, **parsed.args}) == command, line
+        other.play(parsed)
+        assert [facts_of(again) for again in other.done[-1].step.moves] == [facts_of(move)], line
+
+
+def facts_of(move):
+    return [event for event in move.events if not isinstance(event, RandomDrawCountedEvent)]

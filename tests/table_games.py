@@ -39,3 +39,12 @@ def words_and_views(game):
             state = state.fork()
             move.apply(state, past.serial)
             yield shlex.split(line), partial(view, state)
+
+
+MACHINES = (
+    *("new alchemical-machines Ann Bob seed=1", "lay-table screen"),
+    *("set Ann affinity=fire", "mini Ann Sage focus=2 stones=2", "mini Ann Guard count=2"),
+    *("set Bob affinity=water", "mini Bob Seer focus=1", "mini Bob Scout"),
+    *("next", "order Ann Bob", "quarters Ann nw-se", "next deployment", "deploy"),
+)
+ACTIVATING = (*MACHINES, "place A1 4,4", "next initiative", "order Ann Bob", "next")

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from gm_assist.errors import GmError, IllegalCommand, InvalidInput, RuleEvaluationError, UnknownWord
+from gm_assist.errors import GmError, IllegalCommand, InvalidInput, RuleEvaluationError, UnknownWordError
 from gm_assist.script import ScriptSession
 from gm_assist.text import quoted, suggestion
 
@@ -53,7 +53,7 @@ def _check_refused(session: ScriptSession, command: str) -> None:
         raise IllegalCommand(
             f"{quoted(command)} was not refused by the rules, but met a fault: {fault}"
         ) from None
-    except UnknownWord as error:
+    except UnknownWordError as error:
         raise IllegalCommand(
             f"{quoted(command)} was not refused by the rules, since it could not be read: {error}"
         ) from None

@@ -14,7 +14,7 @@ from gm_assist.scenario.schema.base import joined_lines
 from gm_assist.text import listing
 
 
-class KitParameter(NamedTuple):
+class ScenarioKitParameter(NamedTuple):
     """The description of one parameter of a kit. A name like `NAME.*.KEY` is a key of each entry of
     `NAME`.
     """
@@ -26,7 +26,7 @@ class KitParameter(NamedTuple):
 
 
 def kit_files(*, with_users_own: bool, with_scenario_parts: bool = False) -> dict[str, Path]:
-    """Return each general-purpose shipped kit's file by name, and with `with_users_own` the user's kits too."""
+    """Return the file of each general-purpose shipped kit by name, and of the user's own kits if asked."""
     folders = (
         kits_in(folder) for folder in (shipped_folder(), *([scenarios_folder()] if with_users_own else []))
     )
@@ -34,7 +34,7 @@ def kit_files(*, with_users_own: bool, with_scenario_parts: bool = False) -> dic
     return {path.stem: path for path in paths if with_scenario_parts or not is_part_of_a_scenario(path)}
 
 
-def describe_kit(path: Path) -> tuple[str, list[KitParameter]]:
+def describe_kit(path: Path) -> tuple[str, list[ScenarioKitParameter]]:
     """Read a kit's file, and return its description and the descriptions of its parameters."""
     file = read_source(path)
     keys = (
@@ -55,12 +55,14 @@ def describe_kit(path: Path) -> tuple[str, list[KitParameter]]:
 
 def _parameters(
     declared: Mapping[str, Mapping[str, LocatedJsonValue]], within: str = ""
-) -> Iterator[KitParameter]:
+) -> Iterator[ScenarioKitParameter]:
     for name, keys in declared.items():
         given = {key: json.dumps(node.value, ensure_ascii=False) for key, node in keys.items()}
         words = [str(joined_lines(keys["text"].value))] if "text" in keys else []
         words += [f"One of `{given['choices']}`."] if "choices" in keys else []
         words += [f"For example: `{given['example']}`"] if "example" in keys else []
         default = given.get("default")
-        yield KitParameter(within + name, "its key" if default == '"$key"' else default, " ".join(words))
+        yield ScenarioKitParameter(
+            within + name, "its key" if default == '"$key"' else default, " ".join(words)
+        )
         yield from _parameters(declared_parameters(keys.get("each")), f"{name}.*.")

@@ -23,7 +23,7 @@ _MOST_VISITS = 150
 _TRIES_TO_LEAVE, _TRIES_AT_ARGUMENTS, _MOST_OWED = 25, 40, 300
 
 
-class StuckGame(NamedTuple):
+class StuckGameReport(NamedTuple):
     """A report that a random game could not get past a phase, with the reason."""
 
     phase: Phase
@@ -58,7 +58,7 @@ class RandomPlaythrough:
         self._busiest_phase = rng.choice([*book.schedule.phases])
         self._refusal = ""
 
-    def play(self) -> StuckGame | None:
+    def play(self) -> StuckGameReport | None:
         """Play until the game ends and return None, or return where it got stuck. A faulty rule raises
         `RuleEvaluationError`.
         """
@@ -67,7 +67,7 @@ class RandomPlaythrough:
             at = things[GAME]["turn"], phase.id
             visits[at] = visits.get(at, 0) + 1
             if visits[at] > _MOST_VISITS:
-                return StuckGame(
+                return StuckGameReport(
                     phase, f"it was played {_MOST_VISITS} times over in one turn", is_certain=False
                 )
             if at[0] >= _MOST_TURNS and phase.stage == "turn" and book.schedule.last_turn(things) is None:
@@ -76,7 +76,7 @@ class RandomPlaythrough:
                 return stuck
         return None
 
-    def _get_through(self, phase: Phase) -> StuckGame | None:
+    def _get_through(self, phase: Phase) -> StuckGameReport | None:
         """Make random moves until a phase can be left. Return a report if it still cannot after
         many tries.
         """
@@ -90,7 +90,7 @@ class RandomPlaythrough:
             if self._try(NEXT):
                 return None
         self.commands.append(NEXT)
-        return StuckGame(phase, self._refusal, is_certain=not has_moved)
+        return StuckGameReport(phase, self._refusal, is_certain=not has_moved)
 
     def _moves(self, phase: Phase, actions: Sequence[Action], *, is_desperate: bool) -> Iterator[object]:
         """Make one batch of random moves in a phase, yielding after each. `is_desperate` tries rarer moves

@@ -9,7 +9,7 @@ from itertools import count, cycle, product
 from random import Random
 from typing import NamedTuple
 
-from gm_assist.authoring.random_play import NAMES, RandomPlaythrough, StuckGame, new_game
+from gm_assist.authoring.random_play import NAMES, RandomPlaythrough, StuckGameReport, new_game
 from gm_assist.engine.commands.language import spell_command
 from gm_assist.engine.model.private_fields import VERDICT
 from gm_assist.engine.model.wording import with_general_words
@@ -17,9 +17,9 @@ from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.rules.scoring import score_line_of
 from gm_assist.engine.run.game import Game
-from gm_assist.errors import ConcealedRuleError, GmError, InvalidInput
+from gm_assist.errors import GmError, InvalidInput, RuleErrorWithSecretCause
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
-from gm_assist.mechanics.playtest_model.model import PlaytestModel
+from gm_assist.mechanics.playtest_model.model import CompiledPlaytestRules
 from gm_assist.mechanics.variants import variants_in
 from gm_assist.playtest.simulator import GameSimulator, make_setup
 from gm_assist.reports.writing import script
@@ -38,7 +38,7 @@ _NO_WAY_TO_WIN = f'{WHOLE_FILE}: it has VP but no way to win; use the kit "most-
 _PLACE = re.compile(r"\((?:The scenario's rule )?at (\S+?)\.?\)")
 
 
-class TrialGameProblem(NamedTuple):
+class CheckGameProblem(NamedTuple):
     """A fault or a warning that a trial game showed, with a script that reproduces it."""
 
     problem: str
@@ -48,7 +48,7 @@ class TrialGameProblem(NamedTuple):
     is_a_fault: bool = True
 
 
-class _RecordedGame(NamedTuple):
+class _ReplayableCheckGame(NamedTuple):
     """What is needed to replay a trial game: its number of players, its options and its commands."""
 
     players: int
@@ -56,7 +56,7 @@ class _RecordedGame(NamedTuple):
     commands: Sequence[Command]
 
 
-class TrialGames:
+class RandomCheckGames:
     """The random games that `check` plays on one scenario. They are seeded, so the report is always
     the same.
     """
@@ -65,11 +65,11 @@ class TrialGames:
         self._book, self.games = book, 0
         self._missing = dict(_expected(book))
         """The phases, score lines and goals that no game has reached, each with its warning."""
-        self._faults: dict[str, tuple[str, _RecordedGame]] = {}
-        self._stuck: dict[tuple[int, str], tuple[StuckGame, _RecordedGame]] = {}
+        self._faults: dict[str, tuple[str, _ReplayableCheckGame]] = {}
+        self._stuck: dict[tuple[int, str], tuple[StuckGameReport, _ReplayableCheckGame]] = {}
         self._passed: set[tuple[int, str]] = set()
         """Each pair of a number of players and a phase that some finished game has passed through."""
-        self._of_the_model: list[TrialGameProblem] = []
+        self._of_the_model: list[CheckGameProblem] = []
         self._is_cut_short = False
 
     def play(self) -> None:
@@ -78,7 +78,7 @@ class TrialGames:
         """
         deadline = time.monotonic() + _SECONDS
         self._play_at_random(deadline)
-        if self._book.registry.find(PlaytestModel) and not (self._is_cut_short or self.troubles()):
+        if self._book.registry.find(CompiledPlaytestRules) and not (self._is_cut_short or self.troubles()):
             self._play_the_model(deadline)
 
     def _play_the_model(self, deadline: float) -> None:
@@ -140,12 +140,12 @@ class TrialGames:
                 error, book, play.commands[-1].action if play and play.commands else None, where
             )
             self._faults.setdefault(
-                path, (words, _RecordedGame(players, options, play.commands if play else []))
+                path, (words, _ReplayableCheckGame(players, options, play.commands if play else []))
             )
         if play is None:
             return 0
         if stuck:
-            at, played = (players, stuck.phase.id), _RecordedGame(players, options, play.commands)
+            at, played = (players, stuck.phase.id), _ReplayableCheckGame(players, options, play.commands)
             if at not in self._stuck or (stuck.is_certain and not self._stuck[at][0].is_certain):
                 self._stuck[at] = stuck, played
         elif play.game.state.things[GAME]["phase"] not in book.schedule.phases:
@@ -153,15 +153,15 @@ class TrialGames:
         self._note(play.game)
         return len(play.commands)
 
-    def troubles(self) -> list[TrialGameProblem]:
+    def troubles(self) -> list[CheckGameProblem]:
         """List the rules that failed and the phases that got stuck in the games played so far."""
         found = [
-            TrialGameProblem(
+            CheckGameProblem(
                 f"{path}: in a game of {played.players}: {words}", self._script(self._shortened(played))
             )
             for path, (words, played) in self._faults.items()
         ]
-        worst: dict[str, TrialGameProblem] = {}
+        worst: dict[str, CheckGameProblem] = {}
         for at, (stuck, played) in self._stuck.items():
             is_a_fault, phase = stuck.is_certain or at not in self._passed, stuck.phase
             if phase.id not in worst or (is_a_fault and not worst[phase.id].is_a_fault):
@@ -170,7 +170,7 @@ class TrialGames:
                     f"phases.{phase.stage}[{phase.place}]: a game of {at[0]} {how} in {quoted(phase.id)}: "
                 )
                 advice = 'Give it a move that gets past that, or an "if" that skips it'
-                worst[phase.id] = TrialGameProblem(
+                worst[phase.id] = CheckGameProblem(
                     f"{problem}{stuck.why.rstrip('.')}. {advice}", self._script(played), is_a_fault
                 )
         return [*found, *worst.values(), *self._of_the_model]
@@ -197,13 +197,13 @@ class TrialGames:
             for path, what, hint in self._missing.values()
         ]
 
-    def _replayed(self, played: _RecordedGame) -> Iterator[tuple[Game, Command]]:
+    def _replayed(self, played: _ReplayableCheckGame) -> Iterator[tuple[Game, Command]]:
         game = new_game(self._book, played.players, played.options)
         for command in played.commands:
             yield game, command
             game.play(command)
 
-    def _shortened(self, played: _RecordedGame) -> _RecordedGame:
+    def _shortened(self, played: _ReplayableCheckGame) -> _ReplayableCheckGame:
         """Return a failing game without the commands that are not needed to reproduce its fault."""
 
         def error_in(commands: Sequence[Command]) -> tuple[str, int] | None:
@@ -222,7 +222,7 @@ class TrialGames:
                 commands = fewer
         return played._replace(commands=commands)
 
-    def _script(self, played: _RecordedGame) -> list[str]:
+    def _script(self, played: _ReplayableCheckGame) -> list[str]:
         """Write a recorded game as the lines of a script."""
         book = self._book
         options = (
@@ -237,7 +237,7 @@ class TrialGames:
         return lines
 
 
-def _trouble_of_bots(runner: GameSimulator, number: int, error: GmError) -> TrialGameProblem:
+def _trouble_of_bots(runner: GameSimulator, number: int, error: GmError) -> CheckGameProblem:
     """Describe an error in a game of bots, with a script of the game up to that error."""
     setup, game = runner.setup, runner.game(number)
     with suppress(GmError):
@@ -246,14 +246,14 @@ def _trouble_of_bots(runner: GameSimulator, number: int, error: GmError) -> Tria
     path, words = _fault_in(error, runner.book, None, None)
     flags = f"simulate --players {setup.players} --model {setup.model} --bot random"
     problem = f'{"playtest" if path == WHOLE_FILE else path}: in "{flags}": {words}'
-    return TrialGameProblem(problem, [opening.split(maxsplit=2)[2], *lines[:_LONGEST_OF_BOTS]])
+    return CheckGameProblem(problem, [opening.split(maxsplit=2)[2], *lines[:_LONGEST_OF_BOTS]])
 
 
 def _fault_in(error: Exception, book: Rulebook, action: str | None, phase: str | None) -> tuple[str, str]:
     """Return the path in the scenario and the message for an error, including any cause hidden from
     players.
     """
-    words = error.cause if isinstance(error, ConcealedRuleError) and error.cause else str(error)
+    words = error.cause if isinstance(error, RuleErrorWithSecretCause) and error.cause else str(error)
     if not isinstance(error, GmError):
         words = (
             f"gm-assist itself failed ({type(error).__name__}: {error}); please report this, with the script"

@@ -4,7 +4,7 @@ Nothing here chooses. A choice is put to a `Bot` (see `choices.py`), and the bot
 A whole game is this loop, for a simulation and for a live game alike:
 
     while step := cursor.next_step():
-        cursor.carry_out(bots[step.seat](cursor, step) if isinstance(step, Prompt) else step)
+        cursor.carry_out(bots[step.seat](cursor, step) if isinstance(step, DecisionRequest) else step)
 
 - What is legal: `legal_moves.py`, `orders.py` for miniatures, and `reactions.py` for cards played on orders.
 - Whose choice is next: `cursor.py`, with `agenda.py` for a phase and `activation.py` for one miniature.

@@ -1,7 +1,7 @@
 """Runs one miniature's activation: its orders, the cards that are played on each, and its end.
 
 Whose activation it is, and how many action points are left, are in the game's own state. So after an undo or
-a resume, a new `MiniatureActivation` takes up where the game stands.
+a resume, a new `MiniatureActivationProgress` takes up where the game stands.
 """
 
 from collections.abc import Collection
@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
-from gm_assist.autoplay.audience import LiveAudience
-from gm_assist.autoplay.choices import BotSituation, CardPrompt, OrderPrompt
-from gm_assist.autoplay.legal_moves import LegalMoveFinder, MoveChoice
-from gm_assist.autoplay.order_results import DeclaredOrder, OrderResult, ReactionCard
+from gm_assist.autoplay.audience import HumanPlayersAtLiveGame
+from gm_assist.autoplay.choices import BotDecisionContext, MiniatureOrderRequest, ReactionCardRequest
+from gm_assist.autoplay.legal_moves import ChosenMove, LegalMoveFinder
+from gm_assist.autoplay.order_results import DeclaredOrder, OrderResult, PlayedReactionCard
 from gm_assist.autoplay.orders import MiniatureOrder, OrderId
-from gm_assist.autoplay.phase_moves import TableOrders
-from gm_assist.autoplay.resolvers import AUTOMATIC, AttemptResolver
+from gm_assist.autoplay.phase_moves import MiniatureOrderFinders
+from gm_assist.autoplay.resolvers import AUTOMATIC, BotAttemptResolver
 from gm_assist.engine.model.records import ORDER_GIVEN
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.check import refusal_reason
@@ -25,7 +25,7 @@ from gm_assist.mechanics.miniatures.store import PLAY_MODE, acting, can_act
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
 
 
-class OrderOutcome(NamedTuple):
+class PendingOrderResult(NamedTuple):
     """The result that a miniature's declared order has come to, ready to be carried out."""
 
     result: OrderResult
@@ -33,7 +33,7 @@ class OrderOutcome(NamedTuple):
     """True if the app measured and rolled it, and False if a person reported it."""
 
 
-class ActivationPause(Enum):
+class ActivationPauseReason(Enum):
     """The reason that a miniature's activation has no next step: it waits for a person, or it is over."""
 
     WAITING = auto()
@@ -41,7 +41,7 @@ class ActivationPause(Enum):
 
 
 @dataclass(slots=True)
-class MiniatureActivation:
+class MiniatureActivationProgress:
     """The progress of one miniature's activation.
 
     No attribute is changed in place, so a shallow copy will do.
@@ -50,7 +50,7 @@ class MiniatureActivation:
     for the app to do: an order that they have declared, or the end that they have asked for.
     """
 
-    orders: TableOrders
+    orders: MiniatureOrderFinders
     seat: Seat
     ready_at_the_start: int | None = None
     """For a bot, how many of its miniatures could act when the activation began. For a person, None."""
@@ -58,9 +58,9 @@ class MiniatureActivation:
     ruled_out: frozenset[OrderId] = frozenset()
     """The orders that a person has called impossible during this activation."""
     declared: DeclaredOrder | None = None
-    card_prompts: tuple[CardPrompt, ...] = ()
+    card_prompts: tuple[ReactionCardRequest, ...] = ()
     """The reaction cards that are still to be offered, one prompt for each player, in order."""
-    shown_cards: CardPrompt | None = None
+    shown_cards: ReactionCardRequest | None = None
     """The part of the first card prompt that a person is being shown, while play waits for their answer."""
     compulsory: tuple[LegalMoveFinder, ...] = ()
     """The compulsory moves that are still to be made as the activation ends."""
@@ -69,8 +69,18 @@ class MiniatureActivation:
     has_ended: bool = False
 
     def next_step(
-        self, situation: BotSituation, resolver: AttemptResolver, audience: LiveAudience | None
-    ) -> CardPrompt | OrderOutcome | OrderPrompt | MoveChoice | Command | ActivationPause:
+        self,
+        situation: BotDecisionContext,
+        resolver: BotAttemptResolver,
+        audience: HumanPlayersAtLiveGame | None,
+    ) -> (
+        ReactionCardRequest
+        | PendingOrderResult
+        | MiniatureOrderRequest
+        | ChosenMove
+        | Command
+        | ActivationPauseReason
+    ):
         """Return what happens next: cards are offered, the order resolved, another asked for, or
         it all ends.
         """
@@ -82,10 +92,10 @@ class MiniatureActivation:
             # A cancelled order leaves nothing to ask a person about.
             resolver = AUTOMATIC if self.declared.card_that("cancel") else resolver
             result = resolver.resolve_order(situation, self.declared)
-            return OrderOutcome(result, by_the_app=True) if result else ActivationPause.WAITING
+            return PendingOrderResult(result, by_the_app=True) if result else ActivationPauseReason.WAITING
         is_a_bots = self.ready_at_the_start is not None
         if self.has_ended or (self.seat in people if is_a_bots else self.holding is None):
-            return ActivationPause.OVER
+            return ActivationPauseReason.OVER
         if self.wants_an_order:
             self.wants_an_order = False
             if is_a_bots and self._can_take_an_order(things):
@@ -95,20 +105,20 @@ class MiniatureActivation:
             if move := compulsory_move(situation, finder, self.seat, people, True):
                 return move
         self.has_ended = True
-        return self._ending(things) or ActivationPause.OVER
+        return self._ending(things) or ActivationPauseReason.OVER
 
     def is_ending(self, miniature: PieceId, things: FieldStore) -> bool:
         """Say whether a miniature has been told to do nothing more, and its activation has yet to end."""
         return self.holding == miniature and not self.has_ended and not out_of_turn(things, miniature)
 
-    def declare(self, situation: BotSituation, order: MiniatureOrder) -> None:
+    def declare(self, situation: BotDecisionContext, order: MiniatureOrder) -> None:
         """Take an order in hand, and line up the reaction cards that players could play on it."""
         self.declared = DeclaredOrder(order)
         if reactions := self.orders.reactions:
             offers = reactions.offers_on(situation.game, self.declared, situation.phase_cache)
-            self.card_prompts = tuple([CardPrompt(own[0].card.seat, own, True) for own in offers])
+            self.card_prompts = tuple([ReactionCardRequest(own[0].card.seat, own, True) for own in offers])
 
-    def play_card(self, game: Game, card: ReactionCard | None) -> None:
+    def play_card(self, game: Game, card: PlayedReactionCard | None) -> None:
         """Play a reaction card that has been offered. None is a person's answer that they play no card."""
         if self.shown_cards:
             self.shown_cards, self.card_prompts = None, self.card_prompts[1:]
@@ -119,7 +129,9 @@ class MiniatureActivation:
             giving_the_edge = Command(self.orders.table.names["edge"], edge)
             game.play(*card.preface, card.command, giving_the_edge, label=ORDER_GIVEN)
 
-    def carry_out(self, situation: BotSituation, outcome: OrderOutcome, people: Collection[Seat]) -> None:
+    def carry_out(
+        self, situation: BotDecisionContext, outcome: PendingOrderResult, people: Collection[Seat]
+    ) -> None:
         """Play the declared order and its cards as one step, and then offer a victim's cards for the loss."""
         game, things, declared = situation.game, situation.game.state.things, self.declared
         assert declared is not None
@@ -138,7 +150,7 @@ class MiniatureActivation:
         if attack and reactions:
             victim = attack.args["foe"]
             if offers := reactions.offers_after_a_loss(game, victim, attack.seat, situation.phase_cache):
-                self.card_prompts = (CardPrompt(victim, offers, True),)
+                self.card_prompts = (ReactionCardRequest(victim, offers, True),)
 
     def withdraw_order(self, *, impossible: bool = False) -> None:
         """Drop the declared order, so that its player gives another.
@@ -161,7 +173,7 @@ class MiniatureActivation:
                 if _can_be_played(game, offer.card)
                 and (self.declared or not things[offer.card.opponent]["out"])
             ]
-            prompts.append(CardPrompt(prompt.seat, offers, True))
+            prompts.append(ReactionCardRequest(prompt.seat, offers, True))
         if self.shown_cards and (
             prompts[0].finders != self.card_prompts[0].finders or prompts[0].seat not in people
         ):
@@ -185,8 +197,8 @@ class MiniatureActivation:
         self.withdraw_order()
 
     def _offer_cards(
-        self, game: Game, resolver: AttemptResolver, audience: LiveAudience | None
-    ) -> CardPrompt | ActivationPause | None:
+        self, game: Game, resolver: BotAttemptResolver, audience: HumanPlayersAtLiveGame | None
+    ) -> ReactionCardRequest | ActivationPauseReason | None:
         """Deal with the first card prompt: hand it to a bot, show it to a person, or drop it and return None.
 
         A person is shown their cards only if they play alone, since anyone else would see their hand.
@@ -197,8 +209,8 @@ class MiniatureActivation:
         if audience and is_a_persons and not is_moot and resolver.waits_for_people and game.settings.alone:
             turn, muted = things[GAME]["turn"], audience.muted_cards
             if wanted := [one for one in prompt.finders if (turn, prompt.seat, one.face.name) not in muted]:
-                self.shown_cards = CardPrompt(prompt.seat, wanted, True)
-                return ActivationPause.WAITING
+                self.shown_cards = ReactionCardRequest(prompt.seat, wanted, True)
+                return ActivationPauseReason.WAITING
         self.shown_cards, self.card_prompts = None, self.card_prompts[1:]
         return prompt if prompt.finders and not (is_moot or is_a_persons) else None
 
@@ -207,12 +219,12 @@ class MiniatureActivation:
             return False
         return bool(now[1] if (now := acting(things)) else can_act(things, self.seat))
 
-    def _order_prompt(self, situation: BotSituation) -> OrderPrompt:
+    def _order_prompt(self, situation: BotDecisionContext) -> MiniatureOrderRequest:
         if (finders := situation.phase_cache.get("orders in play")) is None:
             things = situation.game.state.things
             finders = [finder for finder in self.orders.finders if finder.is_in_play(things)]
             situation.phase_cache["orders in play"] = finders
-        return OrderPrompt(self.seat, finders, False, self.ruled_out)
+        return MiniatureOrderRequest(self.seat, finders, False, self.ruled_out)
 
     def _ending(self, things: FieldStore) -> Command | None:
         """Return the command that ends the activation, or None if something else has ended it already."""
@@ -228,8 +240,12 @@ class MiniatureActivation:
 
 
 def compulsory_move(
-    situation: BotSituation, finder: LegalMoveFinder, seat: Seat, people: Collection[Seat], in_a_go: bool
-) -> MoveChoice | None:
+    situation: BotDecisionContext,
+    finder: LegalMoveFinder,
+    seat: Seat,
+    people: Collection[Seat],
+    in_a_go: bool,
+) -> ChosenMove | None:
     """Return a compulsory move for a player, or None if it does not happen or the app leaves it to them.
 
     The app makes a person's compulsory move only on screen, and only if it is a roll that involves no choice.
@@ -245,11 +261,11 @@ def compulsory_move(
         return None
     if not (args := finder.find_one(things, seat, situation.random, situation.state_cache)):
         return None
-    move = MoveChoice(finder, args)
+    move = ChosenMove(finder, args)
     move.has_succeeded = rolled_first is not None
     return move
 
 
-def _can_be_played(game: Game, card: ReactionCard) -> bool:
+def _can_be_played(game: Game, card: PlayedReactionCard) -> bool:
     things, action = game.state.things, game.book.actions[card.command.action]
     return not (things[card.seat]["out"] or refusal_reason(action, things, card.command.args))

@@ -10,13 +10,13 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import Literal, NamedTuple, TypeAlias
 
-from gm_assist.autoplay.choices import MovePrompt
+from gm_assist.autoplay.choices import MoveDecisionRequest
 from gm_assist.autoplay.fact_answers import FactsToAnswer
 from gm_assist.autoplay.legal_moves import LegalMoveFinder
-from gm_assist.autoplay.phase_moves import AutoplayRules, PhaseMoves
+from gm_assist.autoplay.phase_moves import AutoplayRules, BotMovesOfPhase
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.model.events import FieldChanged
-from gm_assist.engine.model.records import ATTEMPT, HistoryEntry
+from gm_assist.engine.model.events import FieldChangedEvent
+from gm_assist.engine.model.records import ATTEMPT, UndoHistoryEntry
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.turns import activation_order, still_to_go
@@ -25,8 +25,8 @@ from gm_assist.scenario.field_store import GAME, FieldStore, GameObjectFields, S
 _MOST_GOES = _MOST_ACTIONS = 50
 
 Task: TypeAlias = (
-    tuple[Literal["move"], Seat, MovePrompt]  # one action of a bot's go
-    | tuple[Literal["last move"], Seat, MovePrompt]  # a bot's one chance to act outside any go
+    tuple[Literal["move"], Seat, MoveDecisionRequest]  # one action of a bot's go
+    | tuple[Literal["last move"], Seat, MoveDecisionRequest]  # a bot's one chance to act outside any go
     | tuple[Literal["must"], Seat, LegalMoveFinder]  # a compulsory move
     | tuple[Literal["next go"], Seat | None, None]  # line up the go that follows this seat's
     | tuple[Literal["pass play"], Seat | None, None]  # end this seat's go, if it is still the active one
@@ -42,7 +42,7 @@ OWED: Task = ("owed", None, False)
 _FIRST_GO: Task = ("next go", None, None)
 
 
-class PhaseProgress(NamedTuple):
+class PhaseMovesSoFar(NamedTuple):
     """What a game's history shows that the players have done so far in this phase. A pass leaves no trace."""
 
     goes_finished: Counter[Seat | None]
@@ -51,13 +51,18 @@ class PhaseProgress(NamedTuple):
     seats_that_moved: set[Seat]
 
 
-class PhaseAgenda:
+class RemainingPhaseTasks:
     """The tasks that are still to be done in one phase of automatic play, and the goes that
     seats have left.
     """
 
     def __init__(
-        self, rules: AutoplayRules, moves: PhaseMoves, game: Game, people: Collection[Seat], is_followed: bool
+        self,
+        rules: AutoplayRules,
+        moves: BotMovesOfPhase,
+        game: Game,
+        people: Collection[Seat],
+        is_followed: bool,
     ) -> None:
         """List a phase's tasks. `is_followed` says that people follow the game, and may have resumed it."""
         things = game.state.things
@@ -73,13 +78,13 @@ class PhaseAgenda:
         self.goes_left: dict[Seat, int] = {}
         """How many more goes each seat has. It is empty until the phase's first go is lined up."""
         self._planned_for = things[GAME]["living"], people
-        self._resumed: PhaseProgress | None = None
+        self._resumed: PhaseMovesSoFar | None = None
         """What had been done before this agenda was made, until the next go has taken account of that."""
         if is_followed and game.done:
             self._resumed = progress_in_this_phase(game)
             self.tasks = self._not_yet_done(self.tasks, self._resumed, people)
 
-    def copy(self) -> "PhaseAgenda":
+    def copy(self) -> "RemainingPhaseTasks":
         other = copy.copy(self)
         other.tasks, other.goes_left = [*self.tasks], {**self.goes_left}
         return other
@@ -164,7 +169,7 @@ class PhaseAgenda:
         return [("facts", seat, asked) for seat in of_game["players"] if seat not in people]
 
     def _count_goes(
-        self, things: FieldStore, seats: Iterable[Seat], progress: PhaseProgress | None = None
+        self, things: FieldStore, seats: Iterable[Seat], progress: PhaseMovesSoFar | None = None
     ) -> None:
         """Work out how many goes some seats have left, from the model and from any that they
         have finished.
@@ -191,7 +196,7 @@ class PhaseAgenda:
         return True
 
     def _not_yet_done(
-        self, tasks: list[Task], progress: PhaseProgress, people: Collection[Seat]
+        self, tasks: list[Task], progress: PhaseMovesSoFar, people: Collection[Seat]
     ) -> list[Task]:
         """Return a whole phase's tasks without what the history shows to have been done already."""
         if not self.moves.phase.activations:
@@ -238,7 +243,7 @@ class PhaseAgenda:
 
 @lru_cache(maxsize=1024)
 def _tasks_of_go(
-    moves: PhaseMoves, seat: Seat, actions: int, passes_play: bool, active: Seat | None
+    moves: BotMovesOfPhase, seat: Seat, actions: int, passes_play: bool, active: Seat | None
 ) -> tuple[Task, ...]:
     """Return the stack of tasks for a bot's go: its actions, its compulsory moves, and then the next go."""
     tasks: list[Task] = [("next go", seat, None)]
@@ -249,13 +254,13 @@ def _tasks_of_go(
 
 
 @lru_cache(maxsize=1024)
-def _one_action(moves: PhaseMoves, seat: Seat) -> Task:
+def _one_action(moves: BotMovesOfPhase, seat: Seat) -> Task:
     """Return the task for one action of a bot's go, cached so that its prompt is always the same object."""
-    return "move", seat, MovePrompt(seat, moves.in_a_go, may_pass=True)
+    return "move", seat, MoveDecisionRequest(seat, moves.in_a_go, may_pass=True)
 
 
 @lru_cache(maxsize=4096)
-def _tasks_of_play(moves: PhaseMoves, order: tuple[Seat, ...]) -> tuple[Task, ...]:
+def _tasks_of_play(moves: BotMovesOfPhase, order: tuple[Seat, ...]) -> tuple[Task, ...]:
     """Return the stack of a phase's tasks between its opening facts and its closing facts."""
     before_owed: list[Task] = []
     if moves.phase.activations:
@@ -263,28 +268,30 @@ def _tasks_of_play(moves: PhaseMoves, order: tuple[Seat, ...]) -> tuple[Task, ..
     else:
         before_owed += [("must", seat, finder) for seat in order for finder in moves.compulsory]
     if moves.at_the_end:
-        before_owed += [("last move", seat, MovePrompt(seat, moves.at_the_end, True)) for seat in order]
+        before_owed += [
+            ("last move", seat, MoveDecisionRequest(seat, moves.at_the_end, True)) for seat in order
+        ]
     if not moves.owed:
         return (*reversed(before_owed),)
     opening_chance: list[Task] = [("owed", None, True)] if before_owed else []
     return (OWED, *reversed(before_owed), *opening_chance)
 
 
-def begins_a_phase(past: HistoryEntry) -> bool:
+def begins_a_phase(past: UndoHistoryEntry) -> bool:
     """Say whether a step entered a phase. It may be the same phase again, as after a repeat or a new deal."""
     return any(
-        isinstance(event, FieldChanged) and (event.thing, event.field) == (GAME, "phase")
+        isinstance(event, FieldChangedEvent) and (event.thing, event.field) == (GAME, "phase")
         for move in past.step.moves
         for event in move.events
     )
 
 
-def steps_of_this_phase(game: Game) -> Sequence[HistoryEntry]:
+def steps_of_this_phase(game: Game) -> Sequence[UndoHistoryEntry]:
     """Return the steps since the present phase was entered, the latest first."""
     return [*takewhile(lambda past: not begins_a_phase(past), reversed(game.done))]
 
 
-def progress_in_this_phase(game: Game) -> PhaseProgress:
+def progress_in_this_phase(game: Game) -> PhaseMovesSoFar:
     """Read from a game's history what each seat has done since the present phase was entered."""
     steps = steps_of_this_phase(game)
     goes = Counter(
@@ -293,4 +300,4 @@ def progress_in_this_phase(game: Game) -> PhaseProgress:
     this_go = takewhile(lambda past: past.step.moves[-1].action != "done", steps)
     movers = {seat for past in steps for move in past.step.moves if (seat := move.args.get(ACTOR))}
     attempts = sum(past.step.label == ATTEMPT for past in this_go)
-    return PhaseProgress(goes, game.state.things[GAME]["active"], attempts, movers)
+    return PhaseMovesSoFar(goes, game.state.things[GAME]["active"], attempts, movers)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from gm_assist.autoplay.legal_moves import MoveChoice
+from gm_assist.autoplay.legal_moves import ChosenMove
 from gm_assist.autoplay.models import model_of
 from gm_assist.autoplay.proxies import as_proxy
 from gm_assist.engine.arguments.param import ACTOR
@@ -13,7 +13,7 @@ from gm_assist.mechanics.miniatures.store import PLAY_MODE
 from gm_assist.scenario.field_store import GAME, Seat
 
 
-class LiveAudience(NamedTuple):
+class HumanPlayersAtLiveGame(NamedTuple):
     """The people at a live game with bots: which seats they play, and which cards they do not
     want offered.
     """
@@ -24,10 +24,10 @@ class LiveAudience(NamedTuple):
     """The reaction cards that a person has turned down for a whole turn, by turn, seat and face."""
 
 
-class AnnouncedAttempt(NamedTuple):
+class UnresolvedBotAttempt(NamedTuple):
     """A move with odds that has been announced to the players, and whose success is not yet known."""
 
-    choice: MoveChoice
+    choice: ChosenMove
     words: str
     percent: float
     by_a_bot: bool
@@ -52,7 +52,7 @@ class AnnouncedAttempt(NamedTuple):
         game.play(*self.choice.preface, note, *commands, label=ATTEMPT, by_chance=by_chance)
 
 
-def announce(game: Game, choice: MoveChoice, *, by_a_bot: bool) -> AnnouncedAttempt:
+def announce(game: Game, choice: ChosenMove, *, by_a_bot: bool) -> UnresolvedBotAttempt:
     """Put a move with odds into words, from the move's own `say` or else from its action and arguments."""
     things, finder = game.state.things, choice.finder
     odds = model_of(game.book).spec.odds[finder.odds or ""]
@@ -65,10 +65,10 @@ def announce(game: Game, choice: MoveChoice, *, by_a_bot: bool) -> AnnouncedAtte
         )
     else:
         words = f"{things[choice.seat]['name']} tries: {odds.text}"
-    return AnnouncedAttempt(choice, words, odds.percent, by_a_bot)
+    return UnresolvedBotAttempt(choice, words, odds.percent, by_a_bot)
 
 
-def is_announced(game: Game, choice: MoveChoice) -> bool:
+def is_announced(game: Game, choice: ChosenMove) -> bool:
     """Say whether a live game announces a bot's move before resolving it, so that a person can roll for it.
 
     That goes for any move with odds, unless the game is on screen, or the move is compulsory in a go, or it
@@ -80,6 +80,6 @@ def is_announced(game: Game, choice: MoveChoice) -> bool:
     return not (move.must and game.book.schedule.phases[of_game["phase"]].activations)
 
 
-def public_reason_for(choice: MoveChoice) -> str | None:
+def public_reason_for(choice: ChosenMove) -> str | None:
     """Return the reason that a bot gives every player for a move, or None if it gives none."""
     return next((command.args["told"] for command in choice.preface), None)

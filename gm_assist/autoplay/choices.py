@@ -1,4 +1,4 @@
-"""The interface between a running game and its bots: a `Bot` is given a `Prompt`, and returns a
+"""The interface between a running game and its bots: a `Bot` is given a `DecisionRequest`, and returns a
 `Decision`.
 """
 
@@ -8,43 +8,43 @@ from enum import Enum, auto
 from random import Random
 from typing import NamedTuple, Protocol, TypeAlias
 
-from gm_assist.autoplay.legal_moves import Cache, ChoiceFinder, LegalMoveFinder, MoveChoice, RandomSource
+from gm_assist.autoplay.legal_moves import Cache, ChosenMove, LegalChoiceFinder, LegalMoveFinder, RandomSource
 from gm_assist.autoplay.orders import LegalOrderFinder, OrderId
 from gm_assist.autoplay.phase_moves import AutoplayRules
-from gm_assist.autoplay.reactions import CardOffer
+from gm_assist.autoplay.reactions import PlayableReactionCard
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.scenario.field_store import PieceId, Seat
 
 
 @dataclass(slots=True, eq=False)
-class Prompt:
+class DecisionRequest:
     """A request that a player make a choice. Each finder lists the legal choices of one kind.
 
     A prompt that is put again is usually the same object, so a bot can use it as a key in a cache.
     """
 
     seat: Seat
-    finders: Sequence[ChoiceFinder]
+    finders: Sequence[LegalChoiceFinder]
     may_pass: bool = False
 
 
 @dataclass(slots=True, eq=False)
-class MovePrompt(Prompt):
+class MoveDecisionRequest(DecisionRequest):
     """A request that a player make a move, or pass if that is allowed."""
 
     finders: Sequence[LegalMoveFinder]
 
 
 @dataclass(slots=True, eq=False)
-class CardPrompt(MovePrompt):
+class ReactionCardRequest(MoveDecisionRequest):
     """A request that a player play one of their reaction cards on a miniature's order, or pass."""
 
-    finders: Sequence[CardOffer]
+    finders: Sequence[PlayableReactionCard]
 
 
 @dataclass(slots=True, eq=False)
-class OrderPrompt(Prompt):
+class MiniatureOrderRequest(DecisionRequest):
     """A request that a player give an order to one of their miniatures, or have it hold its position."""
 
     finders: Sequence[LegalOrderFinder]
@@ -53,34 +53,34 @@ class OrderPrompt(Prompt):
 
 
 @dataclass(slots=True, eq=False)
-class DeploymentPrompt(Prompt):
+class RedeploymentRequest(DecisionRequest):
     """An invitation to a player to move their miniatures within their zones, once the app has
     deployed them.
     """
 
 
-class HoldPosition(NamedTuple):
+class HoldPositionDecision(NamedTuple):
     """The decision that a miniature does nothing more in its activation."""
 
     miniature: PieceId
 
 
-class Redeployment(NamedTuple):
+class RedeploymentDecision(NamedTuple):
     """The decision to move a player's miniatures to other places in their deployment zones."""
 
     seat: Seat
     commands: tuple[Command, ...]
 
 
-class NoMove(Enum):
+class NoMoveReason(Enum):
     """The reason that a bot made no move: it chose to pass, or it had nothing legal to do."""
 
     PASSED = auto()
     NOTHING_LEGAL = auto()
 
 
-Decision: TypeAlias = MoveChoice | HoldPosition | Redeployment | NoMove
-"""A bot's answer to a prompt. An order for a miniature is a kind of `MoveChoice`."""
+Decision: TypeAlias = ChosenMove | HoldPositionDecision | RedeploymentDecision | NoMoveReason
+"""A bot's answer to a prompt. An order for a miniature is a kind of `ChosenMove`."""
 
 
 class RolloutResult(NamedTuple):
@@ -90,7 +90,7 @@ class RolloutResult(NamedTuple):
     steps: int
 
 
-class BotSituation(Protocol):
+class BotDecisionContext(Protocol):
     """What a bot is given, besides a prompt, to make a choice by. The bot must not change the game."""
 
     game: Game
@@ -116,5 +116,5 @@ class BotSituation(Protocol):
         """
 
 
-Bot: TypeAlias = Callable[[BotSituation, Prompt], Decision]
+Bot: TypeAlias = Callable[[BotDecisionContext, DecisionRequest], Decision]
 """A player run by the computer: a function that answers a prompt with a decision."""

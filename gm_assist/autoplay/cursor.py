@@ -9,35 +9,40 @@ from collections.abc import Collection, Iterator, Mapping
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
-from gm_assist.autoplay.activation import ActivationPause, MiniatureActivation, OrderOutcome, compulsory_move
-from gm_assist.autoplay.agenda import LEAVE, OWED, PhaseAgenda
-from gm_assist.autoplay.audience import AnnouncedAttempt, LiveAudience, announce, is_announced
+from gm_assist.autoplay.activation import (
+    ActivationPauseReason,
+    MiniatureActivationProgress,
+    PendingOrderResult,
+    compulsory_move,
+)
+from gm_assist.autoplay.agenda import LEAVE, OWED, RemainingPhaseTasks
+from gm_assist.autoplay.audience import HumanPlayersAtLiveGame, UnresolvedBotAttempt, announce, is_announced
 from gm_assist.autoplay.choices import (
     Bot,
-    CardPrompt,
     Decision,
-    DeploymentPrompt,
-    HoldPosition,
-    MovePrompt,
-    NoMove,
-    Prompt,
-    Redeployment,
+    DecisionRequest,
+    HoldPositionDecision,
+    MoveDecisionRequest,
+    NoMoveReason,
+    ReactionCardRequest,
+    RedeploymentDecision,
+    RedeploymentRequest,
     RolloutResult,
 )
 from gm_assist.autoplay.fact_answers import answer_facts, facts_answered_in_this_deal
 from gm_assist.autoplay.forces import has_to_muster, muster_commands
-from gm_assist.autoplay.legal_moves import Cache, MoveChoice, RandomSource
+from gm_assist.autoplay.legal_moves import Cache, ChosenMove, RandomSource
 from gm_assist.autoplay.orders import MiniatureOrder
-from gm_assist.autoplay.phase_moves import PhaseMoves, autoplay_rules, orders_of
+from gm_assist.autoplay.phase_moves import BotMovesOfPhase, autoplay_rules, orders_of
 from gm_assist.autoplay.proxies import as_proxy
-from gm_assist.autoplay.reactions import CardOffer
-from gm_assist.autoplay.resolvers import AUTOMATIC, AttemptResolver
+from gm_assist.autoplay.reactions import PlayableReactionCard
+from gm_assist.autoplay.resolvers import AUTOMATIC, BotAttemptResolver
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.private_fields import NEW_SECRET_COUNT
 from gm_assist.engine.rules.action import NEXT, Command
 from gm_assist.engine.rules.rulebook import builtin_action_name
 from gm_assist.engine.run.game import Game
-from gm_assist.engine.run.playout import Playout
+from gm_assist.engine.run.playout import FastPlayoutGame
 from gm_assist.engine.run.turns import activation_order, still_to_go
 from gm_assist.errors import RuleEvaluationError
 from gm_assist.mechanics.miniatures.store import DEPLOYED, PLAY_MODE, READY, acting, can_act
@@ -47,11 +52,11 @@ MOST_STEPS = 20_000
 """The number of steps after which a simulated game that has not ended is reported as stuck."""
 _PASS_PLAY = Command("done", {})
 
-AutomaticStep: TypeAlias = Command | MoveChoice | OrderOutcome
+AutomaticStep: TypeAlias = Command | ChosenMove | PendingOrderResult
 """A step that nobody has to choose: the app's own command, a compulsory move, or the result of an order."""
 
 
-class GameLength(NamedTuple):
+class AutoplayStepCounts(NamedTuple):
     """How long an automatic game was: its steps, and how many of them were a choice that a bot really had."""
 
     steps: int
@@ -70,8 +75,8 @@ class AutoplayCursor:
         game: Game,
         odds: Mapping[str, float],
         rng: Random,
-        resolver: AttemptResolver = AUTOMATIC,
-        audience: LiveAudience | None = None,
+        resolver: BotAttemptResolver = AUTOMATIC,
+        audience: HumanPlayersAtLiveGame | None = None,
     ) -> None:
         """Start from wherever the game stands. `odds` gives each of the model's chances, from 0 to 1.
 
@@ -83,10 +88,10 @@ class AutoplayCursor:
         self.rules = autoplay_rules(game.book, bool(PLAY_MODE.of(game.state.things[GAME])))
         self.state_cache: Cache = {}
         self.phase_cache: Cache = {}
-        self.activation: MiniatureActivation | None = None
-        self.attempt: AnnouncedAttempt | None = None
+        self.activation: MiniatureActivationProgress | None = None
+        self.attempt: UnresolvedBotAttempt | None = None
         """A bot's attempt that waits for a person to say how it went. Until then there is no next step."""
-        self._agenda: PhaseAgenda | None = None
+        self._agenda: RemainingPhaseTasks | None = None
         self._facts_answered = facts_answered_in_this_deal(game) if audience else set()
         self._news_answered: dict[Seat, int] = {}
         """How much secret news each bot had been given when it was last asked to reply."""
@@ -99,7 +104,7 @@ class AutoplayCursor:
         self._no_reply_due_at = -1
         """The game's news stamp when no reply was last found to be due."""
 
-    def set_audience(self, audience: LiveAudience | None) -> None:
+    def set_audience(self, audience: HumanPlayersAtLiveGame | None) -> None:
         self.audience = audience
         self.people: Collection[Seat] = audience.people if audience else ()
         """The seats that people play, whose choices the cursor leaves to them."""
@@ -117,11 +122,11 @@ class AutoplayCursor:
 
     # Whose choice is next
 
-    def next_step(self) -> Prompt | AutomaticStep | None:
+    def next_step(self) -> DecisionRequest | AutomaticStep | None:
         """Move on to the next step and return it. Return None if the game is over or waits for a person."""
         return None if self.attempt else next(self._steps(), None)
 
-    def agenda(self) -> PhaseAgenda | None:
+    def agenda(self) -> RemainingPhaseTasks | None:
         """Return the agenda of the phase that the game is in, made afresh for a new phase.
 
         None once it is over.
@@ -130,14 +135,16 @@ class AutoplayCursor:
         is_current = agenda and (agenda.turn, agenda.phase) == (of_game["turn"], of_game["phase"])
         return agenda if is_current else self._begin_phase()
 
-    def _begin_phase(self) -> PhaseAgenda | None:
+    def _begin_phase(self) -> RemainingPhaseTasks | None:
         if (moves := self.rules.phases.get(self.game.state.things[GAME]["phase"])) is None:
             return None
         self.activation, self.phase_cache = None, {}
-        self._agenda = PhaseAgenda(self.rules, moves, self.game, self.people, self.audience is not None)
+        self._agenda = RemainingPhaseTasks(
+            self.rules, moves, self.game, self.people, self.audience is not None
+        )
         return self._agenda
 
-    def _steps(self) -> Iterator[Prompt | AutomaticStep]:
+    def _steps(self) -> Iterator[DecisionRequest | AutomaticStep]:
         """Yield one step after another. Each must be dealt with before the next is asked for.
 
         The place is kept in the cursor and not in this generator, so the generator can be dropped at any
@@ -163,10 +170,10 @@ class AutoplayCursor:
             while game.serial == serial:
                 if self.activation:
                     step = self.activation.next_step(self, self.resolver, self.audience)
-                    if not isinstance(step, ActivationPause):
+                    if not isinstance(step, ActivationPauseReason):
                         yield step
                         continue
-                    if step is ActivationPause.WAITING:
+                    if step is ActivationPauseReason.WAITING:
                         return
                     self.activation = None
                 kind, seat, detail = tasks.pop()
@@ -216,7 +223,9 @@ class AutoplayCursor:
                         ("command", seat, one) for one in muster_commands(game.book, things, seat)[::-1]
                     ]
 
-    def _urgent_step(self, agenda: PhaseAgenda, things: FieldStore) -> Prompt | Command | None:
+    def _urgent_step(
+        self, agenda: RemainingPhaseTasks, things: FieldStore
+    ) -> DecisionRequest | Command | None:
         """Return what must come before the next task: a choice that a go has opened, or a bot's
         reply to news.
         """
@@ -228,11 +237,13 @@ class AutoplayCursor:
                 news = things[seat].get(NEW_SECRET_COUNT.key, 0)
                 if news != self._news_answered.get(seat, 0) and seat not in self.people:
                     self._news_answered[seat] = news
-                    return MovePrompt(seat, moves.replies)
+                    return MoveDecisionRequest(seat, moves.replies)
             self._no_reply_due_at = now
         return None
 
-    def _owed_step(self, moves: PhaseMoves, things: FieldStore, chance_only: bool) -> Prompt | Command | None:
+    def _owed_step(
+        self, moves: BotMovesOfPhase, things: FieldStore, chance_only: bool
+    ) -> DecisionRequest | Command | None:
         """Return the step that settles the first open choice which is the app's or a bot's, or None."""
         people = self.people
         for owed in moves.owed:
@@ -254,16 +265,16 @@ class AutoplayCursor:
                     # A bot that was asked in this same state has found no legal way.
                     if seat not in people and self._asked_at.get((action.name, seat)) != self.game.serial:
                         self._asked_at[action.name, seat] = self.game.serial
-                        return MovePrompt(seat, finders)
+                        return MoveDecisionRequest(seat, finders)
         table = self.rules.table
         if table and not chance_only and moves.phase.id == table.spec.deploy_in and DEPLOYED.of(things[GAME]):
             for seat in things[GAME]["living"]:
                 if seat not in people and (None, seat) not in self._asked_at:
                     self._asked_at[None, seat] = self.game.serial
-                    return DeploymentPrompt(seat, ())
+                    return RedeploymentRequest(seat, ())
         return None
 
-    def _line_up_activation(self, agenda: PhaseAgenda, things: FieldStore) -> bool:
+    def _line_up_activation(self, agenda: RemainingPhaseTasks, things: FieldStore) -> bool:
         """Begin the active player's next activation on a table, if any.
 
         Return False if that is a person's.
@@ -283,7 +294,7 @@ class AutoplayCursor:
         if not (is_acting or ready or active in unknown):
             agenda.tasks.append(("command", active, _PASS_PLAY))
         elif active not in people:
-            self.activation = MiniatureActivation(
+            self.activation = MiniatureActivationProgress(
                 orders_of(self.game.book), active, len(ready), True, compulsory=agenda.moves.compulsory
             )
         elif self.resolver.waits_for_people or active in unknown:
@@ -292,7 +303,7 @@ class AutoplayCursor:
             self.end_activation(can_act(things, active)[0])
         return True
 
-    def _needs_passing_on(self, agenda: PhaseAgenda, things: FieldStore) -> bool:
+    def _needs_passing_on(self, agenda: RemainingPhaseTasks, things: FieldStore) -> bool:
         """Say whether a go that has ended needs the command that passes play to the next player."""
         if agenda.shows_active_player:
             is_one_round = agenda.moves.phase.activations == "once"
@@ -301,7 +312,7 @@ class AutoplayCursor:
             resets = self.state_cache["has fields to reset"] = self.rules.has_fields_to_reset(things)
         return bool(resets)
 
-    def _call_time(self, agenda: PhaseAgenda, things: FieldStore) -> Command | None:
+    def _call_time(self, agenda: RemainingPhaseTasks, things: FieldStore) -> Command | None:
         """Return the command that makes this turn the last, if the game has no last turn of its own."""
         book = self.game.book
         if agenda.moves.phase.stage != "turn" or book.schedule.last_turn(things) is not None:
@@ -314,9 +325,9 @@ class AutoplayCursor:
     def carry_out(self, step: Decision | AutomaticStep) -> None:
         """Carry out a bot's decision, or a step that `next_step` gave and that nobody has to choose."""
         game, activation = self.game, self.activation
-        if isinstance(step, MoveChoice):
+        if isinstance(step, ChosenMove):
             finder = step.finder
-            if activation and isinstance(finder, CardOffer):
+            if activation and isinstance(finder, PlayableReactionCard):
                 activation.play_card(game, finder.card._replace(preface=step.preface))
             elif type(step) is MiniatureOrder:
                 self._activation_of(step.seat).declare(self, step)
@@ -332,11 +343,11 @@ class AutoplayCursor:
                 game.play(*step.commands(game.state.things, success=False))
         elif isinstance(step, Command):  # the model's answers to facts can be random
             game.play(step, by_chance=self.audience is not None and step.action == "set")
-        elif isinstance(step, Redeployment):
+        elif isinstance(step, RedeploymentDecision):
             game.play(*step.commands, by_chance=self.audience is not None)
-        elif activation and isinstance(step, OrderOutcome):
+        elif activation and isinstance(step, PendingOrderResult):
             activation.carry_out(self, step, self.people)
-        elif activation and isinstance(step, HoldPosition):
+        elif activation and isinstance(step, HoldPositionDecision):
             activation.holding = step.miniature
 
     def settle_attempt(self, success: bool | None = None) -> None:
@@ -357,16 +368,16 @@ class AutoplayCursor:
         activation.holding = miniature
         activation.compulsory = self.rules.phases[self.game.state.things[GAME]["phase"]].compulsory
 
-    def _activation_of(self, seat: Seat) -> MiniatureActivation:
+    def _activation_of(self, seat: Seat) -> MiniatureActivationProgress:
         """Return the activation in which a seat gives an order, beginning a new one if the seat
         is a person's.
         """
         if self.activation is None or seat in self.people:
             self.agenda()
-            self.activation = MiniatureActivation(orders_of(self.game.book), seat)
+            self.activation = MiniatureActivationProgress(orders_of(self.game.book), seat)
         return self.activation
 
-    def _make_in_public(self, choice: MoveChoice) -> None:
+    def _make_in_public(self, choice: ChosenMove) -> None:
         """Make a bot's move in a live game: announce it as an attempt, or else roll for it at once."""
         game, odds = self.game, choice.finder.odds
         if is_announced(game, choice):
@@ -380,17 +391,23 @@ class AutoplayCursor:
 
     # Playing on without people
 
-    def play_out(self, bots: Mapping[Seat, Bot], until_turn: int | None = None) -> GameLength:
+    def play_out(self, bots: Mapping[Seat, Bot], until_turn: int | None = None) -> AutoplayStepCounts:
         """Play the game to its end, or to the start of a turn, with a bot for each seat."""
-        game, steps, decisions, passed, no_move = self.game, 0, 0, NoMove.PASSED, NoMove.NOTHING_LEGAL
+        game, steps, decisions, passed, no_move = (
+            self.game,
+            0,
+            0,
+            NoMoveReason.PASSED,
+            NoMoveReason.NOTHING_LEGAL,
+        )
         for step in self._steps():
             if (steps := steps + 1) == MOST_STEPS:
                 raise RuleEvaluationError(f"The game is stuck: {MOST_STEPS:,} steps did not end it.")
-            if isinstance(step, Prompt):
+            if isinstance(step, DecisionRequest):
                 if (decision := bots[step.seat](self, step)) is no_move:
                     continue
                 decisions += 1
-                if type(decision) is MoveChoice and (odds := decision.finder.odds_of_any_effect):
+                if type(decision) is ChosenMove and (odds := decision.finder.odds_of_any_effect):
                     if not self.resolver.resolve_attempt(self, self.odds[odds]):
                         continue  # which is the most common case by far, and so is dealt with here
                     decision.has_succeeded = True
@@ -402,19 +419,19 @@ class AutoplayCursor:
                     break
             else:
                 self.carry_out(step)
-        return GameLength(steps, decisions)
+        return AutoplayStepCounts(steps, decisions)
 
     def roll_out(
         self, world: Game, seed: int, first: Decision, bot: Bot, until_turn: int | None
     ) -> RolloutResult:
-        """Play a copy of `world` on from this point, as `BotSituation.roll_out` describes."""
-        game = Playout(world, seed)
+        """Play a copy of `world` on from this point, as `BotDecisionContext.roll_out` describes."""
+        game = FastPlayoutGame(world, seed)
         cursor = self.copy(game, Random(seed))
         cursor.resolver, cursor.attempt = AUTOMATIC, None
         cursor.set_audience(None)
         if cursor.activation:  # the cards that others are about to be offered would tell of their hands
             cursor.activation.card_prompts, cursor.activation.shown_cards = (), None
-        if isinstance(first, MoveChoice) and first.finder.odds_of_any_effect:
+        if isinstance(first, ChosenMove) and first.finder.odds_of_any_effect:
             game.play(*first.commands(game.state.things, success=True))
         else:
             cursor.carry_out(first)
@@ -449,6 +466,6 @@ class AutoplayCursor:
                 agenda.skip_to_the_end()
 
     @property
-    def shown_cards(self) -> CardPrompt | None:
+    def shown_cards(self) -> ReactionCardRequest | None:
         """The reaction cards that a person is being offered, while play waits for their answer."""
         return self.activation.shown_cards if self.activation else None

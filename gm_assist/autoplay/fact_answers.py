@@ -11,7 +11,7 @@ from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.facts import PlayerFactQuestion, contradiction
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import RuleEvaluationError
-from gm_assist.mechanics.playtest_model.model import PlaytestModel
+from gm_assist.mechanics.playtest_model.model import CompiledPlaytestRules
 from gm_assist.scenario.field_store import FieldStore, FieldValue, Seat
 
 _MOST_TRIES = 50
@@ -67,7 +67,7 @@ def facts_answered_in_this_deal(game: Game) -> set[tuple[Seat, str]]:
 
 
 def _answer(
-    model: PlaytestModel, fact: PlayerFactQuestion, things: FieldStore, seat: Seat, rng: Random
+    model: CompiledPlaytestRules, fact: PlayerFactQuestion, things: FieldStore, seat: Seat, rng: Random
 ) -> FieldValue:
     field, expression = fact.field, model.facts.get(fact.field.name)
     if expression and (value := expression(things, {ACTOR: seat})) is not None:

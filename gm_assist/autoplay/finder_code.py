@@ -18,11 +18,11 @@ from math import floor
 from typing import Any
 
 from gm_assist.engine.arguments.param import ACTOR, ActionParam
-from gm_assist.engine.rules.check import NoPendingActionTest
+from gm_assist.engine.rules.check import NoActionAwaitedCondition
 from gm_assist.engine.rules.facts import PlayerFactQuestions, contradiction, with_facts
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.errors import UnansweredFact
-from gm_assist.mechanics.playtest_model.model import BotMove, FactChange
+from gm_assist.errors import UnansweredFactError
+from gm_assist.mechanics.playtest_model.model import BotMove, BotMoveFactChange
 from gm_assist.scenario.codegen import (
     ConstantEvaluator,
     InlinableEvaluator,
@@ -37,7 +37,7 @@ _MOST_TRIES = 2000
 """How many values a search tries, over all of a move's arguments, before it gives up."""
 
 
-class FinderWriter:
+class LegalArgumentSearchGenerator:
     """Writes the source code of the function that finds a move's legal arguments.
 
     The function has a loop for each argument, and makes each test as soon as the names that it reads have
@@ -76,7 +76,7 @@ class FinderWriter:
             else:
                 self._write_arguments(self._params, self._give_up)
         writer.line(
-            f"except {writer.constant(UnansweredFact)}: pass"
+            f"except {writer.constant(UnansweredFactError)}: pass"
         )  # it reads a fact that is not in this game
         writer.line(self._give_up)
         return writer.function()
@@ -148,7 +148,7 @@ class FinderWriter:
             writer.line(f"found.append({writer.arguments()})")
             writer.line("if len(found) >= most: return found")
 
-    def _write_changes_fit(self, changes: Sequence[FactChange]) -> str:
+    def _write_changes_fit(self, changes: Sequence[BotMoveFactChange]) -> str:
         """Return Python code for the test `_changes_fit`, written in line unless a rule links the facts."""
         writer, facts = self._writer, self._book.facts
         values = [tuple(map(writer.value, change)) for change in changes]
@@ -182,7 +182,7 @@ class _CachedExpression(InlinableEvaluator):
 
 def _cached(evaluator: Evaluator) -> Evaluator:
     """Wrap an expression so that its value is cached, if it has a loop and reads no argument but `me`."""
-    if isinstance(evaluator, NoPendingActionTest):
+    if isinstance(evaluator, NoActionAwaitedCondition):
         return _CachedExpression(evaluator, evaluator.action, by_seat=False)
     if isinstance(evaluator, TranslatedExpression | PythonSnippet) and " for " in (
         python := evaluator.python

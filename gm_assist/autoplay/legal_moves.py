@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, TypeAlias
 
-from gm_assist.autoplay.finder_code import FinderWriter
+from gm_assist.autoplay.finder_code import LegalArgumentSearchGenerator
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.rules.action import Action, Command
 from gm_assist.engine.rules.rulebook import Rulebook
@@ -18,7 +18,7 @@ Cache: TypeAlias = dict[object, Any]
 """A dictionary of results that are worked out once and then reused, under any keys that their users like."""
 
 
-class ChoiceFinder:
+class LegalChoiceFinder:
     """The base class of the objects that each find the legal choices for one kind of move or order."""
 
     def __init__(self, move: BotMove, book: Rulebook) -> None:
@@ -55,7 +55,7 @@ class ChoiceFinder:
         return writer.function()
 
 
-class LegalMoveFinder(ChoiceFinder):
+class LegalMoveFinder(LegalChoiceFinder):
     """Finds legal arguments for one kind of move, in a random order.
 
     The caller makes sure that the player is still in the game, and that the phase is one of the move's.
@@ -66,7 +66,7 @@ class LegalMoveFinder(ChoiceFinder):
         """The function `find(things, seat, most, random)`, which lists up to `most` legal sets
         of arguments.
         """
-        return FinderWriter(self.move, self.book, just_one=False).function()
+        return LegalArgumentSearchGenerator(self.move, self.book, just_one=False).function()
 
     @cached_property
     def find_one(self) -> Callable[[FieldStore, Seat, RandomSource, Cache], Args | None]:
@@ -74,10 +74,10 @@ class LegalMoveFinder(ChoiceFinder):
 
         The cache is shared between finders, and must be emptied whenever the game changes.
         """
-        return FinderWriter(self.move, self.book, just_one=True).function()
+        return LegalArgumentSearchGenerator(self.move, self.book, just_one=True).function()
 
 
-class MoveChoice:
+class ChosenMove:
     """A move that a player has chosen, with all of its arguments."""
 
     preface: tuple[Command, ...] = ()
@@ -85,7 +85,7 @@ class MoveChoice:
     has_succeeded = False
     """True if the move's odds have been rolled already, with success, so that it is not rolled again."""
 
-    def __init__(self, finder: ChoiceFinder, args: Args) -> None:
+    def __init__(self, finder: LegalChoiceFinder, args: Args) -> None:
         self.finder, self.args = finder, args
 
     @property
@@ -103,13 +103,13 @@ class MoveChoice:
         return self.finder.commands(things, self.args | changed)
 
 
-class LazyMoveChoice(MoveChoice):
+class MoveWithLazyArguments(ChosenMove):
     """A chosen move whose arguments are picked only when they are first read.
 
     Most attempts fail, and a simulation never reads the arguments of a failure, so this saves much thinking.
     """
 
-    def __init__(self, finder: ChoiceFinder, pick_arguments: Callable[[], Args]) -> None:
+    def __init__(self, finder: LegalChoiceFinder, pick_arguments: Callable[[], Args]) -> None:
         self.finder, self._pick_arguments = finder, pick_arguments
 
     @cached_property

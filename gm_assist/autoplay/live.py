@@ -8,29 +8,29 @@ from functools import partial
 from random import Random
 from typing import Protocol
 
-from gm_assist.autoplay.activation import MiniatureActivation, OrderOutcome
+from gm_assist.autoplay.activation import MiniatureActivationProgress, PendingOrderResult
 from gm_assist.autoplay.agenda import begins_a_phase, steps_of_this_phase
-from gm_assist.autoplay.audience import AnnouncedAttempt, LiveAudience, announce
+from gm_assist.autoplay.audience import HumanPlayersAtLiveGame, UnresolvedBotAttempt, announce
 from gm_assist.autoplay.choices import (
     Bot,
-    BotSituation,
-    CardPrompt,
+    BotDecisionContext,
     Decision,
-    MovePrompt,
-    OrderPrompt,
-    Prompt,
-    Redeployment,
+    DecisionRequest,
+    MiniatureOrderRequest,
+    MoveDecisionRequest,
+    ReactionCardRequest,
+    RedeploymentDecision,
 )
 from gm_assist.autoplay.cursor import AutoplayCursor
-from gm_assist.autoplay.legal_moves import LegalMoveFinder, MoveChoice
+from gm_assist.autoplay.legal_moves import ChosenMove, LegalMoveFinder
 from gm_assist.autoplay.models import model_of
-from gm_assist.autoplay.order_results import DeclaredOrder, OrderResult, ReactionCard
+from gm_assist.autoplay.order_results import DeclaredOrder, OrderResult, PlayedReactionCard
 from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.autoplay.phase_moves import autoplay_rules, orders_of
 from gm_assist.autoplay.proxies import has_real_hands, proxy_hand, with_hand
-from gm_assist.autoplay.resolvers import AUTOMATIC, AskAPersonResolver, AttemptResolver
+from gm_assist.autoplay.resolvers import AUTOMATIC, AskAPersonResolver, BotAttemptResolver
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.model.records import ATTEMPT, HistoryEntry
+from gm_assist.engine.model.records import ATTEMPT, UndoHistoryEntry
 from gm_assist.engine.model.state import GameState
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.check import refusal_reason
@@ -49,16 +49,16 @@ class LiveBotProvider(Protocol):
     reasons for a move.
     """
 
-    def bot_for(self, prompt: Prompt) -> Bot:
+    def bot_for(self, prompt: DecisionRequest) -> Bot:
         """Return the bot that is to answer a prompt. It may then be called in another thread."""
 
     def reasons_for(
-        self, situation: BotSituation, decision: MoveChoice | Redeployment
+        self, situation: BotDecisionContext, decision: ChosenMove | RedeploymentDecision
     ) -> tuple[Command, ...]:
         """Return the commands that log a bot's reasons for a decision, which may be none."""
 
 
-class LiveGame:
+class LiveGameWithBots:
     """A game that people play or watch, in which bots take some of the seats and move one step at a time.
 
     People can change the game between any two calls: they undo, correct, change the seats or deal again. So
@@ -67,7 +67,7 @@ class LiveGame:
 
     def __init__(self, game: Game, bots: LiveBotProvider) -> None:
         self.game, self._bots = game, bots
-        self.resolver: AttemptResolver | None = None
+        self.resolver: BotAttemptResolver | None = None
         """A resolver that stands in for the usual one of this way to play, as while people only watch."""
         self._cursor = self._new_cursor()
         self._before_the_choice: AutoplayCursor | None = None
@@ -121,9 +121,11 @@ class LiveGame:
         else:
             self._before_the_choice = self._copy(cursor)
             step = cursor.next_step()
-            if isinstance(step, CardPrompt):  # it is answered at once: a pause would tell of the bot's hand
+            if isinstance(
+                step, ReactionCardRequest
+            ):  # it is answered at once: a pause would tell of the bot's hand
                 cursor.carry_out(self._with_reasons(self._bots.bot_for(step)(cursor, step)))
-            elif isinstance(step, Prompt):
+            elif isinstance(step, DecisionRequest):
                 return partial(self._bots.bot_for(step), self._situation_for_thinking(step.seat), step)
             elif step:
                 cursor.carry_out(step)
@@ -150,7 +152,7 @@ class LiveGame:
             self._before_the_choice = None
         self._catch_up()
 
-    def _situation_for_thinking(self, seat: Seat) -> BotSituation:
+    def _situation_for_thinking(self, seat: Seat) -> BotDecisionContext:
         """Return copies of the game and the cursor for a bot to think with, holding any proxy cards."""
         game = copy.copy(self.game)
         game.done = list(self.game.done)
@@ -161,21 +163,21 @@ class LiveGame:
         return situation
 
     def _with_reasons(self, decision: Decision) -> Decision:
-        if isinstance(decision, Redeployment):
+        if isinstance(decision, RedeploymentDecision):
             reasons = self._bots.reasons_for(self._copy(self._cursor), decision)
             return decision._replace(commands=reasons + decision.commands)
-        if isinstance(decision, MoveChoice) and not decision.finder.move.must:
+        if isinstance(decision, ChosenMove) and not decision.finder.move.must:
             decision.preface = self._bots.reasons_for(self._copy(self._cursor), decision)
         return decision
 
     # Attempts
 
     @property
-    def attempt(self) -> AnnouncedAttempt | None:
+    def attempt(self) -> UnresolvedBotAttempt | None:
         """What a bot has announced that it tries, while that waits for a person to say how it went."""
         return self.cursor.attempt
 
-    def resolve(self, attempt: AnnouncedAttempt, success: bool | None) -> None:
+    def resolve(self, attempt: UnresolvedBotAttempt, success: bool | None) -> None:
         """Finish a bot's attempt or a person's own. With None for `success`, the app rolls for it."""
         cursor = self.cursor
         if attempt.by_a_bot and attempt is not cursor.attempt:
@@ -190,7 +192,7 @@ class LiveGame:
             attempt.play(self.game, success=success, by_chance=self._last_attempt_was_rolled)
         self._attempted_by[self.game.serial] = attempt.choice.seat
 
-    def attempts_of(self, seat: Seat) -> list[AnnouncedAttempt]:
+    def attempts_of(self, seat: Seat) -> list[UnresolvedBotAttempt]:
         """List the moves with odds that a person can have the app roll. No secret shapes this public list."""
         game, things, rules = self.game, self.game.state.things, self.cursor.rules
         moves = rules.phases.get(things[GAME]["phase"])
@@ -204,7 +206,7 @@ class LiveGame:
             if finder.odds and finder.move.can_be_listed_publicly and not checks_secrets:
                 public = LegalMoveFinder(finder.move.without_secrets(), game.book)
                 for args in public.find(things, seat, _MOST_ATTEMPTS_LISTED, random):
-                    attempt = announce(game, MoveChoice(public, args), by_a_bot=False)
+                    attempt = announce(game, ChosenMove(public, args), by_a_bot=False)
                     attempts[attempt.words] = attempt
         return [attempts[words] for words in sorted(attempts)]
 
@@ -256,7 +258,9 @@ class LiveGame:
         """
         cursor, declared = self.cursor, self.declared_order
         assert declared is not None
-        cursor.carry_out(OrderOutcome(result or AUTOMATIC.resolve_order(cursor, declared), result is None))
+        cursor.carry_out(
+            PendingOrderResult(result or AUTOMATIC.resolve_order(cursor, declared), result is None)
+        )
         self._catch_up()
 
     def rule_out_order(self) -> None:
@@ -265,7 +269,7 @@ class LiveGame:
             raise IllegalCommand("A card has been played on it, so say how it went.")
         self._activation.withdraw_order(impossible=True)
 
-    def play_card(self, card: ReactionCard | None, *, not_this_turn: bool = False) -> None:
+    def play_card(self, card: PlayedReactionCard | None, *, not_this_turn: bool = False) -> None:
         """Answer the offer of reaction cards to a person, with a card or with None, perhaps for
         the whole turn.
         """
@@ -281,14 +285,14 @@ class LiveGame:
             self.step()
 
     @property
-    def _activation(self) -> MiniatureActivation:
+    def _activation(self) -> MiniatureActivationProgress:
         if (activation := self.cursor.activation) is None:
             raise IllegalCommand("The game has changed, and that order is no longer in hand.")
         return activation
 
     # Hints
 
-    def prompt_for(self, seat: Seat) -> tuple[BotSituation, Prompt] | None:
+    def prompt_for(self, seat: Seat) -> tuple[BotDecisionContext, DecisionRequest] | None:
         """Return the choice that a person has now, as a bot in their seat would be given it, or else None.
 
         Real cards, which the app cannot see, are left out of the situation.
@@ -306,12 +310,12 @@ class LiveGame:
             if owed.finders and moves.phase.id in owed.action.phases:
                 choices = owed.open_choices(things)
                 if any(args.get(ACTOR) == seat and not owed.check(things, args) for args in choices):
-                    return situation, MovePrompt(seat, owed.finders)
+                    return situation, MoveDecisionRequest(seat, owed.finders)
         if things[GAME]["active"] != seat:
-            return situation, MovePrompt(seat, moves.at_the_end, may_pass=True)
+            return situation, MoveDecisionRequest(seat, moves.at_the_end, may_pass=True)
         if situation.rules.table and can_act(things, seat):
-            return situation, OrderPrompt(seat, orders_of(game.book).finders)
-        return situation, MovePrompt(seat, moves.in_a_go, may_pass=True)
+            return situation, MiniatureOrderRequest(seat, orders_of(game.book).finders)
+        return situation, MoveDecisionRequest(seat, moves.in_a_go, may_pass=True)
 
     # Keeping up with the game
 
@@ -320,10 +324,10 @@ class LiveGame:
         return PLAY_MODE.of(self.game.state.things[GAME])
 
     @property
-    def _audience(self) -> LiveAudience:
-        return self._cursor.audience or LiveAudience()
+    def _audience(self) -> HumanPlayersAtLiveGame:
+        return self._cursor.audience or HumanPlayersAtLiveGame()
 
-    def _usual_resolver(self) -> AttemptResolver:
+    def _usual_resolver(self) -> BotAttemptResolver:
         if self._mode == "miniatures":
             return AskAPersonResolver()
         if self._mode == "screen" or self.game.settings.all_rolled:
@@ -334,7 +338,7 @@ class LiveGame:
     def _new_cursor(self) -> AutoplayCursor:
         """Return a cursor that knows only what the game itself shows, as after a resume."""
         return AutoplayCursor(
-            self.game, model_of(self.game.book).chances(), Random(), audience=LiveAudience()
+            self.game, model_of(self.game.book).chances(), Random(), audience=HumanPlayersAtLiveGame()
         )
 
     def _copy(self, cursor: AutoplayCursor) -> AutoplayCursor:
@@ -368,7 +372,7 @@ class LiveGame:
         elif self._before_the_choice and not self._attempt_still_stands(steps):
             self._go_back_to(self._before_the_choice)
 
-    def _steps_since_last_seen(self) -> Sequence[HistoryEntry] | None:
+    def _steps_since_last_seen(self) -> Sequence[UndoHistoryEntry] | None:
         """Return the steps that lead from the state last seen to the present one, or None after an undo."""
         steps = self.game.done[self._seen_steps :]
         return steps if (steps[0].before if steps else self.game.state) is self._seen_state else None
@@ -376,7 +380,7 @@ class LiveGame:
     def _go_back_to(self, cursor: AutoplayCursor) -> None:
         self._cursor, self._before_the_choice = self._copy(cursor), None
 
-    def _attempt_still_stands(self, steps: Sequence[HistoryEntry]) -> bool:
+    def _attempt_still_stands(self, steps: Sequence[UndoHistoryEntry]) -> bool:
         """Say whether a bot's attempt is waiting, and can still be made after these steps of
         other people's.
         """
@@ -394,11 +398,11 @@ class LiveGame:
         return not any(refusal_reason(game.book.actions[one.action], things, one.args) for one in commands)
 
 
-def _starts_afresh(past: HistoryEntry) -> bool:
+def _starts_afresh(past: UndoHistoryEntry) -> bool:
     """Say whether a step began a new deal, or changed the way to play."""
     before, after = (PLAY_MODE.of(state.things[GAME]) for state in (past.before, past.after))
     return before != after or any(move.starts_again for move in past.step.moves)
 
 
-def _changes_who_is_in(past: HistoryEntry) -> bool:
+def _changes_who_is_in(past: UndoHistoryEntry) -> bool:
     return set(past.before.things[GAME]["living"]) != set(past.after.things[GAME]["living"])

@@ -12,15 +12,15 @@ from gm_assist.errors import InvalidInput
 from gm_assist.mechanics.cards.faces import DeckCardEffects
 from gm_assist.mechanics.cards.schema import CardsSchemaMixin
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
-from gm_assist.mechanics.playtest_model.model import BotMove, MoveCondition, PlaytestModel
+from gm_assist.mechanics.playtest_model.model import BotMove, BotMoveCondition, CompiledPlaytestRules
 from gm_assist.scenario.field_store import Args, FieldStore
 from gm_assist.scenario.schema.actions import EffectStepSpec
 
 
 @lru_cache(maxsize=8)
-def model_of(book: Rulebook) -> PlaytestModel:
+def model_of(book: Rulebook) -> CompiledPlaytestRules:
     """Return a scenario's compiled `playtest` block, or raise an error that says how to add one."""
-    if (model := book.registry.find(PlaytestModel)) is None:
+    if (model := book.registry.find(CompiledPlaytestRules)) is None:
         raise InvalidInput(
             f'{book.scenario.title} has no "playtest" block, which bots need. Add "playtest": {{}} to the '
             'file, and bots make every choice that is owed. List what else they may attempt under "moves", '
@@ -114,7 +114,9 @@ def moves_of_model(book: Rulebook, table: MiniatureRules | None) -> Iterator[Bot
         if table and (move.odds or move.changes) and not move.must:
             move = replace(move, phases=move.phases - table.phases)
         if table and faces and move.action == "play":
-            move = replace(move, conditions=(*move.conditions, MoveCondition(frozenset({"card"}), has_a_use)))
+            move = replace(
+                move, conditions=(*move.conditions, BotMoveCondition(frozenset({"card"}), has_a_use))
+            )
         if move.phases:
             yield move
 

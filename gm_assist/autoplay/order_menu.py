@@ -14,7 +14,7 @@ from gm_assist.mechanics.miniatures.store import describe_token
 from gm_assist.scenario.field_store import Evaluator, PieceId
 
 
-class OrderMenuEntry(NamedTuple):
+class MiniatureOrderMenuEntry(NamedTuple):
     """One line of the menu of orders for a person's miniature: a kind of order at one target."""
 
     name: str
@@ -31,7 +31,7 @@ class OrderMenuEntry(NamedTuple):
         return self.variants[0][1]
 
 
-class OrderBriefing(NamedTuple):
+class MiniatureOrderBriefing(NamedTuple):
     """What a person is shown of a declared order, to carry it out on a real table or to play a card on it."""
 
     order: MiniatureOrder
@@ -47,7 +47,7 @@ class OrderBriefing(NamedTuple):
     percent: int
 
 
-class OrderWording:
+class MiniatureOrderDescriber:
     """Puts miniatures' orders into English, for a game as it stands."""
 
     def __init__(self, game: Game) -> None:
@@ -130,7 +130,7 @@ class OrderWording:
         return self._wording.phrase(template(self._things, order.args), self._things) if template else ""
 
 
-def order_menu(cursor: AutoplayCursor, miniature: PieceId) -> list[OrderMenuEntry]:
+def order_menu(cursor: AutoplayCursor, miniature: PieceId) -> list[MiniatureOrderMenuEntry]:
     """List the orders that a miniature can finish in this activation, and then places that it
     can head for.
     """
@@ -141,28 +141,28 @@ def order_menu(cursor: AutoplayCursor, miniature: PieceId) -> list[OrderMenuEntr
     return sorted((_menu_entry(cursor, orders) for orders in groups.values()), key=_place_in_the_menu)
 
 
-def _menu_entry(cursor: AutoplayCursor, orders: Sequence[MiniatureOrder]) -> OrderMenuEntry:
-    things, words, first = cursor.game.state.things, OrderWording(cursor.game), orders[0]
+def _menu_entry(cursor: AutoplayCursor, orders: Sequence[MiniatureOrder]) -> MiniatureOrderMenuEntry:
+    things, words, first = cursor.game.state.things, MiniatureOrderDescriber(cursor.game), orders[0]
     target_name = things[token]["name"] if (token := first.target_token) else ""
     if not first.can_be_finished(things):
         name = f"To {words.short_target(first)}"
         inches = first.finder.table.ground(things).path_length(things[first.miniature]["at"], first.goal)
-        return OrderMenuEntry(name, target_name, f'{inches:.0f}"', False, [(name, first)])
+        return MiniatureOrderMenuEntry(name, target_name, f'{inches:.0f}"', False, [(name, first)])
     terms = f"{first.cost_in_actions(things)} AP"
     if first.finder.spec.odds:
         terms += f" {DeclaredOrder(first).chance(things, cursor.odds, cursor.rules.usual_odds):.0%}"
     variants = [(words.action(order), order) for order in orders]
-    return OrderMenuEntry(words.short_name(first), target_name, terms, True, variants)
+    return MiniatureOrderMenuEntry(words.short_name(first), target_name, terms, True, variants)
 
 
-def _place_in_the_menu(entry: OrderMenuEntry) -> tuple[bool, bool, float]:
+def _place_in_the_menu(entry: MiniatureOrderMenuEntry) -> tuple[bool, bool, float]:
     """Return a sort key: orders with a target before mere walks and fallbacks, and far-off attacks last."""
     rule = entry.order.finder.rule
     is_lesser = rule.spec.fallback or rule.only_walks if entry.in_reach else rule.spec.attack
     return not entry.in_reach, bool(is_lesser), entry.order.walk_length
 
 
-def order_briefing(cursor: AutoplayCursor) -> OrderBriefing | None:
+def order_briefing(cursor: AutoplayCursor) -> MiniatureOrderBriefing | None:
     """Describe the order that has been declared and not yet resolved, or return None if there is none."""
     if not (cursor.activation and (declared := cursor.activation.declared)):
         return None
@@ -170,7 +170,7 @@ def order_briefing(cursor: AutoplayCursor) -> OrderBriefing | None:
         cursor.game,
         cursor.game.state.things,
         declared.order,
-        OrderWording(cursor.game),
+        MiniatureOrderDescriber(cursor.game),
     )
     fallback = (
         None if order.seat in cursor.people else declared.fallback(things, orders_of(game.book).fallbacks)
@@ -181,7 +181,7 @@ def order_briefing(cursor: AutoplayCursor) -> OrderBriefing | None:
         for card in declared.cards
         if faces and (face := faces.of(things, card.command.args))
     ]
-    return OrderBriefing(
+    return MiniatureOrderBriefing(
         order,
         plan=words.plan(order),
         instruction=words.instruction(order, fallback),

@@ -8,7 +8,7 @@ from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.rules.action import Command
 from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.miniatures.activation import action_points_to_walk, activation_allowance, spot_fault
-from gm_assist.mechanics.miniatures.schema import ReactionSpec
+from gm_assist.mechanics.miniatures.schema import ReactionCardSpec
 from gm_assist.mechanics.miniatures.store import ATTACK_MODIFIER, STANDING
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
 
@@ -18,14 +18,14 @@ _BEST_CHANCE_WITH_CARDS = 0.95
 """The highest probability to which cards can raise an attack's chance."""
 
 
-class ReactionCard(NamedTuple):
+class PlayedReactionCard(NamedTuple):
     """A card that a player plays in reaction to a miniature's order, or to losing a miniature."""
 
     seat: Seat
     opponent: Seat
     """The player whom the card is played against."""
     command: Command
-    effect: ReactionSpec
+    effect: ReactionCardSpec
     preface: tuple[Command, ...] = ()
     """The commands that go just before the card is played. They log a bot's reasons."""
 
@@ -36,9 +36,9 @@ class DeclaredOrder(NamedTuple):
     """
 
     order: MiniatureOrder
-    cards: tuple[ReactionCard, ...] = ()
+    cards: tuple[PlayedReactionCard, ...] = ()
 
-    def card_that(self, does: str) -> ReactionCard | None:
+    def card_that(self, does: str) -> PlayedReactionCard | None:
         """Return the first card played whose effect is `cancel`, `reverse` or `redirect`, as
         asked, or None.
         """

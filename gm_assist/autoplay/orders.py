@@ -9,15 +9,15 @@ from contextlib import suppress
 from math import inf
 from typing import NamedTuple, TypeAlias
 
-from gm_assist.autoplay.legal_moves import ChoiceFinder, MoveChoice, RandomSource
+from gm_assist.autoplay.legal_moves import ChosenMove, LegalChoiceFinder, RandomSource
 from gm_assist.engine.arguments.param import ACTOR, ActionParam
 from gm_assist.engine.rules.check import compiled_check
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.errors import UnansweredFact
+from gm_assist.errors import UnansweredFactError
 from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.battlefield.ground import ROUNDING_ALLOWANCE
 from gm_assist.mechanics.miniatures.activation import action_points_to_walk, activation_allowance, spot_fault
-from gm_assist.mechanics.miniatures.rules import MiniatureRules, OrderRule
+from gm_assist.mechanics.miniatures.rules import CompiledMiniatureOrder, MiniatureRules
 from gm_assist.mechanics.miniatures.store import MARKERS, STANDING, markers_lettered
 from gm_assist.scenario.codegen import as_function
 from gm_assist.scenario.expressions.loops import loop_arguments
@@ -29,7 +29,7 @@ OrderId: TypeAlias = tuple[int, PieceId, OrderTarget]
 """What tells one order from another: the number of its kind, the miniature, and the target."""
 
 
-class AreaDestination(NamedTuple):
+class WalkDestinationInArea(NamedTuple):
     """A place where a miniature could carry out an order that is aimed at an area, or at nothing."""
 
     number: int
@@ -41,11 +41,11 @@ class AreaDestination(NamedTuple):
     walk_length: float
 
 
-Destination: TypeAlias = PieceId | AreaDestination
+Destination: TypeAlias = PieceId | WalkDestinationInArea
 """Where an order can send a miniature: to an enemy or a marker, given by its id, or to a place."""
 
 
-class MiniatureOrder(MoveChoice):
+class MiniatureOrder(ChosenMove):
     """An order for one miniature: where it is to walk, and the action that it is to take there.
 
     Its `args` hold the action's arguments, and the other names that the order's expressions can read.
@@ -93,10 +93,10 @@ class MiniatureOrder(MoveChoice):
         )
 
 
-class LegalOrderFinder(ChoiceFinder):
+class LegalOrderFinder(LegalChoiceFinder):
     """Finds the legal orders of one kind, such as an attack, for any miniature."""
 
-    def __init__(self, rule: OrderRule, table: MiniatureRules, book: Rulebook) -> None:
+    def __init__(self, rule: CompiledMiniatureOrder, table: MiniatureRules, book: Rulebook) -> None:
         super().__init__(rule, book)
         self.odds = self.odds_of_any_effect = None  # an order is rolled later, after any cards
         self.rule, self.table, self.spec = rule, table, rule.spec
@@ -139,7 +139,7 @@ class LegalOrderFinder(ChoiceFinder):
         """Say whether the file's `pursue` lets a bot set out for a target that is beyond this activation."""
         try:
             return bool(self._pursues(things, {ACTOR: seat}))
-        except UnansweredFact:
+        except UnansweredFactError:
             return False
 
     def is_open_to(self, figure: GameObjectFields, actions_left: int, done_once: Sequence[int]) -> bool:
@@ -166,7 +166,7 @@ class LegalOrderFinder(ChoiceFinder):
             if self._goes_to_a_token:
                 return self._token_destinations(things, figure, longest_walk)
             return self._area_destinations(things, figure, args, longest_walk)
-        except UnansweredFact:  # the order reads a fact that this game does not have
+        except UnansweredFactError:  # the order reads a fact that this game does not have
             return []
 
     def orders_to(
@@ -187,14 +187,14 @@ class LegalOrderFinder(ChoiceFinder):
         )
         try:
             for _, place in destinations:
-                if not isinstance(place, AreaDestination):
+                if not isinstance(place, WalkDestinationInArea):
                     for order in self._orders_at_token(things, miniature, place, random):
                         if order.walk_length or can_act_here:
                             yield order
                 elif place.walk_length or can_act_here:
                     for args in self._completions(things, place.args, self._later_params, random):
                         yield MiniatureOrder(self, miniature, args, place.area, place.goal, place.walk_length)
-        except UnansweredFact:
+        except UnansweredFactError:
             return
 
     def legal_orders(
@@ -220,7 +220,7 @@ class LegalOrderFinder(ChoiceFinder):
             return None
         if self.spec.carrying and not things[miniature]["carries"]:
             return None
-        with suppress(UnansweredFact):
+        with suppress(UnansweredFactError):
             return self.order_at(things, miniature, enemy)
         return None
 
@@ -343,7 +343,7 @@ class LegalOrderFinder(ChoiceFinder):
                         continue
                     goal, inches = spot, ground.path_length(start, spot)
                 if inches <= longest_walk:
-                    found.append((inches, AreaDestination(len(found), args, area, goal, inches)))
+                    found.append((inches, WalkDestinationInArea(len(found), args, area, goal, inches)))
         return found
 
     def _free_spot(self, things: FieldStore, figure: GameObjectFields, area: str) -> Point | None:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from gm_assist.autoplay.legal_moves import LegalMoveFinder
 from gm_assist.autoplay.models import model_of, moves_of_model, tabletop_of
 from gm_assist.autoplay.orders import LegalOrderFinder
-from gm_assist.autoplay.reactions import ReactionFinder
+from gm_assist.autoplay.reactions import ReactionCardFinder
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.check import compiled_check, compiled_owing
@@ -23,7 +23,7 @@ from gm_assist.scenario.field_store import Args, Evaluator, FieldStore
 
 
 @dataclass(frozen=True, slots=True)
-class OwedAction:
+class MandatoryPhaseAction:
     """An action that a phase can wait for, such as a vote, with the moves by which a bot can take it."""
 
     action: Action
@@ -36,7 +36,7 @@ class OwedAction:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class PhaseMoves:
+class BotMovesOfPhase:
     """The moves that bots can make in one phase, sorted by when in the phase they are made."""
 
     phase: Phase
@@ -47,7 +47,7 @@ class PhaseMoves:
     """The moves of which each bot may make one outside any go, as the phase ends."""
     replies: tuple[LegalMoveFinder, ...]
     """The moves that a bot makes only straight after it is shown something new, such as an offer."""
-    owed: tuple[OwedAction, ...]
+    owed: tuple[MandatoryPhaseAction, ...]
     starts_the_turn: bool
     """True for the one phase of each turn at whose start the model gives players' facts their
     first values.
@@ -56,7 +56,7 @@ class PhaseMoves:
     """The facts that the phase asks for before it ends, apart from those that are measured on the table."""
 
 
-class TableOrders:
+class MiniatureOrderFinders:
     """The finders for every kind of order on a scenario's table, and for the cards that react to orders."""
 
     def __init__(self, table: MiniatureRules, book: Rulebook) -> None:
@@ -66,13 +66,13 @@ class TableOrders:
         """The kinds of order that a bot's miniature ends with when it falls short of another."""
         self.plain_walk = LegalOrderFinder(PLAIN_WALK, table, book)
         faces = book.registry.find(DeckCardEffects)
-        self.reactions = ReactionFinder(table, faces) if faces and table.spec.cards else None
+        self.reactions = ReactionCardFinder(table, faces) if faces and table.spec.cards else None
 
 
 @lru_cache(maxsize=8)
-def orders_of(book: Rulebook) -> TableOrders:
+def orders_of(book: Rulebook) -> MiniatureOrderFinders:
     """Return the finders for a scenario's orders, or raise an error if the scenario describes no table."""
-    return TableOrders(tabletop_of(book), book)
+    return MiniatureOrderFinders(tabletop_of(book), book)
 
 
 class AutoplayRules:
@@ -111,7 +111,7 @@ class AutoplayRules:
         finders = [LegalMoveFinder(move, book) for move in moves_of_model(book, self.table)]
         self.phases = {phase.id: self._sort(phase, finders) for phase in book.schedule.phases.values()}
 
-    def _sort(self, phase: Phase, finders: Sequence[LegalMoveFinder]) -> PhaseMoves:
+    def _sort(self, phase: Phase, finders: Sequence[LegalMoveFinder]) -> BotMovesOfPhase:
         turn, due = self._book.schedule.stages["turn"], self._book.due[phase.id]
         here = [
             finder
@@ -123,7 +123,7 @@ class AutoplayRules:
         ]
         any_table = self._book.registry.find(MiniatureRules)
         left_out = any_table.names["deploy"] if any_table and not self.table else None
-        return PhaseMoves(
+        return BotMovesOfPhase(
             phase,
             compulsory=tuple(finder for finder in here if finder.move.must),
             in_a_go=tuple(optional) if phase.activations else (),
@@ -134,13 +134,13 @@ class AutoplayRules:
             asks=tuple(fact for fact in phase.asks if fact.field.name not in self._measured),
         )
 
-    def _owed(self, action: Action, finders: Sequence[LegalMoveFinder]) -> OwedAction:
+    def _owed(self, action: Action, finders: Sequence[LegalMoveFinder]) -> MandatoryPhaseAction:
         """Describe an owed action. If the file lists no move for it, a bot may take it in any legal way."""
         ways = tuple(finder for finder in finders if finder.action is action)
         any_way = LegalMoveFinder(BotMove(action=action.name, phases=action.phases), self._book)
         if not ways and any(name != ACTOR for name in any_way.argument_names):
             ways = (any_way,)
-        return OwedAction(action, ways, compiled_owing(action), compiled_check(action))
+        return MandatoryPhaseAction(action, ways, compiled_owing(action), compiled_check(action))
 
 
 @lru_cache(maxsize=16)

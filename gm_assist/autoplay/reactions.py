@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from gm_assist.autoplay.legal_moves import Cache, LegalMoveFinder, RandomSource
-from gm_assist.autoplay.order_results import DeclaredOrder, ReactionCard, redirected_attack
+from gm_assist.autoplay.order_results import DeclaredOrder, PlayedReactionCard, redirected_attack
 from gm_assist.autoplay.proxies import as_proxy, proxy_hand
 from gm_assist.engine.arguments.kinds import PlayerArgumentType
 from gm_assist.engine.arguments.param import ACTOR, SingleValueParam
@@ -15,7 +15,7 @@ from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.cards.faces import CardEffect, DeckCardEffects
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
-from gm_assist.mechanics.miniatures.schema import ReactionSpec
+from gm_assist.mechanics.miniatures.schema import ReactionCardSpec
 from gm_assist.mechanics.miniatures.store import MELEE_REACH, STANDING
 from gm_assist.mechanics.playtest_model.model import BotMove
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, Seat
@@ -30,10 +30,10 @@ _SPECIAL_EFFECTS = {
 _NO_ACTION = BotMove()
 
 
-class CardOffer(LegalMoveFinder):
+class PlayableReactionCard(LegalMoveFinder):
     """One reaction card that its holder could play right now, as a move with nothing left to choose."""
 
-    def __init__(self, card: ReactionCard, face: CardEffect, book: Rulebook) -> None:
+    def __init__(self, card: PlayedReactionCard, face: CardEffect, book: Rulebook) -> None:
         super().__init__(_NO_ACTION, book)
         self.card, self.face = card, face
 
@@ -58,21 +58,23 @@ class CardOffer(LegalMoveFinder):
         return lambda things, seat, random, cache: {ACTOR: seat}
 
 
-class _HeldReaction(NamedTuple):
+class _ReactionCardInHand(NamedTuple):
     """A card in a player's hand whose face can be played on an order."""
 
     card: str
     face: CardEffect
-    effect: ReactionSpec
+    effect: ReactionCardSpec
 
 
-class ReactionFinder:
+class ReactionCardFinder:
     """Finds the reaction cards that each player could play on an order, in games of one scenario."""
 
     def __init__(self, table: MiniatureRules, faces: DeckCardEffects) -> None:
         self._table, self._faces = table, faces
 
-    def offers_on(self, game: Game, declared: DeclaredOrder, phase_cache: Cache) -> list[list[CardOffer]]:
+    def offers_on(
+        self, game: Game, declared: DeclaredOrder, phase_cache: Cache
+    ) -> list[list[PlayableReactionCard]]:
         """List each player's offers for an order: the other players' in their seating, and the
         mover's last.
         """
@@ -86,24 +88,28 @@ class ReactionFinder:
 
     def offers_after_a_loss(
         self, game: Game, seat: Seat, killer: Seat, phase_cache: Cache
-    ) -> list[CardOffer]:
+    ) -> list[PlayableReactionCard]:
         """List the cards that a player could play on having just lost a miniature to the killer's side."""
         held = [one for one in self._held_by(game, seat, phase_cache) if one.effect.when == "loses"]
         return self._offers(game, seat, killer, held) if held else []
 
-    def _held_by(self, game: Game, seat: Seat, phase_cache: Cache) -> list[_HeldReaction]:
+    def _held_by(self, game: Game, seat: Seat, phase_cache: Cache) -> list[_ReactionCardInHand]:
         things, effects = game.state.things, self._table.spec.cards
         if (hand := things[seat]["hand"]) is None and seat in game.settings.bots:
             hand = proxy_hand(game, seat)
-        held: list[_HeldReaction] | None = phase_cache.get(key := (self, seat, hand))
+        held: list[_ReactionCardInHand] | None = phase_cache.get(key := (self, seat, hand))
         if held is None:
             faces = ((card, self._faces.of(things, {ACTOR: seat, "card": card})) for card in hand or ())
             held = phase_cache[key] = [
-                _HeldReaction(card, face, effects[face.name]) for card, face in faces if face.name in effects
+                _ReactionCardInHand(card, face, effects[face.name])
+                for card, face in faces
+                if face.name in effects
             ]
         return held
 
-    def _fits(self, things: FieldStore, declared: DeclaredOrder, seat: Seat, effect: ReactionSpec) -> bool:
+    def _fits(
+        self, things: FieldStore, declared: DeclaredOrder, seat: Seat, effect: ReactionCardSpec
+    ) -> bool:
         """Say whether an order triggers a card of this player's that has the given effect."""
         order, when = declared.order, effect.when
         figure = things[order.miniature]
@@ -124,7 +130,9 @@ class ReactionFinder:
             return redirected_attack(things, order, declared.arrival(things), seat) is not None
         return when != "enemy-charges" or (is_melee and order.walk_length > 0)
 
-    def _offers(self, game: Game, seat: Seat, opponent: Seat, held: list[_HeldReaction]) -> list[CardOffer]:
+    def _offers(
+        self, game: Game, seat: Seat, opponent: Seat, held: list[_ReactionCardInHand]
+    ) -> list[PlayableReactionCard]:
         """Return an offer for each held card that the rules allow.
 
         A face that names a player gets the opponent.
@@ -142,6 +150,6 @@ class ReactionFinder:
                 for param in face.action.params[1:]
             )
             if not compiled_check(action)(things, args := {ACTOR: seat, "card": card, "details": details}):
-                reaction = ReactionCard(seat, opponent, Command(action.name, args), effect)
-                offers.append(CardOffer(reaction, face, game.book))
+                reaction = PlayedReactionCard(seat, opponent, Command(action.name, args), effect)
+                offers.append(PlayableReactionCard(reaction, face, game.book))
         return offers

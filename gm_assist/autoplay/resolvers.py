@@ -6,11 +6,11 @@ start or stop watching the bots, or tell them to finish the phase.
 
 from abc import ABC, abstractmethod
 
-from gm_assist.autoplay.choices import BotSituation
+from gm_assist.autoplay.choices import BotDecisionContext
 from gm_assist.autoplay.order_results import DeclaredOrder, OrderResult
 
 
-class AttemptResolver(ABC):
+class BotAttemptResolver(ABC):
     """The base class of the objects that decide whether a bot's attempt or a miniature's order succeeds."""
 
     rolls_compulsory_moves = True
@@ -19,54 +19,54 @@ class AttemptResolver(ABC):
     """True if play stops for people's miniatures and reaction cards. Otherwise they hold and play no card."""
 
     @abstractmethod
-    def resolve_attempt(self, situation: BotSituation, chance: float) -> bool | None:
+    def resolve_attempt(self, situation: BotDecisionContext, chance: float) -> bool | None:
         """Say whether an attempt with this probability succeeds, or return None to wait for a person."""
 
     @abstractmethod
-    def resolve_order(self, situation: BotSituation, declared: DeclaredOrder) -> OrderResult | None:
+    def resolve_order(self, situation: BotDecisionContext, declared: DeclaredOrder) -> OrderResult | None:
         """Return how an order goes, or None to wait for a person."""
 
 
-class DiceResolver(AttemptResolver):
+class RollOnlyAttemptResolver(BotAttemptResolver):
     """Resolves every attempt and order by rolling against its chance, without looking at positions."""
 
-    def resolve_attempt(self, situation: BotSituation, chance: float) -> bool:
+    def resolve_attempt(self, situation: BotDecisionContext, chance: float) -> bool:
         return situation.random() < chance
 
-    def resolve_order(self, situation: BotSituation, declared: DeclaredOrder) -> OrderResult:
+    def resolve_order(self, situation: BotDecisionContext, declared: DeclaredOrder) -> OrderResult:
         if not declared.order.finder.spec.odds:
             return "done"
         chance = declared.chance(situation.game.state.things, situation.odds, situation.rules.usual_odds)
         return "done" if situation.random() < chance else "failed"
 
 
-class MeasuringResolver(DiceResolver):
+class MeasureAndRollResolver(RollOnlyAttemptResolver):
     """Resolves an order by measuring on the map whether the miniature gets into range, and then rolling."""
 
-    def resolve_order(self, situation: BotSituation, declared: DeclaredOrder) -> OrderResult:
+    def resolve_order(self, situation: BotDecisionContext, declared: DeclaredOrder) -> OrderResult:
         if declared.falls_short(situation.game.state.things):
             return "short"
         return super().resolve_order(situation, declared)
 
 
-class NoWaitingResolver(MeasuringResolver):
+class UnattendedAttemptResolver(MeasureAndRollResolver):
     """Measures and rolls everything and waits for no person, so that the bots can finish a phase at once."""
 
     waits_for_people = False
 
 
-class AskAPersonResolver(AttemptResolver):
+class AskAPersonResolver(BotAttemptResolver):
     """Leaves every attempt and order open, until a person says how it went on the real table."""
 
     def __init__(self, *, rolls_compulsory_moves: bool = False) -> None:
         self.rolls_compulsory_moves = rolls_compulsory_moves
 
-    def resolve_attempt(self, situation: BotSituation, chance: float) -> None:
+    def resolve_attempt(self, situation: BotDecisionContext, chance: float) -> None:
         return None
 
-    def resolve_order(self, situation: BotSituation, declared: DeclaredOrder) -> None:
+    def resolve_order(self, situation: BotDecisionContext, declared: DeclaredOrder) -> None:
         return None
 
 
-AUTOMATIC = MeasuringResolver()
+AUTOMATIC = MeasureAndRollResolver()
 """The resolver of a game that the app settles by itself, with or without a table."""

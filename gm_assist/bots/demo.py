@@ -2,7 +2,7 @@
 
 import secrets
 
-from gm_assist.autoplay.live import LiveGame
+from gm_assist.autoplay.live import LiveGameWithBots
 from gm_assist.autoplay.models import lay_table
 from gm_assist.autoplay.order_menu import order_menu
 from gm_assist.autoplay.resolvers import AUTOMATIC
@@ -12,7 +12,7 @@ from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.engine.model.records import (
     ATTEMPT,
     AutoRollModeChanged,
-    BotsSeated,
+    BotSeatsChanged,
     SessionSettings,
     SoloModeChanged,
 )
@@ -25,7 +25,7 @@ from gm_assist.folders import home
 from gm_assist.journal.journal import GameJournal
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.miniatures.view import MiniaturesView
-from gm_assist.mechanics.playtest_model.schema import PlaytestKey
+from gm_assist.mechanics.playtest_model.schema import PlaytestSchemaMixin
 from gm_assist.scenario.field_store import Seat, seats_up_to
 
 _NAMES = ("Newcomer", "Ada", "Bram", "Cleo", "Dov", "Esme", "Finn", "Gus", "Hana", "Ivo", "Juno", "Kai")
@@ -35,7 +35,9 @@ _MOST_GAMES = 200
 
 def open_demo(library: ScenarioCatalog) -> GameJournal:
     """Make a demo of the first scenario that offers one, and save it in place of any earlier demo."""
-    models = {name: PlaytestKey.of(scenario).playtest for name, scenario in library.books.scenarios.items()}
+    models = {
+        name: PlaytestSchemaMixin.of(scenario).playtest for name, scenario in library.books.scenarios.items()
+    }
     offered = (name for name, model in models.items() if model and model.demo)
     if (book := library.books.get(next(offered, ""))) is None:
         raise GmError('No scenario that is loaded has a demo. "gm-assist list" shows what is wrong.')
@@ -54,7 +56,7 @@ def open_demo(library: ScenarioCatalog) -> GameJournal:
             game.adopt(past.step)
     game.remember(AutoRollModeChanged(True))
     game.remember(SoloModeChanged(True))
-    game.remember(BotsSeated(tuple((seat, DEFAULT) for seat in seats_up_to(game.opening.players)[1:])))
+    game.remember(BotSeatsChanged(tuple((seat, DEFAULT) for seat in seats_up_to(game.opening.players)[1:])))
     return journal
 
 
@@ -66,7 +68,7 @@ def _play_to_a_good_moment(game: Game) -> bool:
     if game.book.registry.find(MiniatureRules):
         game.play(lay_table(game.book, "screen"))
     game.settings = SessionSettings(bots=dict.fromkeys(seats_up_to(game.opening.players), "random"))
-    live = LiveGame(game, BotPool(game))
+    live = LiveGameWithBots(game, BotPool(game))
     live.resolver = AUTOMATIC
     while not (view := View(game, TABLE)).over and view.turn <= 2:
         if (view.turn, view.active) == (2, 1):
@@ -76,7 +78,7 @@ def _play_to_a_good_moment(game: Game) -> bool:
     return False
 
 
-def _has_a_choice(live: LiveGame, view: View) -> bool:
+def _has_a_choice(live: LiveGameWithBots, view: View) -> bool:
     """Say whether the first seat has a real choice.
 
     On a table, that takes two kinds of order within reach.

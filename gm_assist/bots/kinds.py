@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from math import inf
 
-from gm_assist.autoplay.choices import Bot, BotSituation, Decision, Prompt
+from gm_assist.autoplay.choices import Bot, BotDecisionContext, Decision, DecisionRequest
 from gm_assist.autoplay.models import model_of
 from gm_assist.bots.learned.vp_estimates import Weights
 from gm_assist.bots.random_bot import random_bot
 from gm_assist.bots.search import master, planner
-from gm_assist.bots.tactician import Tactician
+from gm_assist.bots.tactician import TacticianBot
 from gm_assist.engine.arguments.kinds import ANY_PLAYER, YesNoArgumentType
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import InvalidInput
@@ -39,9 +39,9 @@ def make_bot(kind: str, weights: Weights, seconds: float = inf) -> Bot:
         return random_bot
     if kind in SEARCHING:
         return master(weights, seconds) if kind == "master" else planner()
-    tactician = Tactician(weights)
+    tactician = TacticianBot(weights)
 
-    def novice(situation: BotSituation, prompt: Prompt) -> Decision:
+    def novice(situation: BotDecisionContext, prompt: DecisionRequest) -> Decision:
         return (random_bot if situation.random() < _NOVICE_RANDOMNESS else tactician)(situation, prompt)
 
     return novice if kind == "novice" else tactician

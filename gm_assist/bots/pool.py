@@ -5,15 +5,15 @@ from functools import partial
 
 from gm_assist.autoplay.choices import (
     Bot,
-    BotSituation,
-    CardPrompt,
+    BotDecisionContext,
     Decision,
-    HoldPosition,
-    Prompt,
-    Redeployment,
+    DecisionRequest,
+    HoldPositionDecision,
+    ReactionCardRequest,
+    RedeploymentDecision,
 )
-from gm_assist.autoplay.legal_moves import MoveChoice
-from gm_assist.autoplay.order_menu import OrderWording
+from gm_assist.autoplay.legal_moves import ChosenMove
+from gm_assist.autoplay.order_menu import MiniatureOrderDescriber
 from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.bots.kinds import SEARCHING, TACTICIANS, make_bot
 from gm_assist.bots.learned.vp_estimates import Weights
@@ -26,7 +26,7 @@ from gm_assist.bots.learned.weights_cache import (
 )
 from gm_assist.bots.random_bot import random_bot
 from gm_assist.bots.reasons import private_reason, public_reason
-from gm_assist.bots.tactician import Tactician
+from gm_assist.bots.tactician import TacticianBot
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.action import Command
@@ -58,10 +58,12 @@ class BotPool:
         self.untrained_for: TrainingSetup | None = None
         """The setup that the tacticians have no weights for, while they play by stand-in weights."""
 
-    def bot_for(self, prompt: Prompt) -> Bot:
+    def bot_for(self, prompt: DecisionRequest) -> Bot:
         """Return the bot that is to answer a prompt, such that the time it takes tells no secret."""
         game, kind = self._game, self._game.settings.bots[prompt.seat]
-        if isinstance(prompt, CardPrompt):  # a pause to search would tell that the bot holds such a card
+        if isinstance(
+            prompt, ReactionCardRequest
+        ):  # a pause to search would tell that the bot holds such a card
             return self._tactician() if kind in TACTICIANS else random_bot
         has_people = any(seat not in game.settings.bots for seat in game.state.things[GAME]["players"])
         if kind in SEARCHING and prompt.finders and has_people and game.book.field_rules.has_secrets:
@@ -77,19 +79,21 @@ class BotPool:
         return self._bots[kind]
 
     def reasons_for(
-        self, situation: BotSituation, decision: MoveChoice | Redeployment
+        self, situation: BotDecisionContext, decision: ChosenMove | RedeploymentDecision
     ) -> tuple[Command, ...]:
         """Return the command that logs a tactician's reasons for a decision. Other bots give none."""
         if self._game.settings.bots.get(decision.seat) not in TACTICIANS:
             return ()
         told, real = public_reason(self._game, decision), None
-        if isinstance(decision, MoveChoice):
+        if isinstance(decision, ChosenMove):
             real = private_reason(situation, self._tactician().policy, decision)
         why = builtin_action_name("why", self._game.book.scenario)
         return (Command(why, {ACTOR: decision.seat, "told": told, "real": real}),) if told or real else ()
 
-    def hint(self, choice: tuple[BotSituation, Prompt] | None) -> str:
-        """Say what a tactician would most often do, given a person's choice from `LiveGame.prompt_for`."""
+    def hint(self, choice: tuple[BotDecisionContext, DecisionRequest] | None) -> str:
+        """Say what a tactician would most often do, given a person's choice from
+        `LiveGameWithBots.prompt_for`.
+        """
         tactician = self._tactician()
         if choice is None:
             return _NO_HINT
@@ -98,7 +102,7 @@ class BotPool:
         if not (words := max(sentences, key=sentences.count)):
             return _NO_HINT
         decision = decisions[sentences.index(words)]
-        reason = public_reason(game, decision) if isinstance(decision, MoveChoice) else None
+        reason = public_reason(game, decision) if isinstance(decision, ChosenMove) else None
         return f"Hint: {words}, {reason}." if reason else f"Hint: {words}."
 
     def use_weights(self, training: TrainingSetup, runs: list[Weights]) -> None:
@@ -109,9 +113,9 @@ class BotPool:
         if training == self._training:
             self._weights, self._bots, self.untrained_for = runs[self._game.seed % RUNS], {}, None
 
-    def _tactician(self) -> Tactician:
+    def _tactician(self) -> TacticianBot:
         tactician = self.bot("tactician")
-        assert isinstance(tactician, Tactician)
+        assert isinstance(tactician, TacticianBot)
         return tactician
 
     def _load_weights(self) -> None:
@@ -123,7 +127,7 @@ class BotPool:
             self.untrained_for = None if runs else training
 
 
-def _at_an_even_pace(bot: Bot, situation: BotSituation, prompt: Prompt) -> Decision:
+def _at_an_even_pace(bot: Bot, situation: BotDecisionContext, prompt: DecisionRequest) -> Decision:
     """Ask a bot, and then wait out the time for a search.
 
     A quick answer could tell of its role or its hand.
@@ -135,11 +139,11 @@ def _at_an_even_pace(bot: Bot, situation: BotSituation, prompt: Prompt) -> Decis
 
 def _in_words(game: Game, decision: Decision) -> str:
     """Word a decision for a hint. Return "" for a pass."""
-    if isinstance(decision, HoldPosition):
-        return f"{OrderWording(game).token(decision.miniature)} stays where it is"
+    if isinstance(decision, HoldPositionDecision):
+        return f"{MiniatureOrderDescriber(game).token(decision.miniature)} stays where it is"
     if isinstance(decision, MiniatureOrder):
-        return OrderWording(game).plan(decision)
-    if not isinstance(decision, MoveChoice):
+        return MiniatureOrderDescriber(game).plan(decision)
+    if not isinstance(decision, ChosenMove):
         return ""
     things = game.state.things
     if say := decision.finder.move.say:

@@ -2,14 +2,23 @@
 
 from math import floor
 
-from gm_assist.autoplay.choices import BotSituation, Decision, MovePrompt, NoMove, Prompt
-from gm_assist.autoplay.legal_moves import MoveChoice
+from gm_assist.autoplay.choices import (
+    BotDecisionContext,
+    Decision,
+    DecisionRequest,
+    MoveDecisionRequest,
+    NoMoveReason,
+)
+from gm_assist.autoplay.legal_moves import ChosenMove
 from gm_assist.bots.targets import decision_without_a_target, pick_target
 
-_PASSED, _NOTHING_LEGAL = NoMove.PASSED, NoMove.NOTHING_LEGAL  # a member of an enum is slow to look up
+_PASSED, _NOTHING_LEGAL = (
+    NoMoveReason.PASSED,
+    NoMoveReason.NOTHING_LEGAL,
+)  # a member of an enum is slow to look up
 
 
-def random_bot(situation: BotSituation, prompt: Prompt) -> Decision:
+def random_bot(situation: BotDecisionContext, prompt: DecisionRequest) -> Decision:
     """Choose at random: each kind of legal move is as likely as another, and as passing.
 
     Most attempts fail and leave the game as it was, so what has been found out is kept until the game
@@ -24,7 +33,7 @@ def random_bot(situation: BotSituation, prompt: Prompt) -> Decision:
         at = floor(random() * (count + 1 if can_pass else count))
         if at == count:
             can_pass, has_passed = False, True  # a pass is a decision only if there was any move to make
-        elif isinstance(choice := kinds[at], MoveChoice) or (
+        elif isinstance(choice := kinds[at], ChosenMove) or (
             choice := pick_target(situation, prompt, choice)
         ):
             kinds[at] = choice
@@ -32,4 +41,8 @@ def random_bot(situation: BotSituation, prompt: Prompt) -> Decision:
         else:
             del kinds[at]
             count -= 1
-    return _NOTHING_LEGAL if type(prompt) is MovePrompt else decision_without_a_target(situation, prompt)
+    return (
+        _NOTHING_LEGAL
+        if type(prompt) is MoveDecisionRequest
+        else decision_without_a_target(situation, prompt)
+    )

@@ -8,16 +8,16 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from gm_assist.autoplay.choices import BotSituation, Redeployment
-from gm_assist.autoplay.legal_moves import MoveChoice
+from gm_assist.autoplay.choices import BotDecisionContext, RedeploymentDecision
+from gm_assist.autoplay.legal_moves import ChosenMove
 from gm_assist.autoplay.order_results import DeclaredOrder
 from gm_assist.autoplay.orders import MiniatureOrder
-from gm_assist.autoplay.reactions import CardOffer
-from gm_assist.bots.learned.descriptions import ArgumentDescriber, describe_kind, describe_target
+from gm_assist.autoplay.reactions import PlayableReactionCard
+from gm_assist.bots.learned.descriptions import MoveArgumentFeaturizer, describe_kind, describe_target
 from gm_assist.bots.learned.features import features_of, role_of
 from gm_assist.bots.learned.observation import SeatObservation, observe
 from gm_assist.bots.learned.policy import LearnedPolicy
-from gm_assist.bots.learned.public_history import PublicHistory
+from gm_assist.bots.learned.public_history import PublicActionHistory
 from gm_assist.bots.learned.scores import measured_now, projected_vp
 from gm_assist.bots.positional.scoring_areas import area_of_measure
 from gm_assist.engine.model.state import kind_of_thing
@@ -61,14 +61,14 @@ _CUES_IN_WORDS = {
 # The reason that every player is told
 
 
-def public_reason(game: Game, choice: MoveChoice | Redeployment) -> str | None:
+def public_reason(game: Game, choice: ChosenMove | RedeploymentDecision) -> str | None:
     """Return the words that follow "Bob's aim:" in the log, such as "to gain 2 VP".
 
     The result is None for a secret choice, and for one that changes nothing of note.
     """
-    if isinstance(choice, Redeployment):
+    if isinstance(choice, RedeploymentDecision):
         return "to start well forward, where the map shows"
-    if isinstance(choice.finder, CardOffer):
+    if isinstance(choice.finder, PlayableReactionCard):
         return _FOR_A_CARD[choice.finder.card.effect.when]
     things, action = game.state.things, choice.finder.action
     if action and features_of(game.book).has_cards and (trade := _for_a_trade(action.name, choice)):
@@ -80,7 +80,7 @@ def public_reason(game: Game, choice: MoveChoice | Redeployment) -> str | None:
     return _for_its_effect(game, choice) if things[GAME]["turn"] else None
 
 
-def _for_its_effect(game: Game, choice: MoveChoice) -> str | None:
+def _for_its_effect(game: Game, choice: ChosenMove) -> str | None:
     """Give the first that applies of: the VP that a move brings, a goal, a fact, and the player aimed at."""
     things, seat, order = (
         game.state.things,
@@ -104,7 +104,7 @@ def _for_its_effect(game: Game, choice: MoveChoice) -> str | None:
     return "to prepare a later move" if order or choice.finder.odds else None
 
 
-def _for_a_trade(action: str, choice: MoveChoice) -> str | None:
+def _for_a_trade(action: str, choice: ChosenMove) -> str | None:
     """Give a reason for a trade from the numbers of cards offered and wanted, which everyone is shown."""
     if action != "offer":
         return _FOR_A_REPLY.get(action)
@@ -165,7 +165,7 @@ def _public_changes(game: Game, before: FieldStore, after: FieldStore) -> Iterat
                 yield thing, field.name
 
 
-def _for_a_target(game: Game, choice: MoveChoice, target: Seat) -> str:
+def _for_a_target(game: Game, choice: ChosenMove, target: Seat) -> str:
     """Give a reason for aiming a move at a player, from what everyone knows of that player."""
     things, role = game.state.things, features_of(game.book).role
     name, action = things[target]["name"], choice.finder.action
@@ -177,7 +177,7 @@ def _for_a_target(game: Game, choice: MoveChoice, target: Seat) -> str:
         return f"to wear {name} down"
     if _leads(things, target):
         return f"to stop {name}, who leads"
-    history = PublicHistory(game.book)
+    history = PublicActionHistory(game.book)
     history.catch_up(game)
     if any(victim == choice.seat for _, victim in history.did[target]):
         return f"to strike back at {name}"
@@ -235,7 +235,7 @@ def _for_a_walk(game: Game, order: MiniatureOrder) -> str | None:
 # The reason that the bot keeps to itself
 
 
-def private_reason(situation: BotSituation, policy: LearnedPolicy, choice: MoveChoice) -> str | None:
+def private_reason(situation: BotDecisionContext, policy: LearnedPolicy, choice: ChosenMove) -> str | None:
     """Return a reason that draws on the bot's secrets, or None if it has nothing to add to its
     public reason.
     """
@@ -262,7 +262,7 @@ def private_reason(situation: BotSituation, policy: LearnedPolicy, choice: MoveC
     return ", ".join(parts)
 
 
-def _for_its_role(observation: SeatObservation, policy: LearnedPolicy, choice: MoveChoice) -> str:
+def _for_its_role(observation: SeatObservation, policy: LearnedPolicy, choice: ChosenMove) -> str:
     """Give a reason from whether the bot's role likes this kind of move better than roles do in general."""
     description = describe_kind(observation, choice.finder)
     own, usual = (
@@ -272,7 +272,7 @@ def _for_its_role(observation: SeatObservation, policy: LearnedPolicy, choice: M
 
 
 def _weightiest_cue(
-    observation: SeatObservation, policy: LearnedPolicy, choice: MoveChoice, target: Seat
+    observation: SeatObservation, policy: LearnedPolicy, choice: ChosenMove, target: Seat
 ) -> str | None:
     """Word the fact about the targeted player that weighed most for the move, if any can be put
     into words.
@@ -281,7 +281,7 @@ def _weightiest_cue(
         actions_left = activation_allowance(choice.finder.table, observation.things, choice.miniature)[0]
         description = describe_target(observation, choice, actions_left)
     else:
-        description = ArgumentDescriber(observation, choice.finder).describe(choice.args)
+        description = MoveArgumentFeaturizer(observation, choice.finder).describe(choice.args)
     weights = policy.weights_for(observation.role).by_cue(description)
     for cue in sorted(observation.describe(target), key=lambda cue: -weights.get(cue, 0)):
         for pattern, words in _CUES_IN_WORDS.items() if weights.get(cue, 0) > 0 else ():
@@ -291,7 +291,7 @@ def _weightiest_cue(
 
 
 def _value_of_a_trade(
-    situation: BotSituation, policy: LearnedPolicy, observation: SeatObservation, choice: MoveChoice
+    situation: BotDecisionContext, policy: LearnedPolicy, observation: SeatObservation, choice: ChosenMove
 ) -> str | None:
     """Name the cards of an offer or of a reply to one, with what they are worth to the bot."""
     things, values = observation.things, policy.card_values(situation, observation)
@@ -313,7 +313,7 @@ def _value_of_a_trade(
 # What a move would do
 
 
-def _game_after(game: Game, choice: MoveChoice) -> Game | None:
+def _game_after(game: Game, choice: ChosenMove) -> Game | None:
     """Return a copy of the game in which the move has succeeded.
 
     The result is None if the move may yet fail and its success could tell a secret.
@@ -347,7 +347,7 @@ def _for_points(
     return f"to {' and '.join(parts)}" if parts else None
 
 
-def _player_aimed_at(things: FieldStore, choice: MoveChoice) -> Seat | None:
+def _player_aimed_at(things: FieldStore, choice: ChosenMove) -> Seat | None:
     """Return the first other player whom a move names, or None if it names none."""
     args, action = choice.args, choice.finder.action
     if isinstance(choice, MiniatureOrder):

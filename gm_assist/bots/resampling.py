@@ -14,11 +14,16 @@ from collections.abc import Sequence
 
 from gm_assist.engine.arguments.param import ACTOR, Places
 from gm_assist.engine.model.dice import RandomStream
-from gm_assist.engine.model.events import FieldChanged, FieldRevealed, LineLogged, PointsScored
+from gm_assist.engine.model.events import (
+    FieldChangedEvent,
+    FieldRevealedEvent,
+    LineLoggedEvent,
+    PointsScoredEvent,
+)
 from gm_assist.engine.model.private_fields import may_hold_secrets
-from gm_assist.engine.model.records import HistoryEntry, RecordedMove, UndoableStep
+from gm_assist.engine.model.records import RecordedMove, UndoableStep, UndoHistoryEntry
 from gm_assist.engine.model.state import GameState, kind_of_thing
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.model.viewers import Viewer, may_see, may_see_all, seat_of
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.check import param_context
@@ -51,7 +56,7 @@ def resample_secrets(game: Game, viewer: Viewer, seed: int, attempts: int = ATTE
     other = game.restarted(seed)
     other.serial, other.notices, other.looked = game.serial, list(game.notices), dict(game.looked)
     known = _knowledge(game.book, game.state.things, viewer)
-    replays: dict[int, _HistoryReplayer] = {}
+    replays: dict[int, _ResampledHistoryReplayer] = {}
     for attempt in range(attempts):
         dice = RandomStream(seed, "redraw", attempt)
         plans = [plan(game.state.things, moves, viewer, dice) for plan in game.book.registry.resamplers]
@@ -60,7 +65,7 @@ def resample_secrets(game: Game, viewer: Viewer, seed: int, attempts: int = ATTE
         planned = {place: args for plan in plans for place, args in (plan or {}).items()}
         start = min((index for index, _ in (*unknown, *planned)), default=len(game.done))
         replay = replays.get(start) or replays.setdefault(
-            start, _HistoryReplayer(game, viewer, start, unknown)
+            start, _ResampledHistoryReplayer(game, viewer, start, unknown)
         )
         replayed = replay.attempt(
             planned, dice, _LOCAL_TRIES if attempt % 4 == 3 else 0
@@ -105,7 +110,7 @@ def _unknown_places(game: Game, viewer: Viewer) -> dict[MoveKey, Places]:
         for number, move in enumerate(past.step.moves):
             secret = book.actions[move.action].has_secret and move.args.get(ACTOR) != viewer
             for event in move.events if secret or standing else ():
-                if not isinstance(event, FieldChanged):
+                if not isinstance(event, FieldChangedEvent):
                     continue
                 thing, name, value = event.thing, event.field, event.value
                 writer, old = standing.pop((thing, name), (None, None))
@@ -126,7 +131,7 @@ def _unknown_places(game: Game, viewer: Viewer) -> dict[MoveKey, Places]:
 
 
 def _came_out(
-    book: Rulebook, past: HistoryEntry, viewer: Viewer, thing: ThingId, name: str, value: FieldValue
+    book: Rulebook, past: UndoHistoryEntry, viewer: Viewer, thing: ThingId, name: str, value: FieldValue
 ) -> bool:
     """Say whether a viewer had seen a field's value, or a public copy of it, when a step wrote
     over the value.
@@ -136,15 +141,17 @@ def _came_out(
     fields = book.field_rules.fields[kind_of_thing(past.after.things, thing)]
     for event in (event for move in past.step.moves if move.discloses for event in move.events):
         match event:
-            case FieldRevealed(holder, shown) if (holder, shown) == (thing, name):
+            case FieldRevealedEvent(holder, shown) if (holder, shown) == (thing, name):
                 return True
-            case FieldChanged(holder, other, copy) if holder == thing and copy == value and other in fields:
+            case FieldChangedEvent(holder, other, copy) if (
+                holder == thing and copy == value and other in fields
+            ):
                 if fields[other].seen == "all" and fields[other].type == fields[name].type:
                     return True
     return False
 
 
-class _HistoryReplayer:
+class _ResampledHistoryReplayer:
     """Plays a game's history again from one step onwards, a move at a time, with other secret arguments."""
 
     def __init__(self, game: Game, viewer: Viewer, start: int, unknown: dict[MoveKey, Places]) -> None:
@@ -157,7 +164,9 @@ class _HistoryReplayer:
         ]
         self._seen: dict[tuple[MoveKey, bool], list[object]] = {}
 
-    def attempt(self, planned: ResampledArgs, dice: RandomStream, patience: int) -> list[HistoryEntry] | None:
+    def attempt(
+        self, planned: ResampledArgs, dice: RandomStream, patience: int
+    ) -> list[UndoHistoryEntry] | None:
         """Replay the history once, and return its new steps, or None if the viewer could tell the difference.
 
         A disclosure that comes out wrong is retried up to `patience` times, from the choices made since the
@@ -177,19 +186,21 @@ class _HistoryReplayer:
                 return None
             else:
                 del made[back:]
-        replayed, at = list[HistoryEntry](), 0
+        replayed, at = list[UndoHistoryEntry](), 0
         for past in self._done:
             moves, at = made[at : at + len(past.step.moves)], at + len(past.step.moves)
             play = UndoableStep(past.step.label, tuple(move for move, _ in moves))
             replayed.append(
-                HistoryEntry(past.serial, play, replayed[-1].after if replayed else past.before, moves[-1][1])
+                UndoHistoryEntry(
+                    past.serial, play, replayed[-1].after if replayed else past.before, moves[-1][1]
+                )
             )
         return replayed
 
     def _replay_move(
         self,
         key: MoveKey,
-        past: HistoryEntry,
+        past: UndoHistoryEntry,
         move: RecordedMove,
         before: GameState,
         planned: ResampledArgs,
@@ -230,7 +241,7 @@ class _HistoryReplayer:
 
 
 def _other_args(
-    book: Rulebook, tx: Transaction, move: RecordedMove, places: Places, dice: RandomStream
+    book: Rulebook, tx: GameTransaction, move: RecordedMove, places: Places, dice: RandomStream
 ) -> Args:
     """Return a move's arguments with new values for the secret ones, which wrote to the unknown `places`."""
     action = book.actions[move.action]
@@ -255,14 +266,14 @@ def _observed(
     observed = _knowledge(book, things, viewer)
     for event in (event for move in moves for event in move.events):
         match event:
-            case FieldChanged(thing, name) if _visible(book, things, viewer, thing, name):
+            case FieldChangedEvent(thing, name) if _visible(book, things, viewer, thing, name):
                 observed.append(event)
-            case FieldRevealed(thing, name):
+            case FieldRevealedEvent(thing, name):
                 observed.append((event, things[thing][name]))
-            case LineLogged(audience) if (
+            case LineLoggedEvent(audience) if (
                 audience is None or viewer in audience or may_see_all(things, viewer)
             ):
                 observed.append(event)
-            case PointsScored():
+            case PointsScoredEvent():
                 observed.append(event)
     return observed

@@ -16,14 +16,21 @@ from random import Random
 from statistics import fmean, stdev
 from typing import NamedTuple
 
-from gm_assist.autoplay.choices import Bot, BotSituation, Decision, DeploymentPrompt, NoMove, Prompt
-from gm_assist.autoplay.legal_moves import MoveChoice
+from gm_assist.autoplay.choices import (
+    Bot,
+    BotDecisionContext,
+    Decision,
+    DecisionRequest,
+    NoMoveReason,
+    RedeploymentRequest,
+)
+from gm_assist.autoplay.legal_moves import ChosenMove
 from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.bots.learned.scores import lead_in, projected_vp, result_of
 from gm_assist.bots.learned.vp_estimates import Weights
 from gm_assist.bots.random_bot import random_bot
 from gm_assist.bots.resampling import resample_secrets
-from gm_assist.bots.tactician import Tactician
+from gm_assist.bots.tactician import TacticianBot
 from gm_assist.bots.targets import shortlist_targets
 from gm_assist.engine.model.viewers import REFEREE
 from gm_assist.engine.run.game import Game
@@ -60,11 +67,11 @@ class SearchCandidate(NamedTuple):
 class RolloutSearch:
     """A bot that plays each candidate move forward in many imagined games, and takes the best on average."""
 
-    candidates: Callable[[BotSituation, Prompt], list[SearchCandidate]]
+    candidates: Callable[[BotDecisionContext, DecisionRequest], list[SearchCandidate]]
     """Lists the decisions to compare. The first is taken unless another proves better."""
     rollout_bot: Bot
     """The bot that plays every seat in a rollout, and that decides alone if no rollout can be played."""
-    turns_ahead: Callable[[BotSituation], int | None]
+    turns_ahead: Callable[[BotDecisionContext], int | None]
     """Returns how many turns a rollout lasts, counting the present one, or None to play to the game's end."""
     steps: int
     """The steps of rollouts that may be spent on one choice."""
@@ -73,21 +80,21 @@ class RolloutSearch:
     seconds: float = inf
     """A limit on the time for one choice. With a limit, the same seed may not give the same game."""
 
-    def __call__(self, situation: BotSituation, prompt: Prompt) -> Decision:
-        if isinstance(prompt, DeploymentPrompt):
+    def __call__(self, situation: BotDecisionContext, prompt: DecisionRequest) -> Decision:
+        if isinstance(prompt, RedeploymentRequest):
             return self.rollout_bot(situation, prompt)
         if not any(finder.odds for finder in prompt.finders):
             return self._search(situation, prompt)
         # After an attempt that failed, the game is as it was, and so is the best choice.
         question = prompt.finders, prompt.may_pass, situation.game.state
-        last_question, decision = situation.phase_cache.get((self, prompt.seat), (None, NoMove.PASSED))
+        last_question, decision = situation.phase_cache.get((self, prompt.seat), (None, NoMoveReason.PASSED))
         if question != last_question:
             decision = self._search(situation, prompt)
             situation.phase_cache[self, prompt.seat] = question, decision
         found: Decision = decision
         return found
 
-    def _search(self, situation: BotSituation, prompt: Prompt) -> Decision:
+    def _search(self, situation: BotDecisionContext, prompt: DecisionRequest) -> Decision:
         deadline = time.monotonic() + self.seconds
         candidates: list[SearchCandidate] = self.candidates(situation, prompt)
         if len(candidates) < 2:
@@ -120,7 +127,7 @@ class RolloutSearch:
         return candidates[field[0]].decision
 
     def _play_a_round(
-        self, situation: BotSituation, seat: Seat, world: Game, decisions: list[Decision]
+        self, situation: BotDecisionContext, seat: Seat, world: Game, decisions: list[Decision]
     ) -> tuple[list[float], int]:
         """Roll out each decision with the same luck, and return their values and the steps that this took.
 
@@ -128,20 +135,20 @@ class RolloutSearch:
         """
         roll_out = partial(self._roll_out, situation, seat, world, situation.rng.getrandbits(64))
         chances = [
-            decision.finder.chance_of_any_effect(situation.odds) if isinstance(decision, MoveChoice) else 1
+            decision.finder.chance_of_any_effect(situation.odds) if isinstance(decision, ChosenMove) else 1
             for decision in decisions
         ]
-        needs_a_pass = NoMove.PASSED in decisions or min(chances) < 1
-        idle, steps = roll_out(NoMove.PASSED) if needs_a_pass else (0.0, 0)
+        needs_a_pass = NoMoveReason.PASSED in decisions or min(chances) < 1
+        idle, steps = roll_out(NoMoveReason.PASSED) if needs_a_pass else (0.0, 0)
         values = []
         for decision, chance in zip(decisions, chances, strict=True):
-            value, cost = (idle, 0) if decision is NoMove.PASSED else roll_out(decision)
+            value, cost = (idle, 0) if decision is NoMoveReason.PASSED else roll_out(decision)
             values.append(idle + chance * (value - idle))
             steps += cost
         return values, steps
 
     def _roll_out(
-        self, situation: BotSituation, seat: Seat, world: Game, seed: int, decision: Decision
+        self, situation: BotDecisionContext, seat: Seat, world: Game, seed: int, decision: Decision
     ) -> tuple[float, int]:
         """Play a decision forward in one world, and return the value for the seat and the steps used."""
         turns = self.turns_ahead(situation)
@@ -172,9 +179,9 @@ def master(weights: Weights, seconds: float = inf) -> RolloutSearch:
 
     In a game with VP, a rollout stops at the end of the turn.
     """
-    tactician = Tactician(weights)
+    tactician = TacticianBot(weights)
     return RolloutSearch(
-        partial(_likely_candidates, tactician, Tactician(weights, sharpness=0.4)),
+        partial(_likely_candidates, tactician, TacticianBot(weights, sharpness=0.4)),
         tactician,
         lambda situation: 1 if situation.game.book.schedule.is_scored else None,
         MASTER_STEPS,
@@ -183,11 +190,11 @@ def master(weights: Weights, seconds: float = inf) -> RolloutSearch:
     )
 
 
-def _any_candidates(situation: BotSituation, prompt: Prompt) -> list[SearchCandidate]:
+def _any_candidates(situation: BotDecisionContext, prompt: DecisionRequest) -> list[SearchCandidate]:
     """Return a pass if that is allowed, and a spread of the moves that a random bot might make."""
     if not (choices := shortlist_targets(situation, prompt, _PLANNER_CANDIDATES)):
-        return [SearchCandidate(NoMove.NOTHING_LEGAL)]
-    candidates = [SearchCandidate(NoMove.PASSED)] if prompt.may_pass else []
+        return [SearchCandidate(NoMoveReason.NOTHING_LEGAL)]
+    candidates = [SearchCandidate(NoMoveReason.PASSED)] if prompt.may_pass else []
     for choice in choices:
         prefers = choice.finder.move.prefers
         bonus = _PREFERENCE_BONUS if prefers and prefers(situation.game.state.things, choice.args) else 0
@@ -196,12 +203,12 @@ def _any_candidates(situation: BotSituation, prompt: Prompt) -> list[SearchCandi
 
 
 def _likely_candidates(
-    tactician: Bot, careless: Bot, situation: BotSituation, prompt: Prompt
+    tactician: Bot, careless: Bot, situation: BotDecisionContext, prompt: DecisionRequest
 ) -> list[SearchCandidate]:
     """Return a tactician's own choice, and then a few others that a more careless tactician comes up with."""
     found = {_identity(first := tactician(situation, prompt)): first}
     situation.state_cache.clear()  # it holds the probabilities of the tactician that was asked last
-    for _ in range(0 if first is NoMove.NOTHING_LEGAL else _MASTER_DRAWS):
+    for _ in range(0 if first is NoMoveReason.NOTHING_LEGAL else _MASTER_DRAWS):
         found.setdefault(_identity(other := careless(situation, prompt)), other)
         if len(found) == _MASTER_CANDIDATES:
             break
@@ -213,7 +220,7 @@ def _identity(decision: Decision) -> object:
     """Return a hashable value that is equal for decisions that do the same thing."""
     if isinstance(decision, MiniatureOrder):
         return decision.id, decision.goal, repr(decision.args)
-    return (decision.finder, repr(decision.args)) if isinstance(decision, MoveChoice) else decision
+    return (decision.finder, repr(decision.args)) if isinstance(decision, ChosenMove) else decision
 
 
 def _possible_worlds(game: Game, seat: Seat, rng: Random) -> Iterator[Game]:

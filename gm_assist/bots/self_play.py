@@ -13,26 +13,32 @@ from statistics import fmean
 
 import numpy as np
 
-from gm_assist.autoplay.choices import BotSituation, Decision, NoMove, OrderPrompt, Prompt
+from gm_assist.autoplay.choices import (
+    BotDecisionContext,
+    Decision,
+    DecisionRequest,
+    MiniatureOrderRequest,
+    NoMoveReason,
+)
 from gm_assist.autoplay.cursor import AutoplayCursor
-from gm_assist.autoplay.legal_moves import MoveChoice
+from gm_assist.autoplay.legal_moves import ChosenMove
 from gm_assist.autoplay.models import model_of, open_for_bots
-from gm_assist.autoplay.resolvers import MeasuringResolver
+from gm_assist.autoplay.resolvers import MeasureAndRollResolver
 from gm_assist.bots.learned.fitting import (
-    RecordedDecision,
-    RecordedDraw,
     SeatTrajectory,
+    SelfPlayDecision,
+    SelfPlayPolicySample,
     WeightFitter,
     padded,
 )
 from gm_assist.bots.learned.observation import SeatObservation, observe
 from gm_assist.bots.learned.scores import lead_in, measured_now, projected_vp, result_of
-from gm_assist.bots.learned.survey import ScoringSurvey
+from gm_assist.bots.learned.survey import SelfPlayVpAverager
 from gm_assist.bots.learned.vp_estimates import Weights
-from gm_assist.bots.tactician import ChoiceTrace, Tactician
+from gm_assist.bots.tactician import ChoiceTrace, TacticianBot
 from gm_assist.engine.model.viewers import REFEREE
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.run.playout import Playout
+from gm_assist.engine.run.playout import FastPlayoutGame
 from gm_assist.errors import GmError, InvalidInput
 from gm_assist.scenario.field_store import GAME, Seat
 
@@ -56,7 +62,7 @@ def learn(
 
     `progress` is called after each round, with the share of the work that is done.
     """
-    seats, rng, fitter, survey = book.scenario.players, Random(seed), WeightFitter(), ScoringSurvey(book)
+    seats, rng, fitter, survey = book.scenario.players, Random(seed), WeightFitter(), SelfPlayVpAverager(book)
     openings = []
     for players in range(seats.min, seats.max + 1):
         with suppress(InvalidInput):  # the options may rule a number of players out
@@ -66,16 +72,16 @@ def learn(
     odds, later_weights = model_of(book).chances(), np.zeros(0)
     most_steps = MOST_STEPS // 3 if model == "table" and book.schedule.is_scored else MOST_STEPS
     for number in range(ROUNDS):
-        tactician = Tactician(fitter.named(fitter.weights + fitter.step, survey.means()), is_learning=True)
+        tactician = TacticianBot(fitter.named(fitter.weights + fitter.step, survey.means()), is_learning=True)
         trajectories, games, steps = list[SeatTrajectory](), 0, 0
         while games < MOST_GAMES // ROUNDS and steps < most_steps // ROUNDS:
             # Half of the games have a full table, which is the hardest to learn and what is usually asked.
-            game = Playout(rng.choice(openings) if games % 2 else openings[-1], rng.getrandbits(96))
+            game = FastPlayoutGame(rng.choice(openings) if games % 2 else openings[-1], rng.getrandbits(96))
             games += 1
             survey.follow(game)
-            bot = RecordingBot(tactician)
+            bot = SelfPlayRecordingBot(tactician)
             try:
-                cursor = AutoplayCursor(game, odds, rng, _RecordingResolver(bot))
+                cursor = AutoplayCursor(game, odds, rng, _SelfPlayAttemptResolver(bot))
                 steps += cursor.play_out(dict.fromkeys(game.state.things[GAME]["players"], bot)).steps
             except GmError:  # a simulation of the file will report it
                 steps += MOST_STEPS // ROUNDS // 4
@@ -92,28 +98,28 @@ def learn(
     return fitter.named(later_weights / (ROUNDS - ROUNDS // 2), survey.means())
 
 
-class RecordingBot:
+class SelfPlayRecordingBot:
     """A bot for every seat of one self-play game, which plays as a tactician and records what it chose."""
 
-    def __init__(self, tactician: Tactician) -> None:
+    def __init__(self, tactician: TacticianBot) -> None:
         self._tactician = tactician
-        self.decisions: dict[Seat, list[RecordedDecision]] = {}
-        self._attempt: tuple[BotSituation, Prompt, ChoiceTrace] | None = None
+        self.decisions: dict[Seat, list[SelfPlayDecision]] = {}
+        self._attempt: tuple[BotDecisionContext, DecisionRequest, ChoiceTrace] | None = None
         """The attempt that has been chosen, and is recorded once it is known whether the attempt succeeds."""
 
-    def __call__(self, situation: BotSituation, prompt: Prompt) -> Decision:
+    def __call__(self, situation: BotDecisionContext, prompt: DecisionRequest) -> Decision:
         trace: ChoiceTrace = []
         decision = self._tactician(situation, prompt, trace)
-        if not trace or decision is NoMove.NOTHING_LEGAL:
+        if not trace or decision is NoMoveReason.NOTHING_LEGAL:
             return decision
         if not (prompt.may_pass and any(finder.odds for finder in prompt.finders)):
-            if not (isinstance(prompt, OrderPrompt) and situation.game.book.schedule.is_scored):
+            if not (isinstance(prompt, MiniatureOrderRequest) and situation.game.book.schedule.is_scored):
                 self._rule_out_illegal_kinds(situation, prompt, trace)
             self._record(situation, prompt.seat, _draws(trace))
-        elif isinstance(decision, MoveChoice) and decision.finder.chance_of_any_effect(situation.odds) < 1:
+        elif isinstance(decision, ChosenMove) and decision.finder.chance_of_any_effect(situation.odds) < 1:
             self._attempt = situation, prompt, trace
         else:
-            self._record_among_attempts(situation, prompt, trace, isinstance(decision, MoveChoice))
+            self._record_among_attempts(situation, prompt, trace, isinstance(decision, ChosenMove))
         return decision
 
     def note_roll(self, success: bool) -> None:
@@ -126,7 +132,7 @@ class RecordingBot:
             self._record_among_attempts(*attempt, success)
 
     def _record_among_attempts(
-        self, situation: BotSituation, prompt: Prompt, trace: ChoiceTrace, had_an_effect: bool
+        self, situation: BotDecisionContext, prompt: DecisionRequest, trace: ChoiceTrace, had_an_effect: bool
     ) -> None:
         """Record a choice among moves that can fail.
 
@@ -145,14 +151,18 @@ class RecordingBot:
         shares = [share * chance for share, chance in zip(kinds.shares, chances, strict=False)]
         shares.append(usual_chance * (sum(kinds.shares) - sum(shares)))
         scales = [*(usual_chance / max(chance, 0.01) for chance in chances), 1]
-        first = RecordedDraw(kinds.descriptions, shares, drawn if had_an_effect else len(chances), scales)
+        first = SelfPlayPolicySample(
+            kinds.descriptions, shares, drawn if had_an_effect else len(chances), scales
+        )
         self._record(situation, prompt.seat, [first, *_draws(trace[1:] if had_an_effect else [])])
 
-    def _rule_out_illegal_kinds(self, situation: BotSituation, prompt: Prompt, trace: ChoiceTrace) -> None:
+    def _rule_out_illegal_kinds(
+        self, situation: BotDecisionContext, prompt: DecisionRequest, trace: ChoiceTrace
+    ) -> None:
         for _ in self._tactician.legal_kinds(situation, prompt, trace[0][0]):
             pass
 
-    def _record(self, situation: BotSituation, seat: Seat, draws: list[RecordedDraw]) -> None:
+    def _record(self, situation: BotDecisionContext, seat: Seat, draws: list[SelfPlayPolicySample]) -> None:
         if draws := [draw for draw in draws if draw.shares[draw.drawn] < sum(draw.shares)]:
             observation, game, cache = observe(situation, seat), situation.game, situation.state_cache
             if "projected VP" not in cache:
@@ -160,22 +170,24 @@ class RecordingBot:
             things, points = cache["projected VP"]
             if things is not observation.things:
                 observation = SeatObservation(observation.features, things, seat, None)
-            decision = RecordedDecision(
+            decision = SelfPlayDecision(
                 observation.role, observation.situation, lead_in(points, game, seat), draws
             )
             self.decisions.setdefault(seat, []).append(decision)
 
 
-class _RecordingResolver(MeasuringResolver):
-    """Measures and rolls as in any simulation, and tells a `RecordingBot` how each attempt's dice fell."""
+class _SelfPlayAttemptResolver(MeasureAndRollResolver):
+    """Measures and rolls as in any simulation, and tells a `SelfPlayRecordingBot` how each attempt's dice
+    fell.
+    """
 
-    def __init__(self, bot: RecordingBot) -> None:
+    def __init__(self, bot: SelfPlayRecordingBot) -> None:
         self._bot = bot
 
-    def resolve_attempt(self, situation: BotSituation, chance: float) -> bool:
+    def resolve_attempt(self, situation: BotDecisionContext, chance: float) -> bool:
         self._bot.note_roll(success := super().resolve_attempt(situation, chance))
         return success
 
 
-def _draws(trace: ChoiceTrace) -> list[RecordedDraw]:
-    return [RecordedDraw(options.descriptions, options.shares, drawn) for options, drawn in trace]
+def _draws(trace: ChoiceTrace) -> list[SelfPlayPolicySample]:
+    return [SelfPlayPolicySample(options.descriptions, options.shares, drawn) for options, drawn in trace]

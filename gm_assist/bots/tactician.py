@@ -9,23 +9,28 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from gm_assist.autoplay.choices import (
-    BotSituation,
+    BotDecisionContext,
     Decision,
-    DeploymentPrompt,
-    HoldPosition,
-    NoMove,
-    OrderPrompt,
-    Prompt,
-    Redeployment,
+    DecisionRequest,
+    HoldPositionDecision,
+    MiniatureOrderRequest,
+    NoMoveReason,
+    RedeploymentDecision,
+    RedeploymentRequest,
 )
-from gm_assist.autoplay.legal_moves import ChoiceFinder, LazyMoveChoice, LegalMoveFinder, MoveChoice
+from gm_assist.autoplay.legal_moves import (
+    ChosenMove,
+    LegalChoiceFinder,
+    LegalMoveFinder,
+    MoveWithLazyArguments,
+)
 from gm_assist.autoplay.orders import LegalOrderFinder, MiniatureOrder
 from gm_assist.bots.learned.descriptions import describe_miniature, describe_plan, order_priors
 from gm_assist.bots.learned.policy import ChoiceDistribution, LearnedPolicy, without_the_hopeless
 from gm_assist.bots.learned.vp_estimates import Weights
 from gm_assist.bots.positional.deployment import redeployment
 from gm_assist.bots.positional.plans import ActivationPlanner, next_to_activate
-from gm_assist.bots.positional.turn_values import TurnValues
+from gm_assist.bots.positional.turn_values import TurnVpEstimates
 from gm_assist.bots.targets import (
     decision_without_a_target,
     pick_target,
@@ -44,22 +49,24 @@ ChoiceTrace: TypeAlias = list[tuple[ChoiceDistribution[Any], int]]
 """The distributions that a tactician drew from in making one decision, each with the index that it drew."""
 
 
-class Tactician:
+class TacticianBot:
     """The default bot, which chooses at random by learned weights. With no weights, it goes by its priors."""
 
     def __init__(self, weights: Weights, sharpness: float = 1, *, is_learning: bool = False) -> None:
         """Make a tactician. A `sharpness` below 1 makes it more careless; see `LearnedPolicy` for both."""
         self.policy, self._sharpness = LearnedPolicy(weights, sharpness, is_learning=is_learning), sharpness
 
-    def __call__(self, situation: BotSituation, prompt: Prompt, trace: ChoiceTrace | None = None) -> Decision:
+    def __call__(
+        self, situation: BotDecisionContext, prompt: DecisionRequest, trace: ChoiceTrace | None = None
+    ) -> Decision:
         """Decide on a move. If a `trace` is given, each draw that led to the decision is added to it."""
         if not prompt.finders:
             return (
                 _deployment(situation, prompt.seat)
-                if isinstance(prompt, DeploymentPrompt)
-                else NoMove.NOTHING_LEGAL
+                if isinstance(prompt, RedeploymentRequest)
+                else NoMoveReason.NOTHING_LEGAL
             )
-        if isinstance(prompt, OrderPrompt) and situation.game.book.schedule.is_scored:
+        if isinstance(prompt, MiniatureOrderRequest) and situation.game.book.schedule.is_scored:
             return self._plan_an_activation(situation, prompt, trace)
         kinds, seat, random = self._weigh_kinds(situation, prompt), prompt.seat, situation.random
         while any(kinds.shares):
@@ -68,21 +75,26 @@ class Tactician:
                 if trace is not None:
                     trace.append((kinds, drawn))
                 had_a_move = any(self.legal_kinds(situation, prompt, kinds))
-                return NoMove.PASSED if had_a_move else NoMove.NOTHING_LEGAL
+                return NoMoveReason.PASSED if had_a_move else NoMoveReason.NOTHING_LEGAL
             if trace is None and isinstance(finder, LegalMoveFinder) and _can_wait_for_the_roll(finder):
                 if legal := finder.find_one(situation.game.state.things, seat, random, situation.state_cache):
-                    return LazyMoveChoice(finder, partial(self._draw_arguments, situation, finder, legal))
+                    return MoveWithLazyArguments(
+                        finder, partial(self._draw_arguments, situation, finder, legal)
+                    )
             elif (targets := self._weigh_targets(situation, prompt, finder)).options:
                 option = targets.options[target := targets.draw(random)]
                 if trace is not None:
                     trace += (kinds, drawn), (targets, target)
-                return option if isinstance(option, MiniatureOrder) else MoveChoice(finder, option)
+                return option if isinstance(option, MiniatureOrder) else ChosenMove(finder, option)
             kinds.shares[drawn] = 0
         return decision_without_a_target(situation, prompt)
 
     def legal_kinds(
-        self, situation: BotSituation, prompt: Prompt, kinds: ChoiceDistribution[ChoiceFinder | None]
-    ) -> Iterator[ChoiceFinder]:
+        self,
+        situation: BotDecisionContext,
+        prompt: DecisionRequest,
+        kinds: ChoiceDistribution[LegalChoiceFinder | None],
+    ) -> Iterator[LegalChoiceFinder]:
         """Yield the kinds of move that have a legal move, and set the share of each other kind to 0."""
         for index, finder in enumerate(kinds.options):
             if finder and kinds.shares[index]:
@@ -92,13 +104,13 @@ class Tactician:
                     kinds.shares[index] = 0
 
     def _weigh_kinds(
-        self, situation: BotSituation, prompt: Prompt
-    ) -> ChoiceDistribution[ChoiceFinder | None]:
+        self, situation: BotDecisionContext, prompt: DecisionRequest
+    ) -> ChoiceDistribution[LegalChoiceFinder | None]:
         """Return the kinds of move, with None for a pass.
 
         It is cached, so kinds found illegal stay ruled out.
         """
-        kinds: ChoiceDistribution[ChoiceFinder | None] | None = situation.state_cache.get((self, prompt))
+        kinds: ChoiceDistribution[LegalChoiceFinder | None] | None = situation.state_cache.get((self, prompt))
         if kinds is None:
             finders = prompt.finders
             if len(finders) < _FEW_KINDS:  # these are often all closed, and then nothing needs to be observed
@@ -110,14 +122,14 @@ class Tactician:
         return kinds
 
     def _weigh_targets(
-        self, situation: BotSituation, prompt: Prompt, finder: ChoiceFinder
+        self, situation: BotDecisionContext, prompt: DecisionRequest, finder: LegalChoiceFinder
     ) -> ChoiceDistribution[Any]:
         if isinstance(finder, LegalMoveFinder):
             return weigh_move_targets(self.policy, situation, prompt.seat, finder)
-        assert isinstance(finder, LegalOrderFinder) and isinstance(prompt, OrderPrompt)
+        assert isinstance(finder, LegalOrderFinder) and isinstance(prompt, MiniatureOrderRequest)
         return weigh_order_targets(self.policy, situation, prompt, finder)
 
-    def _draw_arguments(self, situation: BotSituation, finder: LegalMoveFinder, legal: Args) -> Args:
+    def _draw_arguments(self, situation: BotDecisionContext, finder: LegalMoveFinder, legal: Args) -> Args:
         """Draw a move's arguments, given one set that is known to be legal.
 
         A search gives up at a fact that is unanswered, so a second one may find nothing. Then that set is
@@ -127,21 +139,25 @@ class Tactician:
         return targets.options[targets.draw(situation.random)] if targets.options else legal
 
     def _plan_an_activation(
-        self, situation: BotSituation, prompt: OrderPrompt, trace: ChoiceTrace | None
+        self, situation: BotDecisionContext, prompt: MiniatureOrderRequest, trace: ChoiceTrace | None
     ) -> Decision:
-        values: TurnValues | None = situation.phase_cache.get((self, prompt.seat))
+        values: TurnVpEstimates | None = situation.phase_cache.get((self, prompt.seat))
         if values is None:
             estimates = self.policy.vp_estimates(self.policy.observe(situation, prompt.seat))
-            values = situation.phase_cache[self, prompt.seat] = TurnValues(situation, prompt, estimates)
+            values = situation.phase_cache[self, prompt.seat] = TurnVpEstimates(situation, prompt, estimates)
         miniature = next_to_activate(situation.game.state.things, values, situation.random)
         orders = self._weigh_plans(situation, prompt, values, miniature)
         drawn = orders.draw(situation.random)
         if trace is not None:
             trace.append((orders, drawn))
-        return orders.options[drawn] or HoldPosition(miniature)
+        return orders.options[drawn] or HoldPositionDecision(miniature)
 
     def _weigh_plans(
-        self, situation: BotSituation, prompt: OrderPrompt, values: TurnValues, miniature: PieceId
+        self,
+        situation: BotDecisionContext,
+        prompt: MiniatureOrderRequest,
+        values: TurnVpEstimates,
+        miniature: PieceId,
     ) -> ChoiceDistribution[MiniatureOrder | None]:
         """Return the orders that are worth considering for a miniature.
 
@@ -168,9 +184,9 @@ def _can_wait_for_the_roll(finder: LegalMoveFinder) -> bool:
     return bool(finder.odds_of_any_effect) and finder.move.action != "play"
 
 
-def _deployment(situation: BotSituation, seat: Seat) -> Decision:
+def _deployment(situation: BotDecisionContext, seat: Seat) -> Decision:
     """Move a side's miniatures forward in their zones. With no VP to race for, they stay where they are."""
     game, table = situation.game, situation.rules.table
     if table and game.book.schedule.is_scored and (commands := redeployment(table, game.state.things, seat)):
-        return Redeployment(seat, tuple(commands))
-    return NoMove.NOTHING_LEGAL
+        return RedeploymentDecision(seat, tuple(commands))
+    return NoMoveReason.NOTHING_LEGAL

@@ -16,13 +16,26 @@ from math import inf
 from operator import add, attrgetter, itemgetter
 from typing import NamedTuple, TypeAlias, TypeVar
 
-from gm_assist.autoplay.choices import BotSituation, Decision, HoldPosition, NoMove, OrderPrompt, Prompt
-from gm_assist.autoplay.legal_moves import ChoiceFinder, LegalMoveFinder, MoveChoice, RandomSource
-from gm_assist.autoplay.orders import AreaDestination, Destination, LegalOrderFinder, MiniatureOrder, OrderId
-from gm_assist.bots.learned.descriptions import ArgumentDescriber, describe_target, order_priors
+from gm_assist.autoplay.choices import (
+    BotDecisionContext,
+    Decision,
+    DecisionRequest,
+    HoldPositionDecision,
+    MiniatureOrderRequest,
+    NoMoveReason,
+)
+from gm_assist.autoplay.legal_moves import ChosenMove, LegalChoiceFinder, LegalMoveFinder, RandomSource
+from gm_assist.autoplay.orders import (
+    Destination,
+    LegalOrderFinder,
+    MiniatureOrder,
+    OrderId,
+    WalkDestinationInArea,
+)
+from gm_assist.bots.learned.descriptions import MoveArgumentFeaturizer, describe_target, order_priors
 from gm_assist.bots.learned.policy import ChoiceDistribution, LearnedPolicy, without_the_hopeless
 from gm_assist.mechanics.battlefield.geometry import Point
-from gm_assist.mechanics.battlefield.ground import Ground
+from gm_assist.mechanics.battlefield.ground import BattlefieldGround
 from gm_assist.mechanics.miniatures.activation import activation_allowance
 from gm_assist.mechanics.miniatures.store import STANDING, acting, can_act
 from gm_assist.scenario.field_store import Args, FieldStore, GameObjectFields, PieceId, Seat
@@ -55,7 +68,9 @@ _Item = TypeVar("_Item")
 # A random bot, and the candidates of a planner
 
 
-def pick_target(situation: BotSituation, prompt: Prompt, finder: ChoiceFinder) -> MoveChoice | None:
+def pick_target(
+    situation: BotDecisionContext, prompt: DecisionRequest, finder: LegalChoiceFinder
+) -> ChosenMove | None:
     """Return a random bot's move or order of one kind, or None if it has none.
 
     Any legal target of a move is as likely as another. An order goes to the nearest target, more or less.
@@ -63,24 +78,24 @@ def pick_target(situation: BotSituation, prompt: Prompt, finder: ChoiceFinder) -
     things = situation.game.state.things
     if isinstance(finder, LegalMoveFinder):
         args = finder.find_one(things, prompt.seat, situation.random, situation.state_cache)
-        return MoveChoice(finder, args) if args else None
-    assert isinstance(finder, LegalOrderFinder) and isinstance(prompt, OrderPrompt)
+        return ChosenMove(finder, args) if args else None
+    assert isinstance(finder, LegalOrderFinder) and isinstance(prompt, MiniatureOrderRequest)
     activating = _miniature_in_hand(situation, finder, prompt.seat)
     return next(_orders_nearest_first(things, finder, activating, prompt.ruled_out, situation.random), None)
 
 
-def shortlist_targets(situation: BotSituation, prompt: Prompt, most: int) -> list[MoveChoice]:
+def shortlist_targets(situation: BotDecisionContext, prompt: DecisionRequest, most: int) -> list[ChosenMove]:
     """Return up to `most` moves or orders that a random bot might make, spread over kinds and miniatures."""
-    things, random, kinds = situation.game.state.things, situation.random, list[Sequence[MoveChoice]]()
+    things, random, kinds = situation.game.state.things, situation.random, list[Sequence[ChosenMove]]()
     for finder in prompt.finders:
         if isinstance(finder, LegalMoveFinder):
             kinds.append(
-                [MoveChoice(finder, args) for args in finder.find(things, prompt.seat, most, random)]
+                [ChosenMove(finder, args) for args in finder.find(things, prompt.seat, most, random)]
             )
-        elif isinstance(finder, LegalOrderFinder) and isinstance(prompt, OrderPrompt):
+        elif isinstance(finder, LegalOrderFinder) and isinstance(prompt, MiniatureOrderRequest):
             by_miniature = []
             for miniature in sorted(can_act(things, prompt.seat), key=lambda _: random())[:most]:
-                activating = _ActivatingMiniature(
+                activating = _MiniatureAwaitingOrder(
                     miniature, *activation_allowance(finder.table, things, miniature)
                 )
                 orders = _orders_nearest_first(things, finder, activating, prompt.ruled_out, random)
@@ -89,15 +104,19 @@ def shortlist_targets(situation: BotSituation, prompt: Prompt, most: int) -> lis
     return _take_in_turn(kinds, most)
 
 
-def decision_without_a_target(situation: BotSituation, prompt: Prompt) -> Decision:
+def decision_without_a_target(situation: BotDecisionContext, prompt: DecisionRequest) -> Decision:
     """Return the decision of a bot that found no move: the miniature that it had in hand, if any, holds."""
-    in_hand = situation.state_cache.get(_ActivatingMiniature) if isinstance(prompt, OrderPrompt) else None
+    in_hand = (
+        situation.state_cache.get(_MiniatureAwaitingOrder)
+        if isinstance(prompt, MiniatureOrderRequest)
+        else None
+    )
     if in_hand is None or acting(situation.game.state.things):
-        return NoMove.NOTHING_LEGAL
-    return HoldPosition(in_hand.id)
+        return NoMoveReason.NOTHING_LEGAL
+    return HoldPositionDecision(in_hand.id)
 
 
-class _ActivatingMiniature(NamedTuple):
+class _MiniatureAwaitingOrder(NamedTuple):
     """The miniature that a bot is finding an order for, with what is left of its activation."""
 
     id: PieceId
@@ -105,22 +124,24 @@ class _ActivatingMiniature(NamedTuple):
     done_once: tuple[int, ...]
 
 
-def _miniature_in_hand(situation: BotSituation, finder: LegalOrderFinder, seat: Seat) -> _ActivatingMiniature:
+def _miniature_in_hand(
+    situation: BotDecisionContext, finder: LegalOrderFinder, seat: Seat
+) -> _MiniatureAwaitingOrder:
     """Return any one of a player's miniatures that can act. It stays the same until the game changes."""
-    in_hand: _ActivatingMiniature | None = situation.state_cache.get(_ActivatingMiniature)
+    in_hand: _MiniatureAwaitingOrder | None = situation.state_cache.get(_MiniatureAwaitingOrder)
     if in_hand is None:
         things = situation.game.state.things
         able = can_act(things, seat)
         miniature = able[int(situation.random() * len(able))]
-        in_hand = _ActivatingMiniature(miniature, *activation_allowance(finder.table, things, miniature))
-        situation.state_cache[_ActivatingMiniature] = in_hand
+        in_hand = _MiniatureAwaitingOrder(miniature, *activation_allowance(finder.table, things, miniature))
+        situation.state_cache[_MiniatureAwaitingOrder] = in_hand
     return in_hand
 
 
 def _orders_nearest_first(
     things: FieldStore,
     finder: LegalOrderFinder,
-    activating: _ActivatingMiniature,
+    activating: _MiniatureAwaitingOrder,
     ruled_out: frozenset[OrderId],
     random: RandomSource,
 ) -> Iterator[MiniatureOrder]:
@@ -159,7 +180,7 @@ def _without_crowded_areas(
     is_at_area, within = finder.table.ground(things).is_at_area, finder.rule.range_of(figure)
     friends, open_places = [things[friend]["at"] for friend in STANDING.of(things[figure["owner"]])], []
     for inches, place in places:
-        if isinstance(place, AreaDestination) and place.area:
+        if isinstance(place, WalkDestinationInArea) and place.area:
             area = finder.table.areas[place.area]
             crowd = sum([is_at_area(point, area, within) for point in friends])
             if not inches and crowd <= most:
@@ -179,7 +200,7 @@ def _take_in_turn(groups: Sequence[Sequence[_Item]], most: int) -> list[_Item]:
 
 
 def weigh_move_targets(
-    policy: LearnedPolicy, situation: BotSituation, seat: Seat, finder: LegalMoveFinder
+    policy: LearnedPolicy, situation: BotDecisionContext, seat: Seat, finder: LegalMoveFinder
 ) -> ChoiceDistribution[Args]:
     """Return the legal arguments for one kind of move, each with the probability that a
     tactician picks it.
@@ -195,14 +216,17 @@ def weigh_move_targets(
             observation = policy.observe(situation, seat)
             if priors := policy.argument_priors(situation, observation, finder, options):
                 options, priors = without_the_hopeless(options, priors)
-            descriptions = ArgumentDescriber(observation, finder).describe_all(options)
+            descriptions = MoveArgumentFeaturizer(observation, finder).describe_all(options)
             found = policy.weights_for(observation.role).distribution(options, descriptions, priors)
         situation.state_cache[finder, seat] = found
     return found
 
 
 def weigh_order_targets(
-    policy: LearnedPolicy, situation: BotSituation, prompt: OrderPrompt, finder: LegalOrderFinder
+    policy: LearnedPolicy,
+    situation: BotDecisionContext,
+    prompt: MiniatureOrderRequest,
+    finder: LegalOrderFinder,
 ) -> ChoiceDistribution[MiniatureOrder]:
     """Return one kind of order at its nearest few targets, each with the probability that a
     tactician picks it.
@@ -244,7 +268,7 @@ EnemyTarget: TypeAlias = tuple[float, Point, PieceId]
 
 def best_enemies(
     things: FieldStore,
-    ground: Ground,
+    ground: BattlefieldGround,
     attacker: PieceId,
     sides: Sequence[Seat],
     worth_of_attacking: Callable[[PieceId], float],

@@ -22,9 +22,9 @@ from gm_assist.scenario.loading.json_text import ParsedJsonFile
 from gm_assist.scenario.loading.validation import ValidationResult, validate
 from gm_assist.scenario.problems import (
     WHOLE_FILE,
-    ProblemCollector,
-    ScenarioProblem,
-    TooManyProblemsToReport,
+    ScenarioDiagnostic,
+    ScenarioDiagnosticCollector,
+    TooManyDiagnosticsError,
     child_path,
     with_exact_paths,
 )
@@ -62,7 +62,7 @@ def _compiled(
     compiling.
     """
     scenario, faults, guessed_places = validated
-    problems, book = ProblemCollector(), None
+    problems, book = ScenarioDiagnosticCollector(), None
     problems.broken_names.update(
         step for place in guessed_places for step in place[-2:] if isinstance(step, str)
     )
@@ -73,7 +73,7 @@ def _compiled(
         book = compile_rulebook(document, scenario, BUILT_INS, mechanics, problems) if scenario else None
         if book and tries_out:
             try_out(book, mechanics, problems, playable=not (problems.found or guessed_places))
-    except TooManyProblemsToReport:
+    except TooManyDiagnosticsError:
         cut_short = True
     found = problems.found + ([] if trusted else problems.cautions)
     if book is None or faults or found:
@@ -153,7 +153,7 @@ def compile_whole(text: ParsedJsonFile) -> tuple[Rulebook, AssembledScenario]:
         book.notices.append(f"{text.source}: {READ_AS_WINDOWS}.")
     for notice in _hidden_by_a_files_name(whole):
         book.notices.append(f"{notice}.")
-        book.vocabulary.problems.warnings.append(ScenarioProblem("", notice, None))
+        book.vocabulary.problems.warnings.append(ScenarioDiagnostic("", notice, None))
     book.sources = [file.name for file in whole.files]
     return book, whole
 

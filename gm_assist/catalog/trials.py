@@ -23,13 +23,17 @@ from gm_assist.scenario.expressions.scope import ExpressionScope
 from gm_assist.scenario.expressions.types import ValueType
 from gm_assist.scenario.field_store import GAME
 from gm_assist.scenario.limits import COSTLIEST_COMMAND, LONGEST_LIST
-from gm_assist.scenario.problems import ProblemCollector, ScenarioMistake
+from gm_assist.scenario.problems import ScenarioCompileError, ScenarioDiagnosticCollector
 from gm_assist.scenario.schema.phases import PhaseSpec
 from gm_assist.text import quoted
 
 
 def try_out(
-    book: Rulebook, mechanics: Sequence[MechanicPlugin], problems: ProblemCollector, *, playable: bool
+    book: Rulebook,
+    mechanics: Sequence[MechanicPlugin],
+    problems: ScenarioDiagnosticCollector,
+    *,
+    playable: bool,
 ) -> None:
     """Record the faults that trying a scenario shows, such as a phase that can never be reached.
 
@@ -60,7 +64,7 @@ def try_out(
                     barrier = _why_impassable(book, spec, stage)
 
 
-def _check_openings(book: Rulebook, problems: ProblemCollector) -> None:
+def _check_openings(book: Rulebook, problems: ScenarioDiagnosticCollector) -> None:
     """Record a fault if a game cannot begin with some number of players or some choice of options."""
     seats, effort = book.scenario.players, TRIAL_EFFORT
     for options, players in product(list(islice(option_settings(book), 20)), range(seats.min, seats.max + 1)):
@@ -88,7 +92,7 @@ def _why_impassable(book: Rulebook, spec: PhaseSpec, stage: str) -> str | None:
 
 def _compiled(book: Rulebook, source: str) -> CompiledExpression | None:
     """Compile an expression that uses no arguments, or return None if it has a mistake."""
-    with suppress(ScenarioMistake):
+    with suppress(ScenarioCompileError):
         return book.vocabulary.compile.expression(source, ExpressionScope())
     return None
 

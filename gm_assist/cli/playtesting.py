@@ -27,7 +27,7 @@ from gm_assist.text import printable
 
 if TYPE_CHECKING:  # the playtester is slow to import, so it is imported only by a command that uses it
     from gm_assist.playtest.experiment import PlaytestExperiment
-    from gm_assist.playtest.outcomes import GameOutcome
+    from gm_assist.playtest.outcomes import SimulatedGameOutcome
     from gm_assist.playtest.simulator import GameSimulator
 
 Item = TypeVar("Item")
@@ -122,7 +122,7 @@ def simulate(as_json: bool, csv_path: Path | None, save: int | None, **flags: An
 
     Ctrl+C gives the results so far.
     """
-    from gm_assist.playtest.processes import WorkerDied
+    from gm_assist.playtest.processes import WorkerDiedError
 
     if save and (csv_path or as_json):
         raise click.UsageError(
@@ -138,7 +138,7 @@ def simulate(as_json: bool, csv_path: Path | None, save: int | None, **flags: An
             write_row = _csv_row_writer(stack.enter_context(open_csv(csv_path)), experiment)
             try:
                 _play_and_report(experiment, as_json, on_outcome=write_row)
-            except WorkerDied:
+            except WorkerDiedError:
                 if experiment.games_played:
                     stack.close()  # which writes the rows so far, as an error would not
                 raise
@@ -223,14 +223,17 @@ def _study_or_sweep(as_json: bool, html: Path | None, save: str | None, **flags:
 def _experiment_from_flags(
     scenario: str, jobs: int | None, variant: tuple[str, ...] | None = None, **flags: Any
 ) -> "PlaytestExperiment":
-    """Return the experiment that a command's flags ask for. The `flags` are fields of `ExperimentPlan`."""
-    from gm_assist.playtest.plan import ExperimentPlan
+    """Return the experiment that a command's flags ask for.
+
+    The `flags` are fields of `ExperimentUserChoices`.
+    """
+    from gm_assist.playtest.plan import ExperimentUserChoices
     from gm_assist.playtest.presets import create_experiment
 
     library, folders = load_library(), click.get_current_context().meta.get("folders", [])
     book, plan = (
         find_scenario(library, scenario),
-        ExperimentPlan(scenario, folders=tuple(map(str, folders)), **flags),
+        ExperimentUserChoices(scenario, folders=tuple(map(str, folders)), **flags),
     )
     return create_experiment(book, plan if variant is None else plan.compared_with(variant, library), jobs)
 
@@ -242,10 +245,10 @@ def _play_and_report(
     experiment: "PlaytestExperiment",
     as_json: bool,
     html: Path | None = None,
-    on_outcome: "Callable[[GameOutcome], object] | None" = None,
+    on_outcome: "Callable[[SimulatedGameOutcome], object] | None" = None,
 ) -> None:
     """Play the games and then report them. After Ctrl+C or a worker's death, report those that are done."""
-    from gm_assist.playtest.processes import WorkerDied
+    from gm_assist.playtest.processes import WorkerDiedError
 
     show_progress = _show_status_line if experiment.plan.has_findings else _show_progress_bar
     try:
@@ -253,7 +256,7 @@ def _play_and_report(
             show_training(experiment.train())
             with ending_workers(experiment.play(on_outcome)) as games_played:
                 show_progress(experiment, games_played)
-    except WorkerDied:
+    except WorkerDiedError:
         experiment.stop = True
         if experiment.games_played:
             _print_report(experiment, as_json, html)
@@ -363,13 +366,15 @@ def _check_page_can_be_written(page: Path, scenario: Path) -> None:
         check_harmless(page, scenario)
 
 
-def _csv_row_writer(file: TextIO, experiment: "PlaytestExperiment") -> "Callable[[GameOutcome], None]":
+def _csv_row_writer(
+    file: TextIO, experiment: "PlaytestExperiment"
+) -> "Callable[[SimulatedGameOutcome], None]":
     """Write the header of a simulation's CSV, and return the function that writes one game's row."""
     writer, seats = csv.writer(file), range(1, experiment.described_setup.players + 1)
     seat_columns = (f"{name}_{seat}" for seat in seats for name in ("role", "vp", "won"))
     writer.writerow(["game", "last_turn", "ending", "decisions", *seat_columns])
 
-    def write_row(game: "GameOutcome") -> None:
+    def write_row(game: "SimulatedGameOutcome") -> None:
         row = [game.number, game.turn, as_text(experiment.fill_in_options(game.ending)), game.decisions]
         for seat in seats:
             row += [game.roles[seat - 1], game.vp[seat - 1], int(seat in game.winners)]

@@ -13,7 +13,7 @@ import click
 
 from gm_assist.cli.scenario_options import find_scenario, load_library, with_scenarios
 from gm_assist.crash import crash_message
-from gm_assist.errors import DamagedSave, GmError, InvalidInput, SaveError
+from gm_assist.errors import DamagedSaveError, GmError, InvalidInput, SaveError
 from gm_assist.text import printable, quoted
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ def _with_role_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-class _RoleSetOptions(NamedTuple):
+class _DealCommandRoleOptions(NamedTuple):
     """The values of the `deal` command's options for typed roles and stored sets of roles."""
 
     roles: str | None
@@ -102,7 +102,7 @@ class _RoleSetOptions(NamedTuple):
         return None
 
 
-def _list_or_forget_sets(flags: _RoleSetOptions, words: tuple[str, ...]) -> None:
+def _list_or_forget_sets(flags: _DealCommandRoleOptions, words: tuple[str, ...]) -> None:
     """Carry out `--forget` and `--sets`, which take no players or roles."""
     from gm_assist.session.role_sets import forget_set, kept_sets
 
@@ -118,11 +118,11 @@ def _list_or_forget_sets(flags: _RoleSetOptions, words: tuple[str, ...]) -> None
 
 def _keep_role_set(name: str, roles: "RoleSet") -> None:
     """Store a set of roles under a name, and print what was stored."""
-    from gm_assist.session.role_sets import RoleSetNameTaken, keep_set
+    from gm_assist.session.role_sets import RoleSetNameTakenError, keep_set
 
     try:
         keep_set(name, roles)
-    except RoleSetNameTaken as taken:
+    except RoleSetNameTakenError as taken:
         raise InvalidInput(f"{taken}\nChoose another name, or --forget that one first.") from None
     click.echo(printable(f"Kept {quoted(name)}: {roles.described()}"))
 
@@ -185,7 +185,7 @@ def deal(words: tuple[str, ...], **given: Any) -> None:
     \b
       gm-assist deal --roles "2 Wolf, Seer, Villager..." Ann Bob Cy Dee Eve
     """
-    flags = _RoleSetOptions(**given)
+    flags = _DealCommandRoleOptions(**given)
     if flags.deals_nothing:
         return _list_or_forget_sets(flags, words)
     roles = flags.role_set()
@@ -235,7 +235,7 @@ def resume(file: Path | None) -> None:
             need_terminal()
         with _without_garbage_collection():
             journal = open_saved(path)
-    except DamagedSave as error:
+    except DamagedSaveError as error:
         if not _has_terminal():
             raise SaveError(f"{error} In a terminal, this command offers a copy of that much.") from None
         open_app(load_library(), damaged=path)

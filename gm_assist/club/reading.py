@@ -7,8 +7,8 @@ from gm_assist.engine.views.outcome import placings, who_drew
 from gm_assist.engine.views.view import View
 from gm_assist.errors import RuleEvaluationError
 from gm_assist.journal.restoring import time_of_ending
-from gm_assist.journal.saves import SavedGameSummary, SaveFileVersion
-from gm_assist.mechanics.playtest_model.schema import PlaytestKey
+from gm_assist.journal.saves import SavedGameSummary, SaveFileCopy
+from gm_assist.mechanics.playtest_model.schema import PlaytestSchemaMixin
 from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.just_deal import is_any_roles
@@ -24,7 +24,7 @@ def date_of(summary: SavedGameSummary) -> datetime:
         return summary.played
 
 
-def entry_of(save: SaveFileVersion, summary: SavedGameSummary, *, latest: bool = True) -> SavedGameEntry:
+def entry_of(save: SaveFileCopy, summary: SavedGameSummary, *, latest: bool = True) -> SavedGameEntry:
     """Make the index's entry for one save file. If the game cannot be restored, the entry has no players."""
     entry = SavedGameEntry(save.path.name, save.played, save.game, latest)
     if (view := summary.view) is None:
@@ -83,7 +83,7 @@ def _players(view: View) -> tuple[PlayerResult, ...]:
 
 def _role_field(view: View) -> CompiledField | None:
     """Return the player's field that holds their role, which is the one that playtests report wins by."""
-    model = PlaytestKey.of(view.book.scenario).playtest
+    model = PlaytestSchemaMixin.of(view.book.scenario).playtest
     return view.book.field_rules.fields["player"].get((model and model.roles) or "role")
 
 

@@ -12,7 +12,7 @@ from gm_assist.text import as_seen, counted
 
 
 @dataclass(slots=True)
-class ResultTotals:
+class WinDrawLossTotals:
     """The wins, draws, losses and victory points of one player or one role, added up over many games."""
 
     wins: int = 0
@@ -65,8 +65,8 @@ class Standings:
         """The names of the damaged saves, which may hold results that are missing from the standings."""
         self.titles = {game.scenario: game.title for game in reversed(self.games)}
         players, roles = (
-            defaultdict[str, ResultTotals](ResultTotals),
-            defaultdict[tuple[str, str | None], ResultTotals](ResultTotals),
+            defaultdict[str, WinDrawLossTotals](WinDrawLossTotals),
+            defaultdict[tuple[str, str | None], WinDrawLossTotals](WinDrawLossTotals),
         )
         for game in self.games:
             for player in game.people:

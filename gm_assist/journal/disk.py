@@ -8,7 +8,7 @@ import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from gm_assist.errors import SaveError, SaveInUse
+from gm_assist.errors import SaveError, SaveInUseError
 from gm_assist.files import sync_file, sync_folder
 
 if sys.platform != "win32":
@@ -19,7 +19,7 @@ _PAUSES = (0.01, 0.03, 0.06)
 """The seconds to wait between tries at a save's lock, which `is_open` may be holding for an instant."""
 
 
-class LockedFile:
+class LockedSaveFile:
     """An open and locked save file, with a copy in memory of its contents. Disk trouble raises `OSError`."""
 
     def __init__(self, path: Path, *, create: bool = False) -> None:
@@ -143,12 +143,12 @@ def delete_unless_open(path: Path) -> None:
 
 
 def _lock(file: int, path: Path, held: ExitStack) -> None:
-    """Lock a save until `held` is closed, or raise `SaveInUse` if another gm-assist has it open."""
+    """Lock a save until `held` is closed, or raise `SaveInUseError` if another gm-assist has it open."""
     for pause in (*_PAUSES, 0):
         if _try_to_lock(file, path, held):
             return
         time.sleep(pause)
-    raise SaveInUse(f"{path} is open in another gm-assist. Close it there first.")
+    raise SaveInUseError(f"{path} is open in another gm-assist. Close it there first.")
 
 
 def _try_to_lock(file: int, path: Path, held: ExitStack) -> bool:
@@ -180,9 +180,9 @@ def unused_path(path: Path, tag: str, suffix: str) -> Path:
     return free
 
 
-def write_beside(path: Path, tag: str, suffix: str, data: bytes) -> LockedFile:
+def write_beside(path: Path, tag: str, suffix: str, data: bytes) -> LockedSaveFile:
     """Write data to a new file beside `path`, and return that file open and locked."""
-    file = LockedFile(unused_path(path, tag, suffix), create=True)
+    file = LockedSaveFile(unused_path(path, tag, suffix), create=True)
     file.replace(data)
     return file
 

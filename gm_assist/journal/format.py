@@ -11,28 +11,28 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 from gm_assist import __version__
-from gm_assist.engine.model.events import GameEvent, LineLogged, PointsScored
+from gm_assist.engine.model.events import GameEvent, LineLoggedEvent, PointsScoredEvent
 from gm_assist.engine.model.records import (
     AutoRollModeChanged,
-    BotsSeated,
+    BotSeatsChanged,
     ClockTimeElapsed,
     DealOnlyModeChanged,
-    GameOpening,
+    GameStartRecord,
     HashedPin,
-    NoticeOnlyRecord,
     PhoneTokenChanged,
     PinChanged,
+    PublicNoticeRecord,
     Record,
     RecordedMove,
     RedoRecord,
     SecretsViewedRecord,
     SettingChange,
-    SettingRecord,
+    SettingChangeRecord,
     SoloModeChanged,
     UndoableStep,
     UndoRecord,
 )
-from gm_assist.engine.model.state import LedgerLine
+from gm_assist.engine.model.state import StoredVpLedgerLine
 from gm_assist.engine.model.viewers import viewer_numbered
 from gm_assist.engine.run.game import Game
 from gm_assist.scenario.field_store import Seat
@@ -57,9 +57,9 @@ def as_tuples(value: Any) -> Any:
 
 def encode_event(event: GameEvent) -> list[object]:
     """Encode an event as a JSON list of its tag followed by its fields in order."""
-    if isinstance(event, PointsScored):
+    if isinstance(event, PointsScoredEvent):
         return [event.tag, *event.line]
-    if isinstance(event, LineLogged):
+    if isinstance(event, LineLoggedEvent):
         return [event.tag, event.audience, event.phrase]
     assert dataclasses.is_dataclass(event)
     return [event.tag, *(getattr(event, field.name) for field in dataclasses.fields(event))]
@@ -70,12 +70,16 @@ def decode_event(encoded: list[Any], kinds: EventKinds) -> GameEvent:
     tag, *values = encoded
     if list in map(type, values):
         values = as_tuples(values)
-    return PointsScored(LedgerLine(*values)) if tag == PointsScored.tag else kinds[tag](*values)
+    return (
+        PointsScoredEvent(StoredVpLedgerLine(*values))
+        if tag == PointsScoredEvent.tag
+        else kinds[tag](*values)
+    )
 
 
 def _encode_events(events: Sequence[GameEvent]) -> dict[str, object]:
     """Encode a list of events. The kinds of log lines get a key of their own, which older releases ignore."""
-    line_kinds = [event.kind for event in events if isinstance(event, LineLogged)]
+    line_kinds = [event.kind for event in events if isinstance(event, LineLoggedEvent)]
     return {"events": list(map(encode_event, events)), **({"line_kinds": line_kinds} if line_kinds else {})}
 
 
@@ -83,7 +87,7 @@ def _decode_events(content: dict[str, Any], kinds: EventKinds) -> tuple[GameEven
     """Decode the events of a move or of the header, and give each log line its kind if that was saved."""
     events = tuple([decode_event(event, kinds) for event in content["events"]])
     if "line_kinds" in content:
-        lines = [event for event in events if isinstance(event, LineLogged)]
+        lines = [event for event in events if isinstance(event, LineLoggedEvent)]
         for line, kind in zip(lines, content["line_kinds"], strict=True):
             line.kind = kind
     return events
@@ -92,7 +96,7 @@ def _decode_events(content: dict[str, Any], kinds: EventKinds) -> tuple[GameEven
 def encode_setting(change: SettingChange) -> tuple[str, object]:
     """Encode a change of setting, such as a new PIN, as the name and the value that a save stores."""
     match change:
-        case BotsSeated(bots):
+        case BotSeatsChanged(bots):
             return "bots", bots
         case SoloModeChanged(on) | DealOnlyModeChanged(on) | AutoRollModeChanged(on):
             return next(name for name, kind in _SWITCHES.items() if isinstance(change, kind)), on
@@ -102,7 +106,7 @@ def encode_setting(change: SettingChange) -> tuple[str, object]:
             return f"token {seat}", token
         case ClockTimeElapsed(turn, seconds):
             return "clock" if turn is None else f"clock {turn}", seconds
-        case NoticeOnlyRecord(what, detail):
+        case PublicNoticeRecord(what, detail):
             return what, detail
 
 
@@ -112,7 +116,7 @@ def decode_setting(name: str, value: Any) -> SettingChange:
         return _SWITCHES[name](bool(value))
     match name.split():
         case ["bots"]:
-            return BotsSeated(value)
+            return BotSeatsChanged(value)
         case ["pin", viewer]:
             return PinChanged(viewer_numbered(int(viewer)), HashedPin(*value) if value else None)
         case ["token", seat]:
@@ -121,7 +125,7 @@ def decode_setting(name: str, value: Any) -> SettingChange:
             return ClockTimeElapsed(None, value)
         case ["clock", turn]:
             return ClockTimeElapsed(int(turn), value)
-    return NoticeOnlyRecord(name, value)
+    return PublicNoticeRecord(name, value)
 
 
 FORMAT = 1
@@ -177,7 +181,7 @@ def encode_record(serial: int, record: Record, now: float) -> bytes:
             content = {"redo": record.notice}
         case SecretsViewedRecord():
             content = {"look": record.viewer, "notice": record.notice}
-        case SettingRecord():
+        case SettingChangeRecord():
             content = dict(zip(("setting", "value"), encode_setting(record.change), strict=True))
             content |= {"notice": record.notice} if record.notice else {}
     return seal({"n": serial, **content, "at": round(now, 6)})
@@ -200,17 +204,17 @@ def decode_record(serial: int, line: bytes, kinds: EventKinds) -> Record:
         case {"look": viewer, "notice": notice}:
             return SecretsViewedRecord(viewer_numbered(viewer), as_tuples(notice))
         case {"setting": name, "value": value, **rest}:
-            return SettingRecord(decode_setting(name, as_tuples(value)), as_tuples(rest.get("notice")))
+            return SettingChangeRecord(decode_setting(name, as_tuples(value)), as_tuples(rest.get("notice")))
     raise ValueError("not a whole record")
 
 
-def decode_opening(header: dict[str, Any], kinds: EventKinds) -> GameOpening:
+def decode_opening(header: dict[str, Any], kinds: EventKinds) -> GameStartRecord:
     """Decode a game's opening from its save's header. Raises `ValueError` if the header is malformed."""
     match header:
         case {"format": 1, "players": int(players), "seed": str(seed), "events": list()} if (
             2 <= players <= MOST_PLAYERS
         ):
-            return GameOpening(players, int(seed), _decode_events(header, kinds))
+            return GameStartRecord(players, int(seed), _decode_events(header, kinds))
     raise ValueError("not a whole header")
 
 

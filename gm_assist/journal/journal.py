@@ -13,9 +13,9 @@ from typing import Self
 
 from gm_assist.engine.model.records import Record
 from gm_assist.engine.run.game import Game
-from gm_assist.errors import DamagedSave, SaveError
+from gm_assist.errors import DamagedSaveError, SaveError
 from gm_assist.folders import games_folder
-from gm_assist.journal.disk import LockedFile, write_beside
+from gm_assist.journal.disk import LockedSaveFile, write_beside
 from gm_assist.journal.format import encode_header, encode_record, time_of
 from gm_assist.journal.restoring import RestoredSave, read_journal, read_lines, time_of_ending
 from gm_assist.scenario.expressions.fields import OVER
@@ -26,7 +26,7 @@ from gm_assist.text import counted
 class GameJournal:
     """The save file of a game in play. Each record is written to disk before the game applies it."""
 
-    def __init__(self, file: LockedFile, game: Game, played: float) -> None:
+    def __init__(self, file: LockedSaveFile, game: Game, played: float) -> None:
         self.game = game
         self.playing = True
         """Whether the records that are saved now count as play, and so make this the most recently played
@@ -50,7 +50,7 @@ class GameJournal:
         """Start saving a new game at a path. A file that holds anything is refused, unless `replacing`."""
         now = time.time()
         with _as_save_error(f"The game cannot be saved in {path}"), ExitStack() as unless_done:
-            file = unless_done.enter_context(closing(LockedFile(path, create=True)))
+            file = unless_done.enter_context(closing(LockedSaveFile(path, create=True)))
             if file.content and not replacing:
                 raise SaveError(f"{path} already holds a game.")
             file.replace(encode_header(game, now))
@@ -171,17 +171,19 @@ def recover(path: Path) -> Path:
         return copy.path
 
 
-def _existing(path: Path) -> LockedFile:
+def _existing(path: Path) -> LockedSaveFile:
     if not os.path.lexists(path):
         raise SaveError(f"There is no saved game at {path}.")
-    return LockedFile(path)
+    return LockedSaveFile(path)
 
 
-def _restore_undamaged(file: LockedFile) -> RestoredSave:
-    """Restore the game from an open save, or raise `DamagedSave` if more than its last line is unreadable."""
+def _restore_undamaged(file: LockedSaveFile) -> RestoredSave:
+    """Restore the game from an open save, or raise `DamagedSaveError` if more than its last line is
+    unreadable.
+    """
     reading = read_lines(file.path, bytes(file.content))
     if reading.damaged:
-        raise DamagedSave(
+        raise DamagedSaveError(
             f"{file.path} is damaged at line {len(reading.sound.splitlines()) + 1}, "
             f"{counted(len(reading.rest), 'byte')} from its end. "
             f"The game is sound up to there: {counted(len(reading.game.done), 'command')}."
@@ -189,12 +191,12 @@ def _restore_undamaged(file: LockedFile) -> RestoredSave:
     return reading
 
 
-def _copy_to_new_file(old: LockedFile) -> LockedFile:
+def _copy_to_new_file(old: LockedSaveFile) -> LockedSaveFile:
     """Write a save's contents to a new file beside it, or among the saved games if its folder
     cannot be used.
     """
 
-    def write_in(folder: Path) -> LockedFile:
+    def write_in(folder: Path) -> LockedSaveFile:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         return write_beside(folder / old.path.name, "continued", old.path.suffix, bytes(old.content))
 

@@ -29,7 +29,7 @@ from gm_assist.text import counted
 _HEAD, _TAIL = 65_536, 20_000
 
 
-class SaveFileVersion(NamedTuple):
+class SaveFileCopy(NamedTuple):
     """One save file of a game. A game can have several, such as copies that a sync tool made."""
 
     path: Path
@@ -41,7 +41,7 @@ class SaveFileVersion(NamedTuple):
     """How this file compares with the game's other files, in words, or None if the game has no others."""
 
 
-def versions_by_game(paths: Iterable[Path]) -> list[list[SaveFileVersion]]:
+def versions_by_game(paths: Iterable[Path]) -> list[list[SaveFileCopy]]:
     """Group save files by game, with the most recently played game first and each game's latest
     file first.
     """
@@ -49,9 +49,9 @@ def versions_by_game(paths: Iterable[Path]) -> list[list[SaveFileVersion]]:
     return sorted(games, key=lambda versions: (versions[0].played, versions[0].path.stem), reverse=True)
 
 
-def group_by_game(saves: Iterable[SaveFileVersion]) -> list[list[SaveFileVersion]]:
+def group_by_game(saves: Iterable[SaveFileCopy]) -> list[list[SaveFileCopy]]:
     """Group save files by the game that they hold, keeping their order."""
-    games = defaultdict[str, list[SaveFileVersion]](list)
+    games = defaultdict[str, list[SaveFileCopy]](list)
     for save in saves:
         games[save.game].append(save)
     return list(games.values())
@@ -62,7 +62,7 @@ def files_in(folder: Path, suffix: str) -> list[Path]:
     return [*filter(os.path.isfile, (file for file in folder.iterdir() if file.suffix == suffix))]
 
 
-def versions_beside(path: Path) -> list[SaveFileVersion]:
+def versions_beside(path: Path) -> list[SaveFileCopy]:
     """List the files in a save's folder that hold the same game, itself included, the latest first."""
     try:
         near = files_in(path.parent, path.suffix)
@@ -72,9 +72,9 @@ def versions_beside(path: Path) -> list[SaveFileVersion]:
     return rank_versions([save for save in map(identify_save, near) if save.game == game])
 
 
-def identify_save(path: Path) -> SaveFileVersion:
+def identify_save(path: Path) -> SaveFileCopy:
     """Identify a save's game and when it was last played, by reading only the two ends of the file."""
-    unreadable = SaveFileVersion(path, 0, str(path))
+    unreadable = SaveFileCopy(path, 0, str(path))
     try:
         if not path.is_file():
             return unreadable
@@ -86,23 +86,23 @@ def identify_save(path: Path) -> SaveFileVersion:
         return unreadable
     played = time_of(tail) or next(filter(None, map(time_of, reversed([first, *tail.splitlines()]))), None)
     game = f"{len(first)}-{zlib.crc32(first):08x}"
-    return SaveFileVersion(path, played or status.st_mtime, game) if first else unreadable
+    return SaveFileCopy(path, played or status.st_mtime, game) if first else unreadable
 
 
-def rank_versions(versions: list[SaveFileVersion]) -> list[SaveFileVersion]:
+def rank_versions(versions: list[SaveFileCopy]) -> list[SaveFileCopy]:
     """Sort the save files of one game with the latest first, and describe how each compares with
     the others.
     """
     if len(versions) < 2:
         return versions
-    readings: dict[SaveFileVersion, RestoredSave] = {}
+    readings: dict[SaveFileCopy, RestoredSave] = {}
     for version in versions:
         try:
             readings[version] = read_journal(version.path)
         except GmError:
             return versions
 
-    def rank(version: SaveFileVersion) -> tuple[float, int, bool, float, int]:
+    def rank(version: SaveFileCopy) -> tuple[float, int, bool, float, int]:
         """Return a sort key that is highest for the latest file. Of two copies, the older or shorter-named
         wins.
         """
@@ -151,7 +151,7 @@ def save_new(game: Game) -> GameJournal:
     return GameJournal.create(unused_path(folder / name, "", ".jsonl"), game)
 
 
-def saved_games() -> list[SaveFileVersion]:
+def saved_games() -> list[SaveFileCopy]:
     """List the saved games, the most recently played first, with the versions of one game together.
 
     Folders, pipes and links that lead nowhere hold no game, and are left out.
@@ -164,7 +164,7 @@ def saved_games() -> list[SaveFileVersion]:
         return []
 
 
-def not_in_play(saves: Iterable[SaveFileVersion]) -> Iterator[SaveFileVersion]:
+def not_in_play(saves: Iterable[SaveFileCopy]) -> Iterator[SaveFileCopy]:
     """Yield the saves whose game is not open in any gm-assist, through that file or another version."""
     for _, group in groupby(saves, lambda save: save.game):
         versions = list(group)
@@ -250,7 +250,7 @@ class SavedGameSummary:
         return View(self.game, TABLE) if self.game else None
 
 
-def summarise(save: SaveFileVersion) -> SavedGameSummary:
+def summarise(save: SaveFileCopy) -> SavedGameSummary:
     """Restore a save's game for a list of saved games. A file that cannot be opened is marked as damaged."""
     played = datetime.fromtimestamp(save.played)
     try:

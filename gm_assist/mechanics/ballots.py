@@ -15,9 +15,9 @@ from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.compile.rulebook import MechanicPlugin
 from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.state import with_values
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.registry import MechanicRegistry
+from gm_assist.engine.rules.registry import MechanicContributions
 from gm_assist.engine.run.field_updates import clear_marks, store_within_limits
 from gm_assist.scenario.expressions.compiler import parse
 from gm_assist.scenario.expressions.fields import CompiledField
@@ -26,10 +26,10 @@ from gm_assist.scenario.expressions.types import ValueType, require_type
 from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import DEALT, GAME, Args, Evaluator, FieldStore, FieldValue, Seat
 from gm_assist.scenario.outline import each_player
-from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.problems import ScenarioCompileError
 from gm_assist.scenario.schema.actions import ActionSpec, EffectStepSpec
 from gm_assist.scenario.schema.base import (
-    MechanicKeys,
+    BaseMechanicSchemaMixin,
     Names,
     ScenarioFileModel,
     Source,
@@ -60,7 +60,7 @@ class BallotSpec(ScenarioFileModel, title="A ballot"):
     """
 
 
-class BallotSchemaMixin(MechanicKeys):
+class BallotSchemaMixin(BaseMechanicSchemaMixin):
     """The part of the file format that lets an action have a `ballot` key."""
 
     ballot: BallotSpec | None = None
@@ -78,7 +78,7 @@ def prepare_ballot(spec: ActionSpec) -> ActionSpec:
     if len(spec.args) != len(ballot.fields) + 1 or ACTOR not in spec.args or spec.owed:
         wanted = "one more argument" if len(ballot.fields) == 1 else f"{len(ballot.fields)} more arguments"
         hint = '; for several values, list a "field" for each' if len(spec.args) > 2 else ""
-        raise ScenarioMistake(
+        raise ScenarioCompileError(
             f'the "ballot" does not fit its action; give that "me", {wanted} and no "owed"{hint}'
         )
     on_slips = ballot.shown == "names" and len(ballot.fields) == 1 and "..." not in spec.usage
@@ -92,7 +92,7 @@ def prepare_ballot(spec: ActionSpec) -> ActionSpec:
     return spec.model_copy(update=implied)
 
 
-def add_ballots(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) -> None:
+def add_ballots(vocabulary: ScenarioVocabulary, registry: MechanicContributions) -> None:
     """Extend each action that has a ballot, so that it seals choices and its phase opens them at the end."""
     for name, spec in vocabulary.scenario.actions.items():
         if (ballot_spec := BallotSchemaMixin.of(spec).ballot) and name in registry.actions:
@@ -102,7 +102,7 @@ def add_ballots(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) -> N
                     [vocabulary.stored("player", field_name) for field_name in ballot_spec.fields],
                 )
                 if len(declared.params) != len(fields) + 1 or any(param.chance for param in declared.params):
-                    raise ScenarioMistake(
+                    raise ScenarioCompileError(
                         "the choice will not do; make it one argument that the player gives"
                     )
                 for field, param in zip(fields, declared.params[1:], strict=True):
@@ -119,9 +119,9 @@ def add_ballots(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) -> N
 def _check_field(field: CompiledField, choice: ValueType, argument: str) -> None:
     if field.seen == "all" or not (field.type.optional or field.type.item) or field.start:
         hint = 'make it one hidden value with no "start", and end its type with "?"'
-        raise ScenarioMistake(f"{quoted(field.name)} cannot hold a secret choice; {hint}")
+        raise ScenarioCompileError(f"{quoted(field.name)} cannot hold a secret choice; {hint}")
     if bool(field.type.item) != bool(choice.item):
-        raise ScenarioMistake(
+        raise ScenarioCompileError(
             f"only one of {quoted(field.name)} and {quoted(argument)} is a list; for several values, give "
             f'the field the type "list of …", and write "{argument.upper()}..." in the action\'s "usage"'
         )
@@ -137,7 +137,7 @@ def _find_vote_count(
     cannot be shown, and is ignored.
     """
     for source in _expressions_after(ballot, vocabulary.scenario):
-        with suppress(ScenarioMistake):
+        with suppress(ScenarioCompileError):
             for total, candidate in _counts_in(source, field.name):
                 scope = ExpressionScope({candidate: (field.type.item or field.type).without_none()})
                 secrets = vocabulary.secrets_in(vocabulary.compile.unused(total, scope))
@@ -208,14 +208,14 @@ class _Ballot:
 
         return replace(self._declared, effect=self._seal, choice=self._declared.choice._replace(owed=owed))
 
-    def open(self, tx: Transaction, args: Args) -> None:
+    def open(self, tx: GameTransaction, args: Args) -> None:
         for seat in tx.things[GAME]["players"]:
             if tx.things[seat].get(self._cast_key):
                 for field in self._fields:
                     tx.set(seat, field.name, field.starting(tx.things, seat))
                     clear_marks(tx, seat, field.name)
 
-    def close(self, tx: Transaction, args: Args) -> None:
+    def close(self, tx: GameTransaction, args: Args) -> None:
         things, label = tx.things, self._declared.label
         voters = [seat for seat in things[GAME]["players"] if things[seat].get(self._cast_key)]
         if self._shown == "never" or not voters:
@@ -237,7 +237,7 @@ class _Ballot:
         each = f"{{player}} chose {self._slots}"
         tx.say("{text}: " + "; ".join([each] * len(voters)) + ".", label, *values)
 
-    def _seal(self, tx: Transaction, args: Args) -> None:
+    def _seal(self, tx: GameTransaction, args: Args) -> None:
         me, choices = args[ACTOR], [args[param.name] for param in self._declared.params[1:]]
         for field, choice in zip(self._fields, choices, strict=True):
             clear_marks(tx, me, field.name)
@@ -263,7 +263,7 @@ def _totals(
 
 
 def _tell_by_choice(
-    tx: Transaction, label: str, field: CompiledField, voters: Sequence[Seat], count: VoteCount | None
+    tx: GameTransaction, label: str, field: CompiledField, voters: Sequence[Seat], count: VoteCount | None
 ) -> None:
     """Log who chose what. The choice with the most votes comes first, and no choice last."""
     chosen = {seat: tx.things[seat][field.name] for seat in voters}
@@ -283,7 +283,7 @@ def _tell_by_choice(
 
 
 def _tell_tally(
-    tx: Transaction, label: str, field: CompiledField, voters: Sequence[Seat], count: VoteCount | None
+    tx: GameTransaction, label: str, field: CompiledField, voters: Sequence[Seat], count: VoteCount | None
 ) -> None:
     """Log the totals alone. They are sorted, so that their order does not tell who chose what."""
     choices = (tx.things[seat][field.name] for seat in voters)

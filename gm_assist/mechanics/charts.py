@@ -9,9 +9,9 @@ from typing import Annotated, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
-from gm_assist.engine.arguments.param import ACTOR, ActionParam, ParamContext
-from gm_assist.engine.arguments.questions import BY_THE_APP_CHOICE, AnswerChoice, FormQuestion, Interview
-from gm_assist.engine.arguments.syntax import ArgumentSlot
+from gm_assist.engine.arguments.param import ACTOR, ActionParam, ArgumentPromptContext
+from gm_assist.engine.arguments.questions import BY_THE_APP_CHOICE, FormAnswerOption, FormQuestion, Interview
+from gm_assist.engine.arguments.syntax import CommandArgumentPosition
 from gm_assist.engine.arguments.words import CommandWord
 from gm_assist.engine.compile.fields import value_kind
 from gm_assist.engine.compile.rulebook import MechanicPlugin
@@ -19,21 +19,21 @@ from gm_assist.engine.compile.verbs import stored_place
 from gm_assist.engine.model.dice import RandomStream
 from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.private_fields import CHANCE_BY, BookkeepingField
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.rules.action import Action, requirement
-from gm_assist.engine.rules.registry import MechanicRegistry
+from gm_assist.engine.rules.registry import MechanicContributions
 from gm_assist.errors import CommandRefused, InvalidInput
-from gm_assist.mechanics.playing_cards import METHODS, ChanceMethod
+from gm_assist.mechanics.playing_cards import METHODS, FlipOrRollMethod
 from gm_assist.scenario.expressions.leaks import check_leak
 from gm_assist.scenario.expressions.loops import compile_reference
 from gm_assist.scenario.expressions.scope import ExpressionScope
 from gm_assist.scenario.expressions.types import ValueType
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, ThingId
-from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.problems import ScenarioCompileError
 from gm_assist.scenario.schema.base import (
+    BaseMechanicSchemaMixin,
     Id,
-    MechanicKeys,
     Members,
     RuleText,
     ScenarioFileModel,
@@ -48,7 +48,7 @@ flip or a roll.
 """
 
 
-class ChartChoiceSpec(ScenarioFileModel, title="A choice in a chart"):
+class ChartRowChoiceSpec(ScenarioFileModel, title="A choice in a chart"):
     """A row of a chart can leave the players to choose among several results."""
 
     one_of: Members = Field(default=[])
@@ -71,8 +71,8 @@ class ResultChartSpec(ScenarioFileModel, title="A chart"):
     rows: dict[
         Text,
         Annotated[
-            ChartChoiceSpec,
-            BeforeValidator(_as_row, json_schema_input_type=str | list[str] | ChartChoiceSpec),
+            ChartRowChoiceSpec,
+            BeforeValidator(_as_row, json_schema_input_type=str | list[str] | ChartRowChoiceSpec),
         ],
     ]
     """The rows of the chart. Each key is a flip, a roll or a range, such as `"red"` or `"2-8"`. Beside it is
@@ -95,7 +95,7 @@ class ChartLookUpSpec(ScenarioFileModel, title="A look-up"):
     """
 
 
-class ScenarioChartsSchemaMixin(MechanicKeys):
+class ScenarioChartsSchemaMixin(BaseMechanicSchemaMixin):
     """The part of the file format that lets a scenario have a `charts` key."""
 
     charts: dict[Id, ResultChartSpec] = Field(default={})
@@ -104,7 +104,7 @@ class ScenarioChartsSchemaMixin(MechanicKeys):
     """
 
 
-class ActionChartSchemaMixin(MechanicKeys):
+class ActionChartSchemaMixin(BaseMechanicSchemaMixin):
     """The part of the file format that lets an action have a `chart` key."""
 
     chart: ChartLookUpSpec | None = None
@@ -129,19 +129,21 @@ class RandomResultChart:
         for span, choice in spec.rows.items():
             for member in choice.one_of:
                 if member not in kind.members:
-                    raise ScenarioMistake(
+                    raise ScenarioCompileError(
                         f"{quoted(member)} is not a {kind.name}{suggestion(member, kind.members)}"
                     )
             try:
                 ends = [self.method.parse(end.strip()) for end in span.split("-", 1)]
             except CommandRefused as error:
-                raise ScenarioMistake(str(error).removesuffix(".")) from None
+                raise ScenarioCompileError(str(error).removesuffix(".")) from None
             for face in range(ends[0], ends[-1] + 1):
                 if face in self.rows:
-                    raise ScenarioMistake(f"two rows have {self.spell(face)}; give it to one")
+                    raise ScenarioCompileError(f"two rows have {self.spell(face)}; give it to one")
                 self.rows[face] = ResultChartRow(tuple(choice.one_of) or kind.members, choice.text)
         if missing := sorted(set(self.method.faces) - set(self.rows)):
-            raise ScenarioMistake(f"there is no row for {listing(map(self.spell, missing[:20]))}; add one")
+            raise ScenarioCompileError(
+                f"there is no row for {listing(map(self.spell, missing[:20]))}; add one"
+            )
 
     def spell(self, face: int) -> str:
         return self.method.spell([face], "")
@@ -151,17 +153,19 @@ class RandomResultChart:
         return sum(1 + dice.below(sides) for _ in range(count)) if count else dice.pick(self.method.faces)
 
 
-def _method(by: str) -> tuple[tuple[int, int], ChanceMethod]:
+def _method(by: str) -> tuple[tuple[int, int], FlipOrRollMethod]:
     if by == "flip":
         return (0, 0), METHODS["flip"]
     if not (found := re.fullmatch(r"([1-9]?)[dD]([2-9]|[1-9][0-9]|100)", by)):
-        raise ScenarioMistake(f'"by" is "flip", or dice such as "d6" or "2d6", and not {quoted(by)}')
+        raise ScenarioCompileError(f'"by" is "flip", or dice such as "d6" or "2d6", and not {quoted(by)}')
     count, sides = int(found[1] or 1), int(found[2])
     totals = tuple(range(count, count * sides + 1))
-    return (count, sides), ChanceMethod("roll", totals, False, {}, f"a roll is {totals[0]} to {totals[-1]}")
+    return (count, sides), FlipOrRollMethod(
+        "roll", totals, False, {}, f"a roll is {totals[0]} to {totals[-1]}"
+    )
 
 
-class ChartResultParam(ActionParam):
+class RandomChartResultParam(ActionParam):
     """The random argument of a chart look-up: a flip or a roll as a number, or a result chosen by name."""
 
     name = "result"
@@ -171,7 +175,7 @@ class ChartResultParam(ActionParam):
         self.holder, self.field = stored_place(spec.field, scope, vocabulary)
         kind = self.field.type
         if not (kind.members and kind.optional and self.field.seen == "all"):
-            raise ScenarioMistake(
+            raise ScenarioCompileError(
                 f'{quoted(spec.field)} must be "seen" by "all", and its type a set with a "?"'
             )
         specs = ScenarioChartsSchemaMixin.of(vocabulary.scenario).charts
@@ -238,19 +242,19 @@ class ChartResultParam(ActionParam):
     def hints(self, things: FieldStore, key: str | None) -> list[str]:
         return [*self.kind.options(things), *self.chart(things).method.named.values()]
 
-    def draw(self, at: ParamContext, dice: RandomStream) -> FieldValue:
+    def draw(self, at: ArgumentPromptContext, dice: RandomStream) -> FieldValue:
         row = self.open_row(at.things, self.holder(at.things, at.args))
         return dice.pick(row.members) if row else self.chart(at.things).draw(dice)
 
-    def interview(self, at: ParamContext) -> Interview:
+    def interview(self, at: ArgumentPromptContext) -> Interview:
         row, method = self.open_row(at.things, self.holder(at.things, at.args)), self.chart(at.things).method
         members = row.members if row else self.kind.options(at.things)
-        choices = [AnswerChoice(member, self.kind.label(member, at.things)) for member in members]
+        choices = [FormAnswerOption(member, self.kind.label(member, at.things)) for member in members]
         if row:
             return (
                 yield FormQuestion(f"Which? {row.text.capitalize()}.", "pick", (*choices, BY_THE_APP_CHOICE))
             )
-        real = AnswerChoice(_TYPE_A_RESULT, f"Type in a real {method.verb}", key="r")
+        real = FormAnswerOption(_TYPE_A_RESULT, f"Type in a real {method.verb}", key="r")
         answer = yield FormQuestion(
             f"{method.verb.capitalize()}, or pick outright?",
             "pick",
@@ -264,14 +268,16 @@ class ChartResultParam(ActionParam):
         )
 
 
-def add_charts(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) -> None:
+def add_charts(vocabulary: ScenarioVocabulary, registry: MechanicContributions) -> None:
     """Extend each action that has a `chart` key, and add its charts to the rules page."""
     for name, spec in vocabulary.scenario.actions.items():
         if (use := ActionChartSchemaMixin.of(spec).chart) and (declared := registry.actions.get(name)):
             with vocabulary.at(f"actions.{name}.chart"):
                 if spec.owed or set(spec.args) - {ACTOR}:
-                    raise ScenarioMistake('a chart brings its own "owed", and takes no argument but "me"')
-                look_up = ChartResultParam(
+                    raise ScenarioCompileError(
+                        'a chart brings its own "owed", and takes no argument but "me"'
+                    )
+                look_up = RandomChartResultParam(
                     use, PLAYER_SCOPE if declared.has_actor else ExpressionScope(), vocabulary
                 )
                 registry.actions[name] = _with_chart(look_up, declared)
@@ -279,7 +285,7 @@ def add_charts(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) -> No
                     registry.reference[f"Chart: {title.replace('-', ' ')}"] = _rules_page_rows(chart, look_up)
 
 
-def _rules_page_rows(chart: RandomResultChart, look_up: ChartResultParam) -> list[tuple[str, str]]:
+def _rules_page_rows(chart: RandomResultChart, look_up: RandomChartResultParam) -> list[tuple[str, str]]:
     spans: list[list[int]] = []
     for face, row in chart.rows.items():
         same = spans and chart.rows[spans[-1][-1]] == row and spans[-1][-1] == face - 1
@@ -296,7 +302,7 @@ def _rules_page_rows(chart: RandomResultChart, look_up: ChartResultParam) -> lis
     ]
 
 
-def _with_chart(look_up: ChartResultParam, declared: Action) -> Action:
+def _with_chart(look_up: RandomChartResultParam, declared: Action) -> Action:
     field, afterwards = look_up.field, declared.effect
 
     def unsettled(things: FieldStore, args: Args) -> bool:
@@ -314,7 +320,7 @@ def _with_chart(look_up: ChartResultParam, declared: Action) -> Action:
             (look_up.chart(things).method.verb, listing(row.members, "or")),
         )
 
-    def effect(tx: Transaction, args: Args) -> None:
+    def effect(tx: GameTransaction, args: Args) -> None:
         holder, result, chart = look_up.holder(tx.things, args), args[look_up.name], look_up.chart(tx.things)
         row = ResultChartRow((result,), "") if isinstance(result, str) else chart.rows[result]
         settled = len(row.members) == 1
@@ -337,7 +343,7 @@ def _with_chart(look_up: ChartResultParam, declared: Action) -> Action:
         effect=effect,
         syntax=declared.syntax.with_param(
             look_up,
-            ArgumentSlot(look_up.name, optional=True),
+            CommandArgumentPosition(look_up.name, optional=True),
             f"{declared.syntax.usage} [{verb.upper()}|{field.type.name.upper()}]".strip(),
         ),
         needs=(

@@ -12,9 +12,9 @@ from gm_assist.engine.arguments.syntax import CommandSyntax
 from gm_assist.engine.compile.actions import when_allowed
 from gm_assist.engine.compile.rulebook import MechanicPlugin
 from gm_assist.engine.model.private_fields import BookkeepingField
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.rules.action import Action, ActionPresentation, ActionStatisticsOptions
-from gm_assist.engine.rules.registry import MechanicRegistry
+from gm_assist.engine.rules.registry import MechanicContributions
 from gm_assist.engine.rules.rulebook import builtin_action_name
 from gm_assist.errors import InvalidInput
 from gm_assist.scenario.expressions.leaks import compile_public
@@ -23,8 +23,8 @@ from gm_assist.scenario.expressions.types import NUMBER
 from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, never
 from gm_assist.scenario.schema.base import (
+    BaseMechanicSchemaMixin,
     Ids,
-    MechanicKeys,
     ScenarioFileModel,
     Source,
     Text,
@@ -55,14 +55,14 @@ class ClockSpec(ScenarioFileModel, title="A clock"):
     """
 
 
-class ClockSchemaMixin(MechanicKeys):
+class ClockSchemaMixin(BaseMechanicSchemaMixin):
     """The part of the file format that lets a scenario have a `clock` key."""
 
     clock: ClockSpec | None = None
     """Gives the scenario a countdown clock."""
 
 
-class Countdown(NamedTuple):
+class CompiledCountdown(NamedTuple):
     """A scenario's compiled clock: its length, the phases in which it runs, and whether each
     turn resets it.
     """
@@ -97,12 +97,12 @@ class DurationArgumentType(ArgumentType):
         return "The clock changes by at most 24 hours at a time." if abs(value) > _LONGEST else None
 
 
-def add_clock(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) -> None:
+def add_clock(vocabulary: ScenarioVocabulary, registry: MechanicContributions) -> None:
     """Compile a scenario's clock, if it has one, and add the action that changes the time left."""
     if spec := ClockSchemaMixin.of(vocabulary.scenario).clock:
         with vocabulary.at("clock"):
             seconds = compile_public(vocabulary, spec.seconds, ExpressionScope(), NUMBER, "the clock")
-            countdown = Countdown(
+            countdown = CompiledCountdown(
                 spec.label, seconds, vocabulary.phases_named(spec.phases), spec.resets == "turn"
             )
             registry.provide(countdown)
@@ -130,7 +130,7 @@ def add_clock(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) -> Non
             )
 
 
-def _add_time(countdown: Countdown, tx: Transaction, args: Args) -> None:
+def _add_time(countdown: CompiledCountdown, tx: GameTransaction, args: Args) -> None:
     extra, seconds = countdown.extra(tx.things), args["time"]
     tx.put(GAME, extra, extra.of(tx.things[GAME]) + seconds)
     words = "{text} is taken off the clock." if seconds < 0 else "{text} is added to the clock."

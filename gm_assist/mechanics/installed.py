@@ -11,12 +11,12 @@ from gm_assist.mechanics.charts import CHARTS, ActionChartSchemaMixin, ScenarioC
 from gm_assist.mechanics.clock import CLOCK, ClockSchemaMixin
 from gm_assist.mechanics.deal import DEALS
 from gm_assist.mechanics.deal.schema import DealSchemaMixin
-from gm_assist.mechanics.just_deal import JUST_DEAL, JustDealSchemaMixin
+from gm_assist.mechanics.just_deal import JUST_DEAL, DealOnlyModeSchemaMixin
 from gm_assist.mechanics.miniatures import MINIATURES
 from gm_assist.mechanics.miniatures.schema import MiniaturesSchemaMixin
 from gm_assist.mechanics.order import ORDER_OF_PLAY, OrderOfPlaySchemaMixin
 from gm_assist.mechanics.playtest_model import PLAYTEST_MODEL
-from gm_assist.mechanics.playtest_model.schema import PlaytestKey, PlaytestSpec
+from gm_assist.mechanics.playtest_model.schema import PlaytestSchemaMixin, PlaytestSpec
 from gm_assist.mechanics.variants import VARIANTS, VariantSpec, VariantsSchemaMixin, VariantsSpec
 from gm_assist.scenario.schema.actions import ActionSpec
 from gm_assist.scenario.schema.base import Id
@@ -76,8 +76,8 @@ class PlaytestSpecWithMechanics(MiniaturesSchemaMixin, PlaytestSpec):
 
 
 class ScenarioFile(
-    PlaytestKey,
-    JustDealSchemaMixin,
+    PlaytestSchemaMixin,
+    DealOnlyModeSchemaMixin,
     BattlefieldSchemaMixin,
     VariantsSchemaMixin,
     ClockSchemaMixin,

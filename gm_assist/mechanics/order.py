@@ -12,11 +12,11 @@ from typing import Literal, TypeAlias
 from pydantic import Field
 
 from gm_assist.engine.arguments.kinds import ANY_PLAYER
-from gm_assist.engine.arguments.param import ACTOR, ActionParam, ParamContext
+from gm_assist.engine.arguments.param import ACTOR, ActionParam, ArgumentPromptContext
 from gm_assist.engine.arguments.questions import (
     BY_THE_APP,
     BY_THE_APP_CHOICE,
-    AnswerChoice,
+    FormAnswerOption,
     FormQuestion,
     Interview,
 )
@@ -27,13 +27,13 @@ from gm_assist.engine.compile.rulebook import MechanicPlugin
 from gm_assist.engine.model.dice import RandomStream
 from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.private_fields import CHANCE_BY, BookkeepingField
-from gm_assist.engine.model.transaction import Transaction
-from gm_assist.engine.rules.action import Action, ActionPresentation, PendingActionRule, requirement
-from gm_assist.engine.rules.registry import MechanicRegistry
+from gm_assist.engine.model.transaction import GameTransaction
+from gm_assist.engine.rules.action import Action, ActionPresentation, AwaitedActionRule, requirement
+from gm_assist.engine.rules.registry import MechanicContributions
 from gm_assist.engine.run.turns import activation_order, put_in_order, set_order
-from gm_assist.engine.views.viewpoint import ViewSection
+from gm_assist.engine.views.viewpoint import BaseSubjectView
 from gm_assist.errors import InvalidInput
-from gm_assist.mechanics.playing_cards import DRAW, METHODS, ChanceMethod, card_label
+from gm_assist.mechanics.playing_cards import DRAW, METHODS, FlipOrRollMethod, card_label
 from gm_assist.scenario.codegen import PythonSnippet
 from gm_assist.scenario.expressions.functions import next_living
 from gm_assist.scenario.expressions.leaks import compile_public
@@ -42,9 +42,9 @@ from gm_assist.scenario.expressions.types import NUMBER, PLAYER, YESNO, list_of
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Seat
 from gm_assist.scenario.outline import labelled
-from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.problems import ScenarioCompileError
 from gm_assist.scenario.schema.base import (
-    MechanicKeys,
+    BaseMechanicSchemaMixin,
     ScenarioFileModel,
     Source,
 )
@@ -97,7 +97,7 @@ class OrderOfPlaySpec(ScenarioFileModel, title="An order of play"):
     """
 
 
-class OrderOfPlaySchemaMixin(MechanicKeys):
+class OrderOfPlaySchemaMixin(BaseMechanicSchemaMixin):
     """The part of the file format that lets a phase have an `order` key."""
 
     order: OrderOfPlaySpec | None = None
@@ -121,13 +121,15 @@ class OrderOfPlayParam(ActionParam):
     name = "results"
     many = chance = names_players = True
 
-    def __init__(self, by_phase: dict[str, tuple[ChanceMethod, Evaluator]], on_the_table: set[str]) -> None:
+    def __init__(
+        self, by_phase: dict[str, tuple[FlipOrRollMethod, Evaluator]], on_the_table: set[str]
+    ) -> None:
         self._by_phase, self._on_the_table = by_phase, on_the_table
 
     def by_the_app(self, things: FieldStore) -> bool:
         return CHANCE_BY.of(things[GAME]) == "app" and things[GAME]["phase"] not in self._on_the_table
 
-    def method(self, things: FieldStore) -> ChanceMethod:
+    def method(self, things: FieldStore) -> FlipOrRollMethod:
         known = self._by_phase.get(things[GAME]["phase"]) or next(reversed(self._by_phase.values()), None)
         return known[0] if known else METHODS["pick"]
 
@@ -187,7 +189,7 @@ class OrderOfPlayParam(ActionParam):
                 return f"{names([seat])} cannot flip {method.spell(rolls, ', ')} from one deck."
         return None
 
-    def draw(self, at: ParamContext, dice: RandomStream) -> Results:
+    def draw(self, at: ArgumentPromptContext, dice: RandomStream) -> Results:
         method, seats = self.method(at.things), self.seats(at.things)
         if not method.faces:
             return tuple((seat, ()) for seat in dice.shuffled(seats))
@@ -211,10 +213,10 @@ class OrderOfPlayParam(ActionParam):
             depth += 1
         return tuple(results.items())
 
-    def interview(self, at: ParamContext) -> Interview:
+    def interview(self, at: ArgumentPromptContext) -> Interview:
         left, order = self.seats(at.things), list[Seat]()
         while len(left) > 1:
-            choices = tuple(AnswerChoice(seat, at.things[seat]["name"], seat=seat) for seat in left)
+            choices = tuple(FormAnswerOption(seat, at.things[seat]["name"], seat=seat) for seat in left)
             seat = yield (
                 FormQuestion("Then who?", "pick", choices)
                 if order
@@ -226,7 +228,7 @@ class OrderOfPlayParam(ActionParam):
         return tuple((seat, ()) for seat in order + left)
 
 
-def _rotate(applies: Evaluator, tx: Transaction, args: Args) -> None:
+def _rotate(applies: Evaluator, tx: GameTransaction, args: Args) -> None:
     """Pass the lead to the next player round the table, even if the last leader has since gone out."""
     of_game = tx.things[GAME]
     if (living := of_game["living"]) and applies(tx.things, {}):
@@ -241,7 +243,7 @@ def _rank_of(spec: OrderOfPlaySpec, vocabulary: ScenarioVocabulary) -> _Rank | N
     if (source := spec.highest or spec.lowest) is None:
         return None
     if (spec.highest and spec.lowest) or spec.by == "rotate":
-        raise ScenarioMistake(
+        raise ScenarioCompileError(
             'give only one of "highest" and "lowest", with a "by" that can break a tie, such as "roll"'
         )
     scope = replace(PLAYER_SCOPE, answered=True)
@@ -251,7 +253,7 @@ def _rank_of(spec: OrderOfPlaySpec, vocabulary: ScenarioVocabulary) -> _Rank | N
 
 
 def _settle_without_chance(
-    applies: Evaluator, rank: _Rank | None, who: Evaluator, tx: Transaction, args: Args
+    applies: Evaluator, rank: _Rank | None, who: Evaluator, tx: GameTransaction, args: Args
 ) -> None:
     """Set the order as a phase begins, if it stays the same or the players' values have no ties."""
     things = tx.things
@@ -263,12 +265,14 @@ def _settle_without_chance(
         _log_order(tx, [(seat, ()) for seat in things[GAME]["order"]], METHODS["pick"])
 
 
-def _shown(method: ChanceMethod, results: tuple[int, ...]) -> str:
+def _shown(method: FlipOrRollMethod, results: tuple[int, ...]) -> str:
     words = method.spell(results, ", then ")
     return card_label(words) if method is DRAW else words
 
 
-def _log_order(tx: Transaction, ranked: Sequence[tuple[Seat, tuple[int, ...]]], method: ChanceMethod) -> None:
+def _log_order(
+    tx: GameTransaction, ranked: Sequence[tuple[Seat, tuple[int, ...]]], method: FlipOrRollMethod
+) -> None:
     values: list[FieldValue] = []
     for seat, rolls in ranked:
         values += [seat, f" ({_shown(method, rolls)})" if rolls else ""]
@@ -276,7 +280,7 @@ def _log_order(tx: Transaction, ranked: Sequence[tuple[Seat, tuple[int, ...]]], 
     tx.say(f"Order: {slots}.", *values, kind=LogLineKind.ORDER_OF_PLAY if ranked else LogLineKind.EVENT)
 
 
-def add_order(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) -> None:
+def add_order(vocabulary: ScenarioVocabulary, registry: MechanicContributions) -> None:
     """Compile each phase's `order` key, and add the action that decides the order of play."""
     by_phase, on_the_table, ranks = {}, set(), dict[str, _Rank]()
     for stage in ("setup", "closing", "turn"):  # a forced order goes by the last method listed: the turn's
@@ -311,7 +315,7 @@ def add_order(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) -> Non
 
     undecided = PythonSnippet("not T[0]['ordered']")
 
-    def decide(tx: Transaction, args: Args) -> None:
+    def decide(tx: GameTransaction, args: Args) -> None:
         method = order.method(tx.things)
         ranked = sorted(args[order.name], key=itemgetter(1), reverse=True)  # stable: bare names keep place
         if (rank := ranks.get(tx.things[GAME]["phase"])) and not tx.forced:
@@ -338,7 +342,7 @@ def add_order(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) -> Non
             "Alone, the app decides. With NAME=VALUE for real cards or dice, or just the names in order.",
             key="o",
         ),
-        choice=PendingActionRule(undecided, frozenset(by_phase), {}, "The app decides the order of play"),
+        choice=AwaitedActionRule(undecided, frozenset(by_phase), {}, "The app decides the order of play"),
     )
 
 
@@ -351,7 +355,7 @@ def _describe(spec: ScenarioFileModel) -> list[str]:
 ORDER_OF_PLAY = MechanicPlugin(ORDER, add_order, reserved_words=(ORDER,), describe=_describe)
 
 
-class OrderOfPlayView(ViewSection):
+class OrderOfPlayView(BaseSubjectView):
     """The section of a view that gives the cards or dice that decided this turn's order of play."""
 
     def result_of(self, seat: Seat) -> str | None:

@@ -31,7 +31,7 @@ def card_label(card: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class ChanceMethod:
+class FlipOrRollMethod:
     """A way to get a random result, such as a card flip or a die roll, with its results and
     their spellings.
     """
@@ -56,7 +56,7 @@ class ChanceMethod:
 
 
 _DECK = [rank + suit for rank in RANKS for suit in "CDHS"]  # from lowest to highest
-DRAW = ChanceMethod(
+DRAW = FlipOrRollMethod(
     "draw",
     tuple(range(len(_DECK))),
     True,
@@ -66,13 +66,13 @@ DRAW = ChanceMethod(
 
 METHODS = {
     "draw": DRAW,
-    "flip": ChanceMethod(
+    "flip": FlipOrRollMethod(
         "flip",
         (0, *sorted([*range(1, 14)] * 4), 14),
         True,
         {0: "black", 14: "red"},
         "a flip is 1 to 13, red or black",
     ),
-    "roll": ChanceMethod("roll", (1, 2, 3, 4, 5, 6), False, {}, "a roll is 1 to 6"),
-    "pick": ChanceMethod("pick", (), False, {}, "give just the names, first to last"),
+    "roll": FlipOrRollMethod("roll", (1, 2, 3, 4, 5, 6), False, {}, "a roll is 1 to 6"),
+    "pick": FlipOrRollMethod("pick", (), False, {}, "give just the names, first to last"),
 }

@@ -16,16 +16,16 @@ from gm_assist.engine.model.viewers import Secrets, Viewer, may_see_fields
 from gm_assist.engine.rules.action import Action, must
 from gm_assist.engine.rules.facts import PlayerFactQuestion, PlayerFactQuestions
 from gm_assist.engine.rules.notes import ScreenNote
-from gm_assist.engine.rules.registry import ExtraScoring, MechanicRegistry
+from gm_assist.engine.rules.registry import MechanicContributions, MechanicScoringRules
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.rules.scoring import AlternativeScoringRules, ScoringRule, as_scored, score_line_of
-from gm_assist.engine.views.scores import LedgerEntry
-from gm_assist.engine.views.viewpoint import ShownNote, ViewSection
-from gm_assist.errors import RuleEvaluationError, UnansweredFact
+from gm_assist.engine.views.scores import DisplayedVpLedgerEntry
+from gm_assist.engine.views.viewpoint import BaseSubjectView, DisplayedScreenNote
+from gm_assist.errors import RuleEvaluationError, UnansweredFactError
 from gm_assist.scenario.codegen import (
-    AnyCondition,
     AnyPlayerCondition,
     InlinableEvaluator,
+    OrCondition,
     PythonFunctionWriter,
     PythonSnippet,
 )
@@ -34,9 +34,18 @@ from gm_assist.scenario.expressions.types import YESNO
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, Seat
 from gm_assist.scenario.outline import describe_scores, indented
-from gm_assist.scenario.problems import ScenarioMistake
-from gm_assist.scenario.schema.base import Id, Ids, MechanicKeys, Name, ScenarioFileModel, Source, Text, Texts
-from gm_assist.scenario.schema.phases import ScoreLineSpec
+from gm_assist.scenario.problems import ScenarioCompileError
+from gm_assist.scenario.schema.base import (
+    BaseMechanicSchemaMixin,
+    Id,
+    Ids,
+    Name,
+    ScenarioFileModel,
+    Source,
+    Text,
+    Texts,
+)
+from gm_assist.scenario.schema.phases import ScoringRuleSpec
 from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.scenario.schema.screen import Notes
 from gm_assist.text import quoted, suggestion
@@ -68,7 +77,7 @@ class VariantSpec(ScenarioFileModel, title="A variant's card"):
     """Notes that the Remember panel shows while a player has this card."""
     status: Notes = Field(default=[])
     """Short notes on how the player is doing with this card, such as how many markers they have armed."""
-    score: list[ScoreLineSpec] = Field(default=[])
+    score: list[ScoringRuleSpec] = Field(default=[])
     """The ways that this card scores. So that the card can be printed, each `vp` must be a plain number, and
     no `why` may have braces.
     """
@@ -95,7 +104,7 @@ class VariantsSpec(ScenarioFileModel, title="Variants"):
     """
 
 
-class VariantsSchemaMixin(MechanicKeys):
+class VariantsSchemaMixin(BaseMechanicSchemaMixin):
     """The part of the file format that lets a scenario have a `variants` key."""
 
     variants: VariantsSpec | None = None
@@ -104,7 +113,7 @@ class VariantsSchemaMixin(MechanicKeys):
     """
 
 
-class ScoringTier(NamedTuple):
+class VariantCardScoringTier(NamedTuple):
     """One scoring line of a variant's card, and whether a player currently meets it."""
 
     points: int
@@ -142,10 +151,10 @@ class VariantCard:
     def title(self) -> str:
         return title_of(self.spec)
 
-    def tiers(self) -> list[ScoringTier]:
+    def tiers(self) -> list[VariantCardScoringTier]:
         return [_tier(group, line) for group in self.groups for line in group.lines]
 
-    def standing(self, things: FieldStore, seat: Seat) -> list[ScoringTier]:
+    def standing(self, things: FieldStore, seat: Seat) -> list[VariantCardScoringTier]:
         """List the card's scoring lines, each marked with whether a player meets it."""
         return [tier for group in self.groups for tier in _judged(group, things, {"me": seat})]
 
@@ -176,17 +185,17 @@ def title_of(spec: VariantSpec) -> str:
     return f"{spec.name} ({spec.form})" if spec.form else spec.name
 
 
-def _tier(group: AlternativeScoringRules, line: ScoringRule) -> ScoringTier:
+def _tier(group: AlternativeScoringRules, line: ScoringRule) -> VariantCardScoringTier:
     points, why = int(line.spec.vp or 0), line.spec.why or ""
     if line.spec.times or line.loop:
-        return ScoringTier(points, why, "each", least=line.spec.least)
-    return ScoringTier(
+        return VariantCardScoringTier(points, why, "each", least=line.spec.least)
+    return VariantCardScoringTier(
         points, why, "plus" if len(group.lines) == 1 else "first" if line is group.lines[0] else "else"
     )
 
 
-def _judged(group: AlternativeScoringRules, things: FieldStore, me: Args) -> list[ScoringTier]:
-    tiers: list[ScoringTier] = []
+def _judged(group: AlternativeScoringRules, things: FieldStore, me: Args) -> list[VariantCardScoringTier]:
+    tiers: list[VariantCardScoringTier] = []
     for line in (line for line in group.lines if line.is_for(things, me)):
         tier = _tier(group, line)
         if any(above.outcome == "met" for above in tiers):
@@ -194,7 +203,7 @@ def _judged(group: AlternativeScoringRules, things: FieldStore, me: Args) -> lis
             continue
         try:
             times = len(line.awards(things, me))
-        except (UnansweredFact, RuleEvaluationError):
+        except (UnansweredFactError, RuleEvaluationError):
             tiers.append(tier._replace(outcome="undecided"))
         else:
             more = tier.manner == "each" and 0 < times != line.spec.most
@@ -205,22 +214,22 @@ def _judged(group: AlternativeScoringRules, things: FieldStore, me: Args) -> lis
     ]
 
 
-class VariantsView(ViewSection):
+class VariantsView(BaseSubjectView):
     """The section of a view that says which variant cards each player has, and how they are scoring."""
 
     def variants_of(self, seat: Seat) -> list[VariantCard]:
         return variants_of(variants_in(self.book), self._things, self.viewer, seat)
 
-    def is_from_a_variant(self, entry: LedgerEntry) -> bool:
+    def is_from_a_variant(self, entry: DisplayedVpLedgerEntry) -> bool:
         lines = (
             line for variant in variants_in(self.book) for group in variant.groups for line in group.lines
         )
         return any(line.rule == score_line_of(entry.rule) for line in lines)
 
-    def status(self, variant: VariantCard, seat: Seat) -> list[ShownNote]:
+    def status(self, variant: VariantCard, seat: Seat) -> list[DisplayedScreenNote]:
         return self._notes(variant.status, seat)
 
-    def standing(self, variant: VariantCard, seat: Seat) -> list[ScoringTier]:
+    def standing(self, variant: VariantCard, seat: Seat) -> list[VariantCardScoringTier]:
         """List a card's scoring lines with a player's progress: now, or as scored if the game is over."""
         deck, things = VariantsSchemaMixin.of(self.book.scenario).variants, self._things
         if not all(may_see_fields(group.secrets, things, self.viewer, seat) for group in variant.groups):
@@ -241,7 +250,7 @@ def compile_variants(vocabulary: ScenarioVocabulary) -> list[VariantCard]:
     for key, phase in (("scored_in", deck.scored_in), ("set_up_in", deck.set_up_in)):
         with vocabulary.at(f"variants.{key}"):
             if phase and vocabulary.phases_named([phase]) != {phase}:
-                raise ScenarioMistake(f"{quoted(phase)} stands for many phases; name one")
+                raise ScenarioCompileError(f"{quoted(phase)} stands for many phases; name one")
     for index, spec in enumerate(deck.cards):
         with vocabulary.at(path := f"variants.cards[{index}]"):
             variants.append(_variant(spec, deck, f"{_RULE}{index}", vocabulary, path))
@@ -264,15 +273,17 @@ def _variant(
         )
     for name in spec.actions:
         if name not in (known := vocabulary.scenario.actions):
-            raise ScenarioMistake(f"{quoted(name)} is not an action{suggestion(name, known)}")
+            raise ScenarioCompileError(f"{quoted(name)} is not an action{suggestion(name, known)}")
     if secrets and spec.actions:
-        raise ScenarioMistake('its "if" is a secret, which its "actions" would give away by being listed')
+        raise ScenarioCompileError(
+            'its "if" is a secret, which its "actions" would give away by being listed'
+        )
     groups = compile_score_groups(
         spec.score, rule, vocabulary, f"{path}.score", deck.category, discloses=deck.discloses
     )
     for line in (line for group in groups for line in group.lines):
         if not re.fullmatch("-?[0-9]{1,7}", line.spec.vp or "") or "{" in (line.spec.why or ""):
-            raise ScenarioMistake(
+            raise ScenarioCompileError(
                 'a card is printed, so each "vp" is a plain number and each "why" has no braces'
             )
     return VariantCard(
@@ -316,13 +327,13 @@ def _holders(variant: VariantCard, fact: str) -> set[str]:
 def _wanted(asked: Evaluator, readers: list[tuple[VariantCard, set[str]]]) -> Evaluator:
     if any(variant.secrets for variant, _ in readers):
         return asked  # everyone is asked, so that the question gives nothing away
-    by_own_card = AnyCondition(variant.applies for variant, holders in readers if holders - {"opp"})
-    others = AnyCondition(variant.applies for variant, holders in readers if holders - {"me"})
+    by_own_card = OrCondition(variant.applies for variant, holders in readers if holders - {"opp"})
+    others = OrCondition(variant.applies for variant, holders in readers if holders - {"me"})
 
-    return _FactIsNeededTest(asked, by_own_card, others)
+    return _FactIsNeededCondition(asked, by_own_card, others)
 
 
-class _FactIsNeededTest(InlinableEvaluator):
+class _FactIsNeededCondition(InlinableEvaluator):
     """A compiled test of whether a player must be asked a fact, because their card or another's
     scores on it.
     """
@@ -353,7 +364,7 @@ def limited_to_its_cards(action: Action, variants: Sequence[VariantCard], noun: 
 
 
 def _add_scoring(
-    vocabulary: ScenarioVocabulary, facts: PlayerFactQuestions, registry: MechanicRegistry
+    vocabulary: ScenarioVocabulary, facts: PlayerFactQuestions, registry: MechanicContributions
 ) -> None:
     if (deck := VariantsSchemaMixin.of(vocabulary.scenario).variants) is None:
         return
@@ -363,13 +374,13 @@ def _add_scoring(
     facts.recordable.update(narrowed)
     facts.amendable.update(narrowed)
     groups = [group for variant in variants for group in variant.groups]
-    registry.extra_scoring[deck.scored_in] = ExtraScoring(
+    registry.extra_scoring[deck.scored_in] = MechanicScoringRules(
         groups, list(narrowed), vocabulary.compile.cost - cost_before
     )
     registry.provide(variants)
 
 
-def _register(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) -> None:
+def _register(vocabulary: ScenarioVocabulary, registry: MechanicContributions) -> None:
     deck, variants = VariantsSchemaMixin.of(vocabulary.scenario).variants, registry.find(VariantCards)
     if deck is None or variants is None:
         return

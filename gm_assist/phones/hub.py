@@ -15,7 +15,7 @@ from typing import Any
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.menus import ActionMenu
 from gm_assist.errors import RuleEvaluationError
-from gm_assist.phones.moves import MoveRequest, answer_request
+from gm_assist.phones.moves import PhoneMoveRequest, answer_request
 from gm_assist.phones.payloads import public_payload, seat_payload
 from gm_assist.reports.rule_search import RuleSearch
 from gm_assist.scenario.field_store import Seat
@@ -37,7 +37,7 @@ _REPLIES_CACHED = 64
 
 
 @dataclass(eq=False)
-class PageEventStream:
+class PhonePageEventStream:
     """The stream of server-sent events to one open page. A public page has no token and no seat."""
 
     token: str | None
@@ -59,7 +59,7 @@ class PageEventStream:
         )
 
 
-class PhoneHub:
+class PhoneConnectionHub:
     """Connects the open game to the phones: it sends each page its view, and takes the players' moves."""
 
     def __init__(self, changed: Callable[[int | None], object] = lambda since: None) -> None:
@@ -71,7 +71,7 @@ class PhoneHub:
         self.game: Game | None = None
         self._clock: CountdownClock | None = None
         self._changed = changed
-        self._streams: list[PageEventStream] = []
+        self._streams: list[PhonePageEventStream] = []
         self._shown: object = None
         self._table: str | None = None
         self._clock_ends: float | None = None
@@ -99,7 +99,7 @@ class PhoneHub:
         """Return the seat that a link's token belongs to, or None if the open game has no such token."""
         return seat_of_token(self.game, token) if self.game else None
 
-    def move(self, seat: Seat, request: MoveRequest) -> dict[str, Any]:
+    def move(self, seat: Seat, request: PhoneMoveRequest) -> dict[str, Any]:
         """Answer a phone's request for a move.
 
         A move that is sent again gets the same reply, and is made once.
@@ -147,7 +147,7 @@ class PhoneHub:
         Each event holds the whole current state and is sent only if that has changed, so a slow phone has no
         backlog.
         """
-        stream = PageEventStream(
+        stream = PhonePageEventStream(
             token, self.seat_of(token) if token else None, time.time() if beats else None
         )
         alike = [other for other in self._streams if other.seat == stream.seat and not other.ended]

@@ -12,21 +12,21 @@ from gm_assist.engine.commands.forms import CommandForm
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
-from gm_assist.engine.views.menus import ActionMenu, MenuEntry
+from gm_assist.engine.views.menus import ActionMenu, ActionMenuEntry
 from gm_assist.engine.views.view import View
 from gm_assist.errors import IllegalCommand, InvalidInput
 from gm_assist.mechanics.cards.faces import HandView
-from gm_assist.mechanics.just_deal import JustDealSchemaMixin
+from gm_assist.mechanics.just_deal import DealOnlyModeSchemaMixin
 from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.phones.page_wording import for_a_phone
 from gm_assist.scenario.field_store import GAME, FieldValue, Seat
 
 
-class StalePageError(IllegalCommand):
+class StalePhonePageError(IllegalCommand):
     """The error for a move that was made on a phone's page after the game had moved on from that page."""
 
 
-class MoveRequest(BaseModel):
+class PhoneMoveRequest(BaseModel):
     """A phone's request to make a move. It holds every answer so far, so the server keeps no form state."""
 
     model_config = ConfigDict(extra="forbid", strict=True)
@@ -40,7 +40,7 @@ class MoveRequest(BaseModel):
     """Whether the player has confirmed the move. Until then, nothing is changed."""
 
 
-def own_entries(game: Game, seat: Seat) -> list[MenuEntry]:
+def own_entries(game: Game, seat: Seat) -> list[ActionMenuEntry]:
     """Return the menu of a seat's own moves: the actions that name their player and are not corrections.
 
     A player who is out can still write notes, and so can everyone once the game is over.
@@ -49,7 +49,7 @@ def own_entries(game: Game, seat: Seat) -> list[MenuEntry]:
     memo = game.book.builtin("memo")
     if view.over or view.is_out(seat):
         return [menu.entry(memo)]
-    spec = JustDealSchemaMixin.of(game.book.scenario).just_deal
+    spec = DealOnlyModeSchemaMixin.of(game.book.scenario).just_deal
     waiting = view.just_deal and spec and view.phase == spec.waits_in
     return [
         menu.entry(action)
@@ -105,10 +105,10 @@ def _check_trade_unchanged(game: Game, seat: Seat, command: Command, stamp: str)
     for offer in HandView(view).offers() if command.action == "accept" else ():
         was_shown = _digest(game, offer.by, offer.terms) in stamp.split(".")
         if offer.by == command.args.get("other") and not was_shown:
-            raise StalePageError(f"{view.name(offer.by)}'s offer has changed, so nothing was done.")
+            raise StalePhonePageError(f"{view.name(offer.by)}'s offer has changed, so nothing was done.")
 
 
-def answer_request(game: Game, seat: Seat, request: MoveRequest) -> dict[str, Any]:
+def answer_request(game: Game, seat: Seat, request: PhoneMoveRequest) -> dict[str, Any]:
     """Return the reply to a phone's move: the next question, a request to confirm, or the move's outcome.
 
     The move is made only when every question is answered and the request is marked as sure.
@@ -117,7 +117,7 @@ def answer_request(game: Game, seat: Seat, request: MoveRequest) -> dict[str, An
     if not is_note and request.stamp.partition(".")[0] != form_version(game, seat).partition(".")[0]:
         view = View(game, TABLE)
         now = view.progress.stage_and_phase()
-        raise StalePageError(
+        raise StalePhonePageError(
             f"The game moved on after that screen was drawn, so nothing was done. It is now: {now}."
         )
     entry = next((entry for entry in own_entries(game, seat) if entry.action.name == request.action), None)

@@ -10,10 +10,10 @@ from typing import Any
 from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.run.game import Game
-from gm_assist.engine.views.log import LogEntry
-from gm_assist.engine.views.menus import ActionMenu, MenuEntry
+from gm_assist.engine.views.log import DisplayedLogEntry
+from gm_assist.engine.views.menus import ActionMenu, ActionMenuEntry
 from gm_assist.engine.views.view import View
-from gm_assist.engine.views.viewpoint import ShownNote
+from gm_assist.engine.views.viewpoint import DisplayedScreenNote
 from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.mechanics.cards.faces import HandView, HeldCard
 from gm_assist.mechanics.variants import VariantCard, VariantsView
@@ -35,11 +35,11 @@ _MOST_SECTIONS = 8
 _SECRET_GOAL = "Did not meet a goal that is still secret."
 
 
-def _notes(notes: Iterable[ShownNote]) -> list[dict[str, str]]:
+def _notes(notes: Iterable[DisplayedScreenNote]) -> list[dict[str, str]]:
     return [{"title": note.title, "text": note.text} for note in notes]
 
 
-def _instructions(notes: Iterable[ShownNote]) -> list[dict[str, str]]:
+def _instructions(notes: Iterable[DisplayedScreenNote]) -> list[dict[str, str]]:
     """Reword a scenario's prompts and reminders for a page, which has none of the laptop's keys."""
     return _notes(note._replace(text=for_a_phone(note.text)) for note in notes)
 
@@ -60,7 +60,7 @@ def _result(view: View, public_view: View, seat: Seat) -> dict[str, Any] | None:
     }
 
 
-def _latest_log_lines(game: Game, lines: Sequence[LogEntry]) -> dict[str, list[str]]:
+def _latest_log_lines(game: Game, lines: Sequence[DisplayedLogEntry]) -> dict[str, list[str]]:
     """Return the log lines of the newest step, and those that began this phase, such as a vote's result."""
     newest = lines[-1].serial if lines else None
     began = next((past.serial for past in reversed(game.done) if past.step.moves[-1].action == "next"), None)
@@ -124,7 +124,7 @@ def public_payload(game: Game, clock: ClockReading | None, connected: Collection
     if view.over:
         seats = list(view.outcome.ranking())
     now = [
-        ShownNote("", text)
+        DisplayedScreenNote("", text)
         for text in (view.notes.alert(), view.outcome.result(), view.outcome.upset())
         if text
     ]
@@ -134,12 +134,12 @@ def public_payload(game: Game, clock: ClockReading | None, connected: Collection
         else view.log.recent(_LOG_LINES)
     )
     held_cards = [
-        ShownNote(view.name(seat), card.title)
+        DisplayedScreenNote(view.name(seat), card.title)
         for seat in view.seats
         for card in VariantsView(view).variants_of(seat)
     ]
     sides = [
-        ShownNote(
+        DisplayedScreenNote(
             f"{view.name(seat)}: {view.name(piece)}", " · ".join(tag.text for tag in view.notes.tags(piece))
         )
         for kind, spec in view.book.scenario.pieces.items()
@@ -147,10 +147,10 @@ def public_payload(game: Game, clock: ClockReading | None, connected: Collection
         for piece in (view.pieces(kind, seat) if spec.owned else ())
         if not view.is_out(piece)
     ]
-    lasting = [ShownNote("", text) for text in view.notes.lasting()]
+    lasting = [DisplayedScreenNote("", text) for text in view.notes.lasting()]
     menu = ActionMenu(game, TABLE)
     if awaited := sorted(menu.awaited() + menu.awaited(on_phones=True), key=view.seat_number):
-        now.append(ShownNote("", f"Waiting for {listing(map(view.name, awaited))}."))
+        now.append(DisplayedScreenNote("", f"Waiting for {listing(map(view.name, awaited))}."))
     return {
         "title": view.book.scenario.title,
         "stage": view.progress.stage_and_phase(" · "),
@@ -202,7 +202,9 @@ def public_payload(game: Game, clock: ClockReading | None, connected: Collection
     }
 
 
-def _alerts(view: View, menu: ActionMenu, seat: Seat, entries: Sequence[MenuEntry]) -> list[dict[str, Any]]:
+def _alerts(
+    view: View, menu: ActionMenu, seat: Seat, entries: Sequence[ActionMenuEntry]
+) -> list[dict[str, Any]]:
     """Return what needs a player's attention now. Alerts are never veiled, so they say nothing secret."""
     if view.over or view.is_out(seat):
         return []
@@ -223,14 +225,14 @@ def seat_payload(game: Game, seat: Seat) -> dict[str, Any]:
     """Return the payload of one seat's private page: its secrets, its cards and the moves open to it."""
     view, menu = View(game, seat), ActionMenu(game, seat)
     known_of_others = [
-        ShownNote(view.name(other), " · ".join(tags))
+        DisplayedScreenNote(view.name(other), " · ".join(tags))
         for other in view.seats
         if other != seat
         and view.book.field_rules.indirectly_disclosing
         and (tags := [tag.text for tag in view.notes.tags(other) if tag.secret])
     ]
     cards = (
-        ShownNote(
+        DisplayedScreenNote(
             card.title,
             " ".join(
                 [*card.spec.special, *(f"{tier.next_points} VP: {tier.next_step}." for tier in card.tiers())]
@@ -276,7 +278,7 @@ def seat_payload(game: Game, seat: Seat) -> dict[str, Any]:
                 *own_notes,
                 *known_of_others,
                 *cards,
-                *(ShownNote("", text) for text in memos),
+                *(DisplayedScreenNote("", text) for text in memos),
             ]
         ),
         "hand": [*map(_hand_card, HandView(view).hand(seat) or ())],

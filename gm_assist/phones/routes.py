@@ -14,8 +14,8 @@ from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError
 from gm_assist.phones.guard import refusal
-from gm_assist.phones.hub import PhoneHub
-from gm_assist.phones.moves import MoveRequest, StalePageError
+from gm_assist.phones.hub import PhoneConnectionHub
+from gm_assist.phones.moves import PhoneMoveRequest, StalePhonePageError
 from gm_assist.phones.page_wording import for_a_phone
 from gm_assist.phones.payloads import ledger_payload, search_payload
 
@@ -47,7 +47,7 @@ def _static_file(name: str, kind: str) -> Callable[[Request], Awaitable[Response
     return serve
 
 
-def routes(hub: PhoneHub) -> Starlette:
+def routes(hub: PhoneConnectionHub) -> Starlette:
     """Return the web app that serves a hub's game.
 
     Every handler is a coroutine, so that the game is only ever touched from the terminal app's event loop.
@@ -70,12 +70,12 @@ def routes(hub: PhoneHub) -> Starlette:
             # The token is checked again, since the link may have been revoked while the body arrived.
             if not (seat := hub.seat_of(_token(request))):
                 return no_seat()
-            return JSONResponse(hub.move(seat, MoveRequest.model_validate_json(body)))
+            return JSONResponse(hub.move(seat, PhoneMoveRequest.model_validate_json(body)))
         except (ValidationError, TimeoutError, ClientDisconnect):
             return refusal(400, "That is not a move.")
         except GmError as error:
             return JSONResponse(
-                {"error": for_a_phone(str(error)), "stale": isinstance(error, StalePageError)}, 409
+                {"error": for_a_phone(str(error)), "stale": isinstance(error, StalePhonePageError)}, 409
             )
 
     async def seen(request: Request) -> Response:

@@ -16,7 +16,7 @@ from starlette.types import ASGIApp
 
 from gm_assist.errors import GmError
 from gm_assist.phones.guard import RequestGuardMiddleware
-from gm_assist.phones.hub import PhoneHub
+from gm_assist.phones.hub import PhoneConnectionHub
 from gm_assist.phones.routes import routes
 
 _VPN_NAMES = re.compile(
@@ -155,7 +155,7 @@ class PhoneServer:
 
     def __init__(
         self,
-        hub: PhoneHub,
+        hub: PhoneConnectionHub,
         host: str | None,
         port: int | None,
         interfaces: Callable[[], Iterable[NetworkInterface]] = own_interfaces,

@@ -6,9 +6,9 @@ from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
-from gm_assist.autoplay.choices import Bot, BotSituation, Decision, NoMove, Prompt
-from gm_assist.autoplay.cursor import AutoplayCursor, GameLength
-from gm_assist.autoplay.legal_moves import ChoiceFinder
+from gm_assist.autoplay.choices import Bot, BotDecisionContext, Decision, DecisionRequest, NoMoveReason
+from gm_assist.autoplay.cursor import AutoplayCursor, AutoplayStepCounts
+from gm_assist.autoplay.legal_moves import LegalChoiceFinder
 from gm_assist.autoplay.models import check_bots_can_play
 from gm_assist.autoplay.phase_moves import autoplay_rules, orders_of
 from gm_assist.bots.kinds import DEFAULT, KINDS, SEARCHING, TACTICIANS, check_kind, make_bot
@@ -17,9 +17,9 @@ from gm_assist.bots.random_bot import random_bot
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
-from gm_assist.engine.run.playout import Playout
+from gm_assist.engine.run.playout import FastPlayoutGame
 from gm_assist.errors import GmError, InvalidInput
-from gm_assist.playtest.fixes import ForcedCondition
+from gm_assist.playtest.fixes import ForcedSimulationCondition
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import GAME, Seat
 from gm_assist.text import fold, listing
@@ -31,7 +31,7 @@ _TRIES_FOR_A_GAME = 40_000
 """How many steps are tried in all, before the forced conditions are reported as impossible."""
 
 
-class ImpossibleFixError(InvalidInput):
+class ForcedConditionUnmetError(InvalidInput):
     """The error that no game could be found which meets the conditions given with `--fix`."""
 
 
@@ -57,7 +57,7 @@ def any_bot_searches(kinds: Sequence[str]) -> bool:
 def optional_actions(book: Rulebook, model: str) -> list[str]:
     """Return the names of the actions that a bot is free to take or to leave during a turn."""
     phases = autoplay_rules(book, model == "table").phases.values()
-    finders: list[ChoiceFinder] = [*orders_of(book).finders] if model == "table" else []
+    finders: list[LegalChoiceFinder] = [*orders_of(book).finders] if model == "table" else []
     for moves in phases:
         finders += (*moves.in_a_go, *moves.at_the_end) if moves.phase.stage == "turn" else ()
     return sorted({finder.move.action for finder in finders if finder.move.action})
@@ -71,7 +71,7 @@ class BotHandicap(NamedTuple):
     """The action that the bot may never take. With None, the bot plays at random instead."""
 
 
-class SeatedBots:
+class SimulationBotLineup:
     """The bots in every seat of a simulation, which play each game that they are given to its end."""
 
     def __init__(
@@ -88,8 +88,12 @@ class SeatedBots:
         self._rng = Random(0)
 
     def play(
-        self, game: Game, number: int, conditions: Sequence[ForcedCondition], handicap: BotHandicap | None
-    ) -> GameLength:
+        self,
+        game: Game,
+        number: int,
+        conditions: Sequence[ForcedSimulationCondition],
+        handicap: BotHandicap | None,
+    ) -> AutoplayStepCounts:
         """Play a game to its end, and return its length. Its number picks the training run to play by."""
         self._rng.seed(game.seed)
         bots = self._bots_by_run[number % len(self._bots_by_run)]
@@ -98,10 +102,10 @@ class SeatedBots:
         try:
             if not conditions:
                 return cursor.play_out(bots)
-            cursor, decisions = _ForcedGameSearch(bots, conditions).play_forced_part(cursor)
+            cursor, decisions = _ForcedConditionGameSearch(bots, conditions).play_forced_part(cursor)
             rest = cursor.play_out(bots)
             return rest._replace(decisions=decisions + rest.decisions)
-        except ImpossibleFixError:
+        except ForcedConditionUnmetError:
             raise
         except GmError as error:
             game_fields = game.state.things[GAME]
@@ -122,9 +126,9 @@ def _with_handicap(bots: Mapping[Seat, Bot], handicap: BotHandicap) -> dict[Seat
     if handicap.forbidden_action is None:
         return {**bots, handicap.seat: random_bot}
     bot = bots[handicap.seat]
-    allowed_among: dict[tuple[ChoiceFinder, ...], Sequence[ChoiceFinder]] = {}
+    allowed_among: dict[tuple[LegalChoiceFinder, ...], Sequence[LegalChoiceFinder]] = {}
 
-    def restricted_bot(situation: BotSituation, prompt: Prompt) -> Decision:
+    def restricted_bot(situation: BotDecisionContext, prompt: DecisionRequest) -> Decision:
         if (allowed := allowed_among.get(offered := tuple(prompt.finders))) is None:
             allowed = [finder for finder in offered if finder.move.action != handicap.forbidden_action]
             allowed_among[offered] = allowed
@@ -133,19 +137,19 @@ def _with_handicap(bots: Mapping[Seat, Bot], handicap: BotHandicap) -> dict[Seat
     return {**bots, handicap.seat: restricted_bot}
 
 
-class _TrialStep(NamedTuple):
+class _TentativeForcedStep(NamedTuple):
     """One step of a game, played on a copy to see whether it keeps to the forced conditions."""
 
     cursor: AutoplayCursor
-    game: Playout
+    game: FastPlayoutGame
     is_decision: bool
     """Whether a bot had a choice to make in the step."""
 
 
-class _ForcedGameSearch:
+class _ForcedConditionGameSearch:
     """A search for a game that meets the conditions of `--fix`, by replaying each step that breaks one."""
 
-    def __init__(self, bots: Mapping[Seat, Bot], conditions: Sequence[ForcedCondition]) -> None:
+    def __init__(self, bots: Mapping[Seat, Bot], conditions: Sequence[ForcedSimulationCondition]) -> None:
         self._bots, self._conditions, self._tries = bots, conditions, 0
 
     def play_forced_part(self, cursor: AutoplayCursor) -> tuple[AutoplayCursor, int]:
@@ -156,14 +160,16 @@ class _ForcedGameSearch:
         while (steps := self._try_from_the_start(cursor)) is None:
             if self._tries > _TRIES_FOR_A_GAME:
                 wanted = listing(condition.text for condition in self._conditions)
-                raise ImpossibleFixError(f"No game could be found with {wanted}: the rules may forbid it.")
+                raise ForcedConditionUnmetError(
+                    f"No game could be found with {wanted}: the rules may forbid it."
+                )
         for step in steps:
             if step.game.moves:
                 cursor.game.play(*(Command(*move) for move in step.game.moves))
         onward = steps[-1].cursor.copy(cursor.game, cursor.rng)
         return onward, sum(step.is_decision for step in steps)
 
-    def _try_from_the_start(self, cursor: AutoplayCursor) -> list[_TrialStep] | None:
+    def _try_from_the_start(self, cursor: AutoplayCursor) -> list[_TentativeForcedStep] | None:
         """Return steps that meet every condition, or None if this attempt at a game came to a dead end."""
         steps, enforced, unmet = [], list(self._conditions), list(self._conditions)
         while enforced and cursor.game.state.things[GAME]["phase"] != OVER:
@@ -175,7 +181,9 @@ class _ForcedGameSearch:
             enforced = [condition for condition in enforced if condition.lasts_all_game or condition in unmet]
         return None if unmet else steps
 
-    def _try_step(self, before: AutoplayCursor, conditions: Sequence[ForcedCondition]) -> _TrialStep | None:
+    def _try_step(
+        self, before: AutoplayCursor, conditions: Sequence[ForcedSimulationCondition]
+    ) -> _TentativeForcedStep | None:
         """Replay the next step until it breaks no condition, or return None if it always does.
 
         The seat's own bot has the first try, and random choices have the rest. A condition that lasts all
@@ -183,9 +191,9 @@ class _ForcedGameSearch:
         """
         for attempt in range(_TRIES_FOR_A_STEP):
             self._tries += 1
-            game = Playout(before.game, before.rng.getrandbits(96))
+            game = FastPlayoutGame(before.game, before.rng.getrandbits(96))
             cursor = before.copy(game, before.rng)
-            step = _TrialStep(cursor, game, _play_one_step(cursor, {} if attempt else self._bots))
+            step = _TentativeForcedStep(cursor, game, _play_one_step(cursor, {} if attempt else self._bots))
             if not (broken := [condition for condition in conditions if condition.is_broken(game)]):
                 return step
         return step if all(condition.lasts_all_game for condition in broken) else None
@@ -193,9 +201,9 @@ class _ForcedGameSearch:
 
 def _play_one_step(cursor: AutoplayCursor, bots: Mapping[Seat, Bot]) -> bool:
     """Play the next step of the cursor's game, and say whether a bot had a choice to make."""
-    if not isinstance(step := cursor.next_step(), Prompt):
+    if not isinstance(step := cursor.next_step(), DecisionRequest):
         if step:
             cursor.carry_out(step)
         return False
     cursor.carry_out(decision := bots.get(step.seat, random_bot)(cursor, step))
-    return decision is not NoMove.NOTHING_LEGAL
+    return decision is not NoMoveReason.NOTHING_LEGAL

@@ -10,11 +10,11 @@ from gm_assist.playtest.report import (
     CAVEAT,
     NUMBER,
     SHARE,
-    ChartEntry,
-    ChartStyle,
     EstimateChart,
+    EstimateChartEntry,
+    EstimateChartStyle,
     PlaytestReport,
-    ReportTextSection,
+    PlaytestReportTextSection,
 )
 from gm_assist.playtest.samples import (
     CHANGE_PREFIX,
@@ -57,14 +57,14 @@ def comparison_report(experiment: PlaytestExperiment) -> PlaytestReport:
         f"{pairs:,} pairs of games{stopped} at each level of the odds, {players} players, seed {base['seed']}"
     )
     about_base = [*setup_paragraphs(base)]
-    body: list[EstimateChart | ReportTextSection] = [
-        ReportTextSection(f"Base: {base['title']}", about_base),
-        ReportTextSection(
+    body: list[EstimateChart | PlaytestReportTextSection] = [
+        PlaytestReportTextSection(f"Base: {base['title']}", about_base),
+        PlaytestReportTextSection(
             f"Variant: {variant['title']}",
             [text for text in setup_paragraphs(variant) if text not in about_base],
         ),
         difference_chart(measures),
-        ReportTextSection("Verdict", [*_verdict_paragraphs(measures)]),
+        PlaytestReportTextSection("Verdict", [*_verdict_paragraphs(measures)]),
     ]
     return PlaytestReport(title, [], body, [f"{_VERDICT_RULE} {CAVEAT}"], data | experiment.common_json())
 
@@ -143,13 +143,13 @@ def difference_chart(measures: Mapping[str, Any]) -> EstimateChart:
         for level in ODDS_LEVELS:
             difference = estimate_in(measure[level]["difference"])
             entries.append(
-                ChartEntry(_label_of(name), difference, column=f"{level} odds", note=note, unit=unit)
+                EstimateChartEntry(_label_of(name), difference, column=f"{level} odds", note=note, unit=unit)
             )
     title, columns = (
         "The variant less the base, with 95% intervals",
         [f"{level} odds" for level in ODDS_LEVELS],
     )
-    return EstimateChart(title, ChartStyle.DIFFERENCE_MATRIX, SHARE, entries, columns=columns)
+    return EstimateChart(title, EstimateChartStyle.DIFFERENCE_MATRIX, SHARE, entries, columns=columns)
 
 
 def _verdict_paragraphs(measures: Mapping[str, Any]) -> Iterator[str]:

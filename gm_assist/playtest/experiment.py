@@ -17,11 +17,11 @@ from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import InvalidInput
 from gm_assist.playtest.bot_play import any_bot_learns, any_bot_searches
 from gm_assist.playtest.evidence import STRATA
-from gm_assist.playtest.outcomes import GameOutcome
-from gm_assist.playtest.plan import DEFAULT_GAMES_IN_ALL, ExperimentPlan
+from gm_assist.playtest.outcomes import SimulatedGameOutcome
+from gm_assist.playtest.plan import DEFAULT_GAMES_IN_ALL, ExperimentUserChoices
 from gm_assist.playtest.processes import WorkerPool, all_cores
 from gm_assist.playtest.report import PlaytestReport
-from gm_assist.playtest.samples import GameSampling
+from gm_assist.playtest.samples import StatisticsToCollect
 from gm_assist.playtest.simulator import ODDS_LEVELS, GameSimulator, SimulationSetup, describe_setup
 from gm_assist.playtest.tally import GameSamples, MeasureKey, PlaytestTally
 from gm_assist.playtest.training import TRAINING_RUNS, cached_weights, obtain_weights
@@ -65,7 +65,7 @@ class ExperimentArm:
         return self.setups[0].players
 
     def simulator_for(self, number: int) -> GameSimulator:
-        """Return what plays the arm's game with this number."""
+        """Return the simulator for the arm's game with this number, taking the arm's setups in turn."""
         return GameSimulator(self.book, self.setups[number % len(self.setups)])
 
     def typical_game(self, key: MeasureKey, *, went_well: bool = True) -> str | None:
@@ -74,18 +74,18 @@ class ExperimentArm:
         return f"{self.label}/{number}" if number else None
 
 
-class ExperimentDesign(NamedTuple):
+class ExperimentArmsAndSetup(NamedTuple):
     """The arms that an experiment is to play, and the setup that its report describes."""
 
     arms: list[ExperimentArm]
     described_setup: SimulationSetup
 
 
-class ExperimentPreset(NamedTuple):
+class ExperimentKind(NamedTuple):
     """A kind of playtesting experiment, such as a sweep: what it plays, measures and reports."""
 
-    design: Callable[[Rulebook, ExperimentPlan], ExperimentDesign]
-    sampling: GameSampling
+    design: Callable[[Rulebook, ExperimentUserChoices], ExperimentArmsAndSetup]
+    sampling: StatisticsToCollect
     report: Callable[["PlaytestExperiment"], PlaytestReport]
     is_settled: Callable[["PlaytestExperiment", ExperimentArm], bool] | None = None
     """Says whether an arm can stop early. Without it, every arm plays all of its games."""
@@ -98,7 +98,7 @@ class PlaytestExperiment:
     """
 
     def __init__(
-        self, preset: ExperimentPreset, book: Rulebook, plan: ExperimentPlan, jobs: int | None = None
+        self, preset: ExperimentKind, book: Rulebook, plan: ExperimentUserChoices, jobs: int | None = None
     ) -> None:
         """Check the plan and prepare the arms. `jobs` is the number of processes, by default one a core."""
         self._preset, self.book, self.plan, self.jobs = preset, book, plan, jobs or all_cores()
@@ -204,7 +204,10 @@ class PlaytestExperiment:
     # Playing the games
 
     def play(
-        self, on_outcome: Callable[[GameOutcome], object] | None = None, *, beside_threads: bool = False
+        self,
+        on_outcome: Callable[[SimulatedGameOutcome], object] | None = None,
+        *,
+        beside_threads: bool = False,
     ) -> Generator[int, None, None]:
         """Play the games, after any training that is still needed. Yield `games_played` after each batch.
 
@@ -240,7 +243,7 @@ class PlaytestExperiment:
     ) -> Generator["_BatchResult", None, None]:
         """Yield the result of each batch in the order of the games, until `stop` is set."""
         arms = [
-            _ArmInstructions(
+            _ExperimentArmTask(
                 arm.setups, self.arms.index(arm.baseline) if arm.baseline else None, arm.tally.strata
             )
             for arm in self.arms
@@ -282,7 +285,7 @@ def _give_weights(arms: Sequence[ExperimentArm], learned: Sequence[Weights]) -> 
 # What follows may run in a worker process.
 
 
-class _ArmInstructions(NamedTuple):
+class _ExperimentArmTask(NamedTuple):
     """What a worker process must know of an experiment's arm in order to play its games."""
 
     setups: list[SimulationSetup]
@@ -302,7 +305,7 @@ class _BatchResult(NamedTuple):
     """What one batch of games showed: a tally for each arm by its index, and any outcomes asked for."""
 
     tallies: dict[int, PlaytestTally]
-    outcomes: list[GameOutcome]
+    outcomes: list[SimulatedGameOutcome]
 
 
 class _BatchPlayer:
@@ -310,8 +313,8 @@ class _BatchPlayer:
 
     def __init__(
         self,
-        arms: Sequence[_ArmInstructions],
-        sampling: GameSampling,
+        arms: Sequence[_ExperimentArmTask],
+        sampling: StatisticsToCollect,
         keep_outcomes: bool,
         books: Sequence[Rulebook] = (),
     ) -> None:

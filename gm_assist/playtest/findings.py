@@ -28,7 +28,7 @@ from gm_assist.playtest.splits import INITIATIVE
 from gm_assist.playtest.tally import ENDING, LAST_TURN, MeasureKey, SampleMoments, pooled
 
 
-class FindingKindSettings(NamedTuple):
+class FindingThresholds(NamedTuple):
     """The statistical thresholds for one kind of finding, such as `seat`, and its rank in a report."""
 
     risk: float
@@ -40,15 +40,15 @@ class FindingKindSettings(NamedTuple):
 
 
 FINDING_KINDS = {
-    "seat": FindingKindSettings(risk=0.01, margin=0.04, rank=0),
-    "role": FindingKindSettings(risk=0.01, margin=0.04, rank=0),
-    "initiative": FindingKindSettings(risk=0.008, margin=0.04, rank=0),
-    "split": FindingKindSettings(risk=0.004, margin=0.04, rank=0),
-    "tempo": FindingKindSettings(risk=0.002, margin=0.04, rank=0),
-    "pair": FindingKindSettings(risk=0.006, margin=0.08, rank=1),
-    "card": FindingKindSettings(risk=0.005, margin=0.02, rank=2),
-    "action": FindingKindSettings(risk=0.004, margin=0.04, rank=3),
-    "skill": FindingKindSettings(risk=0.001, margin=0.04, rank=4),
+    "seat": FindingThresholds(risk=0.01, margin=0.04, rank=0),
+    "role": FindingThresholds(risk=0.01, margin=0.04, rank=0),
+    "initiative": FindingThresholds(risk=0.008, margin=0.04, rank=0),
+    "split": FindingThresholds(risk=0.004, margin=0.04, rank=0),
+    "tempo": FindingThresholds(risk=0.002, margin=0.04, rank=0),
+    "pair": FindingThresholds(risk=0.006, margin=0.08, rank=1),
+    "card": FindingThresholds(risk=0.005, margin=0.02, rank=2),
+    "action": FindingThresholds(risk=0.004, margin=0.04, rank=3),
+    "skill": FindingThresholds(risk=0.001, margin=0.04, rank=4),
 }
 """The kinds of measure that get a verdict. `tempo` is the worth of winning one turn's draw for the order."""
 WIN_SHARE_KINDS = ("seat", "role", "initiative", "split")
@@ -150,7 +150,7 @@ def is_settled(experiment: PlaytestExperiment, arm: ExperimentArm) -> bool:
 # Measures that get no verdict
 
 
-class DescriptiveMeasure(NamedTuple):
+class DescriptiveStatistic(NamedTuple):
     """A statistic that describes how games go, such as their length, and is neither fair nor unfair."""
 
     key: MeasureKey
@@ -173,31 +173,31 @@ class DescriptiveMeasure(NamedTuple):
         return {arm: estimate for arm in arms if (estimate := self.estimate_in(arm))}
 
 
-GAMES_WITH_NO_WINNER = DescriptiveMeasure(NO_WINNER, "Games with no winner", SHARE)
+GAMES_WITH_NO_WINNER = DescriptiveStatistic(NO_WINNER, "Games with no winner", SHARE)
 _MEASURES_OF_EVERY_SCENARIO = (
     GAMES_WITH_NO_WINNER,
-    DescriptiveMeasure(SHARED_WIN, "Shared wins", SHARE),
-    DescriptiveMeasure(TURNS, "Turns played", NUMBER),
-    DescriptiveMeasure(("course", "margin"), "The winner's margin in VP", NUMBER),
-    DescriptiveMeasure(("course", "lead changes"), "Changes of the lead", NUMBER),
-    DescriptiveMeasure(("course", "comebacks"), "Wins from behind at half-time", SHARE),
-    DescriptiveMeasure(("course", "known by"), "The turn from which the winner leads", NUMBER),
-    DescriptiveMeasure(LAST_PLACE_WINS, "Wins of the first to be alone in last place", SHARE),
-    DescriptiveMeasure(
+    DescriptiveStatistic(SHARED_WIN, "Shared wins", SHARE),
+    DescriptiveStatistic(TURNS, "Turns played", NUMBER),
+    DescriptiveStatistic(("course", "margin"), "The winner's margin in VP", NUMBER),
+    DescriptiveStatistic(("course", "lead changes"), "Changes of the lead", NUMBER),
+    DescriptiveStatistic(("course", "comebacks"), "Wins from behind at half-time", SHARE),
+    DescriptiveStatistic(("course", "known by"), "The turn from which the winner leads", NUMBER),
+    DescriptiveStatistic(LAST_PLACE_WINS, "Wins of the first to be alone in last place", SHARE),
+    DescriptiveStatistic(
         ("course", "ends behind"), "How many VP behind the rest the first to be last ends", NUMBER
     ),
 )
 _NEVER_NEGATIVE = {TURNS, ("course", "lead changes"), ("course", "known by")}
 
 
-def descriptive_measures(experiment: PlaytestExperiment) -> list[DescriptiveMeasure]:
+def descriptive_measures(experiment: PlaytestExperiment) -> list[DescriptiveStatistic]:
     """Return the descriptive measures that some game has had, with the scenario's own and each ending."""
     custom = [
-        DescriptiveMeasure(("own", name), capitalised(name), SHARE if is_yes_or_no else NUMBER)
+        DescriptiveStatistic(("own", name), capitalised(name), SHARE if is_yes_or_no else NUMBER)
         for name, is_yes_or_no in custom_measure_kinds(experiment.book).items()
     ]
     endings = [
-        DescriptiveMeasure((ENDING, ending), f'The ending "{experiment.fill_in_options(ending)}"', SHARE)
+        DescriptiveStatistic((ENDING, ending), f'The ending "{experiment.fill_in_options(ending)}"', SHARE)
         for ending in sorted({ending for arm in experiment.arms for ending in arm.tally.subjects(ENDING)})
     ]
     measures = (*_MEASURES_OF_EVERY_SCENARIO, *custom, *endings)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.words import split_words
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.run.playout import Playout
+from gm_assist.engine.run.playout import FastPlayoutGame
 from gm_assist.engine.run.turns import activation_order
 from gm_assist.errors import InvalidInput
 from gm_assist.mechanics.order import ORDER
@@ -22,7 +22,7 @@ from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, Seat, T
 from gm_assist.text import fold, listing, quoted, suggestion
 
 
-class ForcedCondition(ABC):
+class ForcedSimulationCondition(ABC):
     """A condition that `--fix` forces on every simulated game, such as seat 1 having a certain role.
 
     Its methods are given a game whose `moves` are only those of the latest step.
@@ -34,16 +34,16 @@ class ForcedCondition(ABC):
     """Whether the condition is enforced again and again, wherever the rules allow, and not only until met."""
 
     @abstractmethod
-    def is_broken(self, game: Playout) -> bool:
+    def is_broken(self, game: FastPlayoutGame) -> bool:
         """Say whether the latest step went against the condition."""
 
     @abstractmethod
-    def is_met(self, game: Playout) -> bool:
+    def is_met(self, game: FastPlayoutGame) -> bool:
         """Say whether the condition has come true with the latest step."""
 
 
 @dataclass
-class _ForcedFieldValue(ForcedCondition):
+class _ForcedFieldValue(ForcedSimulationCondition):
     """The condition that a field of the game or of a player gets a certain value."""
 
     text: str
@@ -51,25 +51,25 @@ class _ForcedFieldValue(ForcedCondition):
     field: CompiledField
     value: FieldValue
 
-    def is_broken(self, game: Playout) -> bool:
+    def is_broken(self, game: FastPlayoutGame) -> bool:
         things = game.state.things
         starting_value = self.field.starting(things, self.thing)
         return things[self.thing][self.field.name] not in (self.value, starting_value)
 
-    def is_met(self, game: Playout) -> bool:
+    def is_met(self, game: FastPlayoutGame) -> bool:
         things = game.state.things
         return bool(things[GAME]["turn"]) and things[self.thing][self.field.name] == self.value
 
 
 @dataclass
-class _ForcedFirstPlayer(ForcedCondition):
+class _ForcedFirstPlayer(ForcedSimulationCondition):
     """The condition that a certain seat activates first, in the first turn or in every turn."""
 
     text: str
     seat: Seat
     lasts_all_game: bool = False
 
-    def _first_player(self, game: Playout) -> Seat | None:
+    def _first_player(self, game: FastPlayoutGame) -> Seat | None:
         """Return the seat that activates first, or None if that is undecided or the forced seat is out."""
         game_fields = game.state.things[GAME]
         is_activating = not self.lasts_all_game and game_fields["phase"] in activation_phases(game.book)
@@ -78,15 +78,15 @@ class _ForcedFirstPlayer(ForcedCondition):
             return activation_order(game.state.things)[0]
         return None
 
-    def is_broken(self, game: Playout) -> bool:
+    def is_broken(self, game: FastPlayoutGame) -> bool:
         return self._first_player(game) not in (None, self.seat)
 
-    def is_met(self, game: Playout) -> bool:
+    def is_met(self, game: FastPlayoutGame) -> bool:
         return self._first_player(game) == self.seat
 
 
 @dataclass
-class _ForcedActionArgument(ForcedCondition):
+class _ForcedActionArgument(ForcedSimulationCondition):
     """The condition that an action always has a certain argument, when one seat or any seat takes it."""
 
     text: str
@@ -96,18 +96,18 @@ class _ForcedActionArgument(ForcedCondition):
     value: FieldValue
     lasts_all_game = True
 
-    def _chosen_values(self, game: Playout) -> list[FieldValue]:
+    def _chosen_values(self, game: FastPlayoutGame) -> list[FieldValue]:
         taken = (args for action, args in game.moves if action == self.action)
         return [args[self.argument] for args in taken if self.seat in (None, args.get(ACTOR))]
 
-    def is_broken(self, game: Playout) -> bool:
+    def is_broken(self, game: FastPlayoutGame) -> bool:
         return any(value != self.value for value in self._chosen_values(game))
 
-    def is_met(self, game: Playout) -> bool:
+    def is_met(self, game: FastPlayoutGame) -> bool:
         return self.value in self._chosen_values(game)
 
 
-def parse_fix(book: Rulebook, things: FieldStore, text: str) -> ForcedCondition:
+def parse_fix(book: Rulebook, things: FieldStore, text: str) -> ForcedSimulationCondition:
     """Read one value of `--fix`, given the state at the start of a game.
 
     The forms are `[SEAT.]FIELD=VALUE`, `[SEAT.]ACTION.ARGUMENT=VALUE`, `initiative=SEAT` and `order=SEAT`.

@@ -15,19 +15,19 @@ from gm_assist.engine.model.wording import PLAIN, phrase_in_general_words, plain
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.rules.scoring import score_line_of
 from gm_assist.engine.run.game import Game
-from gm_assist.engine.run.playout import Playout
+from gm_assist.engine.run.playout import FastPlayoutGame
 from gm_assist.engine.run.turns import activation_order
 from gm_assist.mechanics.cards.drawing import DrawnCardsParam
 from gm_assist.mechanics.cards.faces import DeckCardEffects
 from gm_assist.mechanics.order import ORDER, OrderOfPlaySchemaMixin
 from gm_assist.mechanics.variants import variants_in
-from gm_assist.playtest.splits import WinSplit, activation_phases
+from gm_assist.playtest.splits import WinRateGrouping, activation_phases
 from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.expressions.types import YESNO
 from gm_assist.scenario.field_store import GAME, FieldStore, Phrase, Seat
 
 
-class GameOutcome(NamedTuple):
+class SimulatedGameOutcome(NamedTuple):
     """The result of one simulated game, with counts of what happened in it."""
 
     number: int
@@ -62,7 +62,7 @@ class GameOutcome(NamedTuple):
         return self.roles if len(set(self.roles)) > 1 and not self.left_out else (None,) * len(self.roles)
 
 
-class CardDraw(NamedTuple):
+class ObservedCardDraw(NamedTuple):
     """The cards that one player drew at once, and the deck that they were drawn from, by the cards' names."""
 
     seat: Seat
@@ -89,7 +89,7 @@ class GameTrace:
         """Each turn's order of play, where chance alone decided it."""
         self.vp_after_turns: list[dict[Seat, int]] = []
         """Each seat's VP after each turn but the last. If only the end is scored, the VP that would give."""
-        self.draws: list[CardDraw] = []
+        self.draws: list[ObservedCardDraw] = []
         """Each draw of cards whose chances are known."""
 
     def _current_decks(self) -> dict[Seat, tuple[str, ...]]:
@@ -98,14 +98,17 @@ class GameTrace:
         things = self._game.state.things
         return {seat: things[faces.deck.holder(seat)]["deck"] for seat in things[GAME]["players"]}
 
-    def _named_draw(self, seat: Seat, cards: tuple[str, ...], deck: tuple[str, ...]) -> CardDraw:
+    def _named_draw(self, seat: Seat, cards: tuple[str, ...], deck: tuple[str, ...]) -> ObservedCardDraw:
         faces, things = self._faces, self._game.state.things
         names = {card: faces.of(things, {ACTOR: seat, "card": card}).name if faces else card for card in deck}
-        return CardDraw(seat, tuple(names[card] for card in cards), Counter(names.values()))
+        return ObservedCardDraw(seat, tuple(names[card] for card in cards), Counter(names.values()))
 
     def _note_new_moves(self) -> None:
         game = self._game
-        things, moves = game.state.things, game.moves if isinstance(game, Playout) else game.moves_made()
+        things, moves = (
+            game.state.things,
+            game.moves if isinstance(game, FastPlayoutGame) else game.moves_made(),
+        )
         game_fields, decks = things[GAME], self._decks
         for action, args in moves[self._moves_noted :]:
             if (
@@ -145,21 +148,21 @@ def _random_order_phases(book: Rulebook) -> set[str]:
     return {phase for phase, order in orders if order and not (order.highest or order.lowest)}
 
 
-class GameOutcomeReader:
-    """Works out the `GameOutcome` of each finished game of one scenario."""
+class SimulatedOutcomeExtractor:
+    """Works out the `SimulatedGameOutcome` of each finished game of one scenario."""
 
-    def __init__(self, book: Rulebook, splits: Sequence[WinSplit]) -> None:
+    def __init__(self, book: Rulebook, splits: Sequence[WinRateGrouping]) -> None:
         self._model, self._splits = model_of(book), splits
         self._role_field, self._scoring_rules = _role_field(book), _scoring_rules(book)
         self._anonymous_words: dict[Phrase, str] = {}
 
-    def read(self, game: Game, number: int, decisions: int, trace: GameTrace | None) -> GameOutcome:
+    def read(self, game: Game, number: int, decisions: int, trace: GameTrace | None) -> SimulatedGameOutcome:
         """Return the outcome of a finished game. A split by initiative needs the game's trace."""
         things, model = game.state.things, self._model
         game_fields, seats = things[GAME], things[GAME]["players"]
         measures = ((name, expression.run(things, {})) for name, expression in model.measures.items())
         order = trace.first_turn_order if trace else ()
-        return GameOutcome(
+        return SimulatedGameOutcome(
             number=number,
             winners=game_fields["winners"],
             roles=tuple([self._role_of(things, seat) for seat in seats]),
@@ -209,7 +212,7 @@ class GameOutcomeReader:
 
 
 def _count_actions_and_cards(game: Game) -> Counter[tuple[str, str]]:
-    if isinstance(game, Playout):
+    if isinstance(game, FastPlayoutGame):
         actions, cards = [action for action, _ in game.moves], game.kinds_taken
     else:
         actions, cards = [move.action for past in game.done for move in past.step.moves], []

@@ -20,7 +20,7 @@ _RANGE = re.compile(r"(-?[0-9]+)%? *\.\. *(-?[0-9]+)%?(?: *: *(-?[0-9]+)%?)?")
 
 
 @dataclass(frozen=True, slots=True)
-class ExperimentPlan:
+class ExperimentUserChoices:
     """The user's choices for a playtesting experiment, as given in flags or a form and not yet checked."""
 
     scenario: str
@@ -57,7 +57,7 @@ class ExperimentPlan:
         """Whether this is a study or a sweep, whose report has findings in words and not plain counts."""
         return self.preset in ("study", "sweep")
 
-    def compared_with(self, words: Sequence[str], library: ScenarioCatalog) -> "ExperimentPlan":
+    def compared_with(self, words: Sequence[str], library: ScenarioCatalog) -> "ExperimentUserChoices":
         """Return this plan as a comparison with a variant: a second scenario's name, settings, or both."""
         names = [word for word in words if "=" not in word or word.lower().endswith(".json")]
         if len(names) > 1 or not words:

@@ -8,13 +8,13 @@ from gm_assist.playtest import samples
 from gm_assist.playtest.comparison_report import comparison_report
 from gm_assist.playtest.experiment import (
     ExperimentArm,
-    ExperimentDesign,
-    ExperimentPreset,
+    ExperimentArmsAndSetup,
+    ExperimentKind,
     PlaytestExperiment,
 )
 from gm_assist.playtest.findings import is_settled
-from gm_assist.playtest.plan import ExperimentPlan, sweep_values
-from gm_assist.playtest.samples import GameSampling
+from gm_assist.playtest.plan import ExperimentUserChoices, sweep_values
+from gm_assist.playtest.samples import StatisticsToCollect
 from gm_assist.playtest.simulation_report import simulation_report
 from gm_assist.playtest.simulator import ODDS_LEVELS, SimulationSetup, describe_setup, parsed_settings
 from gm_assist.playtest.study_report import study_report
@@ -24,18 +24,20 @@ from gm_assist.text import quoted
 _USUAL = ODDS_LEVELS.index("usual")
 
 
-def create_experiment(book: Rulebook, plan: ExperimentPlan, jobs: int | None = None) -> PlaytestExperiment:
-    """Return the experiment that a plan asks for, ready to play. Raise `InvalidInput` if the plan is wrong."""
+def create_experiment(
+    book: Rulebook, plan: ExperimentUserChoices, jobs: int | None = None
+) -> PlaytestExperiment:
+    """Return the experiment that a plan asks for, ready to play. A wrong plan raises `InvalidInput`."""
     return PlaytestExperiment(PRESETS[plan.preset], book, plan, jobs)
 
 
-def _design_simulation(book: Rulebook, plan: ExperimentPlan) -> ExperimentDesign:
+def _design_simulation(book: Rulebook, plan: ExperimentUserChoices) -> ExperimentArmsAndSetup:
     """Design a simulation: one arm, at the usual odds."""
     setup = plan.setup(book)
-    return ExperimentDesign([ExperimentArm(str(setup.players), book, [setup])], setup)
+    return ExperimentArmsAndSetup([ExperimentArm(str(setup.players), book, [setup])], setup)
 
 
-def _design_comparison(book: Rulebook, plan: ExperimentPlan) -> ExperimentDesign:
+def _design_comparison(book: Rulebook, plan: ExperimentUserChoices) -> ExperimentArmsAndSetup:
     """Design a comparison: an arm for the base and then one for the variant, at each level of odds in turn.
 
     Both sides are played by one model, which is the odds model if either side needs that.
@@ -57,14 +59,16 @@ def _design_comparison(book: Rulebook, plan: ExperimentPlan) -> ExperimentDesign
         )
         base_arm = ExperimentArm(f"base at {level} odds", book, [base])
         arms += [base_arm, ExperimentArm(f"variant at {level} odds", variant_book, [variant], base_arm)]
-    return ExperimentDesign(arms, arms[2 * _USUAL].setups[0])
+    return ExperimentArmsAndSetup(arms, arms[2 * _USUAL].setups[0])
 
 
-def _setups_at_each_level(book: Rulebook, plan: ExperimentPlan, *more_settings: str) -> list[SimulationSetup]:
+def _setups_at_each_level(
+    book: Rulebook, plan: ExperimentUserChoices, *more_settings: str
+) -> list[SimulationSetup]:
     return [plan.setup(book, *more_settings, level=level) for level in ODDS_LEVELS]
 
 
-def _design_study(book: Rulebook, plan: ExperimentPlan) -> ExperimentDesign:
+def _design_study(book: Rulebook, plan: ExperimentUserChoices) -> ExperimentArmsAndSetup:
     """Design a study: an arm for each number of players, less any that the plan's other flags rule out."""
     seats, arms, refusals = book.scenario.players, [], []
     for players in range(seats.min, seats.max + 1) if plan.players is None else [plan.players]:
@@ -76,10 +80,10 @@ def _design_study(book: Rulebook, plan: ExperimentPlan) -> ExperimentDesign:
             refusals.append(refusal)
     if not arms:
         raise refusals[-1]
-    return ExperimentDesign(arms, arms[-1].setups[_USUAL])
+    return ExperimentArmsAndSetup(arms, arms[-1].setups[_USUAL])
 
 
-def _design_sweep(book: Rulebook, plan: ExperimentPlan) -> ExperimentDesign:
+def _design_sweep(book: Rulebook, plan: ExperimentUserChoices) -> ExperimentArmsAndSetup:
     """Design a sweep: an arm for each value, compared with the option's current value or else the first."""
     option = plan.swept_option
     settings = {value: f"{option}={value}" for value in sweep_values(plan.sweep)}
@@ -103,7 +107,7 @@ def _design_sweep(book: Rulebook, plan: ExperimentPlan) -> ExperimentDesign:
         arm.is_current_value = arm is current
         arm.baseline = None if arm is baseline else baseline
         arm.training_setup = None if plan.relearn else unswept
-    return ExperimentDesign(arms, unswept)
+    return ExperimentArmsAndSetup(arms, unswept)
 
 
 def _check_that_values_differ(arms: list[ExperimentArm]) -> None:
@@ -134,18 +138,20 @@ _STUDY_SAMPLERS = (
 )
 
 PRESETS = {
-    "simulate": ExperimentPreset(_design_simulation, GameSampling(_SIMULATION_SAMPLERS), simulation_report),
-    "compare": ExperimentPreset(
+    "simulate": ExperimentKind(
+        _design_simulation, StatisticsToCollect(_SIMULATION_SAMPLERS), simulation_report
+    ),
+    "compare": ExperimentKind(
         _design_comparison,
-        GameSampling(_COMPARISON_SAMPLERS, compare_pair=samples.sample_changes_and_baseline),
+        StatisticsToCollect(_COMPARISON_SAMPLERS, compare_pair=samples.sample_changes_and_baseline),
         comparison_report,
     ),
-    "study": ExperimentPreset(
-        _design_study, GameSampling(_STUDY_SAMPLERS, traced=True), study_report, is_settled
+    "study": ExperimentKind(
+        _design_study, StatisticsToCollect(_STUDY_SAMPLERS, traced=True), study_report, is_settled
     ),
-    "sweep": ExperimentPreset(
+    "sweep": ExperimentKind(
         _design_sweep,
-        GameSampling(_SWEEP_SAMPLERS, traced=True, compare_pair=samples.sample_changes),
+        StatisticsToCollect(_SWEEP_SAMPLERS, traced=True, compare_pair=samples.sample_changes),
         sweep_report,
     ),
 }

@@ -34,7 +34,7 @@ _TASKS_AHEAD = 4
 _SECONDS_BETWEEN_CHECKS = 0.1
 
 
-class WorkerDied(GmError):
+class WorkerDiedError(GmError):
     """The error that a worker process ended before its work was done."""
 
     def __init__(self) -> None:
@@ -105,11 +105,11 @@ class WorkerPool(Generic[Task, Result]):
                     self._finished += 1
                     yield pending.popleft().result()
                 elif _has_a_dead_worker(executor):
-                    raise WorkerDied
+                    raise WorkerDiedError
                 else:
                     yield None
         except BrokenProcessPool:
-            raise WorkerDied from None
+            raise WorkerDiedError from None
         finally:
             if executor:
                 with _signals_put_off():
@@ -133,10 +133,10 @@ def _submit(executor: ProcessPoolExecutor, number: int, task: object) -> Future[
         try:
             return executor.submit(_carry_out, number, task)
         except BrokenPipeError:  # the new worker died before it had read what to do
-            raise WorkerDied from None
+            raise WorkerDiedError from None
         except (OSError, ValueError):
             if _has_a_dead_worker(executor):  # so the executor has closed the pipes that a new one needs
-                raise WorkerDied from None
+                raise WorkerDiedError from None
             raise
 
 

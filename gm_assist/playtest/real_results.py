@@ -9,8 +9,8 @@ from typing import NamedTuple
 from gm_assist.club.entries import SavedGameEntry
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.playtest.intervals import IntervalEstimate, estimate_share
-from gm_assist.playtest.outcomes import GameOutcome, role_names
-from gm_assist.playtest.plan import ExperimentPlan
+from gm_assist.playtest.outcomes import SimulatedGameOutcome, role_names
+from gm_assist.playtest.plan import ExperimentUserChoices
 from gm_assist.playtest.presets import create_experiment
 
 GAMES = 400
@@ -48,10 +48,12 @@ def compare_real_with_simulated(
     Wins are out of all games, since the players see a winner's role more often than a loser's.
     """
     seats, names = book.scenario.players, role_names(book)
-    outcomes: list[GameOutcome] = []
+    outcomes: list[SimulatedGameOutcome] = []
     by_players = Counter(min(max(len(game.players), seats.min), seats.max) for game in games)
     for players, real_games in sorted(by_players.items()):
-        plan = ExperimentPlan(book.scenario.id, "simulate", players, ceil(GAMES * real_games / len(games)))
+        plan = ExperimentUserChoices(
+            book.scenario.id, "simulate", players, ceil(GAMES * real_games / len(games))
+        )
         experiment = create_experiment(book, plan)
         show_training(experiment.train())
         with closing(experiment.play(outcomes.append)) as batches:

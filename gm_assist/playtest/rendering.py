@@ -17,10 +17,10 @@ from gm_assist import __version__
 from gm_assist.playtest.report import (
     SHARE,
     VERDICT_MARKS,
-    ChartEntry,
-    ChartScale,
-    ChartStyle,
     EstimateChart,
+    EstimateChartAxis,
+    EstimateChartEntry,
+    EstimateChartStyle,
     PlaytestReport,
     format_estimate,
     format_value,
@@ -108,15 +108,15 @@ def chart_lines(chart: EstimateChart, report: PlaytestReport, width: int) -> Ite
     if not chart.entries:
         return
     match chart.style:
-        case ChartStyle.BARS:
+        case EstimateChartStyle.BARS:
             yield from _bars(chart, width)
-        case ChartStyle.DOTS:
+        case EstimateChartStyle.DOTS:
             yield from _dots(chart, report, width)
-        case ChartStyle.VERDICT_MATRIX:
+        case EstimateChartStyle.VERDICT_MATRIX:
             yield from _verdict_matrix(chart, width)
-        case ChartStyle.MARGIN_MATRIX:
+        case EstimateChartStyle.MARGIN_MATRIX:
             yield from _margin_matrix(chart, width)
-        case ChartStyle.DIFFERENCE_MATRIX:
+        case EstimateChartStyle.DIFFERENCE_MATRIX:
             yield from _difference_matrix(chart)
 
 
@@ -217,9 +217,13 @@ def _dots(chart: EstimateChart, report: PlaytestReport, width: int) -> Iterator[
     """Draw a dot plot. Plots that share a scale also have labels of one width, so that they line up."""
 
     def kind_of(plot: EstimateChart) -> object:
-        return plot.style == ChartStyle.DOTS and (plot.unit, plot.fair is None, report.scale_for(plot))
+        return plot.style == EstimateChartStyle.DOTS and (
+            plot.unit,
+            plot.fair is None,
+            report.scale_for(plot),
+        )
 
-    def interval_of(entry: ChartEntry) -> str:
+    def interval_of(entry: EstimateChartEntry) -> str:
         return f"{format_value(entry.estimate.low, unit)} to {format_value(entry.estimate.high, unit)}"
 
     scale, unit, kind, has_intervals = report.scale_for(chart), chart.unit, kind_of(chart), width >= 70
@@ -251,7 +255,7 @@ def _dots(chart: EstimateChart, report: PlaytestReport, width: int) -> Iterator[
     return _table(columns, [*rows, EmphasisedText(axis, FAINT)])
 
 
-def _track(entry: ChartEntry, fair: float | None, scale: ChartScale, width: int) -> Text:
+def _track(entry: EstimateChartEntry, fair: float | None, scale: EstimateChartAxis, width: int) -> Text:
     """Draw the ticks, whiskers, fair line and dot of one row of a dot plot, after a gap of two spaces."""
 
     def cell_of(value: float) -> int:
@@ -279,7 +283,7 @@ def _track(entry: ChartEntry, fair: float | None, scale: ChartScale, width: int)
 def _verdict_matrix(chart: EstimateChart, width: int) -> Iterator[TextLine]:
     """Draw a grid of values with their verdicts. Columns that repeat the rows are headed by number."""
 
-    def cell(entry: ChartEntry | None) -> Text:
+    def cell(entry: EstimateChartEntry | None) -> Text:
         if entry is None:
             return _text("·", FAINT)
         value = entry.estimate.value
@@ -306,7 +310,7 @@ def _verdict_matrix(chart: EstimateChart, width: int) -> Iterator[TextLine]:
 def _margin_matrix(chart: EstimateChart, width: int) -> Iterator[TextLine]:
     """Draw a grid of percentages, each with ± the longer arm of its interval."""
 
-    def cell(entry: ChartEntry | None) -> RenderableType:
+    def cell(entry: EstimateChartEntry | None) -> RenderableType:
         if entry is None:
             return _text("·")
         value, low, high = (100 * number for number in entry.estimate)

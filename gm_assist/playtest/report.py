@@ -37,7 +37,7 @@ def format_estimate(estimate: IntervalEstimate, unit: str) -> str:
     return f"{value}{UNIT_SUFFIXES[unit]} ({low} to {high})"
 
 
-class ChartStyle(Enum):
+class EstimateChartStyle(Enum):
     """The ways in which a chart of estimates can be laid out."""
 
     BARS = auto()
@@ -52,7 +52,7 @@ class ChartStyle(Enum):
     """A grid of signed differences, each with its interval below it."""
 
 
-class ChartEntry(NamedTuple):
+class EstimateChartEntry(NamedTuple):
     """One estimate in a chart: a whole row of a bar chart or dot plot, or one cell of a matrix."""
 
     label: str
@@ -73,9 +73,9 @@ class EstimateChart(NamedTuple):
     """A titled chart of estimates with their confidence intervals, such as each seat's share of wins."""
 
     title: str
-    style: ChartStyle
+    style: EstimateChartStyle
     unit: str
-    entries: Sequence[ChartEntry]
+    entries: Sequence[EstimateChartEntry]
     topic: str = ""
     """What the chart is about, such as `seat`, by which the screen picks the charts for a question."""
     fair: float | None = None
@@ -84,9 +84,9 @@ class EstimateChart(NamedTuple):
     """The names of a matrix's columns, in order."""
     footnotes: Sequence[str] = ()
 
-    def rows(self) -> dict[str, dict[str, ChartEntry]]:
+    def rows(self) -> dict[str, dict[str, EstimateChartEntry]]:
         """Return a matrix's entries by row and then by column."""
-        rows: dict[str, dict[str, ChartEntry]] = {}
+        rows: dict[str, dict[str, EstimateChartEntry]] = {}
         for entry in self.entries:
             rows.setdefault(entry.label, {})[entry.column] = entry
         return rows
@@ -97,7 +97,7 @@ class EstimateChart(NamedTuple):
         return self.unit == SHARE and self.fair is not None
 
 
-class ChartScale(NamedTuple):
+class EstimateChartAxis(NamedTuple):
     """The horizontal axis of a dot plot, from one round number to another, with the step of its ticks."""
 
     least: float
@@ -118,7 +118,7 @@ class ChartScale(NamedTuple):
         }
 
 
-class ReportHeadline(NamedTuple):
+class PlaytestReportHeadline(NamedTuple):
     """A finding, or several that are alike, put into a sentence or two for the top of a report."""
 
     topic: str
@@ -136,7 +136,7 @@ class ReportHeadline(NamedTuple):
         return f"{self.claim} {self.details}".strip()
 
 
-class ReportTextSection(NamedTuple):
+class PlaytestReportTextSection(NamedTuple):
     """A heading and some paragraphs of text, which stand among the charts of a report."""
 
     heading: str
@@ -150,12 +150,12 @@ class PlaytestReport:
     title: str
     introduction: list[str]
     """The paragraphs that say what was played."""
-    body: Sequence[EstimateChart | ReportTextSection]
+    body: Sequence[EstimateChart | PlaytestReportTextSection]
     method: list[str]
     """The closing paragraphs, which say how the results were reached and what they cannot tell."""
     data: dict[str, Any]
     """The results as `--json` prints them."""
-    headlines: list[ReportHeadline] = field(default_factory=list)
+    headlines: list[PlaytestReportHeadline] = field(default_factory=list)
     """The findings of a study or a sweep, the worst first."""
     command: str | None = None
     """The command line that repeats a study or a sweep. The plain reports of the other presets have none."""
@@ -165,7 +165,7 @@ class PlaytestReport:
         """The charts in the report's body."""
         return [part for part in self.body if isinstance(part, EstimateChart)]
 
-    def scale_for(self, chart: EstimateChart) -> ChartScale:
+    def scale_for(self, chart: EstimateChart) -> EstimateChartAxis:
         """Return a dot plot's axis. It goes by the values, so that it holds still as intervals narrow."""
         sharing = [other for other in self.charts if other.shows_wins] if chart.shows_wins else [chart]
         values = [0, *(entry.estimate.value for other in sharing for entry in other.entries)]
@@ -178,7 +178,7 @@ class PlaytestReport:
         most = min(most, 1) if chart.unit == SHARE else most
         power = 10.0 ** floor(log10((most - least) / 5))
         step = next(factor * power for factor in (1, 2, 5, 10) if (most - least) / (factor * power) <= 5)
-        return ChartScale(floor(least / step) * step, ceil(round(most / step, 6)) * step, step)
+        return EstimateChartAxis(floor(least / step) * step, ceil(round(most / step, 6)) * step, step)
 
 
 def with_changes_marked(report: PlaytestReport, earlier: PlaytestReport) -> PlaytestReport:
@@ -207,15 +207,17 @@ def with_changes_marked(report: PlaytestReport, earlier: PlaytestReport) -> Play
             if report.data["interrupted"]
             else "Saving the file has made no clear change."
         )
-        headlines = [ReportHeadline(CHANGED_TOPIC, "", claim, "○ marks each old figure.")]
+        headlines = [PlaytestReportHeadline(CHANGED_TOPIC, "", claim, "○ marks each old figure.")]
     return replace(report, headlines=headlines + report.headlines, body=charts)
 
 
-def _change_headline(chart: EstimateChart, before: ChartEntry, after: ChartEntry) -> ReportHeadline:
+def _change_headline(
+    chart: EstimateChart, before: EstimateChartEntry, after: EstimateChartEntry
+) -> PlaytestReportHeadline:
     old, new = before.estimate.value, after.estimate.value
     name = ", ".join(filter(None, [chart.title, after.label, after.column]))
     values = f"{format_value(old, chart.unit)} → {format_value(new, chart.unit)}{UNIT_SUFFIXES[chart.unit]}"
     verdicts = f", {before.verdict} → {after.verdict}" if before.verdict != after.verdict else ""
-    return ReportHeadline(
+    return PlaytestReportHeadline(
         CHANGED_TOPIC, HIGH if new > old else LOW, f"Changed. {name}:", f"{values}{verdicts}."
     )

@@ -9,13 +9,13 @@ from typing import NamedTuple, TypeAlias
 
 from gm_assist.errors import GmError
 from gm_assist.playtest.bot_play import BotHandicap, optional_actions
-from gm_assist.playtest.outcomes import GameOutcome
+from gm_assist.playtest.outcomes import SimulatedGameOutcome
 from gm_assist.playtest.simulator import FinishedSimulatedGame
-from gm_assist.playtest.tally import ENDING, LAST_TURN, GameSample, GameSamples, MeasureKey
+from gm_assist.playtest.tally import ENDING, LAST_TURN, GameSamples, MeasureKey, OneGameMeasurement
 from gm_assist.scenario.field_store import GAME, Seat
 from gm_assist.text import ordinal
 
-KeyedSamples: TypeAlias = Iterator[tuple[MeasureKey, GameSample]]
+KeyedSamples: TypeAlias = Iterator[tuple[MeasureKey, OneGameMeasurement]]
 
 SUBJECT_SEPARATOR = "\t"
 """Stands between the two names in a subject that is a pair of roles, or a cell of a matrix."""
@@ -29,15 +29,15 @@ _SHARE_REPLAYED = 1 / 3
 _LEAST_SHARE_FOR_SKILL = 1 / 5
 """The least share of those second games in which the handicap is to play at random."""
 
-_YES, _NO = GameSample(1, 1, True), GameSample(0, 1, False)
-_sample = lru_cache(maxsize=4096, typed=True)(GameSample)
+_YES, _NO = OneGameMeasurement(1, 1, True), OneGameMeasurement(0, 1, False)
+_sample = lru_cache(maxsize=4096, typed=True)(OneGameMeasurement)
 """Makes a sample of whole numbers, or reuses an equal one, which is quicker."""
 
 
-class GameSampling(NamedTuple):
+class StatisticsToCollect(NamedTuple):
     """A choice of what to measure in each game of an experiment."""
 
-    samplers: tuple[Callable[[FinishedSimulatedGame], Iterable[tuple[MeasureKey, GameSample]]], ...]
+    samplers: tuple[Callable[[FinishedSimulatedGame], Iterable[tuple[MeasureKey, OneGameMeasurement]]], ...]
     traced: bool = False
     """Whether the course of each game is recorded, which some samplers need, and example games are kept."""
     compare_pair: Callable[[GameSamples, GameSamples], KeyedSamples] | None = None
@@ -100,7 +100,7 @@ def sample_totals(finished: FinishedSimulatedGame) -> KeyedSamples:
 
 
 def _subjects_by_seat(
-    outcome: GameOutcome, role_kind: str, split_kind: str
+    outcome: SimulatedGameOutcome, role_kind: str, split_kind: str
 ) -> list[tuple[str, Sequence[str | None]]]:
     """Return each seat's role and each seat's group of `--by`, after their kinds, where a game has them."""
     kinds: list[tuple[str, Sequence[str | None]]] = []
@@ -175,7 +175,7 @@ def sample_luck(finished: FinishedSimulatedGame) -> KeyedSamples:
             note(_FIRST_IN_A_TURN, seat, seat == order[0], 1, 1 / len(order))
     for key, amount in amounts.items():
         if weights[key]:
-            yield key, GameSample(amount, weights[key], went_well.get(key))
+            yield key, OneGameMeasurement(amount, weights[key], went_well.get(key))
 
 
 def _sole_seat_with(vp: dict[Seat, int], points: int) -> Seat | None:
@@ -201,7 +201,7 @@ def sample_race_for_vp(finished: FinishedSimulatedGame) -> KeyedSamples:
     if len(final) > 1 and (trailer := next(alone_in_last_place, None)):
         yield LAST_PLACE_WINS, _YES if trailer in winners else _NO
         behind = fmean(vp for seat, vp in final.items() if seat != trailer) - final[trailer]
-        yield ("course", "ends behind"), GameSample(behind, 1, True)
+        yield ("course", "ends behind"), OneGameMeasurement(behind, 1, True)
     if not winners or len(winners) == len(final):
         return
     margin = max(final[seat] for seat in winners) - max(final[seat] for seat in final if seat not in winners)

@@ -12,7 +12,7 @@ from gm_assist.playtest.report import (
     POINTS,
     SHARE,
     UNIT_SUFFIXES,
-    ReportHeadline,
+    PlaytestReportHeadline,
     capitalised,
     format_estimate,
     format_value,
@@ -157,7 +157,7 @@ def typical_game(experiment: PlaytestExperiment, finding: FairnessFinding) -> st
 
 def headline_of(
     experiment: PlaytestExperiment, finding: FairnessFinding, all_findings: Sequence[FairnessFinding]
-) -> ReportHeadline:
+) -> PlaytestReportHeadline:
     """Return the headline for one finding."""
     group = [other for other in all_findings if (other.kind, other.arm) == (finding.kind, finding.arm)]
     name, details = subject_name(experiment, *finding.key), _figures(experiment, finding, group)
@@ -178,12 +178,14 @@ def headline_of(
             details += f" Its interval overlaps with {named}."
     verdict = HIGH if finding.kind == "pair" and finding.verdict == LOW else finding.verdict
     claim += f"{with_players(experiment, [finding.arm])}:"
-    return ReportHeadline(topic_of(finding.kind), verdict, claim, details, typical_game(experiment, finding))
+    return PlaytestReportHeadline(
+        topic_of(finding.kind), verdict, claim, details, typical_game(experiment, finding)
+    )
 
 
 def _shared_headline(
     experiment: PlaytestExperiment, alike: Sequence[FairnessFinding], all_findings: Sequence[FairnessFinding]
-) -> ReportHeadline:
+) -> PlaytestReportHeadline:
     """Return one headline for several findings of one kind: all fair, all unsure, or too many to list."""
     kind, verdict, arms = alike[0].kind, alike[0].verdict, {finding.arm for finding in alike}
     noun, where = _NOUNS.get(kind, kind), with_players(experiment, arms)
@@ -217,14 +219,14 @@ def _shared_headline(
             "The chart has them all.",
             "",
         )
-    return ReportHeadline(
+    return PlaytestReportHeadline(
         topic_of(kind), verdict, f"{claim}{where}.", details, typical_game(experiment, alike[0])
     )
 
 
 def headlines_of(
     experiment: PlaytestExperiment, findings: Sequence[FairnessFinding]
-) -> Iterator[ReportHeadline]:
+) -> Iterator[PlaytestReportHeadline]:
     """Yield a headline for each finding that stands out, and then shared headlines for the rest."""
 
     def verdict_and_kind(finding: FairnessFinding) -> tuple[int, int]:

@@ -11,9 +11,9 @@ from gm_assist.playtest.report import (
     CAVEAT,
     NUMBER,
     SHARE,
-    ChartEntry,
-    ChartStyle,
     EstimateChart,
+    EstimateChartEntry,
+    EstimateChartStyle,
     PlaytestReport,
 )
 from gm_assist.playtest.samples import NO_WINNER, SHARED_WIN, SUBJECT_SEPARATOR, seat_keys
@@ -200,8 +200,10 @@ def _bar_chart(
         ends = [f"{100 * end:.1f}%" if unit == SHARE else f"{end:.2f}" for end in estimate.get("runs", ())]
         return f"depends on the run of learning: {' to '.join(ends)}" if ends else ""
 
-    entries = [ChartEntry(label, estimate_in(each), note=note_on(each)) for label, each in estimates.items()]
-    return EstimateChart(title, ChartStyle.BARS, unit, entries, footnotes=[*footnotes])
+    entries = [
+        EstimateChartEntry(label, estimate_in(each), note=note_on(each)) for label, each in estimates.items()
+    ]
+    return EstimateChart(title, EstimateChartStyle.BARS, unit, entries, footnotes=[*footnotes])
 
 
 def _split_chart(names: list[str], cells: Mapping[str, Mapping[str, Any]]) -> EstimateChart:
@@ -210,12 +212,16 @@ def _split_chart(names: list[str], cells: Mapping[str, Mapping[str, Any]]) -> Es
         return _bar_chart(f"Wins by {names[0]}", shares)
     title = f"Wins in %, by {names[0]} down and {names[1]} across, ± the longer arm of the interval"
     entries = [
-        ChartEntry(label, estimate_in(cell["share"]), column=column)
+        EstimateChartEntry(label, estimate_in(cell["share"]), column=column)
         for label, row in cells.items()
         for column, cell in row.items()
     ]
     return EstimateChart(
-        title, ChartStyle.MARGIN_MATRIX, SHARE, entries, columns=sorted({each.column for each in entries})
+        title,
+        EstimateChartStyle.MARGIN_MATRIX,
+        SHARE,
+        entries,
+        columns=sorted({each.column for each in entries}),
     )
 
 

@@ -7,7 +7,7 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gm_assist.autoplay.cursor import GameLength
+from gm_assist.autoplay.cursor import AutoplayStepCounts
 from gm_assist.autoplay.forces import force_commands
 from gm_assist.autoplay.models import (
     choose_model,
@@ -22,13 +22,13 @@ from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
-from gm_assist.engine.run.playout import Playout
+from gm_assist.engine.run.playout import FastPlayoutGame
 from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError, InvalidInput, SaveError
-from gm_assist.mechanics.playtest_model.schema import OddsSpec
-from gm_assist.playtest.bot_play import BotHandicap, SeatedBots, any_bot_searches, parse_bot_names
+from gm_assist.mechanics.playtest_model.schema import SuccessChanceSpec
+from gm_assist.playtest.bot_play import BotHandicap, SimulationBotLineup, any_bot_searches, parse_bot_names
 from gm_assist.playtest.fixes import parse_fix
-from gm_assist.playtest.outcomes import GameOutcome, GameOutcomeReader, GameTrace
+from gm_assist.playtest.outcomes import GameTrace, SimulatedGameOutcome, SimulatedOutcomeExtractor
 from gm_assist.playtest.splits import INITIATIVE, parse_splits
 from gm_assist.text import fold, quoted, suggestion
 
@@ -138,7 +138,7 @@ def _parse_percent(name: str, text: str) -> float:
     return float(match[1])
 
 
-def _percent_at_level(spec: OddsSpec, usual_percent: float, level: str) -> float:
+def _percent_at_level(spec: SuccessChanceSpec, usual_percent: float, level: str) -> float:
     """Return a chance at one of the `ODDS_LEVELS`.
 
     The file's own low and high figures go with its usual one. Otherwise the odds ratio is scaled by 1.5.
@@ -189,7 +189,7 @@ class FinishedSimulatedGame(NamedTuple):
 
     simulator: "GameSimulator"
     game: Game
-    outcome: GameOutcome
+    outcome: SimulatedGameOutcome
     trace: GameTrace | None
 
 
@@ -201,12 +201,12 @@ class GameSimulator:
         self._opening = open_for_bots(book, setup.players, setup.options, setup.model)
         if setup.forces:
             self._opening.play(*setup.forces)
-        self._bots = SeatedBots(self._opening, setup.bots, setup.learned, setup.odds)
+        self._bots = SimulationBotLineup(self._opening, setup.bots, setup.learned, setup.odds)
         self._needs_history = any_bot_searches(setup.bots)
         self._conditions = [parse_fix(book, self._opening.state.things, text) for text in setup.fixes]
         splits = parse_splits(book, setup.players, setup.by)
         self._needs_trace = any(split.name == INITIATIVE for split in splits)
-        self._outcome_reader = GameOutcomeReader(book, splits)
+        self._outcome_reader = SimulatedOutcomeExtractor(book, splits)
 
     def _seed_of(self, number: int) -> int:
         return int.from_bytes(blake2b(f"{self.setup.seed}/{number}".encode(), digest_size=12).digest())
@@ -221,15 +221,15 @@ class GameSimulator:
             game.adopt(past.step)
         return game
 
-    def playout(self, number: int) -> Playout:
+    def playout(self, number: int) -> FastPlayoutGame:
         """Return a numbered game that is ready to play, and is quick because it keeps no history."""
-        return Playout(self._opening, self._seed_of(number))
+        return FastPlayoutGame(self._opening, self._seed_of(number))
 
     def ready_game(self, number: int) -> Game:
         """Return a numbered game that is ready to play. It keeps its history only if the bots need that."""
         return self.set_up_table(self.game(number)) if self._needs_history else self.playout(number)
 
-    def play(self, game: Game, number: int, handicap: BotHandicap | None = None) -> GameLength:
+    def play(self, game: Game, number: int, handicap: BotHandicap | None = None) -> AutoplayStepCounts:
         """Have the bots play a numbered game to its end, and return how many steps and decisions it took."""
         return self._bots.play(game, number, self._conditions, handicap)
 
@@ -245,7 +245,7 @@ class GameSimulator:
             self, game, self._outcome_reader.read(game, number, decisions, trace), trace
         )
 
-    def outcome(self, number: int) -> GameOutcome:
+    def outcome(self, number: int) -> SimulatedGameOutcome:
         """Play a numbered game, and return its outcome."""
         return self.simulate(number).outcome
 

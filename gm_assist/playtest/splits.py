@@ -49,7 +49,7 @@ def value_as_word(field: CompiledField, value: FieldValue) -> str:
     return f"seat {value}" if field.type.name == "player" else str(value)
 
 
-class WinSplit(NamedTuple):
+class WinRateGrouping(NamedTuple):
     """A way of sorting players into groups whose wins are counted apart, such as by seat or by role."""
 
     name: str
@@ -69,7 +69,7 @@ class WinSplit(NamedTuple):
         return f"place {first_turn_order.index(seat) + 1}" if seat in first_turn_order else "none"
 
 
-def parse_splits(book: Rulebook, players: int, typed: Sequence[str]) -> list[WinSplit]:
+def parse_splits(book: Rulebook, players: int, typed: Sequence[str]) -> list[WinRateGrouping]:
     """Read the values of `--by`, which name at most two splits.
 
     A lone split by a field of the whole game would put all players in one group, so the seats are added.
@@ -78,19 +78,19 @@ def parse_splits(book: Rulebook, players: int, typed: Sequence[str]) -> list[Win
     if len(names) > 2:
         raise InvalidInput("--by takes one name, or two for a matrix.")
     splits = [_parse_split(book, players, name) for name in names]
-    return [*splits, WinSplit(SEAT)] if len(splits) == 1 and splits[0].holder == "game" else splits
+    return [*splits, WinRateGrouping(SEAT)] if len(splits) == 1 and splits[0].holder == "game" else splits
 
 
-def _parse_split(book: Rulebook, players: int, name: str) -> WinSplit:
+def _parse_split(book: Rulebook, players: int, name: str) -> WinRateGrouping:
     if owner_and_field := categorical_fields(book).get(name.removeprefix("opp.")):
         owner, field = owner_and_field
         if not name.startswith("opp."):
-            return WinSplit(name, "game" if owner == "game" else "me", field)
+            return WinRateGrouping(name, "game" if owner == "game" else "me", field)
         if players != 2 or owner == "game":
             raise InvalidInput(f"{quoted(name)} needs two players, and a field that each of them has.")
-        return WinSplit(name, "opp", field)
+        return WinRateGrouping(name, "opp", field)
     if name == SEAT or (name == INITIATIVE and activation_phases(book)):
-        return WinSplit(name)
+        return WinRateGrouping(name)
     raise InvalidInput(
         f"There is no {quoted(name)} to split by. There is {listing([SEAT, *suggested_names(book)], 'or')}."
     )

@@ -12,7 +12,7 @@ from gm_assist.playtest.findings import (
     FINDING_KINDS,
     GAMES_WITH_NO_WINNER,
     WIN_SHARE_KINDS,
-    DescriptiveMeasure,
+    DescriptiveStatistic,
     FairnessFinding,
     descriptive_measures,
     findings_of,
@@ -24,11 +24,11 @@ from gm_assist.playtest.report import (
     NUMBER,
     POINTS,
     SHARE,
-    ChartEntry,
-    ChartStyle,
     EstimateChart,
+    EstimateChartEntry,
+    EstimateChartStyle,
     PlaytestReport,
-    ReportHeadline,
+    PlaytestReportHeadline,
     format_estimate,
     format_value,
 )
@@ -118,7 +118,7 @@ def study_report(experiment: PlaytestExperiment) -> PlaytestReport:
 def report_with_findings(
     experiment: PlaytestExperiment,
     title: str,
-    headlines: list[ReportHeadline],
+    headlines: list[PlaytestReportHeadline],
     charts: list[EstimateChart],
     own_method: str,
     results: dict[str, Any],
@@ -197,7 +197,7 @@ def finding_as_json(experiment: PlaytestExperiment, finding: FairnessFinding, te
     }
 
 
-def measures_as_json(arm: ExperimentArm, measures: Sequence[DescriptiveMeasure]) -> dict[str, Any]:
+def measures_as_json(arm: ExperimentArm, measures: Sequence[DescriptiveStatistic]) -> dict[str, Any]:
     """Return an arm's estimate of each descriptive measure that its games have had, by the measure's name."""
     return {
         measure.name: estimate.as_json() for measure in measures if (estimate := measure.estimate_in(arm))
@@ -212,7 +212,7 @@ def natural_sort_key(name: str) -> str:
 # Notes on how the games go
 
 
-def _warnings(experiment: PlaytestExperiment) -> Iterator[ReportHeadline]:
+def _warnings(experiment: PlaytestExperiment) -> Iterator[PlaytestReportHeadline]:
     """Yield the notes that are serious enough to stand among the findings."""
     estimates = GAMES_WITH_NO_WINNER.estimates_by_arm(experiment.arms)
     if arms := [arm for arm, estimate in estimates.items() if estimate.low > _TOO_MANY_WITHOUT_A_WINNER]:
@@ -220,29 +220,29 @@ def _warnings(experiment: PlaytestExperiment) -> Iterator[ReportHeadline]:
             f"{format_value(estimates[arm].value, SHARE)}%{with_players(experiment, [arm])}" for arm in arms
         )
         game = arms[-1].typical_game(GAMES_WITH_NO_WINNER.key)
-        yield ReportHeadline("course", "", "Many games have no winner:", f"{shares}.", game)
+        yield PlaytestReportHeadline("course", "", "Many games have no winner:", f"{shares}.", game)
 
 
 def _notes(
-    experiment: PlaytestExperiment, measures: Sequence[DescriptiveMeasure]
-) -> Iterator[ReportHeadline]:
+    experiment: PlaytestExperiment, measures: Sequence[DescriptiveStatistic]
+) -> Iterator[PlaytestReportHeadline]:
     """Yield a note on each descriptive measure, on the games that are left out, and on what never came up."""
     yield from (_note_on(experiment, measure) for measure in measures)
     if experiment.games_played and not experiment.book.schedule.is_scored:
         details = "so nobody leads, and the winner is known only at the end."
-        yield ReportHeadline("course", "", "There are no VP,", details)
+        yield PlaytestReportHeadline("course", "", "There are no VP,", details)
     for kind in sorted({kind for arm in experiment.arms for kind in arm.tally.subjects("left out")}):
         name = f"Left out, since the model cannot decide {kind}"
-        yield _note_on(experiment, DescriptiveMeasure(("left out", kind), name, SHARE))
+        yield _note_on(experiment, DescriptiveStatistic(("left out", kind), name, SHARE))
     for section, names in _never_came_up(experiment).items():
         noun = _SECTION_NOUNS[section]
         claim = f"The {noun} that never came up:" if len(names) == 1 else f"Never came up, by {noun}:"
         if len(names) > _MOST_UNSEEN_NAMED + 1:
             names = [*names[:_MOST_UNSEEN_NAMED], f"{len(names) - _MOST_UNSEEN_NAMED} more"]
-        yield ReportHeadline("never", "", claim, f"{'; '.join(names)}.")
+        yield PlaytestReportHeadline("never", "", claim, f"{'; '.join(names)}.")
 
 
-def _note_on(experiment: PlaytestExperiment, measure: DescriptiveMeasure) -> ReportHeadline:
+def _note_on(experiment: PlaytestExperiment, measure: DescriptiveStatistic) -> PlaytestReportHeadline:
     estimates = measure.estimates_by_arm(experiment.arms)
     parts = [
         format_estimate(each.overall, measure.unit) + with_players(experiment, [arm])
@@ -261,7 +261,9 @@ def _note_on(experiment: PlaytestExperiment, measure: DescriptiveMeasure) -> Rep
     if len(estimates) > 1:
         dependence = dependence.replace(" It runs", f" With {last_arm.label} it runs")
     details = f"{listing(parts)}.{dependence}"
-    return ReportHeadline("course", "", f"{measure.name}:", details, last_arm.typical_game(measure.key))
+    return PlaytestReportHeadline(
+        "course", "", f"{measure.name}:", details, last_arm.typical_game(measure.key)
+    )
 
 
 def _never_came_up(experiment: PlaytestExperiment) -> dict[str, list[str]]:
@@ -300,28 +302,30 @@ def _finding_charts(
             yield _split_matrix(title, group)
         else:
             entries = [
-                ChartEntry(subject_name(experiment, *each.key), each.estimate.overall, each.verdict)
+                EstimateChartEntry(subject_name(experiment, *each.key), each.estimate.overall, each.verdict)
                 for each in group
             ]
             unit = SHARE if kind in WIN_SHARE_KINDS else POINTS
-            yield EstimateChart(title, ChartStyle.DOTS, unit, entries, topic_of(kind), fair)
+            yield EstimateChart(title, EstimateChartStyle.DOTS, unit, entries, topic_of(kind), fair)
 
 
 def _pair_matrix(
     experiment: PlaytestExperiment, title: str, pairs: Sequence[FairnessFinding]
 ) -> EstimateChart:
     """Return the chart of each role's lead over each other, with the strongest role first."""
-    rows: dict[str, list[ChartEntry]] = {}
+    rows: dict[str, list[EstimateChartEntry]] = {}
     for pair in pairs:
         role, rival = (
             subject_name(experiment, "role", each) for each in pair.subject.split(SUBJECT_SEPARATOR)
         )
         opposite = {HIGH: LOW, LOW: HIGH}.get(pair.verdict, pair.verdict)
-        rows.setdefault(role, []).append(ChartEntry(role, pair.estimate.overall, pair.verdict, rival))
-        rows.setdefault(rival, []).append(ChartEntry(rival, pair.estimate.negated().overall, opposite, role))
+        rows.setdefault(role, []).append(EstimateChartEntry(role, pair.estimate.overall, pair.verdict, rival))
+        rows.setdefault(rival, []).append(
+            EstimateChartEntry(rival, pair.estimate.negated().overall, opposite, role)
+        )
     roles = sorted(rows, key=lambda role: -sum(entry.estimate.value for entry in rows[role]))
     entries = [entry for role in roles for entry in rows[role]]
-    return EstimateChart(title, ChartStyle.VERDICT_MATRIX, POINTS, entries, "pair", columns=roles)
+    return EstimateChart(title, EstimateChartStyle.VERDICT_MATRIX, POINTS, entries, "pair", columns=roles)
 
 
 def _split_matrix(title: str, cells: Sequence[FairnessFinding]) -> EstimateChart:
@@ -329,22 +333,24 @@ def _split_matrix(title: str, cells: Sequence[FairnessFinding]) -> EstimateChart
     entries = []
     for cell in cells:
         row, column = cell.subject.split(SUBJECT_SEPARATOR)
-        entries.append(ChartEntry(row, cell.estimate.overall, cell.verdict, column))
+        entries.append(EstimateChartEntry(row, cell.estimate.overall, cell.verdict, column))
     columns = sorted({entry.column for entry in entries}, key=natural_sort_key)
-    return EstimateChart(title, ChartStyle.VERDICT_MATRIX, SHARE, entries, "split", columns=columns)
+    return EstimateChart(title, EstimateChartStyle.VERDICT_MATRIX, SHARE, entries, "split", columns=columns)
 
 
 def _descriptive_charts(
-    experiment: PlaytestExperiment, measures: Sequence[DescriptiveMeasure]
+    experiment: PlaytestExperiment, measures: Sequence[DescriptiveStatistic]
 ) -> Iterator[EstimateChart]:
     """Yield the charts of how games end and go, for the largest number of players."""
     arm = experiment.arms[-1]
     players = with_players(experiment, [arm])
 
-    def chart(title: str, unit: str, labelled: dict[str, DescriptiveMeasure]) -> EstimateChart:
+    def chart(title: str, unit: str, labelled: dict[str, DescriptiveStatistic]) -> EstimateChart:
         estimates = {label: measure.estimate_in(arm) for label, measure in labelled.items()}
-        entries = [ChartEntry(label, estimate.overall) for label, estimate in estimates.items() if estimate]
-        return EstimateChart(title, ChartStyle.DOTS, unit, entries, "course")
+        entries = [
+            EstimateChartEntry(label, estimate.overall) for label, estimate in estimates.items() if estimate
+        ]
+        return EstimateChart(title, EstimateChartStyle.DOTS, unit, entries, "course")
 
     for kind, title in ((ENDING, "How games end"), ("own", "The file's own measures")):
         for unit, suffix in ((SHARE, ""), (NUMBER, ", as means")):
@@ -357,5 +363,5 @@ def _descriptive_charts(
         ("leader after", "How often the leader after each turn goes on to win"),
     ):
         if len(turns := sorted(arm.tally.subjects(kind), key=int)) > 1:
-            by_turn = {f"turn {turn}": DescriptiveMeasure((kind, turn), title, SHARE) for turn in turns}
+            by_turn = {f"turn {turn}": DescriptiveStatistic((kind, turn), title, SHARE) for turn in turns}
             yield chart(title + players, SHARE, by_turn)

@@ -17,7 +17,7 @@ from gm_assist.playtest.evidence import (
 from gm_assist.playtest.experiment import ExperimentArm, PlaytestExperiment
 from gm_assist.playtest.findings import (
     WIN_SHARE_KINDS,
-    DescriptiveMeasure,
+    DescriptiveStatistic,
     FairnessFinding,
     descriptive_measures,
     findings_of,
@@ -27,11 +27,11 @@ from gm_assist.playtest.report import (
     POINTS,
     SHARE,
     UNIT_SUFFIXES,
-    ChartEntry,
-    ChartStyle,
     EstimateChart,
+    EstimateChartEntry,
+    EstimateChartStyle,
     PlaytestReport,
-    ReportHeadline,
+    PlaytestReportHeadline,
     capitalised,
     format_estimate,
     format_value,
@@ -77,7 +77,7 @@ def sweep_report(experiment: PlaytestExperiment) -> PlaytestReport:
     """Return the report on a sweep's games so far."""
     findings, measures = findings_of(experiment, WIN_SHARE_KINDS), descriptive_measures(experiment)
     wins = [
-        DescriptiveMeasure(key, f"Wins of {subject_name(experiment, *key)}", SHARE)
+        DescriptiveStatistic(key, f"Wins of {subject_name(experiment, *key)}", SHARE)
         for key in sorted({finding.key for finding in findings})
     ]
     changes, fairness = (
@@ -159,7 +159,7 @@ def _fairest_arms(fairness: _FairnessByArm) -> list[ExperimentArm]:
 
 def _fairest_headline(
     experiment: PlaytestExperiment, fairness: _FairnessByArm, ranking: Sequence[ExperimentArm]
-) -> ReportHeadline:
+) -> PlaytestReportHeadline:
     best, *as_fair = ranking
     worst_finding, widest_gap, verdict = fairness[best]
     gap, low, high = (format_value(number, SHARE) for number in widest_gap)
@@ -181,7 +181,7 @@ def _fairest_headline(
         )
     elif as_fair:
         details += f" {listing(arm.label for arm in as_fair)} cannot be told from it."
-    return ReportHeadline("sweep", verdict, claim, details, best.typical_game(TURNS))
+    return PlaytestReportHeadline("sweep", verdict, claim, details, best.typical_game(TURNS))
 
 
 # What changes with the option
@@ -199,11 +199,11 @@ def _changes_nothing(arms: Sequence[ExperimentArm]) -> bool:
 
 
 def _changes(
-    arms: Sequence[ExperimentArm], measures: Sequence[DescriptiveMeasure]
-) -> dict[DescriptiveMeasure, _ChangesByArm]:
+    arms: Sequence[ExperimentArm], measures: Sequence[DescriptiveStatistic]
+) -> dict[DescriptiveStatistic, _ChangesByArm]:
     """Estimate and judge how each measure differs from the baseline, in each arm whose pairs have had it."""
     risk = _RISK_FOR_ALL_CHANGES / max(len(measures) * (len(arms) - 1), 1)
-    changes: dict[DescriptiveMeasure, _ChangesByArm] = {}
+    changes: dict[DescriptiveStatistic, _ChangesByArm] = {}
     for measure in measures:
         key, largest = change_key(measure.key), 1 if measure.unit == SHARE else inf
         for arm in (arm for arm in arms if key in arm.tally):
@@ -223,9 +223,9 @@ def _clearness(changes: _ChangesByArm) -> float:
 
 def _change_headlines(
     experiment: PlaytestExperiment,
-    changes: dict[DescriptiveMeasure, _ChangesByArm],
-    measures: Sequence[DescriptiveMeasure],
-) -> Iterator[ReportHeadline]:
+    changes: dict[DescriptiveStatistic, _ChangesByArm],
+    measures: Sequence[DescriptiveStatistic],
+) -> Iterator[PlaytestReportHeadline]:
     """Yield a headline for each measure that changes, the clearest first, and one for the other `measures`.
 
     Whether the player in last place is helped always has a headline of its own.
@@ -237,12 +237,12 @@ def _change_headlines(
         yield _change_headline(experiment, measure, changes[measure])
     if unchanged := [measure.name for measure in measures if measure in changes and measure not in headlined]:
         names = "; ".join(name[0].lower() + name[1:] for name in unchanged)
-        yield ReportHeadline("sweep", UNSURE, "No change is shown in the rest:", f"{names}.")
+        yield PlaytestReportHeadline("sweep", UNSURE, "No change is shown in the rest:", f"{names}.")
 
 
 def _change_headline(
-    experiment: PlaytestExperiment, measure: DescriptiveMeasure, changes: _ChangesByArm
-) -> ReportHeadline:
+    experiment: PlaytestExperiment, measure: DescriptiveStatistic, changes: _ChangesByArm
+) -> PlaytestReportHeadline:
     values = ", ".join(
         f"{format_value(estimate.value, measure.unit)}{UNIT_SUFFIXES[measure.unit]} at {arm.label}"
         for arm, estimate in measure.estimates_by_arm(experiment.arms).items()
@@ -254,7 +254,9 @@ def _change_headline(
     step = f"{'From' if shown else 'No change is shown: from'} {baseline.label} to {arm.label}"
     change = f"{format_estimate(estimate.overall, unit)}.{dependence_sentence(estimate, unit)}"
     details = f"{values}. {step} it changes by {change}"
-    return ReportHeadline("sweep", verdict, f"{measure.name}:", details, arm.typical_game(measure.key))
+    return PlaytestReportHeadline(
+        "sweep", verdict, f"{measure.name}:", details, arm.typical_game(measure.key)
+    )
 
 
 # Charts
@@ -264,20 +266,22 @@ def _charts(
     experiment: PlaytestExperiment,
     fairness: _FairnessByArm,
     findings: Sequence[FairnessFinding],
-    measures: Sequence[DescriptiveMeasure],
+    measures: Sequence[DescriptiveStatistic],
 ) -> Iterator[EstimateChart]:
     """Yield the charts of fairness and of wins by value, and one for each measure that varies."""
     option = experiment.plan.swept_option
     labels = {arm: arm.label + (" now" if arm.is_current_value else "") for arm in experiment.arms}
     if findings:
-        gaps = [ChartEntry(labels[arm], each.widest_gap, each.verdict) for arm, each in fairness.items()]
+        gaps = [
+            EstimateChartEntry(labels[arm], each.widest_gap, each.verdict) for arm, each in fairness.items()
+        ]
         title = f"The widest gap from a fair share, by {option}"
-        yield EstimateChart(title, ChartStyle.DOTS, POINTS, gaps, "sweep", fair=0)
+        yield EstimateChart(title, EstimateChartStyle.DOTS, POINTS, gaps, "sweep", fair=0)
         ordered = sorted(
             findings, key=lambda each: (WIN_SHARE_KINDS.index(each.kind), natural_sort_key(each.subject))
         )
         wins = [
-            ChartEntry(
+            EstimateChartEntry(
                 subject_name(experiment, *each.key), each.estimate.overall, each.verdict, labels[each.arm]
             )
             for each in ordered
@@ -285,12 +289,14 @@ def _charts(
         ]
         title = f"Wins in %, by {option}"
         yield EstimateChart(
-            title, ChartStyle.VERDICT_MATRIX, SHARE, wins, "sweep", columns=[*labels.values()]
+            title, EstimateChartStyle.VERDICT_MATRIX, SHARE, wins, "sweep", columns=[*labels.values()]
         )
     for measure in measures:
         estimates = measure.estimates_by_arm(experiment.arms)
         if len({estimate.value for estimate in estimates.values()}) > 1:
-            entries = [ChartEntry(labels[arm], estimate.overall) for arm, estimate in estimates.items()]
+            entries = [
+                EstimateChartEntry(labels[arm], estimate.overall) for arm, estimate in estimates.items()
+            ]
             yield EstimateChart(
-                f"{measure.name}, by {option}", ChartStyle.DOTS, measure.unit, entries, "sweep"
+                f"{measure.name}, by {option}", EstimateChartStyle.DOTS, measure.unit, entries, "sweep"
             )

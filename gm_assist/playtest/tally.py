@@ -12,7 +12,7 @@ ENDING, LAST_TURN = "ending", "last turn"
 """The kinds of measure whose subjects are how a game ended, and the turn in which it did."""
 
 
-class GameSample(NamedTuple):
+class OneGameMeasurement(NamedTuple):
     """One game's contribution to one measure. The measure is the sum of the amounts over that of the weights.
 
     For example, if two players had a role and one of them won, the role's wins get amount 1 and weight 2.
@@ -29,7 +29,7 @@ class GameSample(NamedTuple):
         return self.amount if self.weight == 1 else self.amount / self.weight
 
 
-GameSamples: TypeAlias = dict[MeasureKey, GameSample]
+GameSamples: TypeAlias = dict[MeasureKey, OneGameMeasurement]
 """All that was measured in one game."""
 
 

@@ -9,20 +9,26 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from gm_assist.engine.model.events import FieldChanged, GameEvent, LineLogged, PointsScored, SetUpRestarted
+from gm_assist.engine.model.events import (
+    FieldChangedEvent,
+    GameEvent,
+    LineLoggedEvent,
+    PointsScoredEvent,
+    SetUpRestartedEvent,
+)
 from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.private_fields import ENDING, VERDICT
 from gm_assist.engine.model.records import RecordedMove
-from gm_assist.engine.model.state import LogLine, kind_of_thing
+from gm_assist.engine.model.state import StoredLogLine, kind_of_thing
 from gm_assist.engine.rules.facts import answer_phrase
 from gm_assist.engine.run.game import Game
-from gm_assist.engine.views.log import LogEntry, LogView
-from gm_assist.engine.views.viewpoint import BaseGameView, ViewSection
+from gm_assist.engine.views.log import DisplayedLogEntry, LogView
+from gm_assist.engine.views.viewpoint import BaseGameView, BaseSubjectView
 from gm_assist.reports.draft import (
+    EditableGameLog,
+    EditableLogLine,
     FieldOf,
-    FieldWriteLocation,
-    LogDraft,
-    LogDraftLine,
+    FieldWriteLogPosition,
     moves_of,
 )
 from gm_assist.reports.prose import slots_of, with_value, without_prompts
@@ -38,13 +44,13 @@ class CorrectionNote(NamedTuple):
 
     turn: int
     after_the_end: bool
-    lines: list[LogEntry]
+    lines: list[DisplayedLogEntry]
 
 
 class CorrectedLog(NamedTuple):
     """A game's log with its mistakes put right, and the list of corrections, as one viewer may read them."""
 
-    lines: list[LogEntry]
+    lines: list[DisplayedLogEntry]
     corrections: list[CorrectionNote]
     ending_stands: bool
     """False if the reason that was given for ending the game rested on VP that were later taken back."""
@@ -52,20 +58,20 @@ class CorrectedLog(NamedTuple):
 
 def corrected_log(game: Game, view: BaseGameView) -> CorrectedLog:
     """Return a game's log with its corrections applied, as far as the viewer may read it."""
-    editor = _LogEditor(view)
+    editor = _CorrectedLogBuilder(view)
     for serial, move in moves_of(game):
         editor.take(serial, move)
     return editor.finish()
 
 
-class _LogEditor(ViewSection):
+class _CorrectedLogBuilder(BaseSubjectView):
     """Builds the corrected log by applying a game's moves, one by one, to a draft."""
 
     def __init__(self, view: BaseGameView) -> None:
         super().__init__(view)
-        self._draft = LogDraft(self.book)
-        self._facts = CorrectedFactEditor(view, self._draft)
-        self._notes_so_far: list[tuple[int, bool, list[LogDraftLine]]] = []
+        self._draft = EditableGameLog(self.book)
+        self._facts = CorrectedLogLineRewriter(view, self._draft)
+        self._notes_so_far: list[tuple[int, bool, list[EditableLogLine]]] = []
         """The corrections found so far, each as its turn, whether the game was over, and its lines."""
         self._lost_vp_after_the_end: set[Seat] = set()
         """The players who have lost VP to a correction since the turns ended."""
@@ -74,7 +80,7 @@ class _LogEditor(ViewSection):
         draft = self._draft
         draft.serial = serial
         if move.starts_again:
-            start = next(at for at, event in enumerate(move.events) if isinstance(event, SetUpRestarted))
+            start = next(at for at, event in enumerate(move.events) if isinstance(event, SetUpRestartedEvent))
             why, *_ = draft.add_move(move, start)
             draft.lines.remove(why)
             self._notes_so_far.append((0, False, [why]))
@@ -113,7 +119,7 @@ class _LogEditor(ViewSection):
         """Apply a correction to the draft. Whatever the rules then did is added like any other move."""
         draft, was_over = self._draft, self._draft.is_over
         direct_events = list(takewhile(lambda event: not self._is_a_consequence(event), move.events))
-        notes = [draft.logged_line(event) for event in direct_events if isinstance(event, LineLogged)]
+        notes = [draft.logged_line(event) for event in direct_events if isinstance(event, LineLoggedEvent)]
         self._notes_so_far.append((draft.turn, was_over, notes))
         if move.action == "amend":
             for name, value in move.args["facts"]:
@@ -125,7 +131,7 @@ class _LogEditor(ViewSection):
         draft.values |= {
             (event.thing, event.field): event.value
             for event in direct_events
-            if isinstance(event, FieldChanged)
+            if isinstance(event, FieldChangedEvent)
         }
         draft.add_move(move, len(direct_events))
         if was_over and set(winners) != draft.results[-1][1]:
@@ -133,9 +139,9 @@ class _LogEditor(ViewSection):
 
     def _is_a_consequence(self, event: GameEvent) -> bool:
         """Say whether an event comes from the standing rules or the goals, which run after every command."""
-        if isinstance(event, LineLogged):
+        if isinstance(event, LineLoggedEvent):
             return self._draft.logged_line(event).kind == LogLineKind.STANDING_RULE
-        return isinstance(event, FieldChanged) and event.field in _JUDGING
+        return isinstance(event, FieldChangedEvent) and event.field in _JUDGING
 
     def _changes(self, move: RecordedMove, events: Sequence[GameEvent]) -> dict[FieldOf, FieldValue]:
         """Return the fields that a correction changed. For a scenario's own correction, only lists are
@@ -144,7 +150,9 @@ class _LogEditor(ViewSection):
         if move.action == self.book.builtin("correct").name:
             return {(thing, name): value for thing, name, value in move.args["changes"]}
         writes = (
-            event for event in events if isinstance(event, FieldChanged) and isinstance(event.value, tuple)
+            event
+            for event in events
+            if isinstance(event, FieldChangedEvent) and isinstance(event.value, tuple)
         )
         return {(event.thing, event.field): event.value for event in writes}
 
@@ -152,9 +160,9 @@ class _LogEditor(ViewSection):
         """Strike out the lines for VP that were voided, and put new VP where they should have been scored."""
         draft, scoring, cancelled = self._draft, None, None
         for event in events:
-            if isinstance(event, FieldChanged):
+            if isinstance(event, FieldChangedEvent):
                 scoring = draft.scorings.get(event.field, scoring)
-            if not isinstance(event, PointsScored):
+            if not isinstance(event, PointsScoredEvent):
                 continue
             line = draft.new_points(points := event.line)
             if points.points < 0 and draft.ending:
@@ -172,7 +180,7 @@ class _LogEditor(ViewSection):
             else:
                 draft.lines.append(line)
 
-    def _reassign(self, old: LogDraftLine, new: LogDraftLine) -> None:
+    def _reassign(self, old: EditableLogLine, new: EditableLogLine) -> None:
         """Replace one line of VP with another. If the VP were a payment, its reason names the
         right player.
         """
@@ -185,7 +193,7 @@ class _LogEditor(ViewSection):
                 if half.phrase and half.points and half.points.pair == pair:
                     half.tell_of(half.points._replace(why=why))
 
-    def _overtaken_ending(self) -> LogDraftLine | None:
+    def _overtaken_ending(self) -> EditableLogLine | None:
         """Return the line that ended the game, if it names a loser whose win a correction took away."""
         draft, view = self._draft, self._view
         if not (draft.ending and draft.results) or draft.results[0][1] == set(view.winners):
@@ -195,22 +203,22 @@ class _LogEditor(ViewSection):
         losers = (named & self._lost_vp_after_the_end) - set(view.winners)
         return draft.ending if any(not view.gone(seat) for seat in losers) else None
 
-    def _read(self, lines: Iterable[LogDraftLine]) -> list[LogEntry]:
+    def _read(self, lines: Iterable[EditableLogLine]) -> list[DisplayedLogEntry]:
         log_lines = (
-            LogLine(line.serial, line.turn, line.audience, phrase, line.kind)
+            StoredLogLine(line.serial, line.turn, line.audience, phrase, line.kind)
             for line in lines
             if line.phrase and (phrase := without_prompts(line.phrase))
         )
         return [entry for entry in LogView(self._view).readable(log_lines) if not entry.is_memo]
 
 
-class CorrectedFactEditor(ViewSection):
+class CorrectedLogLineRewriter(BaseSubjectView):
     """Rewords the lines of a log's draft that told of a value which was later corrected.
 
     What it does to the lines that a viewer can read never depends on a secret.
     """
 
-    def __init__(self, view: BaseGameView, draft: LogDraft) -> None:
+    def __init__(self, view: BaseGameView, draft: EditableGameLog) -> None:
         super().__init__(view)
         self._draft = draft
 
@@ -228,7 +236,7 @@ class CorrectedFactEditor(ViewSection):
         field = self.book.field_rules.fields["player"][name]
         answers[-1].phrase, answers[-1].kind = answer_phrase(Seat(seat), field, value), LogLineKind.ANSWER
 
-    def retell(self, changes: Mapping[FieldOf, FieldValue]) -> Iterator[LogDraftLine]:
+    def retell(self, changes: Mapping[FieldOf, FieldValue]) -> Iterator[EditableLogLine]:
         """Reword the lines that told of wrong values, and yield a note of what each line had said.
 
         A value that a scoring or an outright win has since relied on stays in the story, because what
@@ -263,12 +271,12 @@ class CorrectedFactEditor(ViewSection):
         field = self.book.field_rules.fields.get(kind_of_thing(self._things, thing), {}).get(name)
         return field if field and (field.spec or name == "out") else None
 
-    def _unless_relied_on(self, source: FieldWriteLocation | None) -> FieldWriteLocation | None:
+    def _unless_relied_on(self, source: FieldWriteLogPosition | None) -> FieldWriteLogPosition | None:
         return source if source and source.outcomes == self._draft.outcomes else None
 
     def _move_items(
         self, thing: ThingId, field: CompiledField, changes: Mapping[FieldOf, FieldValue]
-    ) -> Iterator[LogDraftLine]:
+    ) -> Iterator[EditableLogLine]:
         """Reword the line for each item taken out of a list so that it names the new holder, or strike it
         out.
         """
@@ -290,14 +298,14 @@ class CorrectedFactEditor(ViewSection):
                 else:
                     yield reworded(line, None)
 
-    def _nearest_line(self, thing: ThingId, source: FieldWriteLocation) -> LogDraftLine | None:
+    def _nearest_line(self, thing: ThingId, source: FieldWriteLogPosition) -> EditableLogLine | None:
         """Return the public line that names a thing and was logged closest to an event."""
         named = (line for line in _nearest_first(source) if self._slot_naming(thing, line) is not None)
         return next((line for line in named if line.audience is None), None)
 
     def _line_with(
-        self, thing: ThingId, field: CompiledField, value: FieldValue, source: FieldWriteLocation
-    ) -> tuple[LogDraftLine, int] | None:
+        self, thing: ThingId, field: CompiledField, value: FieldValue, source: FieldWriteLogPosition
+    ) -> tuple[EditableLogLine, int] | None:
         """Find the line that names both a thing and its field's value, and the slot that holds the value.
 
         Numbers and yes-or-no values would match by coincidence, so they are not looked for. A line about
@@ -319,7 +327,7 @@ class CorrectedFactEditor(ViewSection):
         # A line that names the thing first is preferred: Ann's choice is "Ann names Cy", not "Cy names Ann".
         return min(found, key=lambda candidate: candidate[0])[1:] if found else None
 
-    def _slot_naming(self, thing: ThingId, line: LogDraftLine) -> int | None:
+    def _slot_naming(self, thing: ThingId, line: EditableLogLine) -> int | None:
         slots, named = slots_of(line.phrase), (kind_of_thing(self._things, thing), thing)
         return slots.index(named) if named in slots else None
 
@@ -336,23 +344,23 @@ class CorrectedFactEditor(ViewSection):
         else:
             phrase = f"{owner}'s {{text}} is now {{{kind}}}.", (thing, field.label, value)
         draft.lines.append(line := draft.new_line(phrase))
-        draft.sources[thing, field.name] = FieldWriteLocation([line], 0, draft.turn, draft.outcomes)
+        draft.sources[thing, field.name] = FieldWriteLogPosition([line], 0, draft.turn, draft.outcomes)
 
 
-def reworded(line: LogDraftLine, phrase: Phrase | None) -> LogDraftLine:
+def reworded(line: EditableLogLine, phrase: Phrase | None) -> EditableLogLine:
     """Give a line a new phrase, or strike it out if that is None. Return a note of what the line had said."""
     said = without_prompts(line.phrase) if line.phrase else None
     line.phrase = phrase
-    return LogDraftLine(
+    return EditableLogLine(
         line.serial, line.turn, said and ("The log had said: “{phrase}”", (said,)), line.audience
     )
 
 
-def _with_slot_value(line: LogDraftLine, slot: int, value: FieldValue) -> Phrase | None:
+def _with_slot_value(line: EditableLogLine, slot: int, value: FieldValue) -> Phrase | None:
     return line.phrase and with_value(line.phrase, slot, value)
 
 
-def _nearest_first(source: FieldWriteLocation) -> list[LogDraftLine]:
+def _nearest_first(source: FieldWriteLogPosition) -> list[EditableLogLine]:
     """Sort a move's lines by their distance from an event. Of two equally near, the earlier comes first."""
     places = sorted(range(len(source.lines)), key=lambda at: abs(at + 0.5 - source.position))
     return [source.lines[at] for at in places]

@@ -18,28 +18,28 @@ from gm_assist.mechanics.battlefield.geometry import (
     BattlefieldMap,
     MapCaption,
     MapFeature,
-    PlacementLimit,
+    PlacementDistanceRule,
     Point,
 )
-from gm_assist.mechanics.battlefield.ground import Ground
+from gm_assist.mechanics.battlefield.ground import BattlefieldGround
 from gm_assist.mechanics.battlefield.layout import MarkerLayout, placement_limits
 from gm_assist.mechanics.miniatures.view import MiniatureOrMarker, MiniaturesView
 from gm_assist.scenario.field_store import PieceId, Seat
 
 
-class RegionShape(NamedTuple):
+class DrawnMapRegion(NamedTuple):
     """A part of the map to shade or rule: the part of a rectangle or a line that meets some limits."""
 
     role: Literal["zone", "quarters", "allowed"]
     """What the region is: a zone, a line between quarters, or where a marker is allowed to be placed."""
     area: BattlefieldArea
-    limits: tuple[PlacementLimit, ...] = ()
+    limits: tuple[PlacementDistanceRule, ...] = ()
     base_radius: float = 0
     """The radius of the base that has to meet the limits."""
     owner: Seat | None = None
 
 
-class RingShape(NamedTuple):
+class DrawnRangeRing(NamedTuple):
     """A circle on the map that shows a distance from a point, such as an objective's scoring range."""
 
     centre: Point
@@ -47,7 +47,7 @@ class RingShape(NamedTuple):
     owner: Seat | None
 
 
-class MarkerShape(NamedTuple):
+class DrawnMapMarker(NamedTuple):
     """A lettered disc on the map, for a marker at its fixed position or at a suggested one."""
 
     letter: str
@@ -63,23 +63,23 @@ class MarkerShape(NamedTuple):
         return f"{self.letter}{self.number or ''}"
 
 
-class CaptionShape(NamedTuple):
+class DrawnMapCaption(NamedTuple):
     """Words on the map that belong to a zone, a marker or a point."""
 
     caption: MapCaption
     at: Point
-    subject: RegionShape | MarkerShape | None
+    subject: DrawnMapRegion | DrawnMapMarker | None
     """The zone that the words are written in, or the marker that they are written around."""
 
 
-class TokenShape(NamedTuple):
+class DrawnMapToken(NamedTuple):
     """A miniature, or a marker whose position the game tracks, drawn on the map with its label."""
 
     token: MiniatureOrMarker
     is_selected: bool
 
 
-class WalkRangeShape(NamedTuple):
+class DrawnWalkRange(NamedTuple):
     """The outline on the map of how far the selected miniature can walk for some of its action points."""
 
     start: Point
@@ -89,7 +89,7 @@ class WalkRangeShape(NamedTuple):
     """Whether the walk would take all the miniature's action points."""
 
 
-class TrailShape(NamedTuple):
+class DrawnMovementTrail(NamedTuple):
     """A dotted line on the map, for a move that has just been made or for one that is planned."""
 
     start: Point
@@ -98,28 +98,28 @@ class TrailShape(NamedTuple):
     is_planned: bool
 
 
-class CursorShape(NamedTuple):
+class DrawnMapCursor(NamedTuple):
     """The cross on the map with which a person points at a position."""
 
     at: Point
 
 
 MapShape: TypeAlias = (
-    RegionShape
-    | RingShape
-    | MarkerShape
-    | CaptionShape
-    | TokenShape
-    | WalkRangeShape
-    | TrailShape
-    | CursorShape
+    DrawnMapRegion
+    | DrawnRangeRing
+    | DrawnMapMarker
+    | DrawnMapCaption
+    | DrawnMapToken
+    | DrawnWalkRange
+    | DrawnMovementTrail
+    | DrawnMapCursor
 )
 
 
 class MapDrawing(NamedTuple):
     """All that a renderer needs to draw a map: the battlefield's ground, and the shapes on it."""
 
-    ground: Ground
+    ground: BattlefieldGround
     shapes: Sequence[MapShape]
 
 
@@ -135,10 +135,10 @@ class MapHighlight(NamedTuple):
     cursor: Point | None = None
 
 
-class MiniaturesOverlay(NamedTuple):
+class MiniaturesMapOverlay(NamedTuple):
     """The miniatures and markers to draw over a scenario's map, in a game that tracks their positions."""
 
-    ground: Ground
+    ground: BattlefieldGround
     tokens: Sequence[MiniatureOrMarker]
     tracked_marker_letters: frozenset[str]
     """The letters of the markers that are among the tokens, and so are not drawn where the map has them."""
@@ -149,7 +149,7 @@ class MiniaturesOverlay(NamedTuple):
 
 def miniatures_overlay(
     game: Game, since: int | None = None, highlight: MapHighlight | None = None
-) -> MiniaturesOverlay | None:
+) -> MiniaturesMapOverlay | None:
     """Return a game's miniatures and markers for the map, or None if no forces are deployed.
 
     With `since`, the serial number of a record of the game, the moves made after that record leave trails.
@@ -164,14 +164,14 @@ def miniatures_overlay(
             token.id: token.at for token in MiniaturesView(View(game.after_steps(steps), TABLE)).tokens()
         }
     letters = miniatures.tracked_marker_letters()
-    return MiniaturesOverlay(
+    return MiniaturesMapOverlay(
         miniatures.ground(), miniatures.tokens(), letters, earlier, highlight or MapHighlight()
     )
 
 
 def map_drawing(
     plan: BattlefieldMap,
-    scene: MiniaturesOverlay | None = None,
+    scene: MiniaturesMapOverlay | None = None,
     *,
     layout: MarkerLayout | None = None,
     show_limits_of: Sequence[MapFeature] = (),
@@ -181,7 +181,7 @@ def map_drawing(
     The app does not know where players have placed markers, so those are drawn only from a suggested `layout`
     or from the scene. The map shades where each marker of `show_limits_of` may be placed.
     """
-    ground = scene.ground if scene else Ground(plan.width, plan.depth)
+    ground = scene.ground if scene else BattlefieldGround(plan.width, plan.depth)
     if scene:
         untracked = (
             feature for feature in plan.features if feature.letter not in scene.tracked_marker_letters
@@ -189,7 +189,7 @@ def map_drawing(
         plan = plan._replace(features=tuple(untracked))
     shapes = [shape for feature in plan.features for shape in _feature_shapes(feature, ground.edges)]
     shapes += (
-        RegionShape("allowed", ground.edges, placement_limits(plan, marker), marker.radius)
+        DrawnMapRegion("allowed", ground.edges, placement_limits(plan, marker), marker.radius)
         for marker in show_limits_of
     )
     shapes += suggested_markers(layout or [])
@@ -197,44 +197,44 @@ def map_drawing(
     return MapDrawing(ground, shapes)
 
 
-def suggested_markers(layout: MarkerLayout) -> Iterator[MarkerShape]:
+def suggested_markers(layout: MarkerLayout) -> Iterator[DrawnMapMarker]:
     """Yield the markers of a suggested layout, numbering those that share a letter."""
     totals, so_far = Counter(marker.sign for marker, _ in layout), Counter[str]()
     for marker, at in layout:
         so_far[marker.sign] += 1
         number = so_far[marker.sign] if totals[marker.sign] > 1 else None
-        yield MarkerShape(marker.sign, at, marker.radius, marker.owner, is_suggested=True, number=number)
+        yield DrawnMapMarker(marker.sign, at, marker.radius, marker.owner, is_suggested=True, number=number)
 
 
 def _feature_shapes(feature: MapFeature, edges: BattlefieldArea) -> Iterator[MapShape]:
     middle = feature.area.middle
-    subject: RegionShape | MarkerShape | None = None
+    subject: DrawnMapRegion | DrawnMapMarker | None = None
     match feature.shape:
         case "quarters":
-            yield RegionShape("quarters", BattlefieldArea("", 0, edges.depth / 2, edges.width, 0))
-            yield RegionShape("quarters", BattlefieldArea("", edges.width / 2, 0, 0, edges.depth))
+            yield DrawnMapRegion("quarters", BattlefieldArea("", 0, edges.depth / 2, edges.width, 0))
+            yield DrawnMapRegion("quarters", BattlefieldArea("", edges.width / 2, 0, 0, edges.depth))
         case "zone":
-            yield (subject := RegionShape("zone", feature.area, feature.limits, owner=feature.owner))
+            yield (subject := DrawnMapRegion("zone", feature.area, feature.limits, owner=feature.owner))
         case "ring":
-            yield RingShape(middle, feature.radius, feature.owner)
+            yield DrawnRangeRing(middle, feature.radius, feature.owner)
         case "marker":
-            yield (subject := MarkerShape(feature.sign, middle, feature.radius, feature.owner))
+            yield (subject := DrawnMapMarker(feature.sign, middle, feature.radius, feature.owner))
     if any(feature.caption):
-        yield CaptionShape(feature.caption, middle, subject)
+        yield DrawnMapCaption(feature.caption, middle, subject)
 
 
-def _scene_shapes(scene: MiniaturesOverlay) -> Iterator[MapShape]:
+def _scene_shapes(scene: MiniaturesMapOverlay) -> Iterator[MapShape]:
     highlight = scene.highlight
     selected = next((token for token in scene.tokens if token.id == highlight.selected), None)
     if selected and selected.owner:
         for spent in range(1, highlight.action_points + 1):
             is_furthest = spent == highlight.action_points
-            yield WalkRangeShape(selected.at, spent * highlight.pace, selected.owner, is_furthest)
+            yield DrawnWalkRange(selected.at, spent * highlight.pace, selected.owner, is_furthest)
     for token in scene.tokens:
         if (start := scene.earlier_positions.get(token.id, token.at)) != token.at:
-            yield TrailShape(start, token.at, token.owner, is_planned=False)
+            yield DrawnMovementTrail(start, token.at, token.owner, is_planned=False)
     if selected and (goal := highlight.cursor or highlight.goal):
-        yield TrailShape(selected.at, goal, selected.owner, is_planned=True)
-    yield from (TokenShape(token, token is selected) for token in scene.tokens)
+        yield DrawnMovementTrail(selected.at, goal, selected.owner, is_planned=True)
+    yield from (DrawnMapToken(token, token is selected) for token in scene.tokens)
     if highlight.cursor:
-        yield CursorShape(highlight.cursor)
+        yield DrawnMapCursor(highlight.cursor)

@@ -9,16 +9,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, PlacementLimit, Point
+from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, PlacementDistanceRule, Point
 from gm_assist.mechanics.battlefield.legend import inches
 from gm_assist.reports.map_shapes import (
-    CaptionShape,
+    DrawnMapCaption,
+    DrawnMapMarker,
+    DrawnMapRegion,
+    DrawnMapToken,
+    DrawnRangeRing,
     MapDrawing,
     MapShape,
-    MarkerShape,
-    RegionShape,
-    RingShape,
-    TokenShape,
 )
 from gm_assist.scenario.field_store import Seat
 from gm_assist.scenario.limits import MOST_PLAYERS
@@ -72,10 +72,10 @@ class _SvgRenderer:
         }
         zones, lines, labels = list[SvgElement](), list[SvgElement](), list[SvgElement]()
         for shape in self._shapes:
-            if isinstance(shape, RegionShape) and not shape.area.is_line:
+            if isinstance(shape, DrawnMapRegion) and not shape.area.is_line:
                 zones += self._elements(shape)
             else:
-                (lines if isinstance(shape, RegionShape | RingShape) else labels).extend(
+                (lines if isinstance(shape, DrawnMapRegion | DrawnRangeRing) else labels).extend(
                     self._elements(shape)
                 )
         edge = SvgElement("rect", {"class": "table", "width": self._width, "height": self._depth})
@@ -91,19 +91,19 @@ class _SvgRenderer:
 
     def _elements(self, shape: MapShape) -> Iterator[SvgElement]:
         match shape:
-            case RegionShape():
+            case DrawnMapRegion():
                 yield from self._region(shape)
-            case RingShape((x, y), radius, owner):
+            case DrawnRangeRing((x, y), radius, owner):
                 yield SvgElement("circle", {"class": _classes("line", owner), "cx": x, "cy": y, "r": radius})
                 if self._is_printed:
                     yield _text(inches(radius), (x, y - radius))
-            case MarkerShape():
+            case DrawnMapMarker():
                 kind = "placed" if shape.is_suggested else "marker"
                 yield self._disc(shape.letter, shape.at, self._radius_of(shape), _classes(kind, shape.owner))
-            case TokenShape(token):
+            case DrawnMapToken(token):
                 kind = "marker" if token.is_marker else "ready" if token.ready else ""
                 yield self._disc(token.label, token.at, 0.7 * self._em, _classes(kind, token.owner))
-            case CaptionShape():
+            case DrawnMapCaption():
                 yield from self._printed_caption(shape) if self._is_printed else self._screen_caption(shape)
 
     # The grid
@@ -124,7 +124,7 @@ class _SvgRenderer:
 
     # Regions
 
-    def _region(self, region: RegionShape) -> Iterator[SvgElement]:
+    def _region(self, region: DrawnMapRegion) -> Iterator[SvgElement]:
         """Yield a clipping path for each of the region's limits, and then the region inside them all."""
         _, x, y, width, depth = region.area
         if region.role == "quarters":
@@ -140,7 +140,7 @@ class _SvgRenderer:
             element = SvgElement("g", {"clip-path": f"url(#{name})"}, [element])
         yield element
 
-    def _outline_of(self, limit: PlacementLimit) -> str:
+    def _outline_of(self, limit: PlacementDistanceRule) -> str:
         """Return an even-odd path around all the points that meet a limit."""
         how, area, gap = limit
         if how == "away_from":
@@ -150,7 +150,7 @@ class _SvgRenderer:
         width, depth = (max(side - 2 * gap, 0) for side in (area.width, area.depth))
         return _path_around(BattlefieldArea("", area.x + gap, area.y + gap, width, depth), 0)
 
-    def _middle_of(self, region: RegionShape) -> Point:
+    def _middle_of(self, region: DrawnMapRegion) -> Point:
         """Return the middle of the part of a region that its limits leave, judged from a grid of samples."""
         area, shares = region.area, [(step + 0.5) / 12 for step in range(12)]
         samples = [(area.x + area.width * x, area.y + area.depth * y) for x in shares for y in shares]
@@ -159,7 +159,7 @@ class _SvgRenderer:
 
     # Discs and captions
 
-    def _radius_of(self, marker: MarkerShape) -> float:
+    def _radius_of(self, marker: DrawnMapMarker) -> float:
         """Return the radius to draw a marker with. On a screen it is at least large enough for a letter."""
         return marker.radius if self._is_printed else max(marker.radius, 0.65 * self._em)
 
@@ -168,10 +168,10 @@ class _SvgRenderer:
         size = None if self._is_printed else self._em * (0.72 if len(label) > 1 else 0.9)
         return SvgElement("g", {"class": f"disc {classes}"}, [circle, _text(label, at, size=size)])
 
-    def _printed_caption(self, shape: CaptionShape) -> Iterator[SvgElement]:
+    def _printed_caption(self, shape: DrawnMapCaption) -> Iterator[SvgElement]:
         """Yield a zone's caption as one line, and any other caption above, beside and below its subject."""
         caption, (x, y), subject = shape
-        if isinstance(subject, RegionShape):
+        if isinstance(subject, DrawnMapRegion):
             yield _text(" · ".join(filter(None, caption)), self._middle_of(subject))
             return
         radius, millimetre = subject.radius if subject else 0, self._millimetre
@@ -182,11 +182,11 @@ class _SvgRenderer:
         if caption.below:
             yield _text(caption.below, (x, y + radius + 2.5 * millimetre))
 
-    def _screen_caption(self, shape: CaptionShape) -> Iterator[SvgElement]:
+    def _screen_caption(self, shape: DrawnMapCaption) -> Iterator[SvgElement]:
         """Yield a caption as a stack of lines: in a zone, under a marker, or over a marker in the south."""
         caption, (x, y), subject = shape
         lines, line_height, owner = list(filter(None, caption)), _LINE_HEIGHT * self._em, None
-        if isinstance(subject, MarkerShape):
+        if isinstance(subject, DrawnMapMarker):
             radius = self._radius_of(subject)
             top = y + radius if y < 0.7 * self._depth else y - radius - len(lines) * line_height
             first_line = top + 0.6 * self._em

@@ -10,10 +10,10 @@ from itertools import groupby
 from typing import TypeAlias
 
 from gm_assist.engine.model.line_kinds import LogLineKind
-from gm_assist.engine.views.log import LogEntry
-from gm_assist.engine.views.viewpoint import BaseGameView, ViewSection
+from gm_assist.engine.views.log import DisplayedLogEntry
+from gm_assist.engine.views.viewpoint import BaseGameView, BaseSubjectView
 from gm_assist.reports.prose import (
-    SentenceClause,
+    ReportSentenceClause,
     cost_pattern,
     fact_sentence,
     in_paragraphs,
@@ -28,7 +28,7 @@ from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.field_store import FieldValue
 from gm_assist.text import listing
 
-Lines: TypeAlias = Sequence[LogEntry]
+Lines: TypeAlias = Sequence[DisplayedLogEntry]
 Reasons: TypeAlias = dict[tuple[str, str], dict[str, list[int]]]
 """The VP that each player gains or loses, keyed by the player and the verb, and then by the reason."""
 
@@ -44,7 +44,7 @@ _TOLD_BY_THE_RESULT = {LogLineKind.OUTRIGHT_WIN, LogLineKind.USUAL_ENDING}
 """The kinds of log line that a finished game's story leaves out, because its result says the same."""
 
 
-class LogNarrator(ViewSection):
+class LogNarrator(BaseSubjectView):
     """Turns log lines into the prose of a battle report.
 
     It is given only lines that its viewer may read, and adds nothing to what they say.
@@ -110,7 +110,7 @@ class LogNarrator(ViewSection):
         verb = "are" if field.type.item and len(value) > 1 else "is"
         return f"{field.label} {verb} {self._say((f'{{{(field.type.item or field.type).name}}}', (value,)))}"
 
-    def _worth_telling(self, lines: Lines) -> list[LogEntry]:
+    def _worth_telling(self, lines: Lines) -> list[DisplayedLogEntry]:
         """Choose the lines of one turn that the report tells.
 
         Of the turn's draws only the first round is told. Of its answers to one question, and of its scorings
@@ -118,7 +118,7 @@ class LogNarrator(ViewSection):
         """
         runs = groupby(lines, key=lambda line: line.kind)
         first_draws = next((list(run) for kind, run in runs if kind == LogLineKind.CARDS_DRAWN), [])
-        scorers, answered, chosen = set(), set(), list[LogEntry]()
+        scorers, answered, chosen = set(), set(), list[DisplayedLogEntry]()
         for line in reversed(lines):
             values = line.phrase[1]
             match line.kind:
@@ -142,19 +142,21 @@ class LogNarrator(ViewSection):
                 chosen.append(line)
         return chosen[::-1]
 
-    def _values_in_words(self, line: LogEntry) -> list[str]:
+    def _values_in_words(self, line: DisplayedLogEntry) -> list[str]:
         return [self._say((f"{{{kind}}}", (value,))) for kind, value in slots_of(line.phrase)]
 
-    def _clause(self, line: LogEntry, *, explained: bool) -> SentenceClause:
+    def _clause(self, line: DisplayedLogEntry, *, explained: bool) -> ReportSentenceClause:
         if line.kind == LogLineKind.CARD_PLAYED:
             player, card, name, _, effect = self._values_in_words(line)
-            return SentenceClause(f"{player} plays {name} ({card}){'.' if explained else f': “{effect}”'}")
+            return ReportSentenceClause(
+                f"{player} plays {name} ({card}){'.' if explained else f': “{effect}”'}"
+            )
         words, values = self._cost.sub("", line.phrase[0]), line.phrase[1]
         text = self._say((words, values))
         if subject := subject_of(words):
             name = self._say((subject, values))
-            return SentenceClause(text.removeprefix(f"{name} ").removesuffix("."), name, words)
-        return SentenceClause(text)
+            return ReportSentenceClause(text.removeprefix(f"{name} ").removesuffix("."), name, words)
+        return ReportSentenceClause(text)
 
     def _order(self, lines: Lines) -> Iterator[str]:
         first, *rest = self._values_in_words(lines[-1])[::2]
@@ -187,7 +189,7 @@ class LogNarrator(ViewSection):
 
     def _answers(self, lines: Lines) -> Iterator[str]:
         """Yield a sentence for each question that players answered, leaving out answers of no or 0."""
-        last: dict[str, dict[str, LogEntry]] = {}
+        last: dict[str, dict[str, DisplayedLogEntry]] = {}
         for line in lines:
             player, label, _ = self._values_in_words(line)
             last.setdefault(label, {})[player] = line
@@ -202,7 +204,7 @@ class LogNarrator(ViewSection):
             elif answers:
                 yield fact_sentence(self.book.scenario, self._facts[label], answers)
 
-    def _amended(self, line: LogEntry) -> str:
+    def _amended(self, line: DisplayedLogEntry) -> str:
         turn, player, label, answer = self._values_in_words(line)
         if (fact := self._facts.get(label)) is None:
             return line.text
@@ -260,7 +262,7 @@ class LogNarrator(ViewSection):
             yield f"{label}: the tally is {listing(parts)}."
 
 
-def _is_a_starting_secret(line: LogEntry) -> bool:
+def _is_a_starting_secret(line: DisplayedLogEntry) -> bool:
     """Say whether a line gives a secret during set-up. The report's list of secrets already has those."""
     gives_a_value = line.kind == LogLineKind.CARD_DEALT or states_a_holding(line.phrase[0])
     return line.private and not line.turn and gives_a_value

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.views.view import View
-from gm_assist.mechanics.variants import ScoringTier, VariantCard, variants_in
+from gm_assist.mechanics.variants import VariantCard, VariantCardScoringTier, variants_in
 from gm_assist.scenario.schema.actions import ActionSpec, EffectStepSpec
 from gm_assist.scenario.schema.phases import PhaseSpec
 from gm_assist.text import counted
@@ -204,7 +204,7 @@ def _blanked(text: str) -> str:
     return text if text.endswith((".", "?", "!", "…")) else f"{text}."
 
 
-def describe_tier_points(tier: ScoringTier) -> str:
+def describe_tier_points(tier: VariantCardScoringTier) -> str:
     """Describe what a scoring line of a variant card pays, such as "2 VP" or "+1 VP each"."""
     return _TIER_WORDS[tier.manner].format(tier.points) + (
         f", for {tier.least} or more" if tier.least > 1 else ""

@@ -37,7 +37,7 @@ _OBJECTS = ("a", "all", "an", "at", "each", "every", "for", "it", "one", "the", 
 _OPENINGS = ("press ", "please ", "remember ", "don't forget ", "do not forget ")
 
 
-class SentenceClause(NamedTuple):
+class ReportSentenceClause(NamedTuple):
     """A short sentence of a report. If its subject is given apart from the rest, it can be
     joined to others.
     """
@@ -134,7 +134,7 @@ def in_paragraphs(sentences: Sequence[str]) -> list[str]:
     return [" ".join(sentences[start:end]) for start, end in pairwise([0, *ends])]
 
 
-def joined(clauses: Sequence[SentenceClause]) -> Iterator[str]:
+def joined(clauses: Sequence[ReportSentenceClause]) -> Iterator[str]:
     """Yield sentences that combine neighbouring clauses which share a subject, or say the same of several."""
     clauses, start = list(_without_repeats(clauses)), 0
     while start < len(clauses):
@@ -148,7 +148,7 @@ def joined(clauses: Sequence[SentenceClause]) -> Iterator[str]:
         start += max(len(run), 1)
 
 
-def _without_repeats(clauses: Sequence[SentenceClause]) -> Iterator[SentenceClause]:
+def _without_repeats(clauses: Sequence[ReportSentenceClause]) -> Iterator[ReportSentenceClause]:
     for clause, alike in groupby(clauses):
         if (count := len(list(alike))) > 1 and clause.is_simple:
             yield clause._replace(rest=f"{clause.rest} {'twice' if count == 2 else f'{count} times'}")
@@ -156,11 +156,13 @@ def _without_repeats(clauses: Sequence[SentenceClause]) -> Iterator[SentenceClau
             yield from [clause] * count
 
 
-def _run(clauses: Sequence[SentenceClause], shared: Literal["subject", "pattern"]) -> list[SentenceClause]:
+def _run(
+    clauses: Sequence[ReportSentenceClause], shared: Literal["subject", "pattern"]
+) -> list[ReportSentenceClause]:
     """Return the leading simple clauses that share a subject or a pattern. Those sharing a pattern differ in
     subject.
     """
-    run: list[SentenceClause] = []
+    run: list[ReportSentenceClause] = []
     for clause in clauses:
         if not clause.is_simple or getattr(clause, shared) != getattr(clauses[0], shared):
             break
@@ -181,7 +183,7 @@ def _joined_predicates(rests: Sequence[str]) -> str:
     return series(parts)
 
 
-def _in_parallel(clauses: Sequence[SentenceClause]) -> str:
+def _in_parallel(clauses: Sequence[ReportSentenceClause]) -> str:
     """Join parallel clauses. Subjects who do the very same share one verb, as in "Ann and Bob each pass"."""
     doers: dict[str, list[str]] = {}
     for clause in clauses:

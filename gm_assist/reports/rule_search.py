@@ -33,21 +33,21 @@ class HighlightedText(NamedTuple):
     spans: tuple[Span, ...]
 
 
-class MatchedParagraph(NamedTuple):
+class RuleSearchParagraphHit(NamedTuple):
     """A paragraph of the rules that matched a search, with its label."""
 
     label: HighlightedText
     text: HighlightedText
 
 
-class MatchedSection(NamedTuple):
+class RuleSearchSectionHit(NamedTuple):
     """A section of the rules that matched a search, with the paragraphs in it that matched."""
 
     title: HighlightedText
-    hits: list[MatchedParagraph]
+    hits: list[RuleSearchParagraphHit]
 
 
-class _IndexedText:
+class _SearchIndexedText:
     """A text from the rules, with an index of where each of its words occurs."""
 
     def __init__(self, text: str) -> None:
@@ -69,11 +69,11 @@ class _SearchTerm(NamedTuple):
     words: set[str]
 
 
-class _IndexedSection(NamedTuple):
+class _SearchIndexedRulesSection(NamedTuple):
     """A section of the rules with its words indexed, and a bonus that moves it up or down in the results."""
 
-    title: _IndexedText
-    entries: list[tuple[_IndexedText, _IndexedText]]
+    title: _SearchIndexedText
+    entries: list[tuple[_SearchIndexedText, _SearchIndexedText]]
     is_card: bool
     bonus: int
 
@@ -93,7 +93,7 @@ class RuleSearch:
         """
         return [part.title.text for part in self._parts if part.bonus > 0 or not part.is_card]
 
-    def find(self, query: str) -> list[MatchedSection]:
+    def find(self, query: str) -> list[RuleSearchSectionHit]:
         """Return the paragraphs that contain the most words of a query, grouped by section, best first."""
         typed = _words(query)[:_MOST_WORDS]
         keywords = [word for word in typed if not _FILLERS.fullmatch(word)] or typed
@@ -108,11 +108,11 @@ class RuleSearch:
         for part, section_scores in zip(self._parts, scores, strict=True):
             if best := max((points for count, points in section_scores if count == most), default=0):
                 hits = [
-                    MatchedParagraph(label.marked(words), text.marked(words))
+                    RuleSearchParagraphHit(label.marked(words), text.marked(words))
                     for (label, text), (count, _) in zip(part.entries, section_scores, strict=True)
                     if count == most or part.is_card
                 ]
-                ranked.append((best + part.bonus, MatchedSection(part.title.marked(words), hits)))
+                ranked.append((best + part.bonus, RuleSearchSectionHit(part.title.marked(words), hits)))
         return [found for _, found in sorted(ranked, key=lambda entry: -entry[0])]
 
     def _matching_words(self, typed: str) -> set[str]:
@@ -139,7 +139,11 @@ def _stem(word: str) -> str:
 
 
 def _score(
-    terms: list[_SearchTerm], phrase: str | None, title: _IndexedText, label: _IndexedText, text: _IndexedText
+    terms: list[_SearchTerm],
+    phrase: str | None,
+    title: _SearchIndexedText,
+    label: _SearchIndexedText,
+    text: _SearchIndexedText,
 ) -> tuple[int, int]:
     """Return how many of a query's words a paragraph contains, and a score for how prominently
     it has them.
@@ -157,7 +161,7 @@ def _score(
     return sum(map(bool, points)), sum(points) + _AS_TYPED * as_typed
 
 
-def _parts(view: View) -> Iterator[_IndexedSection]:
+def _parts(view: View) -> Iterator[_SearchIndexedRulesSection]:
     holders: dict[str, list[str]] = {}
     for seat in view.seats:
         for variant in VariantsView(view).variants_of(seat):
@@ -179,5 +183,5 @@ def _parts(view: View) -> Iterator[_IndexedSection]:
             title, bonus = f"{title}, in play for {listing(holders[title])}", _IN_PLAY
         elif kind == "variant" and holders:
             bonus = -_IN_PLAY
-        indexed = [(_IndexedText(label), _IndexedText(text)) for label, text in entries]
-        yield _IndexedSection(_IndexedText(title), indexed, kind == "variant", bonus)
+        indexed = [(_SearchIndexedText(label), _SearchIndexedText(text)) for label, text in entries]
+        yield _SearchIndexedRulesSection(_SearchIndexedText(title), indexed, kind == "variant", bonus)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from gm_assist.engine.model.records import ATTEMPT
 from gm_assist.engine.model.viewers import NonPlayerViewer, Viewer
 from gm_assist.engine.run.game import Game
-from gm_assist.engine.views.log import LogEntry
+from gm_assist.engine.views.log import DisplayedLogEntry
 from gm_assist.engine.views.outcome import placings, who_drew
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.ballots import BallotSchemaMixin
@@ -66,7 +66,9 @@ def _turn_title(first: int, last: int) -> str:
     return f"Turns {first} {'and' if last == first + 1 else 'to'} {last}"
 
 
-def chapters(view: View, lines: Sequence[LogEntry], left_in: Mapping[ThingId, int]) -> list[ReportChapter]:
+def chapters(
+    view: View, lines: Sequence[DisplayedLogEntry], left_in: Mapping[ThingId, int]
+) -> list[ReportChapter]:
     """Tell each turn from its public log lines, whoever the viewer is. `left_in` gives each leaver's last
     turn.
     """
@@ -148,7 +150,7 @@ def _lasting_secret_fields(view: View, owner: str) -> Iterator[CompiledField]:
             yield field
 
 
-def secret_chapters(view: View, lines: Sequence[LogEntry]) -> list[ReportChapter]:
+def secret_chapters(view: View, lines: Sequence[DisplayedLogEntry]) -> list[ReportChapter]:
     """Tell what happened in private in each turn, as far as the viewer may know."""
     narrator = LogNarrator(view)
     return [

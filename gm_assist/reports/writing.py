@@ -8,7 +8,7 @@ from pathlib import Path
 
 from gm_assist.engine.arguments.words import spell_word
 from gm_assist.engine.commands.language import spell_command
-from gm_assist.engine.model.records import NoticeOnlyRecord
+from gm_assist.engine.model.records import PublicNoticeRecord
 from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer, may_show_secrets
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
@@ -43,7 +43,7 @@ def log_report(
     try:
         with GameJournal.open(path) as journal:
             journal.playing = False
-            journal.game.remember(NoticeOnlyRecord("report", viewer), notice)
+            journal.game.remember(PublicNoticeRecord("report", viewer), notice)
     except SaveError as error:
         if table.over:  # undoing the end says that any report could have been made
             return game

@@ -241,7 +241,7 @@ class ConstantEvaluator(InlinableEvaluator):
         return writer.constant(self.value)
 
 
-class AllConditions(InlinableEvaluator):
+class AndCondition(InlinableEvaluator):
     """A condition that is true if all of its tests are true. It stops at the first false test."""
 
     decided_by = False
@@ -271,7 +271,7 @@ class AllConditions(InlinableEvaluator):
             super().write_exit(writer, holds, statement)
 
 
-class AnyCondition(AllConditions):
+class OrCondition(AndCondition):
     """A condition that is true if any of its tests is true. It stops at the first true test."""
 
     decided_by = True
@@ -281,7 +281,7 @@ class AnyPlayerCondition(InlinableEvaluator):
     """A condition that is true if any of its tests is true for some player, who is passed to them as `me`."""
 
     def __init__(self, among: Literal["players", "living"], tests: Iterable[Predicate]) -> None:
-        self._among, self._test = among, AnyCondition(tests)
+        self._among, self._test = among, OrCondition(tests)
 
     def write(self, writer: PythonFunctionWriter) -> str:
         result, seat = writer.assign("False"), writer.variable()
@@ -290,7 +290,7 @@ class AnyPlayerCondition(InlinableEvaluator):
         return result
 
 
-class CandidateFilter(InlinableEvaluator):
+class FilteredListEvaluator(InlinableEvaluator):
     """An evaluator that returns a list of the candidates whose conditions are true."""
 
     def __init__(self, candidates: Iterable[tuple[object, Predicate]]) -> None:

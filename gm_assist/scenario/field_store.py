@@ -86,7 +86,7 @@ def option_key(name: str) -> str:
     return f"option:{name}"
 
 
-class FieldFlag:
+class FieldMetadataFlag:
     """A yes/no flag that can be stored beside any field, such as whether the field has been revealed."""
 
     def __init__(self, name: str) -> None:
@@ -104,8 +104,8 @@ class FieldFlag:
 GONE_KEY = "~gone"
 """The key under which a player is marked as having left or conceded."""
 
-SHOWN = FieldFlag("shown")
+SHOWN = FieldMetadataFlag("shown")
 """The flag for a field whose value has been revealed to everyone."""
-DEALT = FieldFlag("dealt")
+DEALT = FieldMetadataFlag("dealt")
 """The flag for a field that has been dealt, or whose secret choice has been made."""
 MARKS = {mark.name: mark for mark in (SHOWN, DEALT)}

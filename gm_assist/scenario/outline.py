@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from gm_assist.scenario.schema.actions import EffectStepSpec
-from gm_assist.scenario.schema.phases import GoalSpec, ScoreLineSpec
+from gm_assist.scenario.schema.phases import ScoringRuleSpec, VictoryGoalSpec
 
 
 def indented(lines: Iterable[str]) -> Iterator[str]:
@@ -48,7 +48,7 @@ def describe_steps(specs: Sequence[EffectStepSpec]) -> Iterator[str]:
         yield from indented(describe_steps(step.do))
 
 
-def describe_scores(specs: Sequence[ScoreLineSpec]) -> Iterator[str]:
+def describe_scores(specs: Sequence[ScoringRuleSpec]) -> Iterator[str]:
     """Yield a line for each score line, with the tiers in its `first` indented below it."""
     for line in specs:
         parts = labelled(
@@ -66,7 +66,7 @@ def describe_scores(specs: Sequence[ScoreLineSpec]) -> Iterator[str]:
         yield from indented(describe_scores(line.first))
 
 
-def describe_goal(goal: GoalSpec) -> Iterator[str]:
+def describe_goal(goal: VictoryGoalSpec) -> Iterator[str]:
     """Yield a line that says who wins by a goal and when, with the goal's conditions indented below it."""
     who = "A player" if goal.who == "True" else f"A player for whom {goal.who}"
     yield f'{who} wins {"at once" if goal.now else "at the end"}: "{goal.why}"'

@@ -14,7 +14,7 @@ _SIMPLE = re.compile(r"[\w$-]{1,50}")
 _QUOTED = re.compile(r'"([^"]*)"')
 
 
-class ScenarioProblem(NamedTuple):
+class ScenarioDiagnostic(NamedTuple):
     """A fault or a warning at one path in a scenario file, such as `actions.kill.do[0]`."""
 
     path: str
@@ -50,7 +50,7 @@ def walk(value: Any, path: str = "", key: str | int = "") -> Iterator[tuple[str,
         yield from walk(item, child_path(path, step), step)
 
 
-def with_exact_paths(problems: Iterable[ScenarioProblem], document: Any) -> list[str]:
+def with_exact_paths(problems: Iterable[ScenarioDiagnostic], document: Any) -> list[str]:
     """Word each problem once as `path: message`, with its path extended to the value that it is about."""
     entries = {path: (key, value) for path, key, value in walk(document)}
     found: dict[str, None] = {}
@@ -70,31 +70,31 @@ def with_exact_paths(problems: Iterable[ScenarioProblem], document: Any) -> list
     return list(found)
 
 
-class ScenarioMistake(Exception):
+class ScenarioCompileError(Exception):
     """The exception for a fault in the part of a scenario file that is being compiled.
 
-    `ProblemCollector.at` catches it, and records it with its path.
+    `ScenarioDiagnosticCollector.at` catches it, and records it with its path.
     """
 
     about: str | None = None
     """The text in the file that is at fault, which is used to find the fault's line."""
 
 
-class TooManyProblemsToReport(Exception):
+class TooManyDiagnosticsError(Exception):
     """The exception that stops the checking of a scenario file, because it has too many faults or
     is too big.
     """
 
 
-class ProblemCollector:
+class ScenarioDiagnosticCollector:
     """A collector of the faults and warnings that are found while one scenario file is compiled."""
 
     def __init__(self) -> None:
-        self.found: list[ScenarioProblem] = []
+        self.found: list[ScenarioDiagnostic] = []
         """The faults that stop the scenario from loading."""
-        self.cautions: list[ScenarioProblem] = []
+        self.cautions: list[ScenarioDiagnostic] = []
         """Faults such as leaks, which stop a new game from starting but let a saved game go on."""
-        self.warnings: list[ScenarioProblem] = []
+        self.warnings: list[ScenarioDiagnostic] = []
         """The warnings that `gm-assist check` prints, which do not stop the scenario from loading."""
         self.path = ""
         """The path of the part of the file that is being compiled now."""
@@ -106,39 +106,39 @@ class ProblemCollector:
 
     @contextmanager
     def at(self, path: str, declaring: str | None = None) -> Iterator[None]:
-        """Record any `ScenarioMistake` in the block as a fault at `path`, and carry on after the block.
+        """Record any `ScenarioCompileError` in the block as a fault at `path`, and carry on after the block.
 
         `declaring` is the name that the block declares, whose later uses are then not reported as faults too.
         """
         outer, self.path = self.path, path
         try:
             yield
-        except ScenarioMistake as mistake:
+        except ScenarioCompileError as mistake:
             self.note(mistake)
             self.broken_names.update([declaring] if declaring else [])
         finally:
             self.path = outer
 
-    def note(self, mistake: ScenarioMistake) -> None:
-        """Record a mistake as a fault at the current path. Raises `TooManyProblemsToReport` once there are
+    def note(self, mistake: ScenarioCompileError) -> None:
+        """Record a mistake as a fault at the current path. Raises `TooManyDiagnosticsError` once there are
         too many.
         """
-        self._add(self.found, ScenarioProblem(self.path, str(mistake), mistake.about))
+        self._add(self.found, ScenarioDiagnostic(self.path, str(mistake), mistake.about))
         self._noted += 1
         if len(self.found) >= MOST_PROBLEMS or self._noted >= 10 * MOST_PROBLEMS:
-            raise TooManyProblemsToReport
+            raise TooManyDiagnosticsError
 
     def caution(self, message: str, about: str | None = None) -> None:
         """Record a fault at the current path that stops a new game, but not a saved one."""
         if len(self.cautions) < MOST_PROBLEMS:
-            self._add(self.cautions, ScenarioProblem(self.path, message, about))
+            self._add(self.cautions, ScenarioDiagnostic(self.path, message, about))
 
     def warn(self, message: str, about: str | None = None) -> None:
         """Record a warning at the current path, for `gm-assist check` to print."""
         if len(self.warnings) < MOST_PROBLEMS:
-            self.warnings.append(ScenarioProblem(self.path, message, about))
+            self.warnings.append(ScenarioDiagnostic(self.path, message, about))
 
-    def _add(self, problems: list[ScenarioProblem], problem: ScenarioProblem) -> None:
+    def _add(self, problems: list[ScenarioDiagnostic], problem: ScenarioDiagnostic) -> None:
         """Add a problem to a list, unless it only follows from a fault that has been reported already."""
         subject = re.search(r'"(?:[^"]*\.)?([^".]*)"', problem.message)
         echo = subject and subject[1] in self.broken_names

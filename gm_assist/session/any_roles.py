@@ -12,7 +12,7 @@ from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.session.just_deal import ANY_ROLES, just_deal_options
-from gm_assist.session.role_sets import RoleInDeal, RoleSet, restore_roles
+from gm_assist.session.role_sets import RoleSet, RoleWithCount, restore_roles
 
 _KNOW_EACH_OTHER = "They know each other."
 
@@ -71,7 +71,7 @@ def scenario_for(roles: RoleSet) -> dict[str, Any]:
     }
 
 
-def _how_many(role: RoleInDeal, roles: RoleSet) -> str:
+def _how_many(role: RoleWithCount, roles: RoleSet) -> str:
     """Return the expression for the number of players who get a role."""
     return f"max(len(players) - {roles.seats - role.seats}, 0)" if role.fills else str(role.seats)
 

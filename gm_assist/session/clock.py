@@ -14,7 +14,7 @@ from gm_assist.engine.model.records import ClockTimeElapsed
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import IllegalCommand, InvalidInput, SaveError
-from gm_assist.mechanics.clock import ADD_TIME, Countdown, DurationArgumentType
+from gm_assist.mechanics.clock import ADD_TIME, CompiledCountdown, DurationArgumentType
 from gm_assist.scenario.field_store import GAME
 
 SAVE_EVERY = 10
@@ -32,7 +32,7 @@ class ClockReading(NamedTuple):
     running: bool
 
 
-class _CountdownPeriod(NamedTuple):
+class _CountdownId(NamedTuple):
     """Identifies one countdown by its turn, or by None if one countdown covers the whole game."""
 
     turn: int | None
@@ -65,7 +65,7 @@ class CountdownClock:
 
     def read(self) -> ClockReading | None:
         """Return what the clock shows now, or None if the current phase has no clock."""
-        countdown = self._game.book.registry.find(Countdown)
+        countdown = self._game.book.registry.find(CompiledCountdown)
         if countdown is None or self._period is None:
             return None
         seconds = countdown.seconds(self._game.state.things, {})
@@ -125,12 +125,12 @@ class CountdownClock:
                     None,
                 )
 
-    def _current_period(self) -> _CountdownPeriod | None:
+    def _current_period(self) -> _CountdownId | None:
         """Return the countdown that applies in the game's current phase, or None if there is none."""
-        countdown, of_game = self._game.book.registry.find(Countdown), self._game.state.things[GAME]
+        countdown, of_game = self._game.book.registry.find(CompiledCountdown), self._game.state.things[GAME]
         if countdown is None or of_game["phase"] not in countdown.phases:
             return None
-        return _CountdownPeriod(of_game["turn"] if countdown.each_turn else None)
+        return _CountdownId(of_game["turn"] if countdown.each_turn else None)
 
     @property
     def _turn(self) -> int | None:
@@ -138,7 +138,7 @@ class CountdownClock:
 
     def _extra(self) -> int:
         """Return the seconds that players have added to the current countdown."""
-        countdown, things = self._game.book.registry.find(Countdown), self._game.state.things
+        countdown, things = self._game.book.registry.find(CompiledCountdown), self._game.state.things
         return countdown.extra(things).of(things[GAME]) if countdown else 0
 
     def _used(self) -> float:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from gm_assist.engine.arguments.questions import FormQuestion
 from gm_assist.engine.commands.forms import CommandForm
-from gm_assist.engine.model.events import FieldChanged
+from gm_assist.engine.model.events import FieldChangedEvent
 from gm_assist.engine.model.viewers import TABLE, Viewer
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.run.game import Game
@@ -18,7 +18,7 @@ from gm_assist.scenario.field_store import GAME
 
 
 @dataclass(eq=False)
-class TextDraft:
+class UnsentTextDraft:
     """One piece of unsent text. An input updates it at every key press, so no interruption can lose it."""
 
     text: str = ""
@@ -27,38 +27,40 @@ class TextDraft:
         self.text = ""
 
 
-class ViewerDrafts:
+class ViewerTextDrafts:
     """One viewer's unsent texts, grouped by the place where each was typed. A place can hold several."""
 
     def __init__(self) -> None:
-        self._by_place = defaultdict[Hashable, list[TextDraft]](list)
+        self._by_place = defaultdict[Hashable, list[UnsentTextDraft]](list)
 
-    def unsent(self, place: Hashable) -> list[TextDraft]:
+    def unsent(self, place: Hashable) -> list[UnsentTextDraft]:
         """List the drafts of a place that hold any words, the oldest first."""
         return [draft for draft in self._by_place[place] if draft.text.strip()]
 
-    def add(self, place: Hashable, text: str = "") -> TextDraft:
+    def add(self, place: Hashable, text: str = "") -> UnsentTextDraft:
         """Begin and return a new draft in a place. The place's older drafts are offered again once it is
         gone.
         """
-        self._by_place[place].append(draft := TextDraft(text))
+        self._by_place[place].append(draft := UnsentTextDraft(text))
         return draft
 
-    def resume(self, place: Hashable) -> TextDraft:
+    def resume(self, place: Hashable) -> UnsentTextDraft:
         """Return the newest draft of a place, or a new empty draft if the place has none."""
         return unsent[-1] if (unsent := self.unsent(place)) else self.add(place)
 
 
-class DraftStore:
+class UnsentTextStore:
     """The store of all unsent text since the app was started, by game and by viewer."""
 
     def __init__(self) -> None:
-        self.outside_games = ViewerDrafts()
-        self._by_viewer = defaultdict[Hashable, ViewerDrafts](ViewerDrafts)
+        self.outside_games = ViewerTextDrafts()
+        self._by_viewer = defaultdict[Hashable, ViewerTextDrafts](ViewerTextDrafts)
 
-    def of(self, game: Game, viewer: Viewer) -> ViewerDrafts:
+    def of(self, game: Game, viewer: Viewer) -> ViewerTextDrafts:
         """Return one viewer's drafts in one game. They are still there when the game is opened again."""
-        names_and_options = repr([event for event in game.opening.events if isinstance(event, FieldChanged)])
+        names_and_options = repr(
+            [event for event in game.opening.events if isinstance(event, FieldChangedEvent)]
+        )
         return self._by_viewer[game.seed, names_and_options, viewer, _joined_at(game, viewer)]
 
 
@@ -88,15 +90,15 @@ def place_of_private_note(game: Game) -> Hashable:
     return memo.name, memo.params[-1].prompt
 
 
-class FormDrafts:
+class FormQuestionDrafts:
     """The unsent text for each of the text questions in one open form."""
 
-    def __init__(self, store: DraftStore, game: Game, form: CommandForm) -> None:
+    def __init__(self, store: UnsentTextStore, game: Game, form: CommandForm) -> None:
         self._game, self._form = game, form
-        self._drafts = store.of(game, form.viewer) if _drafts_outlast(game, form) else ViewerDrafts()
-        self._asked: dict[tuple[int, str], TextDraft] = {}
+        self._drafts = store.of(game, form.viewer) if _drafts_outlast(game, form) else ViewerTextDrafts()
+        self._asked: dict[tuple[int, str], UnsentTextDraft] = {}
 
-    def for_open_question(self) -> TextDraft | None:
+    def for_open_question(self) -> UnsentTextDraft | None:
         """Return the draft for the question that the form is asking, or None if it does not ask for text."""
         form, question = self._form, self._form.step
         if not isinstance(question, FormQuestion) or question.style != "text":

@@ -9,12 +9,12 @@ from gm_assist.engine.rules.facts import PlayerFactQuestion
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.perform import unanswered_facts
-from gm_assist.engine.views.log import LogEntry
+from gm_assist.engine.views.log import DisplayedLogEntry
 from gm_assist.engine.views.menus import ActionMenu
 from gm_assist.engine.views.view import View
 from gm_assist.errors import IllegalCommand, InvalidInput
 from gm_assist.mechanics.deal import piles_of
-from gm_assist.mechanics.just_deal import JustDealSchemaMixin
+from gm_assist.mechanics.just_deal import DealOnlyModeSchemaMixin
 from gm_assist.mechanics.order import ORDER
 from gm_assist.scenario.field_store import GAME, FieldStore, Seat
 
@@ -32,7 +32,7 @@ def can_be_dealt(book: Rulebook) -> bool:
     """Say whether a scenario can be used for Just deal, because it deals a secret or has a
     `just_deal` key.
     """
-    return bool(JustDealSchemaMixin.of(book.scenario).just_deal) or any(
+    return bool(DealOnlyModeSchemaMixin.of(book.scenario).just_deal) or any(
         pile.secret for pile in piles_of(book)
     )
 
@@ -73,7 +73,7 @@ def go_on_in_full(game: Game, jump: Command | None = None) -> None:
 
 def is_waiting(game: Game) -> bool:
     """Say whether a Just deal has finished dealing, and is now only waiting."""
-    spec, view = JustDealSchemaMixin.of(game.book.scenario).just_deal, View(game, TABLE)
+    spec, view = DealOnlyModeSchemaMixin.of(game.book.scenario).just_deal, View(game, TABLE)
     if spec is None:
         return _all_dealt(game.book, game.state.things) and not any(
             map(ActionMenu(game, TABLE).has_news, view.seats)
@@ -85,7 +85,7 @@ def is_waiting(game: Game) -> bool:
 
 def dealt_at(game: Game) -> int:
     """Return the serial number of the command that finished the dealing, or the latest serial if none has."""
-    spec = JustDealSchemaMixin.of(game.book.scenario).just_deal
+    spec = DealOnlyModeSchemaMixin.of(game.book.scenario).just_deal
     waits = (
         past.serial
         for past in since_the_last_new_deal(game.done)
@@ -103,7 +103,7 @@ def play_until_people_are_needed(game: Game) -> Action | list[Seat] | tuple[Play
 
     The result is an action to take, the seats that must look at their secrets, or the facts to answer.
     """
-    spec = JustDealSchemaMixin.of(game.book.scenario).just_deal
+    spec = DealOnlyModeSchemaMixin.of(game.book.scenario).just_deal
     for _ in range(_MOST_STEPS):
         if is_waiting(game):
             return None
@@ -124,7 +124,7 @@ def play_until_people_are_needed(game: Game) -> Action | list[Seat] | tuple[Play
     raise IllegalCommand("The deal has not come to an end. Go on as a full game.")
 
 
-def log_without_skipped_phases(game: Game, view: View) -> list[LogEntry]:
+def log_without_skipped_phases(game: Game, view: View) -> list[DisplayedLogEntry]:
     """Return a Just deal's log without the lines of the phases that the app skipped through by itself."""
     end = dealt_at(game)
     made_up = {p.serial for p in game.done if p.serial <= end and p.step.moves[-1].action == NEXT.action}

@@ -80,7 +80,7 @@ _COUNT_HEADING = re.compile(r"count|number|qty|quantity|amount|copies|how many|p
 _TOTAL = re.compile(r"total(?: players| roles)?|players")
 
 
-class ListedRole(NamedTuple):
+class UnparsedRoleListEntry(NamedTuple):
     """One entry in a typed or pasted list of roles, before its name and its count have been checked."""
 
     text: str
@@ -95,7 +95,7 @@ class ListedRole(NamedTuple):
     """Whether the name was in quotes or in a column of its own, so that no part of it can be a count."""
 
 
-def read_role_list(text: str) -> list[ListedRole]:
+def read_role_list(text: str) -> list[UnparsedRoleListEntry]:
     """Return the entries of a list of roles in order, leaving out any total and any role with a
     count of 0.
     """
@@ -111,7 +111,7 @@ def read_role_list(text: str) -> list[ListedRole]:
 # One entry
 
 
-def _read_entry(text: str) -> ListedRole:
+def _read_entry(text: str) -> UnparsedRoleListEntry:
     """Split one entry, such as "2 Villager..." or "Wolf (2)", into its name, its count and whether
     it fills.
     """
@@ -125,7 +125,7 @@ def _read_entry(text: str) -> ListedRole:
         if not fills:
             name, fills = _ELLIPSIS.subn("", name)
     if is_quoted(name):
-        return ListedRole(text, unquoted(name), count, bool(fills), form, is_exact=True)
+        return UnparsedRoleListEntry(text, unquoted(name), count, bool(fills), form, is_exact=True)
     for pattern, cause in _UNCLEAR_NAMES.items():
         if re.search(pattern, QUOTED_PART.sub("_", name)):
             raise InvalidInput(f"{quoted(text)} {cause}. {_IF_A_NAME}")
@@ -137,7 +137,7 @@ def _read_entry(text: str) -> ListedRole:
         raise InvalidInput(
             f'{quoted(text)} has an X beside its count; write "x", or leave it out. {_IF_A_NAME}'
         )
-    return ListedRole(text, re.sub(r"\\([,，、])", r"\1", name), count, bool(fills), form)
+    return UnparsedRoleListEntry(text, re.sub(r"\\([,，、])", r"\1", name), count, bool(fills), form)
 
 
 def _take_count(
@@ -150,20 +150,20 @@ def _take_count(
     return text, None, None
 
 
-def _entry_from_name_and_count(name: str, count: str, text: str) -> ListedRole:
+def _entry_from_name_and_count(name: str, count: str, text: str) -> UnparsedRoleListEntry:
     """Make an entry from a table's row or a JSON key, where the name and the count are already apart."""
     name, fills = _ELLIPSIS.subn("", name)
     if re.fullmatch(rf"\.{{3}}|…|{_THE_REST}", count, re.IGNORECASE):
-        return ListedRole(text, name, None, True, "times", is_exact=True)
+        return UnparsedRoleListEntry(text, name, None, True, "times", is_exact=True)
     if not (found := re.fullmatch(r"(?:[x×] ?)?(\d+)(?:[.,]0+)?(?: ?[x×])?(\.{3}|…)?|", count)):
         raise InvalidInput(f"The count of {quoted(name)} must be a whole number, and is {quoted(count)}.")
-    return ListedRole(text, name, found[1], bool(fills or found[2]), "times", is_exact=True)
+    return UnparsedRoleListEntry(text, name, found[1], bool(fills or found[2]), "times", is_exact=True)
 
 
 # Lines and tables
 
 
-def _from_a_row(row: PastedRow, rows: Sequence[PastedRow]) -> Iterator[ListedRole]:
+def _from_a_row(row: PastedRow, rows: Sequence[PastedRow]) -> Iterator[UnparsedRoleListEntry]:
     """Read the roles in one line of a list that has no column headings."""
     *cells, last = row.filled
     numbers = [cell for cell in row.filled if re.fullmatch(r"\d+|\.{3}|…", unquoted(cell))]
@@ -203,7 +203,7 @@ def _is_a_grid(rows: Sequence[PastedRow]) -> bool:
     return sum(row.in_columns and len(row.filled) > 1 for row in rows) > 1
 
 
-def _from_a_table(rows: Sequence[PastedRow]) -> list[ListedRole]:
+def _from_a_table(rows: Sequence[PastedRow]) -> list[UnparsedRoleListEntry]:
     """Read the roles under a header such as "Role, Count". Return an empty list if there is no such
     header.
     """
@@ -220,7 +220,9 @@ def _from_a_table(rows: Sequence[PastedRow]) -> list[ListedRole]:
     return []
 
 
-def _rows_under_header(header: PastedRow, column: int, rows: Sequence[PastedRow]) -> Iterator[ListedRole]:
+def _rows_under_header(
+    header: PastedRow, column: int, rows: Sequence[PastedRow]
+) -> Iterator[UnparsedRoleListEntry]:
     """Read each row under a table's header as one role, whose name is in `column`."""
     headings = [as_heading(cell) for cell in header.cells]
     counts = next(
@@ -243,7 +245,7 @@ def _rows_under_header(header: PastedRow, column: int, rows: Sequence[PastedRow]
 # JSON
 
 
-def _from_json(document: object) -> list[ListedRole]:
+def _from_json(document: object) -> list[UnparsedRoleListEntry]:
     """Read an object of counts, a list of roles, or either of those under the key "roles"."""
     if isinstance(document, list):
         return [_from_json_item(item) for item in document]
@@ -253,7 +255,7 @@ def _from_json(document: object) -> list[ListedRole]:
     return [_from_json_count(name, count) for name, count in document.items()]
 
 
-def _from_json_item(item: object) -> ListedRole:
+def _from_json_item(item: object) -> UnparsedRoleListEntry:
     """Read one item of a JSON list: a text such as "2 Wolf", or an object with a name and perhaps a count."""
     if isinstance(item, str):
         return _read_entry(" ".join(item.split()))
@@ -276,7 +278,7 @@ def _from_json_item(item: object) -> ListedRole:
     return _from_json_count(name, "" if count is None else count)
 
 
-def _from_json_count(name: str, count: object) -> ListedRole:
+def _from_json_count(name: str, count: object) -> UnparsedRoleListEntry:
     if type(count) not in (int, float, str):
         raise InvalidInput(f"The count of {quoted(name)} must be a whole number, as in {_JSON_EXAMPLE}.")
     return _entry_from_name_and_count(name, str(count), f"{name}: {count}")
@@ -290,7 +292,7 @@ def _value_under(entries: Mapping[str, object], heading: re.Pattern[str]) -> obj
 # What only the whole list can tell
 
 
-def _without_a_total(entries: Sequence[ListedRole]) -> list[ListedRole]:
+def _without_a_total(entries: Sequence[UnparsedRoleListEntry]) -> list[UnparsedRoleListEntry]:
     """Drop an entry such as "Total: 6" or "6 players", after checking it against the roles' counts."""
     totals = [
         entry
@@ -309,7 +311,7 @@ def _without_a_total(entries: Sequence[ListedRole]) -> list[ListedRole]:
     return roles
 
 
-def _settle_numbers(entries: Sequence[ListedRole]) -> list[ListedRole]:
+def _settle_numbers(entries: Sequence[UnparsedRoleListEntry]) -> list[UnparsedRoleListEntry]:
     """Decide which numbers are counts, where a number could also be part of a name or a line's number."""
     if len(entries) > 1 and all(
         entry.form == "label" and re.match(rf"\W?{place}\b", entry.text)
@@ -343,6 +345,6 @@ def _settle_numbers(entries: Sequence[ListedRole]) -> list[ListedRole]:
     return settled
 
 
-def _whole_as_a_name(entry: ListedRole) -> ListedRole:
+def _whole_as_a_name(entry: UnparsedRoleListEntry) -> UnparsedRoleListEntry:
     """Treat an entry's number as part of its name, as in "Agent 47" or in "Guard 1, Guard 2"."""
     return entry._replace(name=f"{entry.name} {entry.count_text}", count_text=None, form=None)

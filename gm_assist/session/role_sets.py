@@ -20,7 +20,7 @@ from gm_assist.folders import home
 from gm_assist.scenario.limits import MOST_PLAYERS
 from gm_assist.session.pasted_text import in_quotes
 from gm_assist.session.role_lists import EXAMPLE as EXAMPLE
-from gm_assist.session.role_lists import ListedRole, read_role_list
+from gm_assist.session.role_lists import UnparsedRoleListEntry, read_role_list
 from gm_assist.text import as_seen, counted, is_plain, listing, quoted, visible
 
 FEWEST_PLAYERS = 2
@@ -32,7 +32,7 @@ _BETWEEN_STORED = re.compile(r"(?<!\\)[,，、]|[\r\n]")
 _STORED_ROLE = re.compile(r"(?:(?P<count>\d+)(?: ?[x×])? )?(?P<name>.*?) ?(?P<fills>\.{3,}|…)?")
 
 
-class RoleInDeal(NamedTuple):
+class RoleWithCount(NamedTuple):
     """One role in a deal, with the number of players who get it."""
 
     name: str
@@ -55,7 +55,7 @@ class RoleInDeal(NamedTuple):
 class RoleSet(NamedTuple):
     """The roles of one deal, with their counts, in the order that they were typed."""
 
-    roles: tuple[RoleInDeal, ...]
+    roles: tuple[RoleWithCount, ...]
 
     @property
     def seats(self) -> int:
@@ -167,11 +167,11 @@ def restore_roles(stored: str) -> RoleSet:
         parts = _STORED_ROLE.fullmatch(entry)
         assert parts is not None  # every part of the pattern is optional
         name = _ESCAPED_COMMA.sub(r"\1", parts["name"])
-        entries.append(ListedRole(entry, name, parts["count"], bool(parts["fills"])))
+        entries.append(UnparsedRoleListEntry(entry, name, parts["count"], bool(parts["fills"])))
     return _playable(_merged(entries))
 
 
-def _typed_roles(text: str) -> tuple[RoleInDeal, ...]:
+def _typed_roles(text: str) -> tuple[RoleWithCount, ...]:
     """Read a typed list of roles. Refuse one that comes to a single long name, as its separators
     were missed.
     """
@@ -184,17 +184,17 @@ def _typed_roles(text: str) -> tuple[RoleInDeal, ...]:
     return _merged(entries)
 
 
-def _merged(entries: Iterable[ListedRole]) -> tuple[RoleInDeal, ...]:
+def _merged(entries: Iterable[UnparsedRoleListEntry]) -> tuple[RoleWithCount, ...]:
     """Check each entry of a list, and add together those that name the same role."""
-    roles: dict[str, RoleInDeal] = {}
+    roles: dict[str, RoleWithCount] = {}
     for role in map(_checked, entries):
         if first := roles.get(key := as_seen(role.name)):
-            role = RoleInDeal(first.name, first.seats + role.seats, first.fills or role.fills)
+            role = RoleWithCount(first.name, first.seats + role.seats, first.fills or role.fills)
         roles[key] = role
     return tuple(roles.values())
 
 
-def _playable(roles: tuple[RoleInDeal, ...]) -> RoleSet:
+def _playable(roles: tuple[RoleWithCount, ...]) -> RoleSet:
     """Make a set of these roles, or refuse them if they could not be dealt to any number of players."""
     found = RoleSet(roles)
     if not roles:
@@ -228,7 +228,7 @@ def check_label(label: str, noun: str) -> None:
         raise InvalidInput(f"The {noun} {quoted(label)} holds a character that cannot be shown.")
 
 
-def _checked(entry: ListedRole) -> RoleInDeal:
+def _checked(entry: UnparsedRoleListEntry) -> RoleWithCount:
     """Turn one entry of a list into a role, or refuse its name or its count."""
     name, count, fills = tidy_name(entry.name), entry.count_text, entry.fills
     if fills and not name:
@@ -239,13 +239,13 @@ def _checked(entry: ListedRole) -> RoleInDeal:
         raise InvalidInput(f'{quoted(entry.text)} has "..." twice; once is enough.')
     check_label(name, "role")
     if count is None:
-        return RoleInDeal(name, 0 if fills else 1, fills)
+        return RoleWithCount(name, 0 if fills else 1, fills)
     if len(count) > 2 or not (0 if fills else 1) <= int(count) <= MOST_PLAYERS:
         raise InvalidInput(
             f"A role is for 1 to {MOST_PLAYERS} players, and {quoted(entry.text)} is not. "
             "If the number is part of its name, put the name in double quotes."
         )
-    return RoleInDeal(name, int(count), fills)
+    return RoleWithCount(name, int(count), fills)
 
 
 @dataclass
@@ -258,7 +258,7 @@ class _StoredRoleSet:
     know: list[str] = field(default_factory=list)
 
 
-class RoleSetNameTaken(InvalidInput):
+class RoleSetNameTakenError(InvalidInput):
     """The error for keeping a set of roles under a name that already holds a different set."""
 
 
@@ -295,14 +295,14 @@ def kept_set(name: str) -> RoleSet:
 
 
 def keep_set(name: str, roles: RoleSet, *, replace: bool = False) -> None:
-    """Save a set of roles under a name. Raises `RoleSetNameTaken` if the name holds other roles, unless
+    """Save a set of roles under a name. Raises `RoleSetNameTakenError` if the name holds other roles, unless
     `replace`.
     """
     check_label(name := tidy_name(name), "set")
     with _changing() as sets:
         if (twin := spelling_of(name, sets)) is not None:
             if sets[twin] != roles and not replace:
-                raise RoleSetNameTaken(f"{quoted(twin)} is already kept, as: {sets[twin].described()}")
+                raise RoleSetNameTakenError(f"{quoted(twin)} is already kept, as: {sets[twin].described()}")
             del sets[twin]
         sets[name] = roles
 

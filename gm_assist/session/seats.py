@@ -4,7 +4,12 @@ last game.
 
 from collections.abc import Mapping, Sequence
 
-from gm_assist.engine.model.records import BotsSeated, HistoryEntry, SoloModeChanged, since_the_last_new_deal
+from gm_assist.engine.model.records import (
+    BotSeatsChanged,
+    SoloModeChanged,
+    UndoHistoryEntry,
+    since_the_last_new_deal,
+)
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
@@ -30,12 +35,12 @@ def give_seat(game: Game, seat: Seat, kind: str | None, *, same_person: bool = F
     """
     bots = sorted((bot_seat, bot) for bot_seat, bot in {**game.settings.bots, seat: kind}.items() if bot)
     words = "{player}'s seat goes to a bot ({text})." if kind else "A person takes over {player}'s seat."
-    game.remember(BotsSeated(tuple(bots)), (words, (seat, kind) if kind else (seat,)))
+    game.remember(BotSeatsChanged(tuple(bots)), (words, (seat, kind) if kind else (seat,)))
     if same_person:
         game.remember(SoloModeChanged(True), _SEVERAL_SEATS)
 
 
-def rematch_commands(book: Rulebook, done: Sequence[HistoryEntry]) -> list[Command]:
+def rematch_commands(book: Rulebook, done: Sequence[UndoHistoryEntry]) -> list[Command]:
     """Return the set-up commands that a rematch repeats from the last game, such as laying out the table."""
     if any(past.after.things[GAME]["players"] != past.before.things[GAME]["players"] for past in done):
         return []  # the commands name players by where they first sat
@@ -45,7 +50,7 @@ def rematch_commands(book: Rulebook, done: Sequence[HistoryEntry]) -> list[Comma
     return [Command(move.action, move.args) for move in moves if move.action in laying] + _set_up(book, done)
 
 
-def _set_up(book: Rulebook, done: Sequence[HistoryEntry]) -> list[Command]:
+def _set_up(book: Rulebook, done: Sequence[UndoHistoryEntry]) -> list[Command]:
     """Return the public commands of a first phase that is `kept`, including later corrections to
     its facts.
     """

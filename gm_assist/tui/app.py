@@ -18,20 +18,20 @@ from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.engine.model.viewers import TABLE, Viewer
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
-from gm_assist.errors import DamagedSave, IllegalCommand, SaveError
+from gm_assist.errors import DamagedSaveError, IllegalCommand, SaveError
 from gm_assist.journal.journal import GameJournal, recover
 from gm_assist.journal.saves import open_saved, save_new
 from gm_assist.mechanics.miniatures.view import MiniaturesView
-from gm_assist.mechanics.playtest_model.model import PlaytestModel
+from gm_assist.mechanics.playtest_model.model import CompiledPlaytestRules
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.clock import CountdownClock
 from gm_assist.session.just_deal import begin_just_deal, can_be_dealt
 from gm_assist.session.privacy import carry_tokens_over
 from gm_assist.session.seats import rematch_commands
 from gm_assist.tui.dialogs import ConfirmDialog
-from gm_assist.tui.page import Page
+from gm_assist.tui.page import BasePage
 from gm_assist.tui.page_stack import PageStackApp
-from gm_assist.tui.widgets.key_menu import MenuKeyMemory
+from gm_assist.tui.widgets.key_menu import MenuShortcutMemory
 
 if TYPE_CHECKING:
     from gm_assist.phones.server import NetworkInterface, PhoneServer
@@ -84,7 +84,7 @@ class GmAssistApp(PageStackApp):
         """A notice about a repair that was made when a save was closed, kept until it is shown."""
         self._bots: BotRunner | None = None
         self._navigator: GameScreenNavigator | None = None
-        self._key_memories = defaultdict[Viewer, MenuKeyMemory](MenuKeyMemory)
+        self._key_memories = defaultdict[Viewer, MenuShortcutMemory](MenuShortcutMemory)
 
     @property
     def mode(self) -> str:
@@ -99,7 +99,7 @@ class GmAssistApp(PageStackApp):
         A game needs a runner if it has bots, is played alone or has positions, and its scenario has a model.
         """
         game = self.journal.game if self.journal else None
-        if not (game and game.book.registry.find(PlaytestModel)):
+        if not (game and game.book.registry.find(CompiledPlaytestRules)):
             return None
         if not (game.settings.bots or game.settings.alone or MiniaturesView(View(game, TABLE)).mode()):
             return None
@@ -120,7 +120,7 @@ class GmAssistApp(PageStackApp):
             raise IllegalCommand("Hints are for a game with bots, or one that is played alone.")
         return bots.hint(seat)
 
-    def key_memory(self, viewer: Viewer) -> MenuKeyMemory:
+    def key_memory(self, viewer: Viewer) -> MenuShortcutMemory:
         """Return the record of the keys that this viewer's menus have given to their choices."""
         return self._key_memories[viewer]
 
@@ -129,7 +129,7 @@ class GmAssistApp(PageStackApp):
         assert self._navigator is not None
         self._navigator.show_secrets(viewer)
 
-    def interruption(self, page: Page) -> Callable[[], object] | None:
+    def interruption(self, page: BasePage) -> Callable[[], object] | None:
         """Return the function that plays a card over `page`, or None if no card can be played there."""
         return self._navigator.interruption(page) if self._navigator else None
 
@@ -149,7 +149,7 @@ class GmAssistApp(PageStackApp):
         """Open a saved game. If the save is damaged, offer to recover the part that is sound."""
         try:
             self._open_game(open_saved(path))
-        except DamagedSave as damage:
+        except DamagedSaveError as damage:
             words = [
                 str(damage),
                 "That much can go on as a new saved game. The damaged file is kept as it is.",
@@ -178,11 +178,11 @@ class GmAssistApp(PageStackApp):
     def new_round(self, game: Game) -> None:
         """Open the Any roles form, filled in with the roles and the players of an earlier deal."""
         from gm_assist.session.any_roles import roles_of
-        from gm_assist.tui.home.any_roles import AnyRolesScreen
+        from gm_assist.tui.home.any_roles import CustomRolesDealScreen
 
         view = View(game, TABLE)
         names = [view.name(seat) for seat in view.seats if not view.is_out(seat)]
-        self.open_page(AnyRolesScreen(roles_of(view.book), names, referee=view.refereed))
+        self.open_page(CustomRolesDealScreen(roles_of(view.book), names, referee=view.refereed))
 
     def go_home(self) -> None:
         """Close the open game, if there is one, and show the home screen."""
@@ -247,11 +247,13 @@ class GmAssistApp(PageStackApp):
 
     def start_phones(self) -> "PhoneServer":
         """Start the phone server unless it is running already, and return it."""
-        from gm_assist.phones.hub import PhoneHub
+        from gm_assist.phones.hub import PhoneConnectionHub
         from gm_assist.phones.server import PhoneServer, own_interfaces
 
         if self.phones is None:
-            hub = PhoneHub(lambda since: self.call_later(self.act, partial(self._after_a_phone, since)))
+            hub = PhoneConnectionHub(
+                lambda since: self.call_later(self.act, partial(self._after_a_phone, since))
+            )
             _, host, port, interfaces = self.listening
             self.phones = PhoneServer(hub, host, port, interfaces or own_interfaces)
         return self.phones

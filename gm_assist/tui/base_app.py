@@ -27,7 +27,7 @@ _MODIFIERS = ("shift", "control", "alt", "super", "hyper", "meta")
 _MODIFIER_KEYS = {"caps_lock", "num_lock", "scroll_lock", "iso_level3_shift", "iso_level5_shift"}
 
 
-class SecretSafeApp(App[None], inherit_bindings=False):
+class LeakProofTextualApp(App[None], inherit_bindings=False):
     """A Textual app that closes the ways in which Textual itself could reveal a secret.
 
     It takes no screenshots, selects no text, prints no traceback and leaves no frame on the terminal.
@@ -89,7 +89,7 @@ _MODIFIER_KEYS |= {f"{side}_{key}" for side in ("left", "right") for key in _MOD
 """Keys that the app ignores. The kitty keyboard protocol reports them even when they are pressed alone."""
 
 
-class OrderedKeysApp(SecretSafeApp):
+class SequentialKeyPressApp(LeakProofTextualApp):
     """A Textual app that applies each key press only after the previous one has taken full effect.
 
     Textual passes each key to the focused widget's queue and goes straight on to the next. So of two keys

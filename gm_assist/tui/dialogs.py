@@ -12,9 +12,9 @@ from gm_assist.engine.arguments.questions import FormQuestion
 from gm_assist.engine.views.view import View
 from gm_assist.scenario.field_store import FieldValue
 from gm_assist.tui.page import Dialog
-from gm_assist.tui.text.paint import PlayerNamePainter
+from gm_assist.tui.text.paint import PlayerNameHighlighter
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, StyledLine, spaced, styled
-from gm_assist.tui.widgets.inputs import TextInput, WholeFormDraft
+from gm_assist.tui.widgets.inputs import TextInput, UnsubmittedFormValues
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
 from gm_assist.tui.widgets.panel import TextPanel
 from gm_assist.tui.widgets.question import QuestionWidget
@@ -35,11 +35,11 @@ class ConfirmDialog(Dialog):
         yes: str,
         then: Callable[[], object],
         key: str = "y",
-        paint: PlayerNamePainter | None = None,
+        paint: PlayerNameHighlighter | None = None,
     ) -> None:
         """Make the dialog. If a phone's move could make `words` untrue, give a function that returns them."""
         super().__init__(title)
-        self._words, self._then, self._paint = words, then, paint or PlayerNamePainter()
+        self._words, self._then, self._paint = words, then, paint or PlayerNameHighlighter()
         self._text, self._yes = TextPanel(classes="spaced"), KeyMenu(can_focus=False)
         self._item = MenuItem(key, styled(yes, STRONG), self._agree)
 
@@ -133,7 +133,10 @@ class TextFieldsDialog(Dialog):
 
     def __init__(self, title: str, fields: Mapping[str, str], then: Callable[[list[str]], object]) -> None:
         super().__init__(title)
-        self._draft, self._then = WholeFormDraft(self.host.drafts.outside_games, title, dict(fields)), then
+        self._draft, self._then = (
+            UnsubmittedFormValues(self.host.drafts.outside_games, title, dict(fields)),
+            then,
+        )
         self._fields = {label: TextInput(text) for label, text in self._draft.values.items()}
 
     def contents(self) -> ComposeResult:

@@ -16,11 +16,11 @@ from gm_assist.engine.model.viewers import Viewer
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import GmError, RuleEvaluationError
 from gm_assist.scenario.field_store import Seat
-from gm_assist.session.drafts import DraftStore
+from gm_assist.session.drafts import UnsentTextStore
 from gm_assist.tui.text.paint import in_keys
 from gm_assist.tui.text.paragraphs import ERROR, STRONG, StyledLine, line
 from gm_assist.tui.widgets.inputs import TextInput
-from gm_assist.tui.widgets.key_menu import KeyMenu, MenuKeyMemory
+from gm_assist.tui.widgets.key_menu import KeyMenu, MenuShortcutMemory
 from gm_assist.tui.widgets.panel import TextPanel, retitle
 from gm_assist.tui.widgets.question import QuestionWidget
 
@@ -70,10 +70,10 @@ class PaletteCommand(NamedTuple):
     about: str = ""
 
 
-class PageHost(Protocol):
+class AppInterfaceForPages(Protocol):
     """The interface through which screens and dialogs use the app, whose class documents each member."""
 
-    drafts: DraftStore
+    drafts: UnsentTextStore
     library: "ScenarioCatalog"
     journal: "GameJournal | None"
     clock: "CountdownClock | None"
@@ -82,14 +82,14 @@ class PageHost(Protocol):
     fresh_after: int
 
     @property
-    def page(self) -> "Page": ...
+    def page(self) -> "BasePage": ...
     @property
-    def pages(self) -> list["Page"]: ...
+    def pages(self) -> list["BasePage"]: ...
     @property
     def mode(self) -> str: ...
-    def open_page(self, page: "Page") -> None: ...
-    def close_page(self, page: "Page") -> None: ...
-    def replace_all(self, page: "Page") -> None: ...
+    def open_page(self, page: "BasePage") -> None: ...
+    def close_page(self, page: "BasePage") -> None: ...
+    def replace_all(self, page: "BasePage") -> None: ...
     def back_to_table(self) -> None: ...
     def lower_curtain(self) -> None: ...
     def go_home(self) -> None: ...
@@ -104,8 +104,8 @@ class PageHost(Protocol):
     def resume(self, path: Path) -> None: ...
     def rematch(self, game: Game) -> None: ...
     def new_round(self, game: Game) -> None: ...
-    def interruption(self, page: "Page") -> Callable[[], object] | None: ...
-    def key_memory(self, viewer: Viewer) -> MenuKeyMemory: ...
+    def interruption(self, page: "BasePage") -> Callable[[], object] | None: ...
+    def key_memory(self, viewer: Viewer) -> MenuShortcutMemory: ...
     def show_secrets(self, viewer: Viewer) -> None: ...
     def let_the_bots_follow(self) -> None: ...
     def hint_for(self, seat: Seat) -> str: ...
@@ -118,7 +118,7 @@ def back(label: str = "Back", action: str = "close") -> Binding:
     return Binding("escape", action, label, key_display="Esc")
 
 
-class Page(Screen[None]):
+class BasePage(Screen[None]):
     """The base class of every screen and dialog. It adds a footer, a message line and access to the app.
 
     The app calls `redraw` whenever the game may have changed, and a subclass updates its widgets in `draw`.
@@ -145,9 +145,9 @@ class Page(Screen[None]):
         self._started = False
 
     @property
-    def host(self) -> PageHost:
+    def host(self) -> AppInterfaceForPages:
         """The app, as the interface that pages may use."""
-        return cast(PageHost, self.app)
+        return cast(AppInterfaceForPages, self.app)
 
     @property
     def is_typing_words(self) -> bool:
@@ -260,7 +260,7 @@ class Page(Screen[None]):
         self.host.close_page(self)
 
 
-class Dialog(Page, ModalScreen[None]):
+class Dialog(BasePage, ModalScreen[None]):
     """The base class of modal dialogs: a titled box that is drawn over the page that opened it."""
 
     BINDINGS: ClassVar = [back("Cancel")]

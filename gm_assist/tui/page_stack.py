@@ -15,10 +15,10 @@ from textual.dom import DOMNode
 from textual.widgets import OptionList
 
 from gm_assist.errors import GmError, IllegalCommand
-from gm_assist.session.drafts import DraftStore
-from gm_assist.tui.base_app import OrderedKeysApp
+from gm_assist.session.drafts import UnsentTextStore
+from gm_assist.tui.base_app import SequentialKeyPressApp
 from gm_assist.tui.game.curtain import PrivacyCurtain
-from gm_assist.tui.page import SMALLEST_WINDOW, Dialog, Page, PaletteCommand
+from gm_assist.tui.page import SMALLEST_WINDOW, BasePage, Dialog, PaletteCommand
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, styled
 from gm_assist.tui.themes import DARK, LIGHT, SIXTEEN, THEMES, remember_theme, remembered_theme
 
@@ -33,7 +33,7 @@ class PaletteCommandProvider(Provider):
         page = self.screen
         self._commands = (
             [(command, partial(page.host.act, command.run)) for command in page.palette_commands()]
-            if isinstance(page, Page)
+            if isinstance(page, BasePage)
             else []
         )
 
@@ -52,7 +52,7 @@ def _palette_label(command: PaletteCommand) -> Content:
     return styled(command.name, STRONG) + styled(f"  {command.about}", MUTED)
 
 
-class PageStackApp(OrderedKeysApp):
+class PageStackApp(SequentialKeyPressApp):
     """A Textual app that keeps a stack of pages, and closes secret pages when they are left unattended.
 
     Everything that can change the game goes through `act`, which turns a refusal into a message.
@@ -75,16 +75,16 @@ class PageStackApp(OrderedKeysApp):
         self.stylesheet.set_variables(self.get_css_variables())
         self.animation_level = "none"
         self.last_input = time.time()
-        self.drafts = DraftStore()
+        self.drafts = UnsentTextStore()
         self._pending_tasks: list[Callable[[], object]] = []
 
     @property
-    def pages(self) -> list[Page]:
+    def pages(self) -> list[BasePage]:
         """The open pages, from the bottom of the stack to the top."""
-        return [screen for screen in self.screen_stack if isinstance(screen, Page)]
+        return [screen for screen in self.screen_stack if isinstance(screen, BasePage)]
 
     @property
-    def page(self) -> Page:
+    def page(self) -> BasePage:
         """The page on top of the stack."""
         return self.pages[-1]
 
@@ -93,21 +93,21 @@ class PageStackApp(OrderedKeysApp):
         return self.size.width < SMALLEST_WINDOW[0] or self.size.height < SMALLEST_WINDOW[1]
 
     @property
-    def secret_page(self) -> Page | None:
+    def secret_page(self) -> BasePage | None:
         """The lowest open page that shows secrets, or None if no secret is showing."""
         return next((page for page in self.pages if page.secret), None)
 
-    def open_page(self, page: Page) -> None:
+    def open_page(self, page: BasePage) -> None:
         """Put a page on top of the stack. Over a secret page it gets the secret colours too."""
         page.set_class(page.secret or self.secret_page is not None, "secret")
         self.push_screen(page)
 
-    def close_page(self, page: Page) -> None:
+    def close_page(self, page: BasePage) -> None:
         """Close a page and every page above it."""
         while page in self.screen_stack:
             self.pop_screen()
 
-    def replace_all(self, page: Page) -> None:
+    def replace_all(self, page: BasePage) -> None:
         """Close every open page, and open this page in their place."""
         if self.pages:
             self.close_page(self.pages[0])

@@ -13,8 +13,8 @@ from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.reports.player_rules import UNOFFICIAL, rule_sections
-from gm_assist.tui.page import Page, back
-from gm_assist.tui.text.paint import PlayerNamePainter
+from gm_assist.tui.page import BasePage, back
+from gm_assist.tui.text.paint import PlayerNameHighlighter
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, StyledLine, bullet, line, spaced, styled
 from gm_assist.tui.widgets.panel import HeaderBar, TextPanel
 
@@ -61,7 +61,7 @@ _KEYS_WITH_POSITIONS = {
 }
 
 
-class LongTextScreen(Page):
+class LongTextScreen(BasePage):
     """A screen that shows one long scrolling text, such as the rules, the help or the full log."""
 
     BINDINGS: ClassVar = [
@@ -91,7 +91,9 @@ class LongTextScreen(Page):
 
 
 def _entry_line(text: str, title: str = "") -> StyledLine:
-    return bullet(PlayerNamePainter()(f"{title} " if title else "", STRONG) + PlayerNamePainter()(text))
+    return bullet(
+        PlayerNameHighlighter()(f"{title} " if title else "", STRONG) + PlayerNameHighlighter()(text)
+    )
 
 
 def _heading_line(text: str) -> StyledLine:

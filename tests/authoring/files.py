@@ -26,3 +26,21 @@ def played(path, script, players="Ann Bob Cy"):
     )
     assert result.failures == []
     return session
+
+
+POOL = {
+    "hunt": {"text": "Kill it.", "vp": 3, "note": True},
+    "hold-on": {"text": "Hold.", "vp": 1, "times": 2},
+    "quiet": {"text": "Score nothing.", "vp": 5, "at_the_end": "me.vp == 0"},
+}
+
+ROLES = {
+    "roles": {
+        "wolf": {"count": 2, "team": "pack"},
+        "seer": {"team": "village"},
+        "farmer": {"team": "village"},
+    },
+    **{"everyone_else": "farmer", "know_each_other": "pack", "hunted": "pack"},
+}
+
+VILLAGE = {"hidden-roles": ROLES, "night": {"killers": "pack", "seer": "seer"}, "votes": {}}

@@ -10,22 +10,8 @@ from gm_assist.bots.resampling import resample_secrets
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.menus import ActionMenu
 from gm_assist.engine.views.view import View
-from tests.authoring.files import played, write
+from tests.authoring.files import POOL, VILLAGE, played, write
 
-POOL = {
-    "hunt": {"text": "Kill it.", "vp": 3, "note": True},
-    "hold-on": {"text": "Hold.", "vp": 1, "times": 2},
-    "quiet": {"text": "Score nothing.", "vp": 5, "at_the_end": "me.vp == 0"},
-}
-ROLES = {
-    "roles": {
-        "wolf": {"count": 2, "team": "pack"},
-        "seer": {"team": "village"},
-        "farmer": {"team": "village"},
-    },
-    **{"everyone_else": "farmer", "know_each_other": "pack", "hunted": "pack"},
-}
-VILLAGE = {"hidden-roles": ROLES, "night": {"killers": "pack", "seer": "seer"}, "votes": {}}
 SKIRMISH = {
     "majority": {"objectives": {"north-gate": 2, "ford": 1}, "cap": 6},
     "carried-tokens": {"tokens": ["red", "blue"], "turn_vp": 1, "end_vp": 2},

@@ -1,7 +1,7 @@
 """Games that bots play by themselves, live or a step at a time, for the tests of the bots."""
 
-from gm_assist.autoplay.choices import Prompt
-from gm_assist.autoplay.live import LiveGame
+from gm_assist.autoplay.choices import DecisionRequest
+from gm_assist.autoplay.live import LiveGameWithBots
 from gm_assist.bots.learned.vp_estimates import card_subject, vp_heading
 from gm_assist.bots.learned.weights_cache import TrainingSetup, load_weights
 from gm_assist.bots.pool import BotPool
@@ -22,18 +22,18 @@ def paid_to_others_by(face):
 
 
 def live_game(game):
-    return LiveGame(game, BotPool(game))
+    return LiveGameWithBots(game, BotPool(game))
 
 
 def hint_for(game, seat):
     pool = BotPool(game)
-    return pool.hint(LiveGame(game, pool).prompt_for(seat))
+    return pool.hint(LiveGameWithBots(game, pool).prompt_for(seat))
 
 
 def prompts_of(cursor, bot=random_bot):
     """Play a game a step at a time, and yield each prompt before the bot answers it."""
     while step := cursor.next_step():
-        if isinstance(step, Prompt):
+        if isinstance(step, DecisionRequest):
             yield step
             step = bot(cursor, step)
         cursor.carry_out(step)

@@ -10,7 +10,7 @@ import pytest
 
 from benchmarks.solved_games import FOLDER, gain
 from gm_assist.autoplay.cursor import AutoplayCursor
-from gm_assist.autoplay.legal_moves import MoveChoice
+from gm_assist.autoplay.legal_moves import ChosenMove
 from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.bots import search, self_play
 from gm_assist.bots.learned import features, observation
@@ -18,17 +18,17 @@ from gm_assist.bots.learned.observation import observe
 from gm_assist.bots.learned.weights_cache import TrainingSetup, load_weights
 from gm_assist.bots.random_bot import random_bot
 from gm_assist.bots.resampling import resample_secrets
-from gm_assist.bots.tactician import Tactician
+from gm_assist.bots.tactician import TacticianBot
 from gm_assist.catalog.loading import load_scenario
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
 from gm_assist.playtest.simulator import GameSimulator, make_setup
 from gm_assist.session.seats import seat_at_the_start
 from tests.bots.bot_games import live_game, prompts_of
-from tests.engine.test_properties import BOOKS
+from tests.scenarios import BOOKS
 from tests.scripted_game import ScriptedGame, shipped
-from tests.table_checker import check
 from tests.table_games import words_and_views
+from tests.umpire import check
 
 STICKS = str(FOLDER / "sticks.json")
 
@@ -88,7 +88,7 @@ def test_a_novice_loses_to_it(gm):
 
 
 def gist(choice):
-    if not isinstance(choice, MoveChoice):
+    if not isinstance(choice, ChosenMove):
         return choice
     return (choice.id, choice.goal) if isinstance(choice, MiniatureOrder) else choice.finder.move, choice.args
 
@@ -127,7 +127,7 @@ SECRETS = [
 
 @pytest.mark.parametrize(("scenario", "model"), SECRETS)
 def test_it_knows_only_what_its_seat_knows_and_the_test_would_catch_a_cheat(scenario, model, monkeypatch):
-    ask = partial(all_that_it_goes_by, Tactician(weights_for(BOOKS[scenario], model)))
+    ask = partial(all_that_it_goes_by, TacticianBot(weights_for(BOOKS[scenario], model)))
     assert changes_after_redraws(scenario, model, ask) == 0
     for module in (observation, features):
         monkeypatch.setattr(module, "may_see", lambda *args: True)

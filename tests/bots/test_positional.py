@@ -6,21 +6,21 @@ from random import Random
 
 import pytest
 
-from gm_assist.autoplay.choices import OrderPrompt
+from gm_assist.autoplay.choices import MiniatureOrderRequest
 from gm_assist.autoplay.cursor import AutoplayCursor
 from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.autoplay.phase_moves import orders_of
-from gm_assist.bots.learned.survey import ScoringSurvey
+from gm_assist.bots.learned.survey import SelfPlayVpAverager
 from gm_assist.bots.positional.scoring_areas import ScoringArea
-from gm_assist.bots.tactician import Tactician
+from gm_assist.bots.tactician import TacticianBot
 from gm_assist.mechanics.battlefield.geometry import BattlefieldArea
-from gm_assist.mechanics.battlefield.ground import Ground
+from gm_assist.mechanics.battlefield.ground import BattlefieldGround
 from gm_assist.mechanics.miniatures.store import STANDING, ZONES
 from gm_assist.playtest.simulator import GameSimulator, make_setup
 from tests.bots.bot_games import learned, paid_to_others_by, play_on, with_bots
 from tests.scripted_game import ScriptedGame, shipped
 
-GROUND = Ground(36, 36)
+GROUND = BattlefieldGround(36, 36)
 CENTRE = BattlefieldArea("the centre", 18, 18)
 
 
@@ -50,7 +50,7 @@ def test_the_way_into_a_scoring_area_ends_in_it(scoring):
 
 def surveyed(scenario, games):
     book = shipped().find(scenario)
-    runner, survey = GameSimulator(book, make_setup(book, None, 1, ["random"], [])), ScoringSurvey(book)
+    runner, survey = GameSimulator(book, make_setup(book, None, 1, ["random"], [])), SelfPlayVpAverager(book)
     for number in range(games):
         survey.follow(game := runner.playout(number))
         runner.play(game, number)
@@ -89,11 +89,11 @@ def encounter(anns, bobs, *places):
 def orders_in(table, ruled_out=()):
     """What Ann's tactician does with each of several seeds."""
     game = table.game
-    policy, odds = Tactician(learned(game.book.scenario.id, "table")), {"fight": 0.2, "wagon": 0.3}
+    policy, odds = TacticianBot(learned(game.book.scenario.id, "table")), {"fight": 0.2, "wagon": 0.3}
     for seed in range(10):
         cursor = AutoplayCursor(game, odds, Random(seed))
         decision = policy(
-            cursor, OrderPrompt(1, orders_of(game.book).finders, ruled_out=frozenset(ruled_out))
+            cursor, MiniatureOrderRequest(1, orders_of(game.book).finders, ruled_out=frozenset(ruled_out))
         )
         yield decision if isinstance(decision, MiniatureOrder) else None
 

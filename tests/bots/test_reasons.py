@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from gm_assist.autoplay.choices import NoMove
+from gm_assist.autoplay.choices import NoMoveReason
 from gm_assist.bots import pool
 from gm_assist.bots.reasons import public_reason
 from gm_assist.bots.resampling import resample_secrets
@@ -105,7 +105,7 @@ def test_a_search_lasts_as_long_whether_or_not_a_secret_gives_it_a_choice(kind, 
 
     def think(cursor, prompt):
         now[0] = 0.6 * (prompt.seat == 2)
-        return NoMove.PASSED
+        return NoMoveReason.PASSED
 
     monkeypatch.setattr(pool, "make_bot", lambda *args: think)
     while live.has_more():

@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
-from gm_assist.autoplay.choices import MovePrompt
+from gm_assist.autoplay.choices import MoveDecisionRequest
 from gm_assist.autoplay.cursor import AutoplayCursor
-from gm_assist.bots.tactician import Tactician
+from gm_assist.bots.tactician import TacticianBot
 from tests.bots.bot_games import learned, log_of, paid_to_others_by, played_out
 from tests.scripted_game import ScriptedGame
 
@@ -17,10 +17,10 @@ def answers(offer):
         *("new alliance-and-betrayal Ann Bob Cy seed=1", "lay-table screen", "suits Ann=S Bob=H Cy=D"),
         *("next draw", "draw Ann=7C,6C Bob=JH,8C Cy=2C,3C", "next alliances", f"offer Ann Bob {offer}"),
     )
-    policy = Tactician(learned("alliance-and-betrayal", "table"))
+    policy = TacticianBot(learned("alliance-and-betrayal", "table"))
     for seed in range(40):
         cursor = AutoplayCursor(table.game, {}, Random(seed))
-        choice = policy(cursor, MovePrompt(2, cursor.agenda().moves.replies))
+        choice = policy(cursor, MoveDecisionRequest(2, cursor.agenda().moves.replies))
         yield choice.args.get("cards")
 
 

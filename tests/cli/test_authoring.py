@@ -6,20 +6,11 @@ import shutil
 from types import SimpleNamespace
 
 import pytest
-from click.testing import CliRunner
 
-from gm_assist.cli.main import cli
-from gm_assist.errors import GmError
 from gm_assist.folders import scenarios_folder
-from tests.project.test_docs import DOCS, FILES
-
-COURIERS = DOCS / "examples" / "couriers.json"
-
-
-def run(*arguments, typed=None):
-    result = CliRunner().invoke(cli, list(map(str, arguments)), input=typed)
-    assert result.exception is None or isinstance(result.exception, GmError | SystemExit)
-    return result.exit_code, result.output + str(result.exception or "")
+from tests.cli.runner import run
+from tests.paths import DOCS
+from tests.scenarios import COURIERS, FILES
 
 
 def test_a_copy_keeps_the_text_has_its_own_id_and_is_listed_and_played():

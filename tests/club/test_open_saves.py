@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from gm_assist.errors import SaveInUse
+from gm_assist.errors import SaveInUseError
 from gm_assist.journal import disk
 from gm_assist.journal.journal import GameJournal
 from gm_assist.journal.saves import delete_save, not_in_play, saved_games
@@ -23,7 +23,7 @@ def test_no_version_of_an_open_game_is_on_offer():
 
 def test_an_open_save_is_never_deleted():
     path = saved(NEW)
-    with GameJournal.open(path), pytest.raises(SaveInUse):
+    with GameJournal.open(path), pytest.raises(SaveInUseError):
         delete_save(path)
     assert path.exists()
     delete_save(path)

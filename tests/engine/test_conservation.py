@@ -2,14 +2,10 @@
 
 import pytest
 
-from gm_assist.engine.commands.language import parse_command, read_line, spell_command
-from gm_assist.engine.model.events import ChanceUsed
 from gm_assist.engine.model.viewers import TABLE
-from gm_assist.engine.rules.action import Command
-from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
-from gm_assist.mechanics.cards.deck import CardsMoved
-from tests.random_games import actions_without_a_table, history
+from gm_assist.mechanics.cards.deck import CardsMovedEvent
+from tests.random_games import actions_without_a_table, check_printing, history
 from tests.scripted_game import ScriptedGame, shipped
 
 SEEDS = range(60)
@@ -47,25 +43,6 @@ def check_vp(game):
         assert view.value(seat, "vp") == sum(line.points for line in ledger if line.seat == seat) >= 0
 
 
-def check_printing(game):
-    """Types each move into a game with another seed, so that all of its chance has to be in the words."""
-    other = Game(game.book, game.opening)
-    other.seed += 1
-    for move in (move for past in game.done for move in past.step.moves):
-        command = Command(move.action, move.args, move.forced)
-        line = spell_command(other.book, other.state.things, command)
-        parsed = parse_command(other, read_line(other, line))
-        # Chance that gave nothing to name, as with real cards, prints as no words and is left out.
-        empty = {p.name: () for p in game.book.actions[move.action].params if p.chance}
-        assert parsed._replace(args={**empty, **parsed.args}) == command, line
-        other.play(parsed)
-        assert [facts_of(again) for again in other.done[-1].step.moves] == [facts_of(move)], line
-
-
-def facts_of(move):
-    return [event for event in move.events if not isinstance(event, ChanceUsed)]
-
-
 @pytest.mark.parametrize(
     ("hands", "impossible"), [("app", {"proxy"}), ("table", {"offer", "accept", "decline"})]
 )
@@ -80,7 +57,7 @@ def test_random_games_reach_every_action_and_a_reshuffle_wherever_the_cards_are(
         (event.source, event.target)
         for move in moves
         for event in move.events
-        if isinstance(event, CardsMoved)
+        if isinstance(event, CardsMovedEvent)
     }
 
 

@@ -2,44 +2,29 @@
 
 import copy
 import random
-from collections import defaultdict
 from math import prod
 
 import pytest
 
 from gm_assist.bots.resampling import resample_secrets
-from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.engine.model.records import SessionSettings
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
 from gm_assist.errors import CommandRefused
 from gm_assist.journal.journal import GameJournal
-from tests.project.test_docs import DOCS
 from tests.random_games import (
     RandomGame,
     actions_without_a_table,
     everything_in,
     history,
+    moments,
     play_to_the_end,
     state_of,
     viewers,
 )
+from tests.scenarios import every_scenario
 from tests.scripted_game import library_of, shipped
 from tests.shown import secrets_in, shown_to
-
-BOOKS = {**shipped().books, **ScenarioCatalog(DOCS / "examples").books}
-every_scenario = pytest.mark.parametrize("book", BOOKS.values(), ids=list(BOOKS))
-
-
-def moments(book, seed):
-    """A few points of one random game: any, one just after a secret move, and the last."""
-    rng, (*games, last) = random.Random(seed), history(book, seed)
-    after, games = defaultdict(list), games or [last]
-    for game in games:
-        for move in game.done[-1].step.moves[-1:] if game.done else ():
-            if any(param.secret for param in book.actions[move.action].params):
-                after[move.action].append(game)
-    return [rng.choice(games), rng.choice(rng.choice([*after.values()] or [games])), last]
 
 
 def redraws(book, seeds):

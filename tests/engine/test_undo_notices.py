@@ -9,7 +9,7 @@ import pytest
 from gm_assist.bots.resampling import resample_secrets
 from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.engine.commands.forms import CommandForm
-from gm_assist.engine.model.field_rules import SecretTriggerFields
+from gm_assist.engine.model.field_rules import FieldsThatTriggerSecretRules
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import undo_notice
@@ -148,7 +148,7 @@ def test_undoing_any_command_that_could_tell_a_secret_leaves_a_line_whatever_the
 def test_that_check_fails_if_only_a_hit_leaves_a_line(name, monkeypatch):
     book = book_named(name)
     monkeypatch.setattr(
-        book.field_rules, "secret_triggers", SecretTriggerFields(frozenset(), frozenset(), False)
+        book.field_rules, "secret_triggers", FieldsThatTriggerSecretRules(frozenset(), frozenset(), False)
     )
     with pytest.raises(AssertionError, match="no line"):
         count_telling_commands(book, range(8))

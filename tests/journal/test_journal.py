@@ -14,7 +14,7 @@ import pytest
 
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
-from gm_assist.errors import DamagedSave, SaveError
+from gm_assist.errors import DamagedSaveError, SaveError
 from gm_assist.journal.format import seal
 from gm_assist.journal.journal import GameJournal, recover
 from gm_assist.journal.saves import save_new, saved_games
@@ -176,7 +176,7 @@ def test_play_goes_on_after_a_torn_last_line(saved, path, tail, kept):
 def test_damage_further_up_offers_the_sound_part_and_keeps_the_original(saved, path, damage):
     data = b"".join([*saved[:3], damage(saved[3]), *saved[4:]])
     path.write_bytes(data)
-    with pytest.raises(DamagedSave, match="line 4"):
+    with pytest.raises(DamagedSaveError, match="line 4"):
         GameJournal.open(path)
     first, second = recover(path), recover(path)
     assert len({path, first, second}) == 3

@@ -9,7 +9,7 @@ import pytest
 
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
-from gm_assist.errors import SaveInUse
+from gm_assist.errors import SaveInUseError
 from gm_assist.journal import disk
 from gm_assist.journal.journal import GameJournal, recover
 from gm_assist.journal.restoring import read_journal
@@ -112,7 +112,7 @@ def test_a_backup_that_only_changes_the_date_disturbs_nothing(path):
 def test_an_open_save_is_locked_under_any_name(path, make):
     table, other = ScriptedGame(NEW, journal=path), path.with_name("friday.jsonl")
     make(path, other)
-    with pytest.raises(SaveInUse):
+    with pytest.raises(SaveInUseError):
         GameJournal.open(other)
     table.do("note a").console.close()
     assert notes_in(other) == ["a"]
@@ -196,6 +196,6 @@ def test_on_windows_the_name_is_locked_so_that_reports_can_still_read_the_file(p
     monkeypatch.setattr(disk, "sys", type("Windows", (), {"platform": "win32"}))
     with GameJournal.open(played(path, "a")):
         assert path.with_name("game.jsonl.lock").exists()
-        with pytest.raises(SaveInUse):
+        with pytest.raises(SaveInUseError):
             GameJournal.open(path)
     GameJournal.open(path).close()

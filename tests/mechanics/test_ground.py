@@ -6,10 +6,10 @@ from math import dist, inf
 
 import pytest
 
-from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, PlacementLimit
-from gm_assist.mechanics.battlefield.ground import Ground
+from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, PlacementDistanceRule
+from gm_assist.mechanics.battlefield.ground import BattlefieldGround
 
-GROUND = Ground(48, 36)
+GROUND = BattlefieldGround(48, 36)
 YARD, WELL, ROAD = (
     BattlefieldArea("yard", 10, 10, 8, 4),
     BattlefieldArea("well", 24, 18),
@@ -46,11 +46,11 @@ def test_an_areas_edge_is_not_inside_it_but_the_end_of_a_range_is_in_range():
 @pytest.mark.parametrize(
     ("limit", "allowed", "refused"),
     [
-        (PlacementLimit("on", ROAD), (5, 18), (5, 18.1)),
-        (PlacementLimit("wholly_in", YARD), (11, 12), (10.9, 12)),
-        (PlacementLimit("wholly_within", WELL, 6), (29, 18), (29.1, 18)),
-        (PlacementLimit("away_from", WELL, 6), (31, 18), (30.9, 18)),
-        (PlacementLimit("inside", GROUND.edges, 3), (4, 18), (3.9, 18)),
+        (PlacementDistanceRule("on", ROAD), (5, 18), (5, 18.1)),
+        (PlacementDistanceRule("wholly_in", YARD), (11, 12), (10.9, 12)),
+        (PlacementDistanceRule("wholly_within", WELL, 6), (29, 18), (29.1, 18)),
+        (PlacementDistanceRule("away_from", WELL, 6), (31, 18), (30.9, 18)),
+        (PlacementDistanceRule("inside", GROUND.edges, 3), (4, 18), (3.9, 18)),
     ],
 )
 def test_a_limit_is_measured_from_the_edge_of_the_base(limit, allowed, refused):
@@ -58,7 +58,7 @@ def test_a_limit_is_measured_from_the_edge_of_the_base(limit, allowed, refused):
 
 
 def test_a_zone_keeps_its_limits_when_a_save_has_made_it_plain_data():
-    zones = json.loads(json.dumps([(YARD, [PlacementLimit("away_from", WELL, 10)])]))
+    zones = json.loads(json.dumps([(YARD, [PlacementDistanceRule("away_from", WELL, 10)])]))
     assert [GROUND.is_in_zones(point, zones) for point in ((10, 10), (18, 14), (9, 10))] == [
         True,
         False,

@@ -6,11 +6,11 @@ from gm_assist.engine.arguments.syntax import CommandSyntax
 from gm_assist.engine.compile.rulebook import MechanicPlugin
 from gm_assist.engine.model.private_fields import BookkeepingField
 from gm_assist.engine.rules.action import Action, requirement
-from gm_assist.engine.views.viewpoint import ViewSection
+from gm_assist.engine.views.viewpoint import BaseSubjectView
 from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.expressions.types import NUMBER
 from gm_assist.scenario.field_store import GAME
-from gm_assist.scenario.schema.base import Ids, MechanicKeys, ScenarioFileModel
+from gm_assist.scenario.schema.base import BaseMechanicSchemaMixin, Ids, ScenarioFileModel
 from gm_assist.scenario.schema.fields import FieldSpec
 
 
@@ -23,7 +23,7 @@ class TideSpec(ScenarioFileModel, title="The tide"):
     """How far."""
 
 
-class TideKey(MechanicKeys):
+class TideKey(BaseMechanicSchemaMixin):
     """The key `tide` of a scenario."""
 
     tide: TideSpec | None = None
@@ -66,7 +66,7 @@ def _register(vocabulary, registry):
     registry.reference["The tide"] = [("Rising.", f"It rises by {spec.by}.")]
 
 
-class TideView(ViewSection):
+class TideView(BaseSubjectView):
     """What a screen can ask about the tide."""
 
     def highest(self):

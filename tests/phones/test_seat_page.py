@@ -116,7 +116,7 @@ async def test_one_who_is_out_follows_the_game_and_looks_things_up_and_keeps_not
         await bob.page.click("text=Write a private note")
         await bob.page.fill("#form input", "<b>Dee lied</b>")
         await bob.tap("Go on", "Yes")
-        await bob.page.locator("#sheet").get_by_text("<b>Dee lied</b>").wait_for()
+        await bob.page.locator("#sheet").get_by_text("Bob's private note: <b>Dee lied</b>").wait_for()
         await bob.photograph("notes")
         assert "Dee lied" not in str(user.view())
         await bob.page.evaluate("dispatchEvent(new Event('blur'))")

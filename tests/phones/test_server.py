@@ -14,20 +14,20 @@ from gm_assist.bots.resampling import resample_secrets
 from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.engine.arguments.words import split_words
 from gm_assist.engine.commands.language import parse_command
-from gm_assist.engine.model.records import NoticeOnlyRecord
+from gm_assist.engine.model.records import PublicNoticeRecord
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.errors import CommandRefused
 from gm_assist.journal.journal import GameJournal
 from gm_assist.phones import guard
-from gm_assist.phones.moves import MoveRequest, answer_request, form_version
+from gm_assist.phones.moves import PhoneMoveRequest, answer_request, form_version
 from gm_assist.phones.payloads import public_payload, seat_payload
 from gm_assist.session.privacy import issue_token, seat_of_token
 from gm_assist.tui.app import PhoneServerOptions
-from tests.engine.test_properties import every_scenario, moments
+from tests.paths import DOCS
 from tests.phones.club import club, link_from_the_screen, until
-from tests.project.test_docs import DOCS
-from tests.random_games import twin, viewers
+from tests.random_games import moments, twin, viewers
 from tests.scenario_data import alliance
+from tests.scenarios import every_scenario
 from tests.scripted_game import ScriptedGame
 from tests.tui.driver import DRAWN, app_for, using
 
@@ -75,7 +75,9 @@ def test_any_scenarios_forms_can_be_answered_and_only_ever_make_the_seats_own_mo
     for moment, seat in cases:
         for offered in seat_payload(moment, seat)["moves"]:
             game = twin(moment)  # one move, such as fleeing, can take the others away
-            request = MoveRequest(id="1", stamp=form_version(game, seat), action=offered["action"], sure=True)
+            request = PhoneMoveRequest(
+                id="1", stamp=form_version(game, seat), action=offered["action"], sure=True
+            )
             assert not OF_THE_LAPTOP.search(offered["closed"] or "")
             try:
                 while question := answer_request(game, seat, request).get("question"):
@@ -171,7 +173,7 @@ async def test_a_phone_that_never_reads_holds_up_nobody():
             deaf.sendall(f"GET /events HTTP/1.1\r\n{headers}\r\n\r\n".encode())
             await until(lambda: user.game.phones == {2})
             for number in range(400):
-                user.game.remember(NoticeOnlyRecord("filler", 0), ("{text}", (f"{number} {'x' * 900}",)))
+                user.game.remember(PublicNoticeRecord("filler", 0), ("{text}", (f"{number} {'x' * 900}",)))
                 user.app.phones.hub.show(user.game)
                 await asyncio.sleep(0)
             assert (await first_event(client))["table"]["log"][0].startswith("399")
@@ -270,7 +272,7 @@ async def test_a_resumed_deal_goes_on_by_itself_once_the_phones_have_answered():
     app.listening, game = PhoneServerOptions(True, "127.0.0.1", 0, list), app.journal.game
     tokens = {seat: issue_token(game, seat) for seat in (1, 2, 3)}
     async with using(app) as user, httpx.AsyncClient(trust_env=False) as client, AsyncExitStack() as streams:
-        assert type(app.page).__name__ == "JustDealScreen"
+        assert type(app.page).__name__ == "DealOnlyModeScreen"
         for seat, token in tokens.items():
             client.headers["authorization"] = f"Bearer {token}"
             await streams.enter_async_context(client.stream("GET", f"{app.phones.url}events"))

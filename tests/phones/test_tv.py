@@ -12,13 +12,13 @@ from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
-from gm_assist.phones.hub import PhoneHub
+from gm_assist.phones.hub import PhoneConnectionHub
 from gm_assist.phones.server import PhoneServer
 from gm_assist.tui.themes import DARK, LIGHT
-from tests.engine.test_properties import BOOKS
+from tests.paths import DOCS
 from tests.phones.club import Phone, club, until
-from tests.project.test_docs import DOCS
 from tests.random_games import RandomGame, history, twin
+from tests.scenarios import BOOKS
 from tests.scripted_game import ScriptedGame, library_of
 from tests.tui.driver import DRAWN, GATHERING, MUSTERED, PLAYING
 
@@ -29,7 +29,10 @@ FAULTS = (Path(__file__).parent / "tv_faults.js").read_text(encoding="utf-8")
 @asynccontextmanager
 async def television(browser, size=TV):
     """Gives a function that shows a game, and returns the page once it is drawn."""
-    server, page = PhoneServer(PhoneHub(), "127.0.0.1", 0), await browser.new_page(color_scheme="dark")
+    server, page = (
+        PhoneServer(PhoneConnectionHub(), "127.0.0.1", 0),
+        await browser.new_page(color_scheme="dark"),
+    )
     await page.set_viewport_size({"width": size[0], "height": size[1]})
     await until(lambda: server.listener.started)
     await page.goto(server.url)

@@ -17,7 +17,7 @@ from gm_assist.playtest.intervals import (
     share_over_runs,
 )
 from gm_assist.playtest.simulation_report import mean_per_game
-from gm_assist.playtest.tally import GameSample, PlaytestTally, SampleMoments, pooled
+from gm_assist.playtest.tally import OneGameMeasurement, PlaytestTally, SampleMoments, pooled
 
 RUNS = 400
 SHAPES = {  # each result with its weight
@@ -89,9 +89,9 @@ def test_intervals_match_known_values():
 
 def test_vp_go_below_zero_only_where_some_were_lost():
     tally = PlaytestTally()
-    tally.add({1: {("vp", "prize"): GameSample(2)}, 2: {}})
+    tally.add({1: {("vp", "prize"): OneGameMeasurement(2)}, 2: {}})
     assert IntervalEstimate(**mean_per_game(tally, ("vp", "prize")))[:2] == (1, 0)
-    tally.add({3: {("vp", "fine"): GameSample(-1)}})
+    tally.add({3: {("vp", "fine"): OneGameMeasurement(-1)}})
     assert mean_per_game(tally, ("vp", "prize"))["low"] < 0
 
 
@@ -105,13 +105,15 @@ def test_widening_for_the_training_runs_keeps_within_what_is_possible():
     wins = mean_over_runs([moments_of({1: 3}), moments_of({-1: 3})], -1, 1)
     assert (wins["low"], wins["high"]) == (-1, 1)
     tally = PlaytestTally(4)
-    tally.add({number: {("vp", "prize"): GameSample(number % 4 // 3 * 5)} for number in range(400)})
+    tally.add({number: {("vp", "prize"): OneGameMeasurement(number % 4 // 3 * 5)} for number in range(400)})
     assert mean_per_game(tally, ("vp", "prize"))["low"] == 0
 
 
 def test_a_training_run_in_which_something_never_happened_counts_as_0():
     tally = PlaytestTally(4)
-    tally.add({number: {} if number % 4 else {("ending", "rout"): GameSample(1)} for number in range(400)})
+    tally.add(
+        {number: {} if number % 4 else {("ending", "rout"): OneGameMeasurement(1)} for number in range(400)}
+    )
     assert share_over_runs(tally.occurrences_by_stratum(("ending", "rout")))["runs"] == [0, 1]
 
 

@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from gm_assist.autoplay.choices import Prompt
+from gm_assist.autoplay.choices import DecisionRequest
 from gm_assist.autoplay.cursor import AutoplayCursor
 from gm_assist.bots import search
 from gm_assist.bots.kinds import make_bot
@@ -17,13 +17,13 @@ from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
 from gm_assist.journal.journal import GameJournal
 from gm_assist.journal.saves import saved_games
-from gm_assist.mechanics.playtest_model.schema import PlaytestKey
+from gm_assist.mechanics.playtest_model.schema import PlaytestSchemaMixin
 from gm_assist.playtest.intervals import estimate_share
 from gm_assist.playtest.simulator import GameSimulator, make_setup
-from tests.cli.test_authoring import COURIERS, run
-from tests.engine.test_properties import BOOKS
-from tests.project.test_docs import BASE, DOCS, blocks
-from tests.scenario.loading.test_scenario_format import act, document
+from tests.cli.runner import run
+from tests.manual import blocks
+from tests.paths import DOCS
+from tests.scenarios import BASE, BOOKS, COURIERS, act, document
 from tests.scripted_game import library_of, shipped
 from tests.shown import secrets_in
 
@@ -143,9 +143,11 @@ def test_a_bots_choice_does_not_change_when_the_secrets_that_it_cannot_see_are_r
     monkeypatch.setattr(search, "PLANNER_STEPS", 150)
     book, differed = BOOKS[scenario], 0
     game = GameSimulator(book, make_setup(book, None, 1, [], [])).game(2)
-    table = AutoplayCursor(game, dict.fromkeys(PlaytestKey.of(book.scenario).playtest.odds, 0.1), Random(1))
+    table = AutoplayCursor(
+        game, dict.fromkeys(PlaytestSchemaMixin.of(book.scenario).playtest.odds, 0.1), Random(1)
+    )
     for count in range(230):
-        if isinstance(step := table.next_step(), Prompt):
+        if isinstance(step := table.next_step(), DecisionRequest):
             if count % 7 == 0:
                 other = resample_secrets(game, step.seat, count)
                 differed += secrets_in(other) != secrets_in(game)

@@ -15,7 +15,7 @@ import pytest
 
 from gm_assist.cli.playtesting import ending_workers
 from gm_assist.errors import GmError, ScenarioError
-from gm_assist.playtest.processes import WorkerDied, WorkerPool
+from gm_assist.playtest.processes import WorkerDiedError, WorkerPool
 from gm_assist.playtest.tally import PlaytestTally
 from tests.playtest.planted import RAFFLE
 from tests.playtest.workers import half_an_answer, make_worker, report_and_wait, wait_until
@@ -42,7 +42,7 @@ def test_results_come_in_the_order_of_their_tasks(spawned):
 @both_ways
 @pytest.mark.parametrize("dying", [os._exit, half_an_answer])
 def test_a_worker_that_dies_gives_an_error(dying, spawned):
-    with pytest.raises(WorkerDied):
+    with pytest.raises(WorkerDiedError):
         next(pool_of(dying, spawned).results([1]))
 
 
@@ -159,7 +159,7 @@ def test_a_worker_that_is_killed_as_it_starts_ends_the_program_with_the_cause():
     with at_work("simulate", "malifaux-encounter") as (program, workers):
         workers()[0].kill()
         status, _, err = ending_of(program)
-    assert (status, err) == (1, f"gm-assist: {WorkerDied()}\n")
+    assert (status, err) == (1, f"gm-assist: {WorkerDiedError()}\n")
 
 
 def ctrl_c():
@@ -170,7 +170,9 @@ def kill_a_worker():
     multiprocessing.active_children()[0].kill()
 
 
-@pytest.mark.parametrize(("mishap", "error"), [(ctrl_c, ""), (kill_a_worker, f"gm-assist: {WorkerDied()}\n")])
+@pytest.mark.parametrize(
+    ("mishap", "error"), [(ctrl_c, ""), (kill_a_worker, f"gm-assist: {WorkerDiedError()}\n")]
+)
 def test_the_games_so_far_are_reported_and_written(mishap, error, gm, monkeypatch, tmp_path):
     def merge_the_first_batch(tally, batch):
         monkeypatch.setattr(PlaytestTally, "merge", merge)

@@ -112,7 +112,7 @@ def test_the_step_that_is_suggested_for_a_long_range_fits(high):
     assert 6 < len(sweep_values("x=" + re.search(r"as (\S+), or", str(refusal.value))[1])) <= 12
 
 
-class Page(HTMLParser):
+class BasePage(HTMLParser):
     def __init__(self, text):
         super().__init__()
         self.tags, self.words = [], ""
@@ -129,7 +129,7 @@ def test_the_page_stands_alone_and_keeps_a_files_words_as_text(gm, tmp_path):
     title = "<script>x</script> & Co"
     (tmp_path / "odd.json").write_text(Path(RAFFLE).read_text().replace("The Raffle", title))
     assert gm("study", "odd.json", "--bot=random", "--games=60", "--html=out.html").status == 0
-    page = Page((tmp_path / "out.html").read_text(encoding="utf-8"))
+    page = BasePage((tmp_path / "out.html").read_text(encoding="utf-8"))
     assert not {"script", "src", "href"} & {*page.tags}
     assert "circle" in page.tags
     assert all(

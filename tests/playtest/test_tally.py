@@ -2,14 +2,14 @@
 
 from random import Random
 
-from gm_assist.playtest.tally import GameSample, PlaytestTally
+from gm_assist.playtest.tally import OneGameMeasurement, PlaytestTally
 
 VP = ("vp", "prize")
 
 
 def test_batches_of_any_size_give_the_same_moments():
     vp = Random(1).choices([0, 0, 0, 1, -3, 10], k=60)
-    games = [(number, {VP: GameSample(points)} if points else {}) for number, points in enumerate(vp)]
+    games = [(number, {VP: OneGameMeasurement(points)} if points else {}) for number, points in enumerate(vp)]
     for size in (1, 7, 60):
         whole = PlaytestTally(4)
         for start in range(0, len(games), size):
@@ -26,7 +26,7 @@ def test_a_tally_does_not_grow_with_the_games():
     def size(games):
         tally = PlaytestTally(12)
         for number in range(games):
-            samples = {VP: GameSample(number, 1, bool(number % 2))}
+            samples = {VP: OneGameMeasurement(number, 1, bool(number % 2))}
             tally.add({number: samples})
             tally.add_example(number, samples, "time", number % 5)
         return repr(vars(tally)).count(",")

@@ -14,30 +14,16 @@ from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.catalog.files import read_text
 from gm_assist.catalog.loading import compile_scenario, compile_text, load_scenario
 from gm_assist.cli import main, screens
-from gm_assist.folders import shipped_folder
 from gm_assist.journal.saves import save_new
 from gm_assist.mechanics.installed import ScenarioFile
 from gm_assist.scenario.expressions.functions import FUNCTIONS
 from gm_assist.scenario.loading.json_schema import editor_schema
 from gm_assist.scenario.loading.json_text import ParsedJsonFile
 from gm_assist.script import ScriptSession
-from tests.paths import CHECKOUT
+from tests.manual import blocks, page
+from tests.paths import DOCS
+from tests.scenarios import BASE, FILES
 from tests.scripted_game import ScriptedGame
-
-DOCS = CHECKOUT / "docs"
-FILES = [*sorted(shipped_folder().glob("*.json")), *sorted((DOCS / "examples").glob("*.json"))]
-BASE = {
-    **{"format": 1, "id": "test", "title": "Test", "players": {"min": 3, "max": 12}},
-    "phases": {"turn": [{"id": "night"}, {"id": "day"}]},
-}
-
-
-def page(name):
-    return (DOCS / name).read_text(encoding="utf-8")
-
-
-def blocks(name, language):
-    return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
 
 
 def play(script, folder):

@@ -16,9 +16,9 @@ from gm_assist.errors import CommandRefused
 from gm_assist.journal.restoring import read_journal
 from gm_assist.reports.story import story
 from gm_assist.reports.writing import report
-from tests.engine.test_properties import every_scenario
 from tests.paths import TESTS
 from tests.random_games import RandomGame, fill_in, play_to_the_end
+from tests.scenarios import every_scenario
 from tests.scripted_game import ScriptedGame, library_of
 from tests.tui.driver import ALLIED, DEALT, GATHERING, PLAYING
 

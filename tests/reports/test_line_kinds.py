@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from gm_assist.engine.model.events import LineLogged
+from gm_assist.engine.model.events import LineLoggedEvent
 from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.viewers import REFEREE, TABLE
 from gm_assist.engine.run.game import Game
@@ -40,10 +40,10 @@ def test_an_old_line_of_a_standing_rule_is_not_taken_for_part_of_the_correction_
 
 
 def with_lines_changed(game, change):
-    """The same game, with each of its `LineLogged` events passed through a function."""
+    """The same game, with each of its `LineLoggedEvent` events passed through a function."""
 
     def changed(holder):
-        events = (change(event) if isinstance(event, LineLogged) else event for event in holder.events)
+        events = (change(event) if isinstance(event, LineLoggedEvent) else event for event in holder.events)
         return replace(holder, events=tuple(events))
 
     copy = Game(game.book, changed(game.opening))

@@ -6,10 +6,10 @@ from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, BattlefieldMap, MapCaption, MapFeature
 from gm_assist.mechanics.battlefield.view import MapView
-from gm_assist.reports.map_shapes import MarkerShape, TokenShape, map_drawing, miniatures_overlay
+from gm_assist.reports.map_shapes import DrawnMapMarker, DrawnMapToken, map_drawing, miniatures_overlay
 from gm_assist.reports.map_svg import map_svg
 from gm_assist.tui.map.canvas import TerminalMapCanvas, legend_symbol
-from gm_assist.tui.text.paint import Painter
+from gm_assist.tui.text.paint import PlayerNameHighlighter
 from tests.scenario_data.encounter import placing
 from tests.scripted_game import shipped
 from tests.table_games import table_game
@@ -18,7 +18,7 @@ CENTRE = BattlefieldArea("the centre", 12, 6)
 
 
 def terminal_rows(drawing, size=(120, 60)):
-    return [line.lead.plain for line in TerminalMapCanvas(drawing, *size, Painter()).lines()]
+    return [line.lead.plain for line in TerminalMapCanvas(drawing, *size, PlayerNameHighlighter()).lines()]
 
 
 def svg_texts(element):
@@ -41,7 +41,8 @@ def test_both_renderers_show_every_miniature_and_marker_of_a_game(scenario):
     drawing = drawing_of(game)
     assert len(labels) > 1
     assert {
-        token.label for token in TerminalMapCanvas(drawing, 120, 60, Painter()).tokens_at.values()
+        token.label
+        for token in TerminalMapCanvas(drawing, 120, 60, PlayerNameHighlighter()).tokens_at.values()
     } == labels
     assert labels <= set(svg_texts(map_svg(drawing)))
 
@@ -49,12 +50,12 @@ def test_both_renderers_show_every_miniature_and_marker_of_a_game(scenario):
 def test_a_marker_whose_position_is_tracked_is_not_also_drawn_where_it_began():
     game = placing("treasure-hunt").game
     plan = MapView(View(game, TABLE)).battlefield()
-    [fixed] = [shape for shape in map_drawing(plan).shapes if isinstance(shape, MarkerShape)]
+    [fixed] = [shape for shape in map_drawing(plan).shapes if isinstance(shape, DrawnMapMarker)]
     scene = miniatures_overlay(table_game("malifaux-encounter", 0))
     assert fixed.letter in scene.tracked_marker_letters
     kinds = {type(shape) for shape in map_drawing(plan, scene).shapes}
-    assert TokenShape in kinds
-    assert MarkerShape not in kinds
+    assert DrawnMapToken in kinds
+    assert DrawnMapMarker not in kinds
 
 
 @pytest.mark.parametrize("shape", ["zone", "ring", "marker", "quarters"])

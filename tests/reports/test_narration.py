@@ -5,12 +5,12 @@ import re
 import pytest
 
 from gm_assist.engine.model.viewers import TABLE
-from gm_assist.reports.prose import SentenceClause, in_paragraphs, joined
+from gm_assist.reports.prose import ReportSentenceClause, in_paragraphs, joined
 from gm_assist.reports.story import story
 from gm_assist.reports.writing import report
-from tests.engine.test_properties import every_scenario
 from tests.paths import CHECKOUT
 from tests.random_games import history
+from tests.scenarios import every_scenario
 from tests.scripted_game import ScriptedGame, library_of
 from tests.tui.driver import ALLIED, GATHERING, PLACING, PLAYING
 
@@ -115,7 +115,7 @@ def test_turns_in_which_nothing_happened_share_a_heading():
     ],
 )
 def test_clauses_are_joined_only_where_they_stay_clear(clauses, text):
-    assert " ".join(joined([SentenceClause(*one) for one in clauses])) == text
+    assert " ".join(joined([ReportSentenceClause(*one) for one in clauses])) == text
 
 
 def test_paragraphs_are_of_about_one_length():

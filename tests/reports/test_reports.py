@@ -9,9 +9,9 @@ from gm_assist.bots.resampling import resample_secrets
 from gm_assist.engine.model.viewers import REFEREE, TABLE
 from gm_assist.engine.views.view import View
 from gm_assist.reports.writing import report
-from tests.cli.test_authoring import run
-from tests.engine.test_properties import every_scenario
+from tests.cli.runner import run
 from tests.random_games import history
+from tests.scenarios import every_scenario
 from tests.scripted_game import ScriptedGame, library_of
 from tests.tui.driver import ALLIED, PLAYING
 

@@ -7,7 +7,7 @@ import pytest
 
 from gm_assist.catalog.loading import compile_scenario
 from gm_assist.engine.model import transaction
-from gm_assist.playtest.plan import ExperimentPlan
+from gm_assist.playtest.plan import ExperimentUserChoices
 from gm_assist.playtest.presets import create_experiment
 from gm_assist.playtest.simulator import GameSimulator, make_setup
 from gm_assist.reports.writing import script
@@ -46,9 +46,11 @@ def results(text, monkeypatch, names):
     def usual(words):
         return re.sub(r"[\w-]+", lambda word: names.get(word[0], word[0]), words)
 
-    dice = transaction.Dice  # a seed's draws go by the names of their actions, and nothing else may
+    dice = transaction.RandomStream  # a seed's draws go by the names of their actions, and nothing else may
     monkeypatch.setattr(
-        transaction, "Dice", lambda seed, purpose, count: dice(seed, usual(purpose.partition("(")[0]), count)
+        transaction,
+        "RandomStream",
+        lambda seed, purpose, count: dice(seed, usual(purpose.partition("(")[0]), count),
     )
     document = json.loads(text)
     book = compile_scenario(document, "names.json")
@@ -59,7 +61,7 @@ def results(text, monkeypatch, names):
         games.append(
             [usual(repr((past.step.moves[0].action, past.step.moves[0].args))) for past in replayed.done]
         )
-    simulation = create_experiment(book, ExperimentPlan("", "simulate", games=3, bots=("random",)))
+    simulation = create_experiment(book, ExperimentUserChoices("", "simulate", games=3, bots=("random",)))
     list(simulation.play())
     found = simulation.report().data
     monkeypatch.undo()

@@ -12,7 +12,7 @@ from gm_assist.session.any_roles import new_deal, roles_of, scenario_for
 from gm_assist.session.just_deal import play_until_people_are_needed
 from gm_assist.session.role_lists import EXAMPLE
 from gm_assist.session.role_sets import (
-    RoleSetNameTaken,
+    RoleSetNameTakenError,
     forget_set,
     keep_set,
     kept_set,
@@ -137,7 +137,7 @@ def test_a_set_is_kept_found_in_any_capitals_and_forgotten():
 
 def test_a_kept_set_is_replaced_only_on_purpose():
     keep_set("wolves", first := parse_roles(EXAMPLE))
-    with pytest.raises(RoleSetNameTaken, match="2 Wolf"):
+    with pytest.raises(RoleSetNameTakenError, match="2 Wolf"):
         keep_set("Wolves", other := parse_roles("Spy, Agent..."))
     assert kept_sets() == {"wolves": first}
     keep_set("Wolves", other, replace=True)

@@ -11,8 +11,8 @@ from gm_assist.catalog.loading import trusted_book
 from gm_assist.errors import InvalidInput
 from gm_assist.session.any_roles import roles_of, scenario_for
 from gm_assist.session.role_sets import (
-    RoleInDeal,
     RoleSet,
+    RoleWithCount,
     keep_set,
     kept_sets,
     on_one_line,
@@ -20,8 +20,10 @@ from gm_assist.session.role_sets import (
     restore_roles,
 )
 
-FIXED = RoleSet((RoleInDeal("Wolf", 2), RoleInDeal("Seer", 1), RoleInDeal("Village Elder", 3)))
-FILLING = RoleSet((RoleInDeal("Wolf", 2), RoleInDeal("Seer", 1), RoleInDeal("Villager", 0, fills=True)))
+FIXED = RoleSet((RoleWithCount("Wolf", 2), RoleWithCount("Seer", 1), RoleWithCount("Village Elder", 3)))
+FILLING = RoleSet(
+    (RoleWithCount("Wolf", 2), RoleWithCount("Seer", 1), RoleWithCount("Villager", 0, fills=True))
+)
 
 COUNTS = [
     *(

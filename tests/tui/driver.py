@@ -107,3 +107,7 @@ async def using(app, size=(80, 24)):
             yield User(pilot)
     finally:
         app.close_game()
+
+
+def costumes_in(screen):
+    return {role for role in COSTUMES if role in screen.replace("Resurrectionist's", "")}

@@ -14,7 +14,7 @@ from unittest import mock
 from textual import events
 from textual.keys import _character_to_key, key_to_character
 
-from gm_assist.autoplay.choices import Prompt
+from gm_assist.autoplay.choices import DecisionRequest
 from gm_assist.autoplay.cursor import AutoplayCursor
 from gm_assist.autoplay.models import lay_table
 from gm_assist.bots import search
@@ -31,7 +31,7 @@ from gm_assist.session.just_deal import begin_just_deal, can_be_dealt
 from gm_assist.session.seats import seat_at_the_start
 from gm_assist.tui.app import GmAssistApp, PhoneServerOptions
 from gm_assist.tui.game.screen import GameScreen
-from gm_assist.tui.game.solo.bots import BackgroundTraining
+from gm_assist.tui.game.solo.bots import BackgroundBotTraining
 from gm_assist.tui.lab.run import BackgroundExperiment
 from gm_assist.tui.widgets.key_menu import KeyMenu
 from gm_assist.tui.widgets.panel import HeaderBar, TextPanel
@@ -104,7 +104,7 @@ def at_the_first_activation(game, mode):
     cursor = AutoplayCursor(game, defaultdict(float), random.Random(1))
     while View(game, TABLE).phase != "activation":
         step = cursor.next_step()
-        cursor.carry_out(random_bot(cursor, step) if isinstance(step, Prompt) else step)
+        cursor.carry_out(random_bot(cursor, step) if isinstance(step, DecisionRequest) else step)
 
 
 def shown_by(page):
@@ -175,7 +175,7 @@ async def take_a_step(user, rng):
 @asynccontextmanager
 async def no_learning():
     with (
-        mock.patch.object(BackgroundTraining, "follow"),
+        mock.patch.object(BackgroundBotTraining, "follow"),
         mock.patch.object(BackgroundExperiment, "play", return_value=None),
     ):
         yield

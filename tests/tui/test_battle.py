@@ -6,12 +6,11 @@ from gm_assist.bots import search
 from gm_assist.bots.demo import open_demo
 from gm_assist.journal.saves import open_saved, save_new
 from gm_assist.tui.app import GmAssistApp
-from tests.mechanics.test_tabletop import ACTIVATING
 from tests.scripted_game import shipped
-from tests.table_checker import check
-from tests.table_games import table_game, words_and_views
+from tests.table_games import ACTIVATING, table_game, words_and_views
 from tests.tui.bot_driver import press, with_bots
 from tests.tui.driver import app_for, using
+from tests.umpire import check
 
 REAL = tuple(line.replace("lay-table screen", "lay-table miniatures") for line in ACTIVATING)
 BETRAYING = (
@@ -37,9 +36,9 @@ async def plain_key(user):
         one.key for menu in page.menus() if menu.display for one in menu.items if one.key and not one.closed
     ]
     match type(page).__name__:
-        case "TableScreen" if "aim with" in await user.sees("#now"):
+        case "PublicGameScreen" if "aim with" in await user.sees("#now"):
             return "1" if "1" in keys else "e"
-        case "FactGridDialog":
+        case "PlayerQuestionGridDialog":
             return "f" if "Ann: The side's element" in await user.sees() else "d"
         case "QuestionDialog" | "FormDialog" | "ConfirmDialog":
             return keys[0]
@@ -170,7 +169,7 @@ async def test_a_kill_that_a_person_records_takes_a_miniature_off_the_map():
 
 
 async def test_facts_are_suggested_with_miniatures_and_not_asked_on_screen():
-    for way, page in (("miniatures", "FactGridDialog"), ("screen", "TableScreen")):
+    for way, page in (("miniatures", "PlayerQuestionGridDialog"), ("screen", "PublicGameScreen")):
         lines = [line.replace("screen", way) for line in BETRAYING]
         async with using(app_for(*lines, "force place A1 centre", "next end-of-turn")) as user:
             assert user.view()["players"]["Ann"]["within3"] == 1

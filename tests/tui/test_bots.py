@@ -6,8 +6,7 @@ from gm_assist.bots import search
 from gm_assist.session.privacy import set_pin
 from gm_assist.session.seats import give_seat
 from tests.tui.bot_driver import press, with_bots
-from tests.tui.driver import DRAWN, FIVE, PLAYING, app_for, using
-from tests.tui.test_secrecy import costumes_in
+from tests.tui.driver import DRAWN, FIVE, PLAYING, app_for, costumes_in, using
 
 
 @pytest.fixture(autouse=True)
@@ -113,7 +112,8 @@ async def test_a_simulation_and_a_comparison_run_from_the_home_screen(variant, w
     async with using(app_for(), size=(100, 60)) as user:
         await press(user, "p")
         await user.click("The Masquerade")
-        await press(user, "m", "backspace", "backspace", "up", *variant, "enter")
+        await user.press("m", "backspace", "backspace", "up", *variant)  # while the study is still playing
+        await press(user, "enter")
         assert user.app.page.finished
         assert words in await user.sees()
         await press(user, "7", "enter")

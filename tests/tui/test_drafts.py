@@ -8,7 +8,7 @@ from gm_assist.engine.model.viewers import REFEREE
 from gm_assist.engine.views.view import View
 from gm_assist.errors import SaveError
 from gm_assist.journal.saves import save_new
-from gm_assist.session.drafts import DraftStore
+from gm_assist.session.drafts import UnsentTextStore
 from gm_assist.tui.app import GmAssistApp
 from gm_assist.tui.dialogs import TextFieldsDialog
 from tests.scripted_game import ScriptedGame, library_of
@@ -245,7 +245,7 @@ async def test_a_dialog_of_text_fields_comes_back_until_it_is_accepted():
 
 
 def test_a_newcomer_does_not_get_the_drafts_of_one_whose_joining_was_undone():
-    table, store = ScriptedGame("new masquerade Ann Bob Cy", "join Dee"), DraftStore()
+    table, store = ScriptedGame("new masquerade Ann Bob Cy", "join Dee"), UnsentTextStore()
     store.of(table.game, 4).add("place", WORDS)
     assert store.of(table.game, 4).resume("place").text == WORDS
     table.do("undo", "join Eve")

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from gm_assist.catalog.loading import load_scenario
-from gm_assist.playtest.plan import ExperimentPlan
+from gm_assist.playtest.plan import ExperimentUserChoices
 from gm_assist.session.seats import seat_at_the_start
 from gm_assist.tui.lab.screen import PlaytestScreen
 from tests.playtest.planted import RAFFLE
@@ -30,7 +30,7 @@ def path(tmp_path, monkeypatch):
 
 
 def lab_on(user, path, games):
-    plan = ExperimentPlan("raffle.json", players=4, games=games, bots=("random",))
+    plan = ExperimentUserChoices("raffle.json", players=4, games=games, bots=("random",))
     user.app.open_page(lab := PlaytestScreen(user.app, load_scenario(path), path, plan))
     return lab
 

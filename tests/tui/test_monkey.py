@@ -6,7 +6,7 @@ import pytest
 
 from gm_assist.bots import search
 from gm_assist.engine.model.viewers import REFEREE
-from gm_assist.engine.views.view import NotesView, View
+from gm_assist.engine.views.view import ScreenNotesView, View
 from tests.tui.driver import ALLIED, PLAYING, app_for, using
 from tests.tui.monkey import MODES, check_secrecy, sit
 
@@ -27,9 +27,9 @@ async def test_random_keys_show_no_card_of_a_hand(seed):
 
 async def test_the_monkey_notices_a_secret_on_the_table(monkeypatch):
     monkeypatch.setattr(
-        NotesView,
+        ScreenNotesView,
         "tags",
-        lambda view, seat, tags=NotesView.tags: tags(View(app.pages[0].flow.game, REFEREE).notes, seat),
+        lambda view, seat, tags=ScreenNotesView.tags: tags(View(app.pages[0].flow.game, REFEREE).notes, seat),
     )
     async with using(app := app_for(*PLAYING)):
         with pytest.raises(AssertionError):

@@ -4,12 +4,8 @@ import pytest
 from textual import events
 
 from gm_assist.crash import crash_message
-from gm_assist.tui.game.table import TableScreen
-from tests.tui.driver import COSTUMES, DEALT, PLAYING, app_for, using
-
-
-def costumes_in(screen):
-    return {role for role in COSTUMES if role in screen.replace("Resurrectionist's", "")}
+from gm_assist.tui.game.table import PublicGameScreen
+from tests.tui.driver import COSTUMES, DEALT, PLAYING, app_for, costumes_in, using
 
 
 def looks(user):
@@ -126,7 +122,7 @@ async def test_a_crash_prints_no_secret(monkeypatch, capsys):
 
     with pytest.raises(ValueError, match="arcanist"):
         async with using(app) as user:
-            monkeypatch.setattr(TableScreen, "draw", fail)
+            monkeypatch.setattr(PublicGameScreen, "draw", fail)
             await user.press("enter")
     printed = "".join(capsys.readouterr()) + crash_message(app.crash)
     assert "a fault of its own (ValueError" in printed

@@ -9,10 +9,10 @@ from itertools import groupby
 from math import log
 from typing import TypeAlias
 
-from gm_assist.autoplay.legal_moves import ChoiceFinder
+from gm_assist.autoplay.legal_moves import LegalChoiceFinder
 from gm_assist.autoplay.orders import LegalOrderFinder, MiniatureOrder
-from gm_assist.autoplay.reactions import CardOffer
-from gm_assist.bots.learned.features import CueByValue, Cues, ScenarioFeatures, bucket
+from gm_assist.autoplay.reactions import PlayableReactionCard
+from gm_assist.bots.learned.features import Cues, FeatureLabelCache, LearningFeatureSet, bucket
 from gm_assist.bots.learned.observation import SeatObservation
 from gm_assist.bots.learned.vp_estimates import card_subject
 from gm_assist.engine.arguments.param import ACTOR
@@ -31,25 +31,25 @@ _ArgumentPart: TypeAlias = tuple[Description, list[str], list[tuple[str, ThingId
 _GUESS_PRIOR = 2.5
 """The prior score of a kind of move that guesses at a secret role."""
 _ALWAYS = ["always"]
-_WALKS, _ACTIONS_LEFT = CueByValue("walks", lambda walks: min(walks, 6)), CueByValue("AP")
-_MINIATURE_KIND = CueByValue("who")
-_FACT_NOW, _FACT_LEAD = CueByValue("now", bucket), CueByValue("ahead by", bucket)
+_WALKS, _ACTIONS_LEFT = FeatureLabelCache("walks", lambda walks: min(walks, 6)), FeatureLabelCache("AP")
+_MINIATURE_KIND = FeatureLabelCache("who")
+_FACT_NOW, _FACT_LEAD = FeatureLabelCache("now", bucket), FeatureLabelCache("ahead by", bucket)
 _CARD_ARGUMENTS = {"other": "thing", "card": "cards", "cards": "traded", "details": "details"}
 """The category of each argument of the cards mechanic's own actions, which have no declared types."""
 
 
-def heading_of(finder: ChoiceFinder) -> str:
+def heading_of(finder: LegalChoiceFinder) -> str:
     """Return the heading under which the weights for one kind of move are kept, such as `kill#1`
     or `order 2`.
     """
     if isinstance(finder, LegalOrderFinder):
         return f"order {finder.rule.number}"
-    if isinstance(finder, CardOffer):
+    if isinstance(finder, PlayableReactionCard):
         return f"react with {card_subject(finder.book, finder.face.name)}"
     return f"{finder.move.action or 'sets'}#{finder.move.number}"
 
 
-def describe_kind(observation: SeatObservation, finder: ChoiceFinder) -> Description:
+def describe_kind(observation: SeatObservation, finder: LegalChoiceFinder) -> Description:
     """Describe a kind of move by the situation.
 
     A reply to a trade gets no cues, since card values judge that.
@@ -78,14 +78,14 @@ def _argument_categories(book: Rulebook, name: str) -> dict[str, str]:
     return {name: category for name, category in categories.items() if category != "traded"}
 
 
-class ArgumentDescriber:
+class MoveArgumentFeaturizer:
     """Describes the possible arguments of one kind of move as cues, making each shared part only once.
 
     A plain value is described by the situation. A player or a piece is described alone, and beside each
     value.
     """
 
-    def __init__(self, observation: SeatObservation, finder: ChoiceFinder) -> None:
+    def __init__(self, observation: SeatObservation, finder: LegalChoiceFinder) -> None:
         self._observation, self._heading, self._move = observation, heading_of(finder), finder.move
         categories = _argument_categories(finder.book, finder.action.name) if finder.action else {}
         self._acting_piece = finder.rule.piece_argument if isinstance(finder, LegalOrderFinder) else None
@@ -213,11 +213,11 @@ def describe_target(observation: SeatObservation, order: MiniatureOrder, actions
     if (token := order.target_token) and (owner := things[token]["owner"]):
         description.append((f"{heading} at", observation.describe(owner)))
     if finder.has_free_arguments:
-        description += ArgumentDescriber(observation, finder).describe(order.args)
+        description += MoveArgumentFeaturizer(observation, finder).describe(order.args)
     return description
 
 
-def kind_prior(features: ScenarioFeatures, finder: ChoiceFinder | None) -> float:
+def kind_prior(features: LearningFeatureSet, finder: LegalChoiceFinder | None) -> float:
     """Return the prior score of a kind of move, which is 0 unless the move guesses at a secret role."""
     action, role = finder and finder.action, features.role
     is_a_guess = action and role and features.infers_roles and _guess_arguments(action, role.type.name)
@@ -239,7 +239,9 @@ def order_priors(observation: SeatObservation, orders: Sequence[MiniatureOrder |
     return priors
 
 
-def guess_priors(observation: SeatObservation, finder: ChoiceFinder, options: Sequence[Args]) -> list[float]:
+def guess_priors(
+    observation: SeatObservation, finder: LegalChoiceFinder, options: Sequence[Args]
+) -> list[float]:
     """Return a prior score for each guess at a player's secret role, or nothing if the move is
     no such guess.
     """

@@ -31,7 +31,7 @@ def family_of(cue: str) -> str:
     return cue.partition("=")[0]
 
 
-class CueByValue(dict[FieldValue, str]):
+class FeatureLabelCache(dict[FieldValue, str]):
     """A cache from each value of one feature to its cue, as from 3 to `game.turn=3`, which fills itself."""
 
     def __init__(self, family: str, simplify: Callable[[FieldValue], object] = str) -> None:
@@ -43,7 +43,7 @@ class CueByValue(dict[FieldValue, str]):
         return cue
 
 
-class _FieldCueReader:
+class _FieldFeaturizer:
     """Reads the fields of the game, of a player or of one kind of piece as cues, each with a
     label in front.
     """
@@ -56,8 +56,8 @@ class _FieldCueReader:
         numbers: Callable[[int], int] = bucket,
     ) -> None:
         # Each entry is a field's name, its cues, and the field itself if it can be hidden from a player.
-        self._plain: list[tuple[str, CueByValue, CompiledField | None]] = []
-        self._lists: list[tuple[str, CueByValue, CompiledField | None]] = []
+        self._plain: list[tuple[str, FeatureLabelCache, CompiledField | None]] = []
+        self._lists: list[tuple[str, FeatureLabelCache, CompiledField | None]] = []
         self._players: list[tuple[str, tuple[str, str], CompiledField | None]] = []
         self._pointers: list[tuple[str, str, CompiledField | None]] = []
         for field in fields:
@@ -70,11 +70,11 @@ class _FieldCueReader:
             if names_players:
                 self._players.append((name, (f"{family}=another", f"{family}=me"), secret))
             elif kind.item:
-                self._lists.append((name, CueByValue(family, bucket), secret))
+                self._lists.append((name, FeatureLabelCache(family, bucket), secret))
             elif kind.name == "number":
-                self._plain.append((name, CueByValue(family, numbers), secret))
+                self._plain.append((name, FeatureLabelCache(family, numbers), secret))
             elif kind.members or kind.name == "yesno":
-                self._plain.append((name, CueByValue(family), secret))
+                self._plain.append((name, FeatureLabelCache(family), secret))
 
     def cues(self, things: FieldStore, thing: ThingId, seat: Seat) -> Cues:
         """Return the cues for the fields of a thing that a player can see. Zero, empty and no have no cue."""
@@ -99,7 +99,7 @@ class _FieldCueReader:
                 yield from ((player, cue) for player in (value if isinstance(value, tuple) else (value,)))
 
 
-class ScenarioFeatures:
+class LearningFeatureSet:
     """The features that the tactician reads in games of one scenario: which fields become cues, and how."""
 
     def __init__(self, book: Rulebook, families: CueFamilies) -> None:
@@ -117,15 +117,15 @@ class ScenarioFeatures:
         public = [field for field in of_players if field.seen == "all"]
         self.book, self.has_vp = book, book.schedule.is_scored
         self.has_cards = book.registry.find(DeckCardEffects) is not None
-        self.game = _FieldCueReader("game", readable["game"], families, partial(min, 40))
-        self.me = _FieldCueReader("my", of_players, families)
-        self.only_rival = _FieldCueReader("rival", of_players, families)
+        self.game = _FieldFeaturizer("game", readable["game"], families, partial(min, 40))
+        self.me = _FieldFeaturizer("my", of_players, families)
+        self.only_rival = _FieldFeaturizer("rival", of_players, families)
         self.pieces = {
-            kind: _FieldCueReader(kind, readable[kind], families, partial(min, 2))
+            kind: _FieldFeaturizer(kind, readable[kind], families, partial(min, 2))
             for kind in book.scenario.pieces
         }
         self.leads = [
-            (field.name, CueByValue(f"lead in {field.name}", bucket))
+            (field.name, FeatureLabelCache(f"lead in {field.name}", bucket))
             for field in public
             if field.type.name == "number" and (families is None or f"lead in {field.name}" in families)
         ]
@@ -150,10 +150,10 @@ class ScenarioFeatures:
         self.role = rules.fields["player"][name] if name else None if self.has_cards else next(hidden, None)
         """The field that decides a player's goal, as far as can be told. Each role has weights of its own."""
         self.infers_roles = bool(self.role and self.role.seen != "all")
-        self.other_player = _FieldCueReader(
+        self.other_player = _FieldFeaturizer(
             "their", (field for field in of_players if field is not self.role), families
         )
-        self.their_role = CueByValue(f"their.{self.role and self.role.name}")
+        self.their_role = FeatureLabelCache(f"their.{self.role and self.role.name}")
         self.role_pile = next(
             (pile for pile in piles_of(book) if self.role and pile.field == self.role.name), None
         )
@@ -180,6 +180,6 @@ def role_of(field: CompiledField, things: FieldStore, player: Seat) -> str | Non
 
 
 @lru_cache(maxsize=32)
-def features_of(book: Rulebook, families: CueFamilies = None) -> ScenarioFeatures:
+def features_of(book: Rulebook, families: CueFamilies = None) -> LearningFeatureSet:
     """Return the tactician's features for a scenario, limited to some families of cue if those are given."""
-    return ScenarioFeatures(book, families)
+    return LearningFeatureSet(book, families)

@@ -23,17 +23,17 @@ from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.mechanics.battlefield.schema import BattlefieldSpec, MapFeatureSpec
 from gm_assist.mechanics.cards.schema import CardEffectSpec, CardsSchemaMixin, CardsSpec
 from gm_assist.mechanics.clock import ClockSchemaMixin
-from gm_assist.mechanics.just_deal import JustDealSchemaMixin
+from gm_assist.mechanics.just_deal import DealOnlyModeSchemaMixin
 from gm_assist.mechanics.miniatures.schema import MiniatureRulesSpec
-from gm_assist.mechanics.playtest_model.schema import BotMoveSpec, OddsSpec, PlaytestSpec
+from gm_assist.mechanics.playtest_model.schema import BotMoveSpec, PlaytestSpec, SuccessChanceSpec
 from gm_assist.mechanics.variants import VariantSpec
 from gm_assist.scenario.expressions.compiler import parse
-from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.problems import ScenarioCompileError
 from gm_assist.scenario.schema.actions import ActionSpec, ArgumentSpec, EffectStepSpec
 from gm_assist.scenario.schema.base import (
-    ModelKey,
     RuleText,
     ScenarioFileModel,
+    ScenarioSchemaKey,
     Source,
     Text,
     keys_of,
@@ -54,8 +54,8 @@ _NO_PART_IN_LEARNING: KeysByPart = {
     BotMoveSpec: {"prefers"},
     ClockSchemaMixin: {"clock"},
     FieldSpec: {"key", "internal", "view_as"},
-    JustDealSchemaMixin: {"just_deal"},
-    OddsSpec: {"low", "high"},
+    DealOnlyModeSchemaMixin: {"just_deal"},
+    SuccessChanceSpec: {"low", "high"},
     OptionSpec: {"rule_number"},
     PhaseSpec: {"now", "kept", "looks", "brisk"},
     PieceKindSpec: {"tags"},
@@ -73,7 +73,7 @@ _SAYS_WHEN_OR_HOW_OFTEN = {"if", "for", "in_turn", "discloses"}
 @lru_cache(maxsize=16)
 def rules_fingerprint(book: Rulebook) -> str:
     """Return a hash that changes with the scenario's rules and its playtest model, and not with its words."""
-    rules = _RulesExtractor(book).read(book.scenario)
+    rules = _FingerprintRulesExtractor(book).read(book.scenario)
     return sha256(json.dumps(rules, sort_keys=True).encode()).hexdigest()
 
 
@@ -88,7 +88,7 @@ def _numbered(names: Iterable[str]) -> dict[str, int]:
     return {name: number for number, name in enumerate(dict.fromkeys(names), 1)}
 
 
-class _RulesExtractor:
+class _FingerprintRulesExtractor:
     """Turns the parts of one scenario into plain JSON values that hold its rules alone."""
 
     def __init__(self, book: Rulebook) -> None:
@@ -127,7 +127,7 @@ class _RulesExtractor:
                 }
         return {}
 
-    def _read_key(self, part: ScenarioFileModel, key: ModelKey) -> object:
+    def _read_key(self, part: ScenarioFileModel, key: ScenarioSchemaKey) -> object:
         """Return the rule that a key holds, or None if it holds none."""
 
         def is_in(table: KeysByPart) -> bool:
@@ -183,7 +183,7 @@ def _expression(source: str) -> object:
     """Return an expression's syntax tree. Anything else, such as the type `player?`, stays as it is."""
     try:
         return _tree(parse(source))
-    except ScenarioMistake:
+    except ScenarioCompileError:
         return source
 
 

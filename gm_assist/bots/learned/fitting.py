@@ -36,7 +36,7 @@ _ADVANTAGE_SPREAD = 0.4
 """The standard deviation to which the advantages of each round are scaled."""
 
 
-class RecordedDraw(NamedTuple):
+class SelfPlayPolicySample(NamedTuple):
     """One random draw among options that a tactician made in self-play, as it is learned from."""
 
     descriptions: Sequence[Description]
@@ -46,7 +46,7 @@ class RecordedDraw(NamedTuple):
     """A factor on each option's part in the gradient, for options that were attempts with different odds."""
 
 
-class RecordedDecision(NamedTuple):
+class SelfPlayDecision(NamedTuple):
     """One decision that a player made in self-play: their situation, and the draws that made up
     the decision.
     """
@@ -55,13 +55,13 @@ class RecordedDecision(NamedTuple):
     situation: Cues
     lead: float
     """The player's lead in projected VP, with every secret known. It judges the decision only afterwards."""
-    draws: list[RecordedDraw]
+    draws: list[SelfPlayPolicySample]
 
 
 class SeatTrajectory(NamedTuple):
     """One player's part in one game of self-play: all of their decisions, and how the game ended for them."""
 
-    decisions: list[RecordedDecision]
+    decisions: list[SelfPlayDecision]
     result: float
     final_lead: float
 
@@ -70,7 +70,7 @@ class WeightFitter:
     """Holds the weights of one run of learning, and improves them after each round of self-play."""
 
     def __init__(self) -> None:
-        self._columns, self._critic = _CueColumns(), _AdvantageEstimator()
+        self._columns, self._critic = _RegressionColumnIndex(), _AdvantageEstimator()
         self.weights: Vector = np.zeros(0)
         self.step: Vector = np.zeros(0)
         """The change that the last round made to the weights."""
@@ -97,7 +97,7 @@ class WeightFitter:
         advantages = self._critic.advantages(trajectories)
         decisions = (decision for trajectory in trajectories for decision in trajectory.decisions)
         # Options share most of their lists of cues, so each list becomes one row of `parts`.
-        parts, draws, slopes, targets = _SparseRows(), _SparseRows(), list[float](), []
+        parts, draws, slopes, targets = _SparseMatrixBuilder(), _SparseMatrixBuilder(), list[float](), []
         for decision, advantage in zip(decisions, advantages, strict=True):
             numbered: dict[tuple[str, int], int] = {}
             for descriptions, shares, drawn, scales in decision.draws:
@@ -145,13 +145,13 @@ class _AdvantageEstimator:
     """The critic of self-play: predicts a game's outcome from each situation, and so judges each decision."""
 
     def __init__(self) -> None:
-        self._columns = _CueColumns()
+        self._columns = _RegressionColumnIndex()
         self._values: Vector = np.zeros(0)
 
     def advantages(self, trajectories: list[SeatTrajectory]) -> Vector:
         """Return how much better than expected things went after each decision, and learn what to expect."""
         spread = float(np.sqrt(np.mean([trajectory.final_lead**2 for trajectory in trajectories])))
-        per_vp, rows = _WORTH_OF_A_LEAD / spread if spread else 0, _SparseRows()
+        per_vp, rows = _WORTH_OF_A_LEAD / spread if spread else 0, _SparseMatrixBuilder()
         decisions = [decision for trajectory in trajectories for decision in trajectory.decisions]
         for decision in decisions:
             turn = next((cue for cue in decision.situation if cue.startswith("game.turn")), "")
@@ -177,7 +177,7 @@ class _AdvantageEstimator:
         return advantages * _ADVANTAGE_SPREAD / max(float(advantages.std()), 0.05)
 
 
-class _CueColumns:
+class _RegressionColumnIndex:
     """Gives each combination of role, heading and cue a column of the regression, as it first comes up."""
 
     def __init__(self) -> None:
@@ -216,7 +216,7 @@ class _CueColumns:
         return columns
 
 
-class _SparseRows:
+class _SparseMatrixBuilder:
     """A builder for a sparse matrix, to which rows are added one at a time."""
 
     def __init__(self) -> None:

@@ -4,16 +4,16 @@ from functools import cached_property
 from math import log
 from weakref import WeakKeyDictionary
 
-from gm_assist.autoplay.choices import BotSituation
+from gm_assist.autoplay.choices import BotDecisionContext
 from gm_assist.bots.learned.features import (
-    CueByValue,
     CueFamilies,
     Cues,
-    ScenarioFeatures,
+    FeatureLabelCache,
+    LearningFeatureSet,
     bucket,
     features_of,
 )
-from gm_assist.bots.learned.public_history import PublicHistory
+from gm_assist.bots.learned.public_history import PublicActionHistory
 from gm_assist.bots.learned.scores import as_last_measured
 from gm_assist.engine.model.state import kind_of_thing
 from gm_assist.engine.model.viewers import may_see
@@ -26,10 +26,10 @@ _GUESS_SHARPNESS = 2.5
 """The power to which the odds of a guess are raised. Above 1, the likeliest guess is favoured even more."""
 _RECENT_DEEDS = 6
 """How many of a player's latest public actions become cues."""
-_MY_LEAD, _THEIR_LEAD = CueByValue("my lead", bucket), CueByValue("their lead", bucket)
-_PLAYERS, _LIVING = CueByValue("players"), CueByValue("living")
-_PHASE, _UNKNOWN_ROLES = CueByValue("phase"), CueByValue("unknown roles")
-_histories = WeakKeyDictionary[Game, PublicHistory]()
+_MY_LEAD, _THEIR_LEAD = FeatureLabelCache("my lead", bucket), FeatureLabelCache("their lead", bucket)
+_PLAYERS, _LIVING = FeatureLabelCache("players"), FeatureLabelCache("living")
+_PHASE, _UNKNOWN_ROLES = FeatureLabelCache("phase"), FeatureLabelCache("unknown roles")
+_histories = WeakKeyDictionary[Game, PublicActionHistory]()
 
 
 class SeatObservation:
@@ -38,7 +38,11 @@ class SeatObservation:
     """
 
     def __init__(
-        self, features: ScenarioFeatures, things: FieldStore, seat: Seat, history: PublicHistory | None
+        self,
+        features: LearningFeatureSet,
+        things: FieldStore,
+        seat: Seat,
+        history: PublicActionHistory | None,
     ) -> None:
         self.features, self.things, self.seat, self._history = features, things, seat, history
         self._roles = features.roles_seen(things, seat)
@@ -218,7 +222,7 @@ class SeatObservation:
         return cues
 
 
-def observe(situation: BotSituation, seat: Seat, families: CueFamilies = None) -> SeatObservation:
+def observe(situation: BotDecisionContext, seat: Seat, families: CueFamilies = None) -> SeatObservation:
     """Return what a player can see of the game as it stands, limited to some families of cue if
     those are given.
     """
@@ -226,7 +230,7 @@ def observe(situation: BotSituation, seat: Seat, families: CueFamilies = None) -
     if observation is None:
         game, history = situation.game, None
         if (features := features_of(game.book, families)).infers_roles:
-            history = _histories.get(game) or _histories.setdefault(game, PublicHistory(game.book))
+            history = _histories.get(game) or _histories.setdefault(game, PublicActionHistory(game.book))
             history.catch_up(game)
         observation = SeatObservation(features, as_last_measured(game), seat, history)
         situation.state_cache[families, seat] = observation

@@ -6,9 +6,9 @@ from itertools import accumulate, repeat
 from math import exp
 from typing import Generic, TypeAlias, TypeVar
 
-from gm_assist.autoplay.choices import BotSituation
-from gm_assist.autoplay.legal_moves import ChoiceFinder, RandomSource
-from gm_assist.autoplay.reactions import CardOffer
+from gm_assist.autoplay.choices import BotDecisionContext
+from gm_assist.autoplay.legal_moves import LegalChoiceFinder, RandomSource
+from gm_assist.autoplay.reactions import PlayableReactionCard
 from gm_assist.bots.learned.descriptions import (
     Description,
     describe_kind,
@@ -18,7 +18,7 @@ from gm_assist.bots.learned.descriptions import (
 )
 from gm_assist.bots.learned.features import family_of, features_of
 from gm_assist.bots.learned.observation import SeatObservation, observe
-from gm_assist.bots.learned.vp_estimates import CardValues, VpEstimates, Weights
+from gm_assist.bots.learned.vp_estimates import CardVpEstimates, VpEstimates, Weights
 from gm_assist.scenario.field_store import Args, Seat
 
 _ZEROS = repeat(0.0)
@@ -32,7 +32,7 @@ _REACTION_PRIOR = 3.5
 """The prior score of playing a card on an order. It is high, since a card is offered only where it helps."""
 _Option = TypeVar("_Option", covariant=True)
 _Item = TypeVar("_Item")
-_Kinds: TypeAlias = tuple[ChoiceFinder | None, ...]
+_Kinds: TypeAlias = tuple[LegalChoiceFinder | None, ...]
 """The kinds of move that a player can choose among, with None for a pass."""
 
 
@@ -89,7 +89,7 @@ class RoleWeights:
 
     def distribution_of_kinds(
         self, kinds: _Kinds, observation: SeatObservation
-    ) -> ChoiceDistribution[ChoiceFinder | None]:
+    ) -> ChoiceDistribution[LegalChoiceFinder | None]:
         """Return what `distribution` would for kinds of move, but faster and without their descriptions."""
         if (rows := self._rows.get(kinds)) is None:
             columns = [self._by_heading.get(heading_of(kind), {}) if kind else {} for kind in kinds]
@@ -126,7 +126,7 @@ class LearnedPolicy:
         self._weights, self._sharpness = weights, sharpness
         self._by_role: dict[str, RoleWeights] = {}
 
-    def observe(self, situation: BotSituation, seat: Seat) -> SeatObservation:
+    def observe(self, situation: BotDecisionContext, seat: Seat) -> SeatObservation:
         return observe(situation, seat, self._families)
 
     def weights_for(self, role: str) -> RoleWeights:
@@ -142,25 +142,27 @@ class LearnedPolicy:
             self._weights, observation.things, observation.seat, observation.rivals, observation.role_of
         )
 
-    def card_values(self, situation: BotSituation, observation: SeatObservation) -> CardValues:
+    def card_values(self, situation: BotDecisionContext, observation: SeatObservation) -> CardVpEstimates:
         """Return what cards are worth to the observer, which is worked out once in a phase."""
-        values: CardValues | None = situation.phase_cache.get(key := (self, observation.seat, CardValues))
+        values: CardVpEstimates | None = situation.phase_cache.get(
+            key := (self, observation.seat, CardVpEstimates)
+        )
         if values is None:
             book, estimates = observation.features.book, self.vp_estimates(observation)
-            values = situation.phase_cache[key] = CardValues(
+            values = situation.phase_cache[key] = CardVpEstimates(
                 book, observation.things, observation.seat, estimates
             )
         return values
 
     def weigh_kinds(
-        self, situation: BotSituation, seat: Seat, kinds: _Kinds
-    ) -> ChoiceDistribution[ChoiceFinder | None]:
+        self, situation: BotDecisionContext, seat: Seat, kinds: _Kinds
+    ) -> ChoiceDistribution[LegalChoiceFinder | None]:
         """Return the probability of each kind of move, before any target is thought of."""
         if len(kinds) < 2:
             return ChoiceDistribution(kinds)
         observation, first = self.observe(situation, seat), kinds[0]
         weights = self.weights_for(observation.role)
-        is_an_answer = first is not None and (first.move.reply or isinstance(first, CardOffer))
+        is_an_answer = first is not None and (first.move.reply or isinstance(first, PlayableReactionCard))
         if self._families is not None and not is_an_answer:
             return weights.distribution_of_kinds(kinds, observation)
         priors = [self._kind_prior(situation, observation, kind) if kind else 0 for kind in kinds]
@@ -170,9 +172,9 @@ class LearnedPolicy:
 
     def argument_priors(
         self,
-        situation: BotSituation,
+        situation: BotDecisionContext,
         observation: SeatObservation,
-        finder: ChoiceFinder,
+        finder: LegalChoiceFinder,
         options: Sequence[Args],
     ) -> list[float]:
         """Return a prior score for each set of arguments of a trade or a guess, or nothing for
@@ -183,7 +185,7 @@ class LearnedPolicy:
             return [-_SCORE_PER_VP_TRADED * values.cost_of(observation.things, args) for args in options]
         return guess_priors(observation, finder, options)
 
-    def without_gifts(self, situation: BotSituation, seat: Seat, plays: list[Args]) -> list[Args]:
+    def without_gifts(self, situation: BotDecisionContext, seat: Seat, plays: list[Args]) -> list[Args]:
         """Return the ways to play a card, less those whose card does more for rivals than for its holder."""
         if not features_of(situation.game.book).has_cards:
             return plays
@@ -191,8 +193,10 @@ class LearnedPolicy:
         values = self.card_values(situation, observation)
         return [args for args in plays if not values.is_a_gift(observation.things, args["card"])]
 
-    def _kind_prior(self, situation: BotSituation, observation: SeatObservation, kind: ChoiceFinder) -> float:
-        if isinstance(kind, CardOffer):
+    def _kind_prior(
+        self, situation: BotDecisionContext, observation: SeatObservation, kind: LegalChoiceFinder
+    ) -> float:
+        if isinstance(kind, PlayableReactionCard):
             return _REACTION_PRIOR
         if kind.move.action == "accept" and observation.features.has_cards:
             gain = self.card_values(situation, observation).gain_by_accepting(observation.things)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from gm_assist.bots.learned.features import CueByValue, features_of
+from gm_assist.bots.learned.features import FeatureLabelCache, features_of
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.commands.seat_actions import REDEAL
-from gm_assist.engine.model.records import HistoryEntry
+from gm_assist.engine.model.records import UndoHistoryEntry
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.rulebook import Rulebook, builtin_action_name
 from gm_assist.engine.run.game import Game
@@ -17,7 +17,7 @@ from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.scenario.field_store import Args, FieldStore, Seat
 
 
-class _PublicActionShape(NamedTuple):
+class _ActorAndTargetArgumentNames(NamedTuple):
     """The names of the arguments of a public action that say who took it, against whom, and in
     what manner.
     """
@@ -29,7 +29,7 @@ class _PublicActionShape(NamedTuple):
     """True for a ballot, which everyone is shown only as its phase ends."""
 
 
-def _shape_of(book: Rulebook, action: Action) -> _PublicActionShape | None:
+def _shape_of(book: Rulebook, action: Action) -> _ActorAndTargetArgumentNames | None:
     """Return an action's shape, or None if the action could be hidden from anyone or is only for
     setting up.
     """
@@ -44,21 +44,23 @@ def _shape_of(book: Rulebook, action: Action) -> _PublicActionShape | None:
     players = [name for name, kind in types.items() if kind.name == "player"]
     doer = ACTOR if ACTOR in players else players[-1] if len(players) > 1 else None
     manner = tuple(name for name, kind in types.items() if kind.members)
-    return _PublicActionShape(doer, tuple(name for name in players if name != doer), manner, bool(ballot))
+    return _ActorAndTargetArgumentNames(
+        doer, tuple(name for name in players if name != doer), manner, bool(ballot)
+    )
 
 
 @lru_cache(maxsize=8)
-def _shapes(book: Rulebook) -> dict[str, _PublicActionShape]:
+def _shapes(book: Rulebook) -> dict[str, _ActorAndTargetArgumentNames]:
     shapes = ((name, _shape_of(book, book.actions[name])) for name in book.scenario.actions)
     return {name: shape for name, shape in shapes if shape and (shape.doer or shape.targets)}
 
 
 @lru_cache(maxsize=1024)
-def _did(deed: str) -> CueByValue:
-    return CueByValue(f"did {deed} to")
+def _did(deed: str) -> FeatureLabelCache:
+    return FeatureLabelCache(f"did {deed} to")
 
 
-class PublicHistory:
+class PublicActionHistory:
     """A record of the public actions in one game's present deal: what each player did, and what was
     done to them.
     """
@@ -71,7 +73,7 @@ class PublicHistory:
         }
         self._correcting, role = builtin_action_name("correct", book.scenario), features_of(book).role
         self._role = role and role.name
-        self.did = defaultdict[Seat, list[tuple[CueByValue, Seat | None]]](list)
+        self.did = defaultdict[Seat, list[tuple[FeatureLabelCache, Seat | None]]](list)
         """For each player, their actions in order: each action's family of cues, and the player it
         was aimed at.
         """
@@ -79,7 +81,7 @@ class PublicHistory:
         """For each player, the cues for the actions that were aimed at them, as an ordered set."""
         self._sealed: dict[tuple[str, Seat], Args] = {}
         self._moves_read = 0
-        self._last_step: tuple[int, HistoryEntry] | None = None
+        self._last_step: tuple[int, UndoHistoryEntry] | None = None
         """The last step that has been read, with its place in the game's history. It shows up an undo."""
 
     def _forget(self) -> None:
@@ -113,7 +115,7 @@ class PublicHistory:
         self._moves_read = len(moves)
 
     def name_of(self, action: str, args: Args) -> str:
-        """Return an action's name followed by each member of a set that it names, as in "guess outcast"."""
+        """Return an action's name followed by each member of a set that it names, as in "guess spy"."""
         for name in shape.manner if (shape := self._shapes.get(action)) else ():
             action += f" {args.get(name)}"
         return action

@@ -23,7 +23,7 @@ from gm_assist.engine.model.state import with_values
 from gm_assist.engine.model.viewers import REFEREE
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.rules.scoring import PhaseScoring
-from gm_assist.engine.run.playout import Playout
+from gm_assist.engine.run.playout import FastPlayoutGame
 from gm_assist.mechanics.cards.faces import DeckCardEffects
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.miniatures.store import PLAY_MODE
@@ -33,7 +33,7 @@ _WeightKey: TypeAlias = tuple[str, str, str]
 """The place of one number among the weights: a role, a heading and a cue."""
 
 
-class ScoringSurvey:
+class SelfPlayVpAverager:
     """Watches games of self-play, and averages the VP that each kind of order, card and count has paid."""
 
     def __init__(self, book: Rulebook) -> None:
@@ -48,7 +48,7 @@ class ScoringSurvey:
             if mean := round(total / self._counts[key], 2):
                 yield key, mean
 
-    def follow(self, game: Playout) -> None:
+    def follow(self, game: FastPlayoutGame) -> None:
         """Watch a game from now on, and take note of each card, each successful order and each scoring."""
         if not (self._book.schedule.is_scored and (self._faces or PLAY_MODE.of(game.state.things[GAME]))):
             return

@@ -10,7 +10,7 @@ from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.mechanics.cards.deck import how_many
 from gm_assist.mechanics.cards.faces import DeckCardEffects
 from gm_assist.mechanics.cards.trading import cards_on_offer
-from gm_assist.mechanics.miniatures.rules import Measure, MiniatureRules
+from gm_assist.mechanics.miniatures.rules import CompiledFactMeasurement, MiniatureRules
 from gm_assist.mechanics.miniatures.store import PLAY_MODE
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, Seat
 
@@ -52,7 +52,7 @@ def card_subject(book: Rulebook, face: str) -> str:
     return f"card {face_numbers(book)[face]}"
 
 
-def amount_per_miniature(measures: Sequence[Measure]) -> int:
+def amount_per_miniature(measures: Sequence[CompiledFactMeasurement]) -> int:
     """Return about what one miniature adds to a measured fact, or 0 if the fact does not count
     miniatures so.
     """
@@ -115,7 +115,7 @@ class VpEstimates:
         ]
 
 
-class CardValues:
+class CardVpEstimates:
     """What cards and trades are worth in VP to one player, by the face that each card would show
     in their hand.
     """

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from gm_assist.engine.rules.action import Command
 from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, Point
-from gm_assist.mechanics.battlefield.ground import Ground, Zone
+from gm_assist.mechanics.battlefield.ground import BattlefieldGround, Zone
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.miniatures.store import STANDING, ZONES
 from gm_assist.scenario.field_store import FieldStore, Seat
@@ -39,7 +39,9 @@ def redeployment(table: MiniatureRules, things: FieldStore, seat: Seat) -> list[
 
 
 @lru_cache(maxsize=64)
-def _places_nearest_first(ground: Ground, zone: Zone, objective: BattlefieldArea) -> Sequence[Point]:
+def _places_nearest_first(
+    ground: BattlefieldGround, zone: Zone, objective: BattlefieldArea
+) -> Sequence[Point]:
     """Return a grid of legal places in a deployment zone, the nearest to an objective first."""
     (_, west, north, width, depth), limits = zone
     grid = ((x, y) for x in _evenly_spaced(west, width) for y in _evenly_spaced(north, depth))

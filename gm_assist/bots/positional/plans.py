@@ -7,12 +7,12 @@ from math import inf
 from operator import itemgetter
 from typing import NamedTuple
 
-from gm_assist.autoplay.choices import OrderPrompt
+from gm_assist.autoplay.choices import MiniatureOrderRequest
 from gm_assist.autoplay.legal_moves import RandomSource
 from gm_assist.autoplay.orders import LegalOrderFinder, MiniatureOrder, walk_to
 from gm_assist.bots.positional.position_scorer import ObjectiveOrder, PositionScorer, WantedArea
 from gm_assist.bots.positional.scoring_areas import EDGE_ROOM, area_of_order
-from gm_assist.bots.positional.turn_values import OBJECTIVE_WORTH, TurnValues
+from gm_assist.bots.positional.turn_values import OBJECTIVE_WORTH, TurnVpEstimates
 from gm_assist.bots.targets import best_enemies, nearest_objectives, pick_attack
 from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.miniatures.activation import action_points_to_walk, activation_allowance
@@ -46,7 +46,7 @@ class ActivationPlan(NamedTuple):
     worth: float
 
 
-def next_to_activate(things: FieldStore, values: TurnValues, random: RandomSource) -> PieceId:
+def next_to_activate(things: FieldStore, values: TurnVpEstimates, random: RandomSource) -> PieceId:
     """Pick a miniature to activate: first one that must get away, then one in a race, then one that can
     attack.
 
@@ -76,7 +76,7 @@ class ActivationPlanner:
     """
 
     def __init__(
-        self, things: FieldStore, values: TurnValues, prompt: OrderPrompt, miniature: PieceId
+        self, things: FieldStore, values: TurnVpEstimates, prompt: MiniatureOrderRequest, miniature: PieceId
     ) -> None:
         figure, self._profile = things[miniature], values.profiles[miniature]
         self._things, self._values, self._prompt, self._miniature = things, values, prompt, miniature

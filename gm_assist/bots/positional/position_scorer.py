@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.bots.positional.scoring_areas import ScoringArea
-from gm_assist.bots.positional.turn_values import TurnValues
+from gm_assist.bots.positional.turn_values import TurnVpEstimates
 from gm_assist.bots.targets import EnemyTarget
 from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.miniatures.store import READY, STANDING
@@ -75,7 +75,7 @@ class PositionScorer:
     def __init__(
         self,
         things: FieldStore,
-        values: TurnValues,
+        values: TurnVpEstimates,
         miniature: PieceId,
         areas: Sequence[WantedArea],
         objectives: Sequence[ObjectiveOrder],
@@ -165,7 +165,7 @@ class PositionScorer:
 
 
 def _threats_to(
-    things: FieldStore, values: TurnValues, miniature: PieceId, inches_left: float
+    things: FieldStore, values: TurnVpEstimates, miniature: PieceId, inches_left: float
 ) -> list[_EnemyThreat]:
     """List the enemies that could harm a miniature anywhere that it can walk to, and its side's
     drift paths.

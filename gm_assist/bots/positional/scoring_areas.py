@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, Point
-from gm_assist.mechanics.battlefield.ground import Ground
+from gm_assist.mechanics.battlefield.ground import BattlefieldGround
 from gm_assist.mechanics.miniatures.measuring import markers_of
-from gm_assist.mechanics.miniatures.rules import Measure, MiniatureRules
+from gm_assist.mechanics.miniatures.rules import CompiledFactMeasurement, MiniatureRules
 from gm_assist.mechanics.miniatures.store import position
 from gm_assist.scenario.field_store import FieldStore, Seat
 
@@ -23,7 +23,7 @@ class ScoringArea:
 
     def __init__(
         self,
-        ground: Ground,
+        ground: BattlefieldGround,
         area: BattlefieldArea,
         within: float = 0,
         away_from: Sequence[tuple[BattlefieldArea, float]] = (),
@@ -83,7 +83,7 @@ class ScoringArea:
 
 
 def area_of_measure(
-    table: MiniatureRules, things: FieldStore, measure: Measure, seat: Seat
+    table: MiniatureRules, things: FieldStore, measure: CompiledFactMeasurement, seat: Seat
 ) -> ScoringArea | None:
     """Return where a measure counts miniatures for a player's fact, or None if it counts them anywhere."""
     me, spec, ground = {"me": seat}, measure.spec, table.ground(things)

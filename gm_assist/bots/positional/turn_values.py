@@ -8,16 +8,16 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
-from gm_assist.autoplay.choices import BotSituation, OrderPrompt
+from gm_assist.autoplay.choices import BotDecisionContext, MiniatureOrderRequest
 from gm_assist.autoplay.order_results import kill_commands
 from gm_assist.autoplay.orders import LegalOrderFinder
 from gm_assist.autoplay.phase_moves import orders_of
 from gm_assist.bots.learned.vp_estimates import VpEstimates, amount_per_miniature, order_subject
 from gm_assist.bots.positional.scoring_areas import ScoringArea, area_of_measure, area_of_order
-from gm_assist.engine.run.playout import Playout
+from gm_assist.engine.run.playout import FastPlayoutGame
 from gm_assist.errors import CommandRefused
 from gm_assist.mechanics.battlefield.geometry import Point
-from gm_assist.mechanics.miniatures.schema import MeasureSpec
+from gm_assist.mechanics.miniatures.schema import FactMeasurementSpec
 from gm_assist.mechanics.miniatures.store import STANDING, markers_lettered
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import GAME, FieldStore, GameObjectFields, PieceId, Seat
@@ -120,13 +120,15 @@ class ValuedScoringArea(NamedTuple):
         return self.gains[inside] if inside < len(self.gains) else 0
 
 
-class TurnValues:
+class TurnVpEstimates:
     """What scoring areas, objectives and miniatures' lives are worth in VP to one player during one turn.
 
     It reads only what is public, and the player's own secrets.
     """
 
-    def __init__(self, situation: BotSituation, prompt: OrderPrompt, estimates: VpEstimates) -> None:
+    def __init__(
+        self, situation: BotDecisionContext, prompt: MiniatureOrderRequest, estimates: VpEstimates
+    ) -> None:
         game, things, finders, sides = (
             situation.game,
             situation.game.state.things,
@@ -156,7 +158,7 @@ class TurnValues:
             }
         self.profiles: dict[PieceId, CombatProfile] = profiles
         self.areas: dict[Seat, list[ValuedScoringArea]] = {side: [] for side in sides}
-        self._head_counts: dict[Seat, list[tuple[MeasureSpec, float]]] = {side: [] for side in sides}
+        self._head_counts: dict[Seat, list[tuple[FactMeasurementSpec, float]]] = {side: [] for side in sides}
         """By side, the measures that count its miniatures wherever they are, with the worth of
         each one counted.
         """
@@ -243,7 +245,7 @@ class TurnValues:
             self.attack and (force := STANDING.of(things[self.seat]))
         ):
             return 0
-        trial = Playout(game, 0)
+        trial = FastPlayoutGame(game, 0)
         with suppress(CommandRefused):
             if attack := self.attack.order_against(things, force[0], enemy):
                 trial.play(*kill_commands(things, attack))

@@ -9,8 +9,8 @@ from contextlib import suppress
 from typing import Literal, TypeVar
 
 from gm_assist.engine.arguments.words import QUOTES, SEPARATORS
-from gm_assist.errors import AmbiguousInput, InvalidInput, UnknownWord
-from gm_assist.scenario.codegen import CandidateFilter
+from gm_assist.errors import AmbiguousInput, InvalidInput, UnknownWordError
+from gm_assist.scenario.codegen import FilteredListEvaluator
 from gm_assist.scenario.field_store import (
     GAME,
     Evaluator,
@@ -71,7 +71,7 @@ class ArgumentType:
         return None
 
 
-class SetMemberArgumentType(ArgumentType):
+class EnumMemberArgumentType(ArgumentType):
     """An argument type for a member of one of the scenario's sets, typed as its key or its name."""
 
     style = "pick"
@@ -80,7 +80,7 @@ class SetMemberArgumentType(ArgumentType):
         self, noun: str, labels: dict[str, str], in_play: dict[str, Evaluator] | None = None
     ) -> None:
         self.noun, self.labels, self.in_play = noun, labels, in_play or {}
-        self._listed = CandidateFilter((key, self.in_play.get(key, always)) for key in labels)
+        self._listed = FilteredListEvaluator((key, self.in_play.get(key, always)) for key in labels)
 
     def parse(self, text: str, things: FieldStore) -> str:
         for form in (fold, unaccented):
@@ -88,7 +88,9 @@ class SetMemberArgumentType(ArgumentType):
             found = found or [key for key, label in self.labels.items() if form(label) == form(text)]
             if len(found) == 1 or (found and form is fold):
                 return found[0]
-        raise UnknownWord(f"There is no {self.noun} {quoted(text)}{suggestion(text, self.options(things))}")
+        raise UnknownWordError(
+            f"There is no {self.noun} {quoted(text)}{suggestion(text, self.options(things))}"
+        )
 
     def label(self, value: str, things: FieldStore) -> str:
         return self.labels[value]
@@ -173,7 +175,7 @@ class OptionalArgumentType(ArgumentType):
     """An argument type that wraps another type and adds a word, such as "nobody", that stands for None."""
 
     def __init__(self, kind: ArgumentType, word: str, label: str) -> None:
-        while isinstance(kind, SetMemberArgumentType) and word in map(
+        while isinstance(kind, EnumMemberArgumentType) and word in map(
             fold, kind.labels
         ):  # the file's own member wins
             word = f"-{word}"
@@ -251,7 +253,7 @@ class PlayerArgumentType(ArgumentType):
             names = listing((things[seat]["name"] for seat in found), "or")
             raise AmbiguousInput(f"{quoted(text)} could be {names}.")
         names = listing(things[seat]["name"] for seat in seats)
-        raise UnknownWord(
+        raise UnknownWordError(
             f"{quoted(text)} is not a player. The players are {names}, in seats 1 to {len(seats)}."
         )
 

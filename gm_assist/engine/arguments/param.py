@@ -18,7 +18,7 @@ from gm_assist.engine.arguments.kinds import (
 from gm_assist.engine.arguments.questions import (
     BY_THE_APP,
     BY_THE_APP_CHOICE,
-    AnswerChoice,
+    FormAnswerOption,
     FormQuestion,
     Interview,
 )
@@ -27,7 +27,7 @@ from gm_assist.engine.model.dice import RandomStream
 from gm_assist.engine.model.private_fields import CHANCE_BY
 from gm_assist.engine.model.wording import PhraseFormatter
 from gm_assist.errors import IllegalCommand, InvalidInput
-from gm_assist.scenario.codegen import AnyCondition, ConstantEvaluator, PythonFunctionWriter, PythonSnippet
+from gm_assist.scenario.codegen import ConstantEvaluator, OrCondition, PythonFunctionWriter, PythonSnippet
 from gm_assist.scenario.field_store import (
     GAME,
     Args,
@@ -50,7 +50,7 @@ _MOST_GROUPS = 60
 """The most combinations of each size that are tried for an argument that takes several values."""
 
 
-class ParamContext(NamedTuple):
+class ArgumentPromptContext(NamedTuple):
     """What a parameter needs to ask for or draw its value: the game, the earlier arguments and a check."""
 
     things: FieldStore
@@ -60,7 +60,7 @@ class ParamContext(NamedTuple):
     forced: bool
     wording: PhraseFormatter
 
-    def allowing_anything(self) -> "ParamContext":
+    def allowing_anything(self) -> "ArgumentPromptContext":
         """Return a copy that refuses no value, for asking about a part that cannot be judged by itself."""
         return self._replace(allows=lambda value: True, refusal=lambda value: None)
 
@@ -120,7 +120,7 @@ class ActionParam(ABC):
         """
 
     @abstractmethod
-    def interview(self, at: ParamContext) -> Interview:
+    def interview(self, at: ArgumentPromptContext) -> Interview:
         """Yield the questions that a form asks for this argument, and return the value that was chosen."""
 
     @abstractmethod
@@ -168,16 +168,20 @@ class ActionParam(ABC):
         """
         return ""
 
-    def draw(self, at: ParamContext, dice: RandomStream) -> FieldValue:
+    def draw(self, at: ArgumentPromptContext, dice: RandomStream) -> FieldValue:
         """Choose a value for the argument at random, among those that the rules allow."""
         return self._pick_allowed(self.options(at.things, at.args), at, dice)
 
-    def _pick_allowed(self, values: Sequence[FieldValue], at: ParamContext, dice: RandomStream) -> FieldValue:
+    def _pick_allowed(
+        self, values: Sequence[FieldValue], at: ArgumentPromptContext, dice: RandomStream
+    ) -> FieldValue:
         if allowed := [value for value in values if at.allows(value)]:
             return dice.pick(allowed)
         raise IllegalCommand(f"There is no {self.name} to choose from.")
 
-    def resample(self, old: FieldValue, unknown: Places, at: ParamContext, dice: RandomStream) -> FieldValue:
+    def resample(
+        self, old: FieldValue, unknown: Places, at: ArgumentPromptContext, dice: RandomStream
+    ) -> FieldValue:
         """Choose a replacement for a secret value, when imagining a game that looks the same to one viewer.
 
         `unknown` holds the fields that the old value was written to and that the viewer has never seen.
@@ -282,13 +286,15 @@ class SingleValueParam(ActionParam):
         if compiled and isinstance(self.kind, OptionalArgumentType):  # its code allows for None
             return compiled
         fits = compiled or PythonSnippet(f"not {{}}({value}, T)", ConstantEvaluator(self.kind.fault))
-        return AnyCondition([PythonSnippet(f"{value} is None"), fits]) if self.optional else fits
+        return OrCondition([PythonSnippet(f"{value} is None"), fits]) if self.optional else fits
 
     def _inline_code(self, code_of: Callable[[ArgumentType], str | None]) -> Evaluator | None:
         code = code_of(self.kind)
         return PythonSnippet(code) if code else None
 
-    def resample(self, old: FieldValue, unknown: Places, at: ParamContext, dice: RandomStream) -> FieldValue:
+    def resample(
+        self, old: FieldValue, unknown: Places, at: ArgumentPromptContext, dice: RandomStream
+    ) -> FieldValue:
         """Choose a random replacement for a secret value. Text and numbers that cannot be listed
         are made up.
         """
@@ -300,7 +306,7 @@ class SingleValueParam(ActionParam):
         possible = (value for value in self.kind.options(things) if not self.kind.fault(value, things))
         return [spell_word(self.kind.word(value, things)) for value in possible]
 
-    def interview(self, at: ParamContext) -> Interview:
+    def interview(self, at: ArgumentPromptContext) -> Interview:
         if self.ask_if and not self.ask_if(at.things, at.args):
             return self.absent(at.things, at.args)
         if self.kind.style == "pick":
@@ -316,13 +322,13 @@ class SingleValueParam(ActionParam):
             return self.absent(at.things, at.args)
         raise InvalidInput("Type an answer first.")
 
-    def choice(self, value: FieldValue, tried_as: FieldValue, at: ParamContext) -> AnswerChoice:
+    def choice(self, value: FieldValue, tried_as: FieldValue, at: ArgumentPromptContext) -> FormAnswerOption:
         """Make a form's entry for one value. It is marked as closed if the command would refuse
         `tried_as`.
         """
         refusal = at.refusal(tried_as)
         kind = self.kind.kind if isinstance(self.kind, OptionalArgumentType) else self.kind
-        return AnswerChoice(
+        return FormAnswerOption(
             value,
             self.kind_for(at.args).label(value, at.things),
             str(refusal) if refusal else None,
@@ -401,7 +407,9 @@ class ListParam(ActionParam):
             offer and (lambda things, args: all(offer(things, {**args, name: item}) for item in args[name])),
         )
 
-    def resample(self, old: FieldValue, unknown: Places, at: ParamContext, dice: RandomStream) -> FieldValue:
+    def resample(
+        self, old: FieldValue, unknown: Places, at: ArgumentPromptContext, dice: RandomStream
+    ) -> FieldValue:
         """Choose a random replacement for a secret list. Its length is chosen afresh too, since that is
         secret.
         """
@@ -411,7 +419,7 @@ class ListParam(ActionParam):
     def hints(self, things: FieldStore, key: str | None) -> list[str]:
         return self.each.hints(things, key)
 
-    def interview(self, at: ParamContext) -> Interview:
+    def interview(self, at: ArgumentPromptContext) -> Interview:
         choices = tuple(
             self.each.choice(value, (value,), at) for value in self.each.options(at.things, at.args)
         )
@@ -456,14 +464,14 @@ class DiceRollParam(ActionParam):
         wrong = next((roll for roll in rolls if self._die.fault(roll, things)), None)
         return None if wrong is None else f"A die shows 1 to {self._die.most}, not {wrong}."
 
-    def draw(self, at: ParamContext, dice: RandomStream) -> FieldValue:
+    def draw(self, at: ArgumentPromptContext, dice: RandomStream) -> FieldValue:
         rolls = tuple(dice.picks(range(1, self._die.most + 1), self._number_of_dice(at.things, at.args)))
         return rolls if self.many else rolls[0]
 
     def hints(self, things: FieldStore, key: str | None) -> list[str]:
         return []
 
-    def interview(self, at: ParamContext) -> Interview:
+    def interview(self, at: ArgumentPromptContext) -> Interview:
         dice = _count_of_dice(self._number_of_dice(at.things, at.args))
         prompt = f"Roll {dice} and type them. With nothing, the app rolls."
         text = (yield FormQuestion(prompt, "number", optional=True)).replace(",", " ")

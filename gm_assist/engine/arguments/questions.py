@@ -10,7 +10,7 @@ BY_THE_APP = "~by the app"
 """The answer that asks the app to draw a random result, in place of a real card or die."""
 
 
-class AnswerChoice(NamedTuple):
+class FormAnswerOption(NamedTuple):
     """One of the answers that a form's question lists."""
 
     value: FieldValue
@@ -32,7 +32,7 @@ class FormQuestion:
 
     prompt: str
     style: Literal["pick", "several", "text", "number"] = "pick"
-    choices: tuple[AnswerChoice, ...] = ()
+    choices: tuple[FormAnswerOption, ...] = ()
     repeats: bool = False
     optional: bool = False
     likely: FieldValue = None
@@ -44,4 +44,4 @@ class FormQuestion:
 Interview: TypeAlias = Generator[FormQuestion, FieldValue, FieldValue]
 """A generator that yields a form's questions, is sent each answer, and returns the resulting value."""
 
-BY_THE_APP_CHOICE = AnswerChoice(BY_THE_APP, "Leave it to the app")
+BY_THE_APP_CHOICE = FormAnswerOption(BY_THE_APP, "Leave it to the app")

@@ -10,7 +10,7 @@ from gm_assist.engine.arguments.words import CommandWord
 from gm_assist.errors import CommandRefused, InvalidInput
 from gm_assist.scenario.expressions.types import ValueType
 from gm_assist.scenario.field_store import Args, FieldStore
-from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.problems import ScenarioCompileError
 from gm_assist.text import fold, quoted
 
 _SLOT = re.compile(
@@ -21,7 +21,7 @@ _PROBE, _FILLER = CommandWord("\0"), CommandWord("\1")
 
 
 @dataclass(frozen=True, slots=True)
-class ArgumentSlot:
+class CommandArgumentPosition:
     """The position and form of one argument in a typed command."""
 
     name: str
@@ -33,24 +33,26 @@ class ArgumentSlot:
     """The key with which the argument is typed as `key=VALUE`, anywhere in the command."""
 
 
-def read_usage(text: str) -> tuple[ArgumentSlot, ...]:
+def read_usage(text: str) -> tuple[CommandArgumentPosition, ...]:
     """Parse a usage line, such as `VICTIMS... [by KILLER]`, into a slot for each argument."""
     slots, rest = [], text.strip()
     while rest:
         if not (found := _SLOT.match(rest)):
-            raise ScenarioMistake(
+            raise ScenarioCompileError(
                 f"cannot read {quoted(rest)}; write NAME, NAME..., [NAME], [by NAME] or [key=NAME]"
             )
         after, key = (None, found["lead"]) if found["join"] == "=" else (found["lead"], None)
         slots.append(
-            ArgumentSlot(found["name"].lower(), bool(found["dots"]), bool(found["open"]), after, key)
+            CommandArgumentPosition(
+                found["name"].lower(), bool(found["dots"]), bool(found["open"]), after, key
+            )
         )
         rest = rest[found.end() :]
     return tuple(slots)
 
 
 def assign_words(
-    slots: Sequence[ArgumentSlot], words: Sequence[CommandWord]
+    slots: Sequence[CommandArgumentPosition], words: Sequence[CommandWord]
 ) -> tuple[dict[str, list[CommandWord]], list[CommandWord]]:
     """Share a command's words among its slots. Return each slot's words by name, and any left over."""
     shares: dict[str, list[CommandWord]] = {}
@@ -75,7 +77,7 @@ def assign_words(
     return shares, rest
 
 
-def join_words(slots: Sequence[ArgumentSlot], spelled: Mapping[str, list[str]]) -> list[str]:
+def join_words(slots: Sequence[CommandArgumentPosition], spelled: Mapping[str, list[str]]) -> list[str]:
     """Put the words of each argument in the order of the slots, with their keywords and keys."""
     words = []
     for slot in slots:
@@ -95,7 +97,7 @@ class CommandSyntax:
     """The parameters of an action, and the place of each in a typed command."""
 
     params: tuple[ActionParam, ...] = ()
-    slots: tuple[ArgumentSlot, ...] = ()
+    slots: tuple[CommandArgumentPosition, ...] = ()
     usage: str = ""
     """The action's arguments as help shows them, such as `VICTIM [by KILLER]`."""
     form: str = ""
@@ -109,7 +111,7 @@ class CommandSyntax:
         """Build a syntax from parameters and a usage line that names each of them in capitals."""
         return cls(params, read_usage(usage), shown_as or usage)
 
-    def with_param(self, param: ActionParam, slot: ArgumentSlot, usage: str) -> "CommandSyntax":
+    def with_param(self, param: ActionParam, slot: CommandArgumentPosition, usage: str) -> "CommandSyntax":
         return replace(self, params=(*self.params, param), slots=(*self.slots, slot), usage=usage)
 
     def parse(self, name: str, words: Sequence[CommandWord], things: FieldStore, args: Args) -> Args:

@@ -6,13 +6,13 @@ from functools import partial
 from gm_assist.engine.arguments.kinds import (
     ANY_PLAYER,
     ArgumentType,
+    EnumMemberArgumentType,
     NumberArgumentType,
     PlayerNameArgumentType,
-    SetMemberArgumentType,
     name_fault,
 )
-from gm_assist.engine.arguments.param import ACTOR, ParamContext, SingleValueParam
-from gm_assist.engine.arguments.questions import AnswerChoice
+from gm_assist.engine.arguments.param import ACTOR, ArgumentPromptContext, SingleValueParam
+from gm_assist.engine.arguments.questions import FormAnswerOption
 from gm_assist.engine.arguments.syntax import CommandSyntax
 from gm_assist.engine.commands.correct_action import correct_action
 from gm_assist.engine.commands.ledger_corrections import correction_actions
@@ -20,7 +20,7 @@ from gm_assist.engine.commands.seat_actions import seat_actions
 from gm_assist.engine.compile.rulebook import BuiltInCommands
 from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.private_fields import ALL_SHOWN, LAST_TURN, PINS_CLEARED, REFEREED
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.model.viewers import REFEREE, Viewer
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.action import Action, ActionPresentation, ActionSecrecy, must, unless
@@ -62,7 +62,7 @@ BUILT_INS = BuiltInCommands(built_in_actions, META_COMMANDS)
 def _always_available(book: Rulebook) -> list[Action]:
     """Return the everyday built-in actions: `next`, `done`, `set`, `vp`, `note` and `rename`."""
     every_phase, playing = book.vocabulary.phases_named(None), book.vocabulary.phases_named(["any"])
-    phases = SetMemberArgumentType(
+    phases = EnumMemberArgumentType(
         "phase", {phase: phase for phase in book.field_rules.fields["game"]["phase"].type.members}
     )
     player, facts = SingleValueParam("player", ANY_PLAYER, "Who?"), book.facts.recordable
@@ -239,15 +239,15 @@ def _unlisted(help_text: str) -> ActionPresentation:
     return ActionPresentation(help_text, offered=never)
 
 
-def _end_activation(tx: Transaction, args: Args) -> None:
+def _end_activation(tx: GameTransaction, args: Args) -> None:
     pass_play(tx)
 
 
-def _give_or_take_vp(tx: Transaction, args: Args) -> None:
+def _give_or_take_vp(tx: GameTransaction, args: Args) -> None:
     tx.score(args["player"], args["points"], plain_phrase(args["reason"] or "correction"))
 
 
-def _add_note(tx: Transaction, args: Args) -> None:
+def _add_note(tx: GameTransaction, args: Args) -> None:
     tx.say("Note: {text}", args["text"])
 
 
@@ -256,33 +256,33 @@ def _fault_in_new_name(things: FieldStore, args: Args) -> str | None:
     return name_fault(args["new"], others)
 
 
-def _rename(tx: Transaction, args: Args) -> None:
+def _rename(tx: GameTransaction, args: Args) -> None:
     tx.say("{text} is now called {text}.", tx.things[args["player"]]["name"], args["new"])
     tx.set(args["player"], "name", args["new"])
 
 
-def _jump(book: Rulebook, tx: Transaction, args: Args) -> None:
+def _jump(book: Rulebook, tx: GameTransaction, args: Args) -> None:
     tx.say("The game is taken up at turn {number}.", args["turn"])
     begin_turn(tx, args["turn"])
     enter_next_phase(book, tx, "turn", 0)
 
 
-def _finish(book: Rulebook, tx: Transaction, args: Args) -> None:
+def _finish(book: Rulebook, tx: GameTransaction, args: Args) -> None:
     end_the_turns(book, tx, "closing", plain_phrase("The game was called"))
 
 
-def _last_turn(tx: Transaction, args: Args) -> None:
+def _last_turn(tx: GameTransaction, args: Args) -> None:
     tx.put(GAME, LAST_TURN, tx.things[GAME]["turn"])
     tx.say("Time is called: turn {number} is the last.", tx.things[GAME]["turn"])
 
 
-def _reveal(tx: Transaction, args: Args) -> None:
+def _reveal(tx: GameTransaction, args: Args) -> None:
     tx.put(GAME, ALL_SHOWN, True)
     tx.say("Every secret is shown.", kind=LogLineKind.ROUTINE)
     tx.discloses = True
 
 
-class ViewerArgumentType(ArgumentType):
+class PlayerOrRefereeArgumentType(ArgumentType):
     """An argument type for a player, or for the referee in a game that has one."""
 
     style = "pick"
@@ -303,10 +303,10 @@ class ViewerArgumentType(ArgumentType):
         return "This game has no referee." if value == REFEREE else "There is no such player."
 
 
-class ViewerParam(SingleValueParam):
+class PlayerOrRefereeParam(SingleValueParam):
     """A parameter that takes a player or the referee, and gives each their usual shortcut key in a form."""
 
-    def choice(self, value: FieldValue, tried_as: FieldValue, at: ParamContext) -> AnswerChoice:
+    def choice(self, value: FieldValue, tried_as: FieldValue, at: ArgumentPromptContext) -> FormAnswerOption:
         choice = super().choice(value, tried_as, at)
         return (
             choice._replace(label="The referee", key="r") if value == REFEREE else choice._replace(seat=value)
@@ -325,7 +325,7 @@ def _privacy_actions(book: Rulebook) -> list[Action]:
             "",
             CommandSyntax.from_usage(
                 "ME TEXT...",
-                ViewerParam(ACTOR, ViewerArgumentType(), "For whom?"),
+                PlayerOrRefereeParam(ACTOR, PlayerOrRefereeArgumentType(), "For whom?"),
                 SingleValueParam("text", ArgumentType(), "Note", many=True),
                 shown_as="NAME|referee TEXT...",
             ),
@@ -343,7 +343,9 @@ def _privacy_actions(book: Rulebook) -> list[Action]:
             every_phase,
             "",
             CommandSyntax.from_usage(
-                "WHO", ViewerParam("who", ViewerArgumentType(), "Whose?"), shown_as="NAME|referee"
+                "WHO",
+                PlayerOrRefereeParam("who", PlayerOrRefereeArgumentType(), "Whose?"),
+                shown_as="NAME|referee",
             ),
             presentation=ActionPresentation(
                 "By the referee, or else by the other players' agreement. The log says so.", offered=never
@@ -352,14 +354,14 @@ def _privacy_actions(book: Rulebook) -> list[Action]:
     ]
 
 
-def _memo(tx: Transaction, args: Args) -> None:
+def _memo(tx: GameTransaction, args: Args) -> None:
     if args[ACTOR] == REFEREE:
         tx.say("Referee's private note: {text}", args["text"], audience=(REFEREE,))
     else:
         tx.say("{player}'s private note: {text}", args[ACTOR], args["text"], audience=(args[ACTOR], REFEREE))
 
 
-def _clear_pin(tx: Transaction, args: Args) -> None:
+def _clear_pin(tx: GameTransaction, args: Args) -> None:
     who, of_game = args["who"], tx.things[GAME]
     tx.put(GAME, PINS_CLEARED, (*PINS_CLEARED.of(of_game), int(who)))
     if who == REFEREE:

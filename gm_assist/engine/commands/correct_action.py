@@ -12,15 +12,15 @@ from gm_assist.engine.arguments.kinds import (
     PieceArgumentType,
     YesNoArgumentType,
 )
-from gm_assist.engine.arguments.param import ActionParam, ParamContext, Places, SingleValueParam
-from gm_assist.engine.arguments.questions import AnswerChoice, FormQuestion, Interview
+from gm_assist.engine.arguments.param import ActionParam, ArgumentPromptContext, Places, SingleValueParam
+from gm_assist.engine.arguments.questions import FormAnswerOption, FormQuestion, Interview
 from gm_assist.engine.arguments.syntax import CommandSyntax
 from gm_assist.engine.arguments.words import CommandWord, spell_word
 from gm_assist.engine.compile.fields import value_kind
 from gm_assist.engine.model.dice import RandomStream
 from gm_assist.engine.model.private_fields import GONE, REFEREED
 from gm_assist.engine.model.state import kind_of_thing, with_values
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.model.viewers import TABLE, may_see
 from gm_assist.engine.rules.action import Action, ActionPresentation, unless
 from gm_assist.engine.rules.registry import CorrectableField
@@ -101,7 +101,7 @@ def _name_phrase(things: FieldStore, thing: ThingId) -> Phrase:
     return "{text}", (things[thing]["name"],)
 
 
-def _correct_field(field: CompiledField, tx: Transaction, thing: ThingId, value: FieldValue) -> None:
+def _correct_field(field: CompiledField, tx: GameTransaction, thing: ThingId, value: FieldValue) -> None:
     things, whose = tx.things, _name_phrase(tx.things, thing)
     public = field.seen == "all" or may_see(things, TABLE, thing, field)
     store_within_limits(tx, thing, field, value)
@@ -119,7 +119,7 @@ def _correct_field(field: CompiledField, tx: Transaction, thing: ThingId, value:
     return None
 
 
-def _correct_out(tx: Transaction, thing: ThingId, out: FieldValue) -> None:
+def _correct_out(tx: GameTransaction, thing: ThingId, out: FieldValue) -> None:
     if thing not in tx.things[GAME]["players"]:
         tx.set(thing, "out", out)
     elif out:
@@ -135,7 +135,7 @@ def _correct_out(tx: Transaction, thing: ThingId, out: FieldValue) -> None:
     )
 
 
-class CorrectionsParam(ActionParam):
+class FieldCorrectionsParam(ActionParam):
     """The parameter of `correct`: one or more things, each followed by `FIELD=VALUE` for what is wrong."""
 
     name = "changes"
@@ -265,10 +265,10 @@ class CorrectionsParam(ActionParam):
             SingleValueParam(key, entries[fold(key)].kind).hints(things, None) if fold(key) in entries else []
         )
 
-    def interview(self, at: ParamContext) -> Interview:
+    def interview(self, at: ArgumentPromptContext) -> Interview:
         things, players = at.things, at.things[GAME]["players"]
         choices = (
-            AnswerChoice(
+            FormAnswerOption(
                 thing,
                 "The game" if thing == GAME else self._typed_name(thing, things),
                 seat=Seat(thing) if thing in players else None,
@@ -277,7 +277,7 @@ class CorrectionsParam(ActionParam):
         )
         thing = yield FormQuestion("What is it about?", "pick", tuple(choices))
         choices = (
-            AnswerChoice(
+            FormAnswerOption(
                 correctable.name,
                 f"{correctable.label}: {correctable.current(things, thing)}"
                 if correctable.current
@@ -303,10 +303,10 @@ class CorrectionsParam(ActionParam):
         change: Changes = ((thing, correctable.name, new_value),)
         if at.allows(change) or not (swaps := self._swaps(change, at)):
             return change
-        alone = AnswerChoice(change, "No: change only this one")
+        alone = FormAnswerOption(change, "No: change only this one")
         return (yield FormQuestion("The pile has no other. Were two swapped?", "pick", (*swaps, alone)))
 
-    def _swaps(self, change: Changes, at: ParamContext) -> list[AnswerChoice]:
+    def _swaps(self, change: Changes, at: ArgumentPromptContext) -> list[FormAnswerOption]:
         """List the swaps with another holder of the value that would make a refused correction possible."""
         [(thing, name, new_value)] = change
         things = at.things
@@ -317,12 +317,14 @@ class CorrectionsParam(ActionParam):
             if things[other][name] == new_value
         }
         return [
-            AnswerChoice(swap, f"Yes: swap with {self._typed_name(other, things)}")
+            FormAnswerOption(swap, f"Yes: swap with {self._typed_name(other, things)}")
             for other, swap in swaps.items()
             if at.allows(swap)
         ]
 
-    def resample(self, old: Changes, unknown: Places, at: ParamContext, dice: RandomStream) -> Changes:
+    def resample(
+        self, old: Changes, unknown: Places, at: ArgumentPromptContext, dice: RandomStream
+    ) -> Changes:
         def other(thing: ThingId, name: str, value: FieldValue) -> FieldValue:
             correctable = self.of(at.things, thing)[name]
             if (thing, name) not in unknown or not (options := correctable.kind.options(at.things)):
@@ -340,9 +342,9 @@ def _parsed(correctable: CorrectableField, text: str, things: FieldStore) -> Fie
 
 def correct_action(book: Rulebook) -> Action:
     """Build the `correct` action for a scenario."""
-    param = CorrectionsParam(book)
+    param = FieldCorrectionsParam(book)
 
-    def effect(tx: Transaction, args: Args) -> None:
+    def effect(tx: GameTransaction, args: Args) -> None:
         for thing, name, value in args[param.name]:
             param.of(tx.things, thing)[name].apply(tx, thing, value)
         if any(tx.things[seat]["won"] for seat in tx.things[GAME]["players"]):

@@ -22,7 +22,7 @@ from gm_assist.engine.rules.action import Action, Command
 from gm_assist.engine.rules.check import explain_refusal
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
-from gm_assist.errors import AmbiguousInput, InvalidInput, UnknownWord
+from gm_assist.errors import AmbiguousInput, InvalidInput, UnknownWordError
 from gm_assist.scenario.field_store import GAME, FieldStore, Seat
 from gm_assist.text import fold, quoted, suggestion
 
@@ -65,7 +65,7 @@ def action_named(game: Game, words: Sequence[CommandWord]) -> tuple[Action, list
         raise InvalidInput(f'"{name}" cannot be forced.' if forced else f'"{name}" cannot be used here.')
     if name not in game.book.commands:
         known = [*game.book.commands, *META_COMMANDS]
-        raise UnknownWord(f"{quoted(rest[0].whole)} is not a command{suggestion(name, known)}")
+        raise UnknownWordError(f"{quoted(rest[0].whole)} is not a command{suggestion(name, known)}")
     meanings = game.book.commands[name]
     return (
         next((action for action in meanings if action.in_play(game.state.things)), meanings[0]),

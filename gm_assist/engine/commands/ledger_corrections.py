@@ -9,11 +9,11 @@ from dataclasses import replace
 from gm_assist.engine.arguments.kinds import ANY_PLAYER, ArgumentType, NumberArgumentType
 from gm_assist.engine.arguments.param import ActionParam, SingleValueParam
 from gm_assist.engine.arguments.syntax import CommandSyntax
-from gm_assist.engine.model.events import PointsScored
+from gm_assist.engine.model.events import PointsScoredEvent
 from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.private_fields import SCORED, scoring_snapshot
-from gm_assist.engine.model.state import LedgerLine, uncancelled_lines, with_values
-from gm_assist.engine.model.transaction import Effect, Transaction
+from gm_assist.engine.model.state import StoredVpLedgerLine, uncancelled_lines, with_values
+from gm_assist.engine.model.transaction import Effect, GameTransaction
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.action import Action, ActionPresentation, requirement
 from gm_assist.engine.rules.facts import FactAnswersParam, PlayerFactQuestion, consistent_answers
@@ -39,7 +39,7 @@ def correction_actions(book: Rulebook) -> list[Action]:
     scorings = {phase.id: phase.scoring for phase in book.schedule.phases.values() if phase.scoring}
 
     def action(name: str, label: str, text: str, effect: Effect, usage: str, *params: ActionParam) -> Action:
-        def balanced(tx: Transaction, args: Args) -> None:
+        def balanced(tx: GameTransaction, args: Args) -> None:
             since = len(tx.state.ledger)
             effect(tx, args)
             apply_caps(tx)
@@ -52,7 +52,7 @@ def correction_actions(book: Rulebook) -> list[Action]:
         every_phase, syntax = vocabulary.phases_named(None), CommandSyntax.from_usage(usage, *params)
         return Action(name, label, balanced, every_phase, "", syntax, presentation=presentation)
 
-    def amend(tx: Transaction, args: Args) -> None:
+    def amend(tx: GameTransaction, args: Args) -> None:
         if is_under_way(tx.things, args["turn"]):
             return _amend_this_turn(tx, args, amendable)
         return _amend(tx, args, scorings, amendable)
@@ -124,7 +124,7 @@ def correction_actions(book: Rulebook) -> list[Action]:
     return actions
 
 
-def _standing_line(tx: Transaction, number: int) -> LedgerLine:
+def _standing_line(tx: GameTransaction, number: int) -> StoredVpLedgerLine:
     ledger = tx.state.ledger
     if number > len(ledger):
         raise IllegalCommand(
@@ -139,20 +139,22 @@ def _standing_line(tx: Transaction, number: int) -> LedgerLine:
     return ledger[number - 1]
 
 
-def _cancel(tx: Transaction, number: int, reason: Phrase) -> None:
+def _cancel(tx: GameTransaction, number: int, reason: Phrase) -> None:
     line = tx.state.ledger[number - 1]
     why = ("cancels line {number}: {phrase}", (number, reason))
     tx.emit(
-        PointsScored(
-            LedgerLine(line.seat, -line.points, line.turn, why, cancels=number, category=line.category)
+        PointsScoredEvent(
+            StoredVpLedgerLine(
+                line.seat, -line.points, line.turn, why, cancels=number, category=line.category
+            )
         )
     )
     words = "Correction: {player}'s {number} VP in turn {number} ({phrase}) is void: {phrase}."
     tx.say(words, line.seat, line.points, line.turn, line.why, reason)
 
 
-def _add_corrected_line(tx: Transaction, line: LedgerLine) -> None:
-    tx.emit(PointsScored(line))
+def _add_corrected_line(tx: GameTransaction, line: StoredVpLedgerLine) -> None:
+    tx.emit(PointsScoredEvent(line))
     tx.say(
         "Correction: {player} has {number} VP in turn {number}: {phrase}.",
         line.seat,
@@ -162,7 +164,7 @@ def _add_corrected_line(tx: Transaction, line: LedgerLine) -> None:
     )
 
 
-def _balance(tx: Transaction, since: int) -> None:
+def _balance(tx: GameTransaction, since: int) -> None:
     """Raise to 0 any score that a correction made negative, and take back such top-ups once not needed."""
     ledger = tx.state.ledger
     for seat in tx.things[GAME]["players"]:
@@ -183,7 +185,7 @@ def _balance(tx: Transaction, since: int) -> None:
             )
 
 
-def _void(tx: Transaction, args: Args) -> None:
+def _void(tx: GameTransaction, args: Args) -> None:
     """Cancel a ledger entry. If it is half of a payment between players, cancel the other half too."""
     pair = _standing_line(tx, args["line"]).pair
     for number, line in uncancelled_lines(tx.state.ledger).items():
@@ -191,7 +193,7 @@ def _void(tx: Transaction, args: Args) -> None:
             _cancel(tx, number, plain_phrase(args["reason"] or "a mistake"))
 
 
-def _reassign(tx: Transaction, args: Args) -> None:
+def _reassign(tx: GameTransaction, args: Args) -> None:
     line = _standing_line(tx, args["line"])
     if line.seat == args["player"]:
         raise IllegalCommand(f"Line {args['line']} is already {tx.things[line.seat]['name']}'s.")
@@ -207,7 +209,7 @@ def _reassign(tx: Transaction, args: Args) -> None:
     _add_corrected_line(tx, line._replace(seat=args["player"], rule=rule))
 
 
-def _rule_and_earner(line: LedgerLine) -> str:
+def _rule_and_earner(line: StoredVpLedgerLine) -> str:
     """Return an id for the rule that paid an entry and who first earned it. Reassigning keeps this id."""
     return line.rule if line.rule and _EARNED_BY in line.rule else f"{line.rule}{_EARNED_BY}{line.seat}"
 
@@ -216,19 +218,19 @@ def _phases_scored(things: FieldStore, turn: int) -> list[str]:
     return [phase for scored, phase in SCORED.of(things[GAME]) if scored == turn]
 
 
-def _say_amended(tx: Transaction, args: Args, field: CompiledField, value: FieldValue) -> None:
+def _say_amended(tx: GameTransaction, args: Args, field: CompiledField, value: FieldValue) -> None:
     words = f"Correction to turn {{number}}: {{player}}, {{text}} = {{{field.type.name}}}."
     tx.say(words, args["turn"], args["player"], field.label, value, kind=LogLineKind.AMENDED_ANSWER)
 
 
-def _amend_this_turn(tx: Transaction, args: Args, amendable: Mapping[str, PlayerFactQuestion]) -> None:
+def _amend_this_turn(tx: GameTransaction, args: Args, amendable: Mapping[str, PlayerFactQuestion]) -> None:
     for name, value in args["facts"]:
         tx.set(args["player"], name, value)
         _say_amended(tx, args, amendable[name].field, value)
 
 
 def _amend(
-    tx: Transaction,
+    tx: GameTransaction,
     args: Args,
     scorings: Mapping[str, PhaseScoring],
     amendable: Mapping[str, PlayerFactQuestion],
@@ -271,11 +273,14 @@ def _amend(
                 _cancel(tx, number, plain_phrase("the turn was amended"))
             for award in (award for award in new.values() if award.rule in changed):
                 _add_corrected_line(
-                    tx, LedgerLine(player, award.points, turn, award.why, award.rule, category=award.category)
+                    tx,
+                    StoredVpLedgerLine(
+                        player, award.points, turn, award.why, award.rule, category=award.category
+                    ),
                 )
 
 
-def tell_of_changed_payments(tx: Transaction, since: int) -> None:
+def tell_of_changed_payments(tx: GameTransaction, since: int) -> None:
     """Log each past payment that its payer could not have afforded, given this correction.
 
     `since` is the length of the ledger before the correction.
@@ -288,7 +293,7 @@ def tell_of_changed_payments(tx: Transaction, since: int) -> None:
                 tx.say(_COULD_NOT_AFFORD, line.seat, max(after, 0), -line.points, line.turn, line.why)
 
 
-def _funds_before(number: int, ledger: Sequence[LedgerLine]) -> int:
+def _funds_before(number: int, ledger: Sequence[StoredVpLedgerLine]) -> int:
     """Return the VP that a payment's payer had just before it, allowing for later corrections."""
     payment = ledger[number - 1]
     earlier = ledger[: number - 1]
@@ -307,6 +312,6 @@ def _funds_before(number: int, ledger: Sequence[LedgerLine]) -> int:
     return funds
 
 
-def _scoring_of(line: LedgerLine) -> str | None:
+def _scoring_of(line: StoredVpLedgerLine) -> str | None:
     """Return the id of the phase or card whose scoring made a ledger entry, or None if none did."""
     return line.rule and line.rule.partition("/")[0]

@@ -4,11 +4,17 @@ from collections.abc import Callable
 from functools import partial
 
 from gm_assist.engine.arguments.kinds import ANY_PLAYER, PlayerNameArgumentType, YesNoArgumentType, name_fault
-from gm_assist.engine.arguments.param import ACTOR, ActionParam, ListParam, ParamContext, SingleValueParam
+from gm_assist.engine.arguments.param import (
+    ACTOR,
+    ActionParam,
+    ArgumentPromptContext,
+    ListParam,
+    SingleValueParam,
+)
 from gm_assist.engine.arguments.questions import FormQuestion, Interview
 from gm_assist.engine.arguments.syntax import CommandSyntax
 from gm_assist.engine.model.private_fields import GONE
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.action import (
     Action,
@@ -54,7 +60,7 @@ class RedealParam(SingleValueParam):
         super().__init__(REDEAL, _RedealArgumentType(), "The secrets are dealt. Deal again?", optional=True)
         self._book = book
 
-    def interview(self, at: ParamContext) -> Interview:
+    def interview(self, at: ArgumentPromptContext) -> Interview:
         if not secrets_are_dealt(self._book, at.things) and at.allows(None):
             return None
         choices = (
@@ -74,7 +80,7 @@ class SeatingParam(ListParam):
         each = SingleValueParam("players", ANY_PLAYER, "Mark everyone, in their new order round the table.")
         super().__init__(each, repeats=False)
 
-    def interview(self, at: ParamContext) -> Interview:
+    def interview(self, at: ArgumentPromptContext) -> Interview:
         return super().interview(at._replace(refusal=lambda value: None))
 
 
@@ -84,7 +90,7 @@ def seat_actions(book: Rulebook) -> list[Action]:
     def action(
         name: str,
         label: str,
-        effect: Callable[[Rulebook, Transaction, Args], None],
+        effect: Callable[[Rulebook, GameTransaction, Args], None],
         usage: tuple[str, str],
         params: list[ActionParam],
         needs: list[ActionRequirement],
@@ -212,7 +218,7 @@ def _cannot_join(book: Rulebook, things: FieldStore, args: Args) -> str | None:
     return None
 
 
-def _join(book: Rulebook, tx: Transaction, args: Args) -> None:
+def _join(book: Rulebook, tx: GameTransaction, args: Args) -> None:
     again = args[REDEAL] or _joining_starts_again(book, tx.things)
     late, seat = book.arrivals.admits_latecomers(tx.things, {}), new_player(tx, args["name"])
     if again:
@@ -241,7 +247,7 @@ def _seats_may_show_secrets(book: Rulebook, things: FieldStore) -> bool:
     return bool(indirectly_disclosing) and secrets_are_dealt(book, things)
 
 
-def _seats(book: Rulebook, tx: Transaction, args: Args) -> None:
+def _seats(book: Rulebook, tx: GameTransaction, args: Args) -> None:
     named = args["players"]
     is_afresh = (
         _is_before_the_deal(book, tx.things)
@@ -268,7 +274,7 @@ def _cannot_leave(book: Rulebook, things: FieldStore, args: Args) -> str | None:
     return f"{player['name']} is out of the game already, and can simply go." if player["out"] else None
 
 
-def _leave(book: Rulebook, tx: Transaction, args: Args) -> None:
+def _leave(book: Rulebook, tx: GameTransaction, args: Args) -> None:
     things, seat = tx.things, args["player"]
     rest = tuple(other for other in players_staying(things) if other != seat)
     early = _is_before_the_deal(book, things) and not _too_few_players(book, len(rest))

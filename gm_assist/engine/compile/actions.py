@@ -18,7 +18,7 @@ from gm_assist.engine.arguments.param import (
     OwnPieceParam,
     SingleValueParam,
 )
-from gm_assist.engine.arguments.syntax import ArgumentSlot, CommandSyntax, read_usage
+from gm_assist.engine.arguments.syntax import CommandArgumentPosition, CommandSyntax, read_usage
 from gm_assist.engine.compile.fields import value_kind
 from gm_assist.engine.compile.steps import compile_steps
 from gm_assist.engine.rules.action import (
@@ -27,10 +27,10 @@ from gm_assist.engine.rules.action import (
     ActionPresentation,
     ActionRequirement,
     ActionSecrecy,
-    PendingActionRule,
+    AwaitedActionRule,
     requirement,
 )
-from gm_assist.engine.rules.check import NoPendingActionTest
+from gm_assist.engine.rules.check import NoActionAwaitedCondition
 from gm_assist.scenario.expressions.compiler import CompiledExpression
 from gm_assist.scenario.expressions.fields import OVER, number_limits
 from gm_assist.scenario.expressions.leaks import (
@@ -45,7 +45,7 @@ from gm_assist.scenario.expressions.types import NUMBER, PLAYER, YESNO, ValueTyp
 from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import Evaluator, never
 from gm_assist.scenario.limits import LARGEST
-from gm_assist.scenario.problems import ScenarioMistake, child_path
+from gm_assist.scenario.problems import ScenarioCompileError, child_path
 from gm_assist.scenario.schema.actions import ActionSpec, ArgumentSpec
 from gm_assist.text import listing, quoted, suggestion
 
@@ -84,11 +84,15 @@ def compile_action(name: str, spec: ActionSpec, vocabulary: ScenarioVocabulary, 
     with vocabulary.at(f"{path}.due"):
         due = vocabulary.phases_named(spec.due) if spec.due else due
     if OVER in phases and spec.menu != "ledger":
-        raise ScenarioMistake('once the game is over there are only corrections; give it "menu": "ledger"')
+        raise ScenarioCompileError(
+            'once the game is over there are only corrections; give it "menu": "ledger"'
+        )
     if spec.blocks and not owed:
-        raise ScenarioMistake('"blocks" is for an open choice; add "owed"')
+        raise ScenarioCompileError('"blocks" is for an open choice; add "owed"')
     if spec.slips and not (owed and len(params) == 2 and has_actor and params[1].secret):
-        raise ScenarioMistake('"slips" is for an open choice; it needs "owed", "me" and one secret argument')
+        raise ScenarioCompileError(
+            '"slips" is for an open choice; it needs "owed", "me" and one secret argument'
+        )
 
     def shown(source: str) -> Evaluator:
         return compile_public(vocabulary, source, ExpressionScope(), YESNO, "this menu")
@@ -114,7 +118,7 @@ def compile_action(name: str, spec: ActionSpec, vocabulary: ScenarioVocabulary, 
             overrule=spec.overrule,
             mover=_compile_mover(spec, phases, scope, vocabulary),
         ),
-        choice=PendingActionRule(
+        choice=AwaitedActionRule(
             owed=owed.run if owed else None,
             due=due,
             default=_compile_default(
@@ -160,18 +164,20 @@ def _in_usage(name: str, arg: ArgumentSpec) -> str:
 
 def _compile_arguments(
     spec: ActionSpec, vocabulary: ScenarioVocabulary, path: str, reader: str
-) -> tuple[tuple[ArgumentSlot, ...], list[ActionParam], ExpressionScope]:
+) -> tuple[tuple[CommandArgumentPosition, ...], list[ActionParam], ExpressionScope]:
     slots = read_usage(_usage(spec))
     if sorted(slot.name for slot in slots) != sorted(spec.args):
         names = listing(map(str.upper, spec.args)) or "there are none"
-        raise ScenarioMistake(f'"usage" does not match "args"; name each of them once, in capitals: {names}')
+        raise ScenarioCompileError(
+            f'"usage" does not match "args"; name each of them once, in capitals: {names}'
+        )
     scope, params = ExpressionScope(discloses=spec.discloses, reader=reader), list[ActionParam]()
     for slot in slots:
         with vocabulary.at(f"{path}.args.{slot.name}", slot.name):
             declared = spec.args[slot.name]
             param, kind = compile_argument(slot, declared, scope, vocabulary, reader)
             if slot.name == ACTOR and (params or kind != PLAYER or param.secret or param.chance):
-                raise ScenarioMistake('"me" says whose move it is; put it first, as one plain player')
+                raise ScenarioCompileError('"me" says whose move it is; put it first, as one plain player')
             if param.secret and not param.chance and reader == EVERYONE and ACTOR in spec.args:
                 vocabulary.problems.caution(
                     'a secret would be typed in the open; give the action "private": true'
@@ -192,7 +198,7 @@ def _compile_arguments(
                 scope = scope.given(f"{slot.name} <= {most}") if most < LARGEST else scope
             params.append(param)
     if reader == ACTOR and ACTOR not in spec.args:
-        raise ScenarioMistake('"private" makes it one player\'s move; give it the argument "me"')
+        raise ScenarioCompileError('"private" makes it one player\'s move; give it the argument "me"')
     # An argument with an "else" can be left out, unless dice that can be left out would then take its word.
     if not (spec.usage or any(slot.optional for slot in slots)):
         slots = tuple(
@@ -205,7 +211,7 @@ def blocked_by(action: Action, choice: Action, message: str) -> Action:
     """Return a copy of an action that is refused while the game waits for another action, `choice`."""
     if action.name == choice.name or action.is_correction or action.phases.isdisjoint(choice.phases):
         return action
-    settled = requirement(message, NoPendingActionTest(choice))
+    settled = requirement(message, NoActionAwaitedCondition(choice))
     return replace(action, needs=(settled, *action.needs))
 
 
@@ -228,7 +234,7 @@ def _compile_default(
         return {} if all(param.chance or param.name == ACTOR for param in params) else None
     given = {} if spec.default == "random" else spec.default
     if unknown := [name for name in given if name not in scope.names]:
-        raise ScenarioMistake(
+        raise ScenarioCompileError(
             f'{quoted(unknown[0])} in "default" is not an argument{suggestion(unknown[0], spec.args)}'
         )
     values = {
@@ -301,7 +307,7 @@ def not_none(paths: Sequence[str]) -> str:
 
 
 def compile_argument(
-    slot: ArgumentSlot,
+    slot: CommandArgumentPosition,
     spec: ArgumentSpec,
     scope: ExpressionScope,
     vocabulary: ScenarioVocabulary,
@@ -323,7 +329,7 @@ def compile_argument(
     if spec.roll:
         if not slot.optional or slot.many != bool(spec.count):
             name = slot.name.upper()
-            raise ScenarioMistake(
+            raise ScenarioCompileError(
                 f'in "usage" write "[{name}]" for one die, or "[{name}...]" for a "count" of them'
             )
         roll = DiceRollParam(slot.name, spec.roll, compiled(spec.count, NUMBER), secret=spec.secret)
@@ -331,23 +337,25 @@ def compile_argument(
     declared, kind = _declared_kind(slot, spec, vocabulary)
     several = slot.many and declared.name != "text"
     if (spec.chance or several) and kind.style != "pick":
-        raise ScenarioMistake(
+        raise ScenarioCompileError(
             f"{quoted(slot.name)} cannot be listed, so it can be neither drawn nor repeated"
         )
     if spec.chance and (several or not slot.optional):
-        raise ScenarioMistake(
+        raise ScenarioCompileError(
             f'chance is one value that can be left out, so write "[{slot.name.upper()}]" in "usage"'
         )
     optional, listed_as = slot.optional and not spec.chance, declared
     if spec.ask_if and (several or not (optional or spec.otherwise)):
-        raise ScenarioMistake('"ask_if" is for one value that can be left out, or that has an "else"')
+        raise ScenarioCompileError('"ask_if" is for one value that can be left out, or that has an "else"')
     is_own_piece = spec.type.startswith("my ")
     if is_own_piece and not (
         ACTOR in scope.names and isinstance(kind, PieceArgumentType) and vocabulary.pieces[kind.name].owned
     ):
-        raise ScenarioMistake('"my" is for a kind of piece that is "owned", in an action that has "me"')
+        raise ScenarioCompileError('"my" is for a kind of piece that is "owned", in an action that has "me"')
     if is_own_piece and several:
-        raise ScenarioMistake('"my" is for one piece; for several, leave it out and test each one\'s "owner"')
+        raise ScenarioCompileError(
+            '"my" is for one piece; for several, leave it out and test each one\'s "owner"'
+        )
     if declared.optional or (optional and not several and not spec.otherwise):
         listed_as = declared = declared.or_none()
         word = spec.none or ("nobody" if declared.name == "player" else "none")
@@ -383,11 +391,11 @@ def argument_type(spec: ArgumentSpec, vocabulary: ScenarioVocabulary) -> ValueTy
 
 
 def _declared_kind(
-    slot: ArgumentSlot, spec: ArgumentSpec, vocabulary: ScenarioVocabulary
+    slot: CommandArgumentPosition, spec: ArgumentSpec, vocabulary: ScenarioVocabulary
 ) -> tuple[ValueType, ArgumentType]:
     declared = argument_type(spec, vocabulary)
     if declared.item:
-        raise ScenarioMistake(
+        raise ScenarioCompileError(
             f'for a list, write "{slot.name.upper()}..." in "usage" and give the type of one item'
         )
     least, most = number_limits(spec.type, spec.min, spec.max)

@@ -6,47 +6,47 @@ from dataclasses import replace
 
 from gm_assist.engine.arguments.kinds import (
     ArgumentType,
+    EnumMemberArgumentType,
     NumberArgumentType,
     OptionalArgumentType,
     PieceArgumentType,
     PlayerArgumentType,
-    SetMemberArgumentType,
     YesNoArgumentType,
 )
 from gm_assist.engine.model.field_rules import (
+    FieldCapsAndResets,
     FieldResetRule,
-    FieldRules,
-    SecretTriggerFields,
+    FieldsThatTriggerSecretRules,
     VictoryPointCap,
 )
 from gm_assist.engine.model.wording import PhraseFormatter
 from gm_assist.engine.rules.facts import AnswerConsistencyRule, PlayerFactQuestion, PlayerFactQuestions
 from gm_assist.engine.rules.notes import ScenarioScreenNotes
-from gm_assist.engine.rules.registry import MechanicRegistry
+from gm_assist.engine.rules.registry import MechanicContributions
 from gm_assist.engine.rules.scoring import VictoryRules
 from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.expressions.leaks import check_leak, compile_public
-from gm_assist.scenario.expressions.scope import ExpressionScope, FieldRead
+from gm_assist.scenario.expressions.scope import ExpressionFieldRead, ExpressionScope
 from gm_assist.scenario.expressions.types import NUMBER, YESNO, ValueType
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, MARKS, Predicate, always
-from gm_assist.scenario.problems import ScenarioMistake, child_path
+from gm_assist.scenario.problems import ScenarioCompileError, child_path
 from gm_assist.scenario.schema.actions import EffectStepSpec
 
 
 def compile_field_rules(
     vocabulary: ScenarioVocabulary,
-    registry: MechanicRegistry,
+    registry: MechanicContributions,
     victory: VictoryRules,
     notes: ScenarioScreenNotes,
     reset_cost: int,
-) -> FieldRules:
+) -> FieldCapsAndResets:
     """Gather a scenario's fields, and compile the rules that apply whenever they are written."""
     fields = vocabulary.fields
     declared = [(owner, field) for owner, named in fields.items() for field in named.values() if field.spec]
     stored = [(owner, field) for owner, field in declared if not field.derived]
     stored.sort(key=lambda entry: entry[1].start is not None)  # a start may read other fields
-    return FieldRules(
+    return FieldCapsAndResets(
         scenario=vocabulary.scenario,
         fields=fields,
         stored=stored,
@@ -113,13 +113,13 @@ def _resets(fields: Sequence[tuple[str, CompiledField]], span: str) -> list[Fiel
 
 def compile_secret_triggers(
     vocabulary: ScenarioVocabulary, victory: VictoryRules, notes: ScenarioScreenNotes
-) -> SecretTriggerFields:
+) -> FieldsThatTriggerSecretRules:
     """Find the fields that are read together with a secret by any rule, goal, field or briefing."""
     hidden = {
         name for fields in vocabulary.fields.values() for name, field in fields.items() if field.seen != "all"
     }
 
-    def beside_secrets(rules: Iterable[Iterable[FieldRead]]) -> frozenset[str]:
+    def beside_secrets(rules: Iterable[Iterable[ExpressionFieldRead]]) -> frozenset[str]:
         keys_by_rule = (vocabulary.keys_behind(reads) for reads in rules)
         return frozenset(key for keys in keys_by_rule if not keys.isdisjoint(hidden) for key in keys)
 
@@ -133,7 +133,7 @@ def compile_secret_triggers(
     written_by_rules = {
         name for rule in vocabulary.scenario.rules for name in fields_written(rule, vocabulary)
     }
-    return SecretTriggerFields(
+    return FieldsThatTriggerSecretRules(
         always=beside_secrets([*victory.reads_by_rule, *published, *briefings]).union(
             *map(vocabulary.keys_behind, audiences)
         ),
@@ -183,7 +183,7 @@ def compile_answer_rules(vocabulary: ScenarioVocabulary, facts: Iterable[str]) -
                 name for owner, name in vocabulary.stored_behind(test.reads) if owner == "player"
             )
             if not read and test.reads:
-                raise ScenarioMistake('this condition reads no fact; name a field with an "ask"')
+                raise ScenarioCompileError('this condition reads no fact; name a field with an "ask"')
             rules.append(AnswerConsistencyRule(read, test.run, message.run))
     return rules
 
@@ -210,7 +210,7 @@ def value_kind(
             for key, value in members.items()
             if value.when and not every_member
         }
-        return SetMemberArgumentType(
+        return EnumMemberArgumentType(
             kind.name.replace("_", " "), {key: value.name or key for key, value in members.items()}, in_play
         )
     return {

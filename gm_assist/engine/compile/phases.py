@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from gm_assist.engine.compile.actions import compile_needs
 from gm_assist.engine.compile.scoring import compile_score_groups, secrets_of
 from gm_assist.engine.compile.steps import compile_steps
-from gm_assist.engine.model.transaction import Effect, Transaction
+from gm_assist.engine.model.transaction import Effect, GameTransaction
 from gm_assist.engine.rules.facts import PlayerFactQuestion, PlayerFactQuestions
 from gm_assist.engine.rules.notes import ScenarioScreenNotes, ScreenNote
-from gm_assist.engine.rules.registry import MechanicRegistry
-from gm_assist.engine.rules.rulebook import STAGES, Phase, PhaseSchedule, RepeatingPhases, Stage
+from gm_assist.engine.rules.registry import MechanicContributions
+from gm_assist.engine.rules.rulebook import STAGES, GamePhaseSequence, Phase, RepeatingPhases, Stage
 from gm_assist.engine.rules.scoring import PhaseScoring
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.expressions.leaks import compile_public
@@ -18,7 +18,7 @@ from gm_assist.scenario.expressions.scope import ExpressionScope
 from gm_assist.scenario.expressions.types import NUMBER, YESNO
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, always, never
-from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.problems import ScenarioCompileError
 from gm_assist.scenario.schema.phases import PhaseSpec
 from gm_assist.scenario.schema.screen import ScreenNoteSpec
 from gm_assist.text import quoted, suggestion
@@ -69,8 +69,8 @@ def compile_screen_notes(vocabulary: ScenarioVocabulary) -> ScenarioScreenNotes:
 
 
 def compile_schedule(
-    vocabulary: ScenarioVocabulary, facts: PlayerFactQuestions, registry: MechanicRegistry
-) -> PhaseSchedule:
+    vocabulary: ScenarioVocabulary, facts: PlayerFactQuestions, registry: MechanicContributions
+) -> GamePhaseSequence:
     """Compile a scenario's phases of set-up, of each turn and of closing, and its turn limit."""
     scenario = vocabulary.scenario
 
@@ -78,9 +78,9 @@ def compile_schedule(
         path, before = f"phases.{stage}[{place}]", vocabulary.compile.cost
         with vocabulary.at(path):
             if spec.id in (OVER, "any") or vocabulary.fields["game"]["phase"].type.members.count(spec.id) > 1:
-                raise ScenarioMistake(f"the id {quoted(spec.id)} is taken; choose another")
+                raise ScenarioCompileError(f"the id {quoted(spec.id)} is taken; choose another")
             if spec.kept and (stage, place) != ("setup", 0):
-                raise ScenarioMistake('"kept" will not do here; it is for the first phase of set-up')
+                raise ScenarioCompileError('"kept" will not do here; it is for the first phase of set-up')
         asks = _facts_asked(spec, facts.recordable, vocabulary, path)
         groups = compile_score_groups(spec.score, spec.id, vocabulary, f"{path}.score")
         scoring_cost = vocabulary.compile.cost - before
@@ -122,7 +122,7 @@ def compile_schedule(
     }
     phases = {compiled.id: compiled for listed in stages.values() for compiled in listed}
     is_scored = any(compiled.scoring for compiled in phases.values())
-    return PhaseSchedule(stages, phases, turn_limit, is_scored, _rounds(vocabulary, phases))
+    return GamePhaseSequence(stages, phases, turn_limit, is_scored, _rounds(vocabulary, phases))
 
 
 def _rounds(vocabulary: ScenarioVocabulary, phases: Mapping[str, Phase]) -> list[RepeatingPhases]:
@@ -130,14 +130,14 @@ def _rounds(vocabulary: ScenarioVocabulary, phases: Mapping[str, Phase]) -> list
     for index, spec in enumerate(vocabulary.scenario.phases.rounds):
         with vocabulary.at(path := f"phases.rounds[{index}]"):
             for name in (name for name in (spec.first, spec.last) if name not in phases):
-                raise ScenarioMistake(f"{quoted(name)} is not a phase{suggestion(name, phases)}")
+                raise ScenarioCompileError(f"{quoted(name)} is not a phase{suggestion(name, phases)}")
             first, last = phases[spec.first], phases[spec.last]
             if first.stage != last.stage or not (places := range(first.place, last.place + 1)):
-                raise ScenarioMistake(
+                raise ScenarioCompileError(
                     'these phases make no round; put "to" after "from", in the same list of phases'
                 )
             if any(earlier.stage == first.stage and {*earlier.places} & {*places} for earlier in found):
-                raise ScenarioMistake(
+                raise ScenarioCompileError(
                     'rounds cannot overlap or nest; for one phase within them, use its "repeat"'
                 )
             found.append(
@@ -156,7 +156,9 @@ def _facts_asked(
         with vocabulary.at(f"{path}.asks"):
             _, names = vocabulary.families.get(("player", name), (None, [name]))
             if names[0] not in facts:
-                raise ScenarioMistake(f'{quoted(name)} is not a field with an "ask"{suggestion(name, facts)}')
+                raise ScenarioCompileError(
+                    f'{quoted(name)} is not a field with an "ask"{suggestion(name, facts)}'
+                )
             asks += names
     return asks
 
@@ -176,7 +178,7 @@ def _calling_everyone_to_look(enter: Effect) -> Effect:
     Inviting everyone hides which players really have something new to read.
     """
 
-    def effect(tx: Transaction, args: Args) -> None:
+    def effect(tx: GameTransaction, args: Args) -> None:
         enter(tx, args)
         for seat in tx.things[GAME]["living"]:
             tx.call_to_look(seat)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gm_assist.engine.arguments.kinds import NumberArgumentType, SetMemberArgumentType, YesNoArgumentType
+from gm_assist.engine.arguments.kinds import EnumMemberArgumentType, NumberArgumentType, YesNoArgumentType
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.compile.actions import blocked_by, compile_action
 from gm_assist.engine.compile.fields import compile_facts, compile_field_rules
@@ -14,7 +14,7 @@ from gm_assist.engine.compile.steps import compile_steps
 from gm_assist.engine.model.events import CORE_EVENTS, GameEvent
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.facts import PlayerFactQuestions
-from gm_assist.engine.rules.registry import MechanicRegistry
+from gm_assist.engine.rules.registry import MechanicContributions
 from gm_assist.engine.rules.rulebook import (
     GameOption,
     GameOptionConstraint,
@@ -28,7 +28,7 @@ from gm_assist.scenario.expressions.scope import ExpressionScope
 from gm_assist.scenario.expressions.types import PLAYER, YESNO
 from gm_assist.scenario.expressions.vocabulary import TEAM_VP, ScenarioVocabulary
 from gm_assist.scenario.field_store import Predicate, never
-from gm_assist.scenario.problems import ProblemCollector, ScenarioMistake, child_path
+from gm_assist.scenario.problems import ScenarioCompileError, ScenarioDiagnosticCollector, child_path
 from gm_assist.scenario.schema.actions import ActionSpec
 from gm_assist.scenario.schema.base import ScenarioFileModel
 from gm_assist.scenario.schema.scenario import OptionSpec, Scenario
@@ -56,7 +56,7 @@ class MechanicPlugin:
 
     name: str
     """The mechanic's main key in a scenario file. Faults in its fields are reported under this key."""
-    register: Callable[[ScenarioVocabulary, MechanicRegistry], None]
+    register: Callable[[ScenarioVocabulary, MechanicContributions], None]
     """The hook that adds or extends actions and effects, once the scenario's own actions are compiled."""
     events: tuple[type[GameEvent], ...] = ()
     reserved_words: tuple[str, ...] = ()
@@ -65,11 +65,13 @@ class MechanicPlugin:
     """The hook that gives the fields which the mechanic adds, with their owners. Expressions
     can read them.
     """
-    add_scoring: Callable[[ScenarioVocabulary, PlayerFactQuestions, MechanicRegistry], None] | None = None
+    add_scoring: Callable[[ScenarioVocabulary, PlayerFactQuestions, MechanicContributions], None] | None = (
+        None
+    )
     """The hook that adds scoring rules and questions to phases, before the phases are compiled."""
     prepare_action: Callable[[ActionSpec], ActionSpec] | None = None
     """The hook that fills in the keys of an action which the mechanic's own key implies."""
-    try_out: Callable[[Rulebook, ProblemCollector, bool], None] | None = None
+    try_out: Callable[[Rulebook, ScenarioDiagnosticCollector, bool], None] | None = None
     """The hook that looks for faults which show only in play. It is told whether the scenario is playable."""
     describe: Callable[[ScenarioFileModel], Iterable[str]] | None = None
     """The hook that describes the mechanic's keys in an action or a phase, for `gm-assist show`."""
@@ -90,7 +92,7 @@ def compile_rulebook(
     scenario: Scenario,
     built_ins: BuiltInCommands,
     mechanics: Sequence[MechanicPlugin],
-    problems: ProblemCollector,
+    problems: ScenarioDiagnosticCollector,
 ) -> Rulebook:
     """Compile a scenario and its mechanics into a rulebook, adding any faults found to `problems`.
 
@@ -102,7 +104,7 @@ def compile_rulebook(
         if mechanic.fields
         for field in mechanic.fields(scenario)
     ]
-    vocabulary, registry = declare_vocabulary(scenario, supplied, problems), MechanicRegistry()
+    vocabulary, registry = declare_vocabulary(scenario, supplied, problems), MechanicContributions()
     cost_of_fields = vocabulary.compile.cost
     check_field_leaks(vocabulary)
     check_field_failures(vocabulary)
@@ -147,7 +149,7 @@ def _actions(
     for name, spec in specs.items():
         with vocabulary.at(f"actions.{name}"):
             if reserved.intersection((name, *spec.also)):
-                raise ScenarioMistake("every scenario has a command of this name; choose another")
+                raise ScenarioCompileError("every scenario has a command of this name; choose another")
             for mechanic in mechanics:
                 spec = mechanic.prepare_action(spec) if mechanic.prepare_action else spec
             actions[name] = compile_action(name, spec, vocabulary, f"actions.{name}")
@@ -164,21 +166,23 @@ def _check_references(vocabulary: ScenarioVocabulary) -> None:
     scenario, at = vocabulary.scenario, vocabulary.at
     with at("players"):
         if scenario.players.min > scenario.players.max:
-            raise ScenarioMistake('"min" is more than "max"; make it the smaller')
+            raise ScenarioCompileError('"min" is more than "max"; make it the smaller')
     with at("teams"):
         if scenario.teams:
             field = vocabulary.field("player", scenario.teams)
             field = field if field.derived else vocabulary.stored("player", scenario.teams)
             if field.type.name not in scenario.values:
-                raise ScenarioMistake(
+                raise ScenarioCompileError(
                     f'{quoted(scenario.teams)} cannot name a team; its "type" must be a set from "values"'
                 )
         if scenario.teams and scenario.categories and TEAM_VP not in vocabulary.fields["player"]:
-            raise ScenarioMistake('a shared cap would show who is on a team; make the field "seen" by "all"')
+            raise ScenarioCompileError(
+                'a shared cap would show who is on a team; make the field "seen" by "all"'
+            )
     for index, section in enumerate(scenario.reference):
         with at(f"reference[{index}].values"):
             if section.values and section.values not in scenario.values:
-                raise ScenarioMistake(
+                raise ScenarioCompileError(
                     f"{quoted(section.values)} is not a set{suggestion(section.values, scenario.values)}"
                 )
 
@@ -196,13 +200,13 @@ def compile_options(vocabulary: ScenarioVocabulary) -> dict[str, GameOption]:
         )
         with vocabulary.at(f"options.{name}"):
             if name in (*_COMMON_QUESTIONS, "seed", "bots", "solo"):
-                raise ScenarioMistake("every game has an option of this name; choose another")
+                raise ScenarioCompileError("every game has an option of this name; choose another")
             if bool(spec.choices) == (spec.number is not None):
-                raise ScenarioMistake('the option has no values; give it either "choices" or a "number"')
+                raise ScenarioCompileError('the option has no values; give it either "choices" or a "number"')
             if spec.number is not None and not spec.min <= spec.number <= spec.max:
-                raise ScenarioMistake(f'"number" must be from {spec.min} to {spec.max}')
+                raise ScenarioCompileError(f'"number" must be from {spec.min} to {spec.max}')
             if spec.rule_number and spec.choices:
-                raise ScenarioMistake('a "rule_number" has a "number", and no "choices"')
+                raise ScenarioCompileError('a "rule_number" has a "number", and no "choices"')
             specs[name] = spec
     return {name: _option(name, spec) for name, spec in specs.items()}
 
@@ -213,7 +217,7 @@ def _option(name: str, spec: OptionSpec) -> GameOption:
     kind = (
         YesNoArgumentType()
         if option_type(name, spec) == YESNO
-        else SetMemberArgumentType(name, {word: word for word in spec.choices})
+        else EnumMemberArgumentType(name, {word: word for word in spec.choices})
     )
     return GameOption(name, spec.question, spec.choices, next(iter(spec.choices)), kind)
 
@@ -229,7 +233,7 @@ def compile_option_rules(vocabulary: ScenarioVocabulary) -> list[GameOptionConst
             )
             for owner, name in sorted(vocabulary.stored_behind(test.reads | message.reads)):
                 if owner != "options" and name not in ("players", "living"):
-                    raise ScenarioMistake(
+                    raise ScenarioCompileError(
                         f"{quoted(name)} has no value yet; read only options.NAME and len(players)"
                     )
             rules.append(GameOptionConstraint(test.run, message.run))

@@ -9,10 +9,10 @@ from gm_assist.engine.model.viewers import Secrets
 from gm_assist.engine.model.wording import with_general_words
 from gm_assist.engine.rules.scoring import AlternativeScoringRules, ScoringRule, VictoryGoal, VictoryRules
 from gm_assist.scenario.codegen import (
-    AllConditions,
-    AnyCondition,
+    AndCondition,
     AnyPlayerCondition,
-    CandidateFilter,
+    FilteredListEvaluator,
+    OrCondition,
     PythonSnippet,
 )
 from gm_assist.scenario.expressions.compiler import CompiledExpression, parse
@@ -23,12 +23,12 @@ from gm_assist.scenario.expressions.translator import ranks_me_and_opponent
 from gm_assist.scenario.expressions.types import NUMBER, YESNO
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, TEAM_VP, ScenarioVocabulary
 from gm_assist.scenario.field_store import GONE_KEY, Predicate
-from gm_assist.scenario.problems import ScenarioMistake
-from gm_assist.scenario.schema.phases import GoalSpec, ScoreLineSpec
+from gm_assist.scenario.problems import ScenarioCompileError
+from gm_assist.scenario.schema.phases import ScoringRuleSpec, VictoryGoalSpec
 
 
 def compile_score_groups(
-    specs: Sequence[ScoreLineSpec],
+    specs: Sequence[ScoringRuleSpec],
     rule: str,
     vocabulary: ScenarioVocabulary,
     path: str,
@@ -44,7 +44,7 @@ def compile_score_groups(
     for index, spec in enumerate(specs):
         with vocabulary.at(f"{path}[{index}]"):
             if spec.first and (spec.vp or spec.when or spec.each or spec.times or spec.why):
-                raise ScenarioMistake(
+                raise ScenarioCompileError(
                     '"first" holds score lines; move "vp", "why", "if", "for" and "times" into them'
                 )
             used: list[CompiledExpression] = []
@@ -75,12 +75,14 @@ def compile_score_groups(
 
 
 def _compile_score_line(
-    spec: ScoreLineSpec, rule: str, vocabulary: ScenarioVocabulary, used: list[CompiledExpression]
+    spec: ScoringRuleSpec, rule: str, vocabulary: ScenarioVocabulary, used: list[CompiledExpression]
 ) -> ScoringRule:
     if spec.vp is None or spec.why is None or spec.first:
-        raise ScenarioMistake('the score line is not whole; give it a "vp" and a "why", or else only "first"')
+        raise ScenarioCompileError(
+            'the score line is not whole; give it a "vp" and a "why", or else only "first"'
+        )
     if spec.once_a_team and TEAM_VP not in vocabulary.fields["player"]:
-        raise ScenarioMistake('"once_a_team" has no teams to go by; name a public field in "teams"')
+        raise ScenarioCompileError('"once_a_team" has no teams to go by; name a public field in "teams"')
     compile_ = vocabulary.compile
     who = compile_.expression(spec.who, PLAYER_SCOPE, YESNO) if spec.who else None
     scope = replace(PLAYER_SCOPE.knowing(who.proves if who else ()), answered=True)
@@ -107,10 +109,10 @@ def _compile_score_line(
     )
 
 
-def compile_goal(spec: GoalSpec, vocabulary: ScenarioVocabulary) -> VictoryGoal:
+def compile_goal(spec: VictoryGoalSpec, vocabulary: ScenarioVocabulary) -> VictoryGoal:
     """Compile one way to win, with the explanation for each condition that a player can fail."""
     if (spec.now is None) == (spec.end is None):
-        raise ScenarioMistake('it does not say when it is judged; give it either "now" or "end"')
+        raise ScenarioCompileError('it does not say when it is judged; give it either "now" or "end"')
     compile_ = vocabulary.compile
     who = compile_.expression(spec.who, PLAYER_SCOPE, YESNO)
     scope: ExpressionScope = PLAYER_SCOPE.knowing(who.proves)
@@ -131,7 +133,7 @@ def compile_goal(spec: GoalSpec, vocabulary: ScenarioVocabulary) -> VictoryGoal:
     return VictoryGoal(
         who,
         tuple(conditions),
-        AllConditions([who.run, *(test for test, _ in conditions)]),
+        AndCondition([who.run, *(test for test, _ in conditions)]),
         spec.now is not None,
         why.run,
         reveal,
@@ -151,7 +153,7 @@ def _without_a_departed_opponent(
         return test.run
     rest = vocabulary.compile.expression(" and ".join(f"({part})" for part in others) or "True", scope, YESNO)
     opponent_has_gone = PythonSnippet(f"T[T[A['me']]['opp']].get({GONE_KEY!r}) is not None")
-    return AnyCondition([test.run, AllConditions([opponent_has_gone, rest.run])])
+    return OrCondition([test.run, AndCondition([opponent_has_gone, rest.run])])
 
 
 def compile_victory(vocabulary: ScenarioVocabulary) -> VictoryRules:
@@ -168,13 +170,13 @@ def compile_victory(vocabulary: ScenarioVocabulary) -> VictoryRules:
     return VictoryRules(
         rules,
         goals,
-        CandidateFilter((goal, goal.who.run) for goal in goals),
+        FilteredListEvaluator((goal, goal.who.run) for goal in goals),
         immediate,
         AnyPlayerCondition(
             "players",
             [
-                AllConditions(
-                    [PythonSnippet("not T[A['me']]['won']"), AnyCondition(goal.met for goal in immediate)]
+                AndCondition(
+                    [PythonSnippet("not T[A['me']]['won']"), OrCondition(goal.met for goal in immediate)]
                 )
             ],
         ),

@@ -6,29 +6,29 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gm_assist.engine.compile.fields import fields_written
-from gm_assist.engine.compile.verbs import VERBS, StepOperation, compile_verbs
-from gm_assist.engine.model.transaction import Effect, Transaction, no_effect
+from gm_assist.engine.compile.verbs import VERBS, EffectStepOperation, compile_verbs
+from gm_assist.engine.model.transaction import Effect, GameTransaction, no_effect
 from gm_assist.scenario.codegen import PythonFunctionWriter
 from gm_assist.scenario.expressions.leaks import check_failure_leak, scope_depending_on
 from gm_assist.scenario.expressions.loops import Loop, compile_loop
-from gm_assist.scenario.expressions.scope import ExpressionScope, FieldRead
+from gm_assist.scenario.expressions.scope import ExpressionFieldRead, ExpressionScope
 from gm_assist.scenario.expressions.types import YESNO
 from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import Args, Predicate
-from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.problems import ScenarioCompileError
 from gm_assist.scenario.schema.actions import EffectStepSpec
 from gm_assist.text import listing
 
 
-class EffectStep(NamedTuple):
+class CompiledEffectStep(NamedTuple):
     """One compiled step of an effect: an optional loop and condition, what it does, and any inner steps."""
 
     loop: Loop | None
     in_turn: bool
     """True if each pass of the step's loop is finished, and the game judged, before the next pass begins."""
     condition: Predicate | None
-    verbs: list[StepOperation]
-    inner: "list[EffectStep]"
+    verbs: list[EffectStepOperation]
+    inner: "list[CompiledEffectStep]"
     discloses: bool
     discloses_regardless: bool
     """True if the step counts as disclosing a secret even when its condition is false."""
@@ -36,11 +36,11 @@ class EffectStep(NamedTuple):
     """The names of the fields that the step may or may not write, depending on a secret."""
 
 
-def effect_of(steps: Sequence[EffectStep]) -> Effect:
+def effect_of(steps: Sequence[CompiledEffectStep]) -> Effect:
     """Combine compiled steps into one effect. Its Python code is generated when it is first used."""
     function: Effect | None = None
 
-    def effect(tx: Transaction, args: Args) -> None:
+    def effect(tx: GameTransaction, args: Args) -> None:
         nonlocal function
         if function is None:
             function = _write_effect(steps)
@@ -49,7 +49,7 @@ def effect_of(steps: Sequence[EffectStep]) -> Effect:
     return effect
 
 
-def _write_effect(steps: Sequence[EffectStep]) -> Effect:
+def _write_effect(steps: Sequence[CompiledEffectStep]) -> Effect:
     writer = PythonFunctionWriter("tx, A")
     writer.line("T = tx.things")
     for step in steps:
@@ -57,7 +57,7 @@ def _write_effect(steps: Sequence[EffectStep]) -> Effect:
     return writer.function()
 
 
-def _write_step(writer: PythonFunctionWriter, step: EffectStep) -> None:
+def _write_step(writer: PythonFunctionWriter, step: CompiledEffectStep) -> None:
     if uncertain := _secret_dependent_writes(step):
         writer.line(f"tx.may_have_written({writer.constant(uncertain)})")
     if step.loop is None:
@@ -73,13 +73,13 @@ def _write_step(writer: PythonFunctionWriter, step: EffectStep) -> None:
             return writer.line("tx.judge(tx)")
 
 
-def _secret_dependent_writes(step: EffectStep) -> frozenset[str]:
+def _secret_dependent_writes(step: CompiledEffectStep) -> frozenset[str]:
     """Return the fields that a step may write depending on a secret, with its loop's inner steps'."""
     inner = map(_secret_dependent_writes, step.inner) if step.loop and not step.in_turn else ()
     return step.secret_dependent_writes.union(*inner)
 
 
-def _write_one_round(writer: PythonFunctionWriter, step: EffectStep) -> None:
+def _write_one_round(writer: PythonFunctionWriter, step: CompiledEffectStep) -> None:
     _write_disclosure(writer, step.discloses_regardless)
     with writer.block(f"if {writer.value(step.condition) if step.condition else True}"):
         _write_verbs(writer, step.verbs, _read_values(writer, step.verbs))
@@ -88,7 +88,9 @@ def _write_one_round(writer: PythonFunctionWriter, step: EffectStep) -> None:
         _write_disclosure(writer, step.discloses)
 
 
-def _write_rounds_at_once(writer: PythonFunctionWriter, step: EffectStep, item: str, items: str) -> None:
+def _write_rounds_at_once(
+    writer: PythonFunctionWriter, step: CompiledEffectStep, item: str, items: str
+) -> None:
     """Generate a `for` step whose passes all read their values before any of them writes.
 
     Loops do not nest, so the inner steps have no loops of their own.
@@ -118,12 +120,12 @@ def _write_rounds_at_once(writer: PythonFunctionWriter, step: EffectStep, item: 
             writer.line(f"if {items}: tx.discloses = True")
 
 
-def _read_values(writer: PythonFunctionWriter, verbs: Sequence[StepOperation]) -> list[list[str]]:
+def _read_values(writer: PythonFunctionWriter, verbs: Sequence[EffectStepOperation]) -> list[list[str]]:
     return [[writer.value(read) for read in verb.reads] for verb in verbs]
 
 
 def _write_verbs(
-    writer: PythonFunctionWriter, verbs: Sequence[StepOperation], values: Sequence[Sequence[str]]
+    writer: PythonFunctionWriter, verbs: Sequence[EffectStepOperation], values: Sequence[Sequence[str]]
 ) -> None:
     for verb, names in zip(verbs, values, strict=True):
         call = f"{writer.constant(verb.write)}({', '.join(['tx', *names])})"
@@ -149,7 +151,7 @@ def compile_steps(
 
 def compile_standing_rules(
     specs: Sequence[EffectStepSpec], vocabulary: ScenarioVocabulary
-) -> tuple[Effect, list[list[FieldRead]]]:
+) -> tuple[Effect, list[list[ExpressionFieldRead]]]:
     """Compile a file's `rules` into one effect, and list the fields that each of them reads."""
     reads, steps, reads_by_rule = vocabulary.compile.reads, [], []
     before = len(reads)
@@ -168,7 +170,7 @@ def _compile_sequence(
     vocabulary: ScenarioVocabulary,
     path: str,
     looping: bool,
-) -> Iterator[EffectStep]:
+) -> Iterator[CompiledEffectStep]:
     for index, spec in enumerate(specs):
         with vocabulary.at(f"{path}[{index}]"):
             yield _compile_step(spec, scope, vocabulary, f"{path}[{index}]", looping)
@@ -204,16 +206,16 @@ def _fields_maybe_cleared(spec: EffectStepSpec, vocabulary: ScenarioVocabulary) 
 
 def _compile_step(
     spec: EffectStepSpec, scope: ExpressionScope, vocabulary: ScenarioVocabulary, path: str, looping: bool
-) -> EffectStep:
+) -> CompiledEffectStep:
     name, items, condition = "", None, None
     scope = replace(scope, discloses=scope.discloses or spec.discloses)
     if loop := spec.each or spec.in_turn:
         if looping or (spec.each and spec.in_turn):
-            raise ScenarioMistake(
+            raise ScenarioCompileError(
                 'loops do not nest; put the inner one in an expression, as in "sum(… for q in living)"'
             )
         if spec.in_turn and scope.in_standing_rule:
-            raise ScenarioMistake('"in_turn" runs the rules, so it cannot be one of them; use "for"')
+            raise ScenarioCompileError('"in_turn" runs the rules, so it cannot be one of them; use "for"')
         name, source, scope = compile_loop(loop, scope, vocabulary)
         check_failure_leak(vocabulary, scope, source, "step")
         items, scope = source.run, scope_depending_on(vocabulary, scope, source)
@@ -239,10 +241,10 @@ def _compile_step(
     scope = _scope_after(spec.model_copy(update={"do": []}), scope, vocabulary)
     inner = list(_compile_sequence(spec.do, scope, vocabulary, f"{path}.do", looping or bool(items)))
     if not (spec.do or any(getattr(spec, verb) for verb in VERBS)):
-        raise ScenarioMistake(f"this step does nothing; give it {listing(VERBS, 'or')}")
+        raise ScenarioCompileError(f"this step does nothing; give it {listing(VERBS, 'or')}")
 
     each = (name, items) if items else None
-    return EffectStep(
+    return CompiledEffectStep(
         each, bool(spec.in_turn), condition, verbs, inner, spec.discloses, regardless, secret_dependent_writes
     )
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.private_fields import LASTING_EFFECTS
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.run.field_updates import create_pieces, remove_piece, store_within_limits
 from gm_assist.engine.run.judging import apply_caps
 from gm_assist.engine.run.turns import put_in_order, take_out
-from gm_assist.errors import ConcealedRuleError, RuleEvaluationError
+from gm_assist.errors import RuleErrorWithSecretCause, RuleEvaluationError
 from gm_assist.scenario.codegen import ConstantEvaluator
 from gm_assist.scenario.expressions.compiler import AssignmentTarget, CompiledExpression
 from gm_assist.scenario.expressions.fields import CompiledField
@@ -22,12 +22,12 @@ from gm_assist.scenario.expressions.leaks import (
     knower_of,
     secrets_behind,
 )
-from gm_assist.scenario.expressions.scope import MARKS_READ, ExpressionScope, FieldRead
+from gm_assist.scenario.expressions.scope import MARKS_READ, ExpressionFieldRead, ExpressionScope
 from gm_assist.scenario.expressions.types import NONE, NUMBER, PLAYER, TEXT, ValueType, list_of, require_type
 from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, SHOWN, Evaluator, FieldValue, Seat, ThingId
 from gm_assist.scenario.limits import LARGEST, LONGEST_LIST
-from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.problems import ScenarioCompileError
 from gm_assist.scenario.schema.actions import CreatePiecesSpec, EffectStepSpec
 from gm_assist.text import quoted, suggestion
 
@@ -41,11 +41,11 @@ def stored_place(
     """Compile a reference to a stored field, such as `me.ally.role`, into its holder and its field."""
     place = vocabulary.compile.place(text, scope)
     if place.chooser:
-        raise ScenarioMistake(f"{quoted(text)} must name its field with a dot here")
+        raise ScenarioCompileError(f"{quoted(text)} must name its field with a dot here")
     return place.holder.run, vocabulary.stored(place.holder.type.name, place.names[0])
 
 
-class StepWriteTarget(NamedTuple):
+class EffectStepWriteTarget(NamedTuple):
     """The field that a step writes to. It may be chosen during play, as in `me.stones[element]`."""
 
     place: AssignmentTarget
@@ -54,31 +54,31 @@ class StepWriteTarget(NamedTuple):
     type: ValueType
 
 
-def chosen_place(text: str, scope: ExpressionScope, vocabulary: ScenarioVocabulary) -> StepWriteTarget:
+def chosen_place(text: str, scope: ExpressionScope, vocabulary: ScenarioVocabulary) -> EffectStepWriteTarget:
     """Compile a reference to a stored field whose name may be chosen in brackets during play."""
     place = vocabulary.compile.place(text, scope)
     fields = {name: vocabulary.stored(place.holder.type.name, name) for name in place.names}
     first = fields[place.names[0]]
     if any(field.type != first.type for field in fields.values()):
-        raise ScenarioMistake(f"the fields that {quoted(text)} can be must all have one type")
+        raise ScenarioCompileError(f"the fields that {quoted(text)} can be must all have one type")
     if (
         place.chooser
         and first.type.optional
         and not scope.answered
         and not vocabulary.indexable.issuperset(fields)
     ):
-        raise ScenarioMistake(
+        raise ScenarioCompileError(
             f"{quoted(text)} may be None, so its brackets must hold a member of a set or a piece"
         )
     if place.chooser is None:
-        return StepWriteTarget(place, [first], ConstantEvaluator(first), first.type)
+        return EffectStepWriteTarget(place, [first], ConstantEvaluator(first), first.type)
     choose = place.chooser.run
-    return StepWriteTarget(
+    return EffectStepWriteTarget(
         place, [*fields.values()], lambda things, args: fields[choose(things, args)], first.type
     )
 
 
-class StepOperation(NamedTuple):
+class EffectStepOperation(NamedTuple):
     """One compiled operation of a step: the expressions to evaluate, and a function that acts on their
     values.
     """
@@ -95,38 +95,38 @@ class StepOperation(NamedTuple):
 
 def compile_verbs(
     spec: EffectStepSpec, scope: ExpressionScope, vocabulary: ScenarioVocabulary, path: str
-) -> list[StepOperation]:
+) -> list[EffectStepOperation]:
     """Compile each verb that a step has, in the order in which they take effect."""
-    compiler, verbs = _StepVerbCompiler(spec, scope, vocabulary), []
+    compiler, verbs = _EffectVerbCompiler(spec, scope, vocabulary), []
     for name in VERBS:
         given = getattr(spec, name)
         for entry in given.items() if isinstance(given, dict) else [given] if given else ():
             with vocabulary.at(f"{path}.{name}"):
                 verbs.append(getattr(compiler, name)(entry))
     if (spec.tell or spec.lasts) and (not spec.say or (spec.tell and spec.lasts)):
-        raise ScenarioMistake(
+        raise ScenarioCompileError(
             '"tell" or "lasts" will not do here; each needs a "say", and only one can go with it'
         )
     if (spec.to or spec.giver or spec.category) and not spec.vp:
-        raise ScenarioMistake(
+        raise ScenarioCompileError(
             '"to", "from" and "as" belong to "vp"; add it, or for who reads a line use "tell"'
         )
     return verbs
 
 
-class _StepVerbCompiler:
+class _EffectVerbCompiler:
     """Compiles the verbs of one step. It has a method named after each verb, such as `set` and `say`."""
 
     def __init__(self, spec: EffectStepSpec, scope: ExpressionScope, vocabulary: ScenarioVocabulary) -> None:
         self._spec, self._scope, self._vocabulary = spec, scope, vocabulary
         self._compile = vocabulary.compile
 
-    def set(self, entry: tuple[str, str]) -> StepOperation:
+    def set(self, entry: tuple[str, str]) -> EffectStepOperation:
         target = chosen_place(entry[0], self._scope, self._vocabulary)
         value = self._compile.expression(entry[1], self._scope, target.type)
         return self._writing_verb(target, value, store_within_limits, None)
 
-    def add(self, entry: tuple[str, str]) -> StepOperation:
+    def add(self, entry: tuple[str, str]) -> EffectStepOperation:
         target = chosen_place(entry[0], self._scope, self._vocabulary)
         if not (item := target.type.item) or target.type.optional:
             require_type(target.type, NUMBER, entry[0])
@@ -142,13 +142,13 @@ class _StepVerbCompiler:
                 'use "set" with min() or max(), or give the step "discloses": true'
             )
 
-        def write(tx: Transaction, thing: ThingId, field: CompiledField, more: FieldValue) -> None:
+        def write(tx: GameTransaction, thing: ThingId, field: CompiledField, more: FieldValue) -> None:
             store_within_limits(tx, thing, field, tx.things[thing][field.name] + ((more,) if item else more))
 
         more = self._compile.expression(entry[1], self._scope, item or NUMBER)
         return self._writing_verb(target, more, write, self._compile.unused(entry[0], self._scope))
 
-    def reveal(self, place: str) -> StepOperation:
+    def reveal(self, place: str) -> EffectStepOperation:
         _, field = stored_place(place, self._scope, self._vocabulary)
         holder = self._compile.place(place, self._scope).holder
         self._compile.reads.append(MARKS_READ)  # it does nothing while the field is already shown
@@ -156,13 +156,13 @@ class _StepVerbCompiler:
             f"whose {field.name} is revealed", [holder], lambda tx, thing: tx.reveal(thing, field.name)
         )
 
-    def say(self, text: str) -> StepOperation:
+    def say(self, text: str) -> EffectStepOperation:
         spec = self._spec
         kind = LogLineKind.STANDING_RULE if self._scope.in_standing_rule else LogLineKind.EVENT
         with self._compile.only_for_show():
             words = self._compile.template(text, self._scope)
 
-        def say_aloud(tx: Transaction, phrase: FieldValue) -> None:
+        def say_aloud(tx: GameTransaction, phrase: FieldValue) -> None:
             tx.log(phrase, None, kind)
             if spec.lasts:
                 tx.put(
@@ -171,7 +171,7 @@ class _StepVerbCompiler:
                     (*LASTING_EFFECTS.of(tx.things[GAME]), (spec.lasts, phrase))[-LONGEST_LIST:],
                 )
 
-        def tell(tx: Transaction, phrase: FieldValue, listeners: FieldValue) -> None:
+        def tell(tx: GameTransaction, phrase: FieldValue, listeners: FieldValue) -> None:
             tx.log(phrase, listeners if isinstance(listeners, tuple) else (listeners,), kind)
 
         if spec.tell is None:
@@ -187,7 +187,7 @@ class _StepVerbCompiler:
             f"this log line for {quoted(spec.tell)}", [words, listeners], tell, spec.tell
         )
 
-    def out(self, source: str) -> StepOperation:
+    def out(self, source: str) -> EffectStepOperation:
         who = self._compile.expression(source, self._scope)
         piece = who.type.name in self._vocabulary.pieces
         require_type(who.type, who.type.without_none() if piece else PLAYER, source)
@@ -196,11 +196,11 @@ class _StepVerbCompiler:
             "who goes out", [who], (lambda tx, thing: tx.set(thing, "out", True)) if piece else take_out
         )
 
-    def remove(self, source: str) -> StepOperation:
+    def remove(self, source: str) -> EffectStepOperation:
         piece = self._compile.expression(source, self._scope)
         spec = self._vocabulary.pieces.get(kind := piece.type.name)
         if spec is None or spec.names:
-            raise ScenarioMistake(
+            raise ScenarioCompileError(
                 f'{quoted(source)} is not a piece that a step creates; write "out" for it instead'
             )
         require_type(piece.type, piece.type.without_none(), source)
@@ -209,14 +209,14 @@ class _StepVerbCompiler:
             "which piece is removed", [piece], lambda tx, thing: remove_piece(tx, kind, thing)
         )
 
-    def create(self, spec: CreatePiecesSpec) -> StepOperation:
+    def create(self, spec: CreatePiecesSpec) -> EffectStepOperation:
         vocabulary, scope = self._vocabulary, self._scope
         if (piece := vocabulary.pieces.get(spec.piece)) is None:
-            raise ScenarioMistake(
+            raise ScenarioCompileError(
                 f"{quoted(spec.piece)} is not a piece{suggestion(spec.piece, vocabulary.pieces)}"
             )
         if piece.names or piece.owned != bool(spec.owner):
-            raise ScenarioMistake(
+            raise ScenarioCompileError(
                 'it cannot be created so; use a piece with no "names", and "owner" if "owned"'
             )
         fields = [vocabulary.stored(spec.piece, name) for name in spec.fields]
@@ -237,25 +237,25 @@ class _StepVerbCompiler:
         ]
 
         def write(
-            tx: Transaction, name: str | None, owner: Seat | None, count: int, *values: FieldValue
+            tx: GameTransaction, name: str | None, owner: Seat | None, count: int, *values: FieldValue
         ) -> None:
             for thing in create_pieces(tx, spec.piece, name, owner, count):
                 for field, value, hidden in zip(fields, values, hides_cause, strict=True):
                     try:
                         store_within_limits(tx, thing, field, value)
                     except RuleEvaluationError as fault:
-                        raise (ConcealedRuleError(str(fault)) if hidden else fault) from None
+                        raise (RuleErrorWithSecretCause(str(fault)) if hidden else fault) from None
 
-        return StepOperation(tuple(part.run for part in (*parts, *values)), write)
+        return EffectStepOperation(tuple(part.run for part in (*parts, *values)), write)
 
-    def order(self, source: str) -> StepOperation:
+    def order(self, source: str) -> EffectStepOperation:
         seats = self._compile.expression(source, self._scope, list_of(PLAYER))
         return self._public_verb("the order of play", [seats], put_in_order)
 
-    def vp(self, amount: str) -> StepOperation:
+    def vp(self, amount: str) -> EffectStepOperation:
         spec, scope, compile_ = self._spec, self._scope, self._compile
         if not (spec.to and spec.why):
-            raise ScenarioMistake('"vp" says neither to whom nor why; give it a "to" and a "why"')
+            raise ScenarioCompileError('"vp" says neither to whom nor why; give it a "to" and a "why"')
         parts = [
             compile_.expression(amount, scope, NUMBER),
             compile_.expression(spec.to, scope, PLAYER),
@@ -263,12 +263,12 @@ class _StepVerbCompiler:
             compile_.template(spec.why, scope),
         ]
         if spec.giver:  # who pays no more than they have
-            self._compile.reads.append(FieldRead(spec.giver, "player", "vp"))
+            self._compile.reads.append(ExpressionFieldRead(spec.giver, "player", "vp"))
         parts += [self._vocabulary.category(spec.category, scope)] if spec.category else []
         self._vocabulary.scores = True
 
         def write(
-            tx: Transaction,
+            tx: GameTransaction,
             points: int,
             to: Seat,
             giver: Seat | None,
@@ -285,8 +285,8 @@ class _StepVerbCompiler:
 
         return self._public_verb("this line of the public ledger", parts, write)
 
-    def end(self, target: str) -> StepOperation:
-        def write(tx: Transaction, *why: FieldValue) -> None:
+    def end(self, target: str) -> EffectStepOperation:
+        def write(tx: GameTransaction, *why: FieldValue) -> None:
             tx.end_game(target, why[0] if why else plain_phrase("The game ended early"))
 
         why = [self._compile.template(self._spec.why, self._scope)] if self._spec.why else []
@@ -294,20 +294,20 @@ class _StepVerbCompiler:
 
     def _public_verb(
         self, what: str, parts: list[CompiledExpression], write: Callable[..., None], to: str = EVERYONE
-    ) -> StepOperation:
+    ) -> EffectStepOperation:
         """Make a verb whose result `to` will see, checking that its expressions leak no secret to them."""
         check_leak(self._vocabulary, self._scope, what, *parts, to=to, on="step")
         for part in parts:
             check_failure_leak(self._vocabulary, self._scope, part, "step")
-        return StepOperation(tuple(part.run for part in parts), write)
+        return EffectStepOperation(tuple(part.run for part in parts), write)
 
     def _writing_verb(
         self,
-        target: StepWriteTarget,
+        target: EffectStepWriteTarget,
         value: CompiledExpression,
         write: Callable[..., None],
         old: CompiledExpression | None,
-    ) -> StepOperation:
+    ) -> EffectStepOperation:
         """Make a verb that writes a field, checking for leaks. For `add`, `old` reads the current value."""
         place = target.place
         for field in (field for field in target.fields if field.seen != "referee"):
@@ -323,7 +323,7 @@ class _StepVerbCompiler:
         concealed = [check_limit_leak(self._vocabulary, scope, field, value, old) for field in target.fields]
         hides_a_secret = not scope.discloses and bool(secrets_behind(self._vocabulary, scope, value))
 
-        def write_here(tx: Transaction, thing: ThingId, field: CompiledField, new: FieldValue) -> None:
+        def write_here(tx: GameTransaction, thing: ThingId, field: CompiledField, new: FieldValue) -> None:
             if hides_a_secret and SHOWN.is_on(
                 tx.things[thing], field.name
             ):  # what was revealed was its old value
@@ -332,12 +332,14 @@ class _StepVerbCompiler:
                 write(tx, thing, field, new)
             except RuleEvaluationError as fault:
                 words = f"{fault} (The scenario's rule at {path}.)"
-                raise (ConcealedRuleError(words) if any(concealed) else RuleEvaluationError(words)) from None
+                raise (
+                    RuleErrorWithSecretCause(words) if any(concealed) else RuleEvaluationError(words)
+                ) from None
 
         if place.chooser:
-            return StepOperation((place.holder.run, target.field, value.run), write_here)
+            return EffectStepOperation((place.holder.run, target.field, value.run), write_here)
         [field] = target.fields
-        return StepOperation(
+        return EffectStepOperation(
             (place.holder.run, value.run),
             lambda tx, thing, new: write_here(tx, thing, field, new),
             None if hides_a_secret else _plain_write(field, adding=old is not None),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 from gm_assist.engine.model.private_fields import draw_count
-from gm_assist.engine.model.state import GameState, LedgerLine
+from gm_assist.engine.model.state import GameState, StoredVpLedgerLine
 from gm_assist.engine.model.viewers import Audience
 from gm_assist.scenario.field_store import GAME, SHOWN, FieldValue, Phrase, Seat, ThingId
 
@@ -27,7 +27,7 @@ class GameEvent(ABC):
 
 
 @dataclass(slots=True)
-class FieldChanged(GameEvent):
+class FieldChangedEvent(GameEvent):
     """An event that gives a new value to one field of the game, a player or a piece."""
 
     tag: ClassVar[str] = "set"
@@ -43,7 +43,7 @@ class FieldChanged(GameEvent):
 
 
 @dataclass(slots=True)
-class FieldRevealed(GameEvent):
+class FieldRevealedEvent(GameEvent):
     """An event that shows a hidden field to everyone."""
 
     tag: ClassVar[str] = "reveal"
@@ -58,7 +58,7 @@ class FieldRevealed(GameEvent):
 
 
 @dataclass(slots=True)
-class PieceCreated(GameEvent):
+class PieceCreatedEvent(GameEvent):
     """An event that adds a new, empty piece to the game. Later events set its fields."""
 
     tag: ClassVar[str] = "create"
@@ -69,7 +69,7 @@ class PieceCreated(GameEvent):
 
 
 @dataclass(slots=True)
-class PlayerAdded(GameEvent):
+class PlayerAddedEvent(GameEvent):
     """An event that adds a new player to the game. Later events name the player and give them a seat."""
 
     tag: ClassVar[str] = "player"
@@ -79,7 +79,7 @@ class PlayerAdded(GameEvent):
 
 
 @dataclass(slots=True)
-class SetUpRestarted(GameEvent):
+class SetUpRestartedEvent(GameEvent):
     """An event that takes the game back to before its set-up, with the given players in the given order."""
 
     tag: ClassVar[str] = "again"
@@ -90,11 +90,11 @@ class SetUpRestarted(GameEvent):
 
 
 @dataclass(slots=True)
-class PointsScored(GameEvent):
+class PointsScoredEvent(GameEvent):
     """An event that adds a line to the ledger of VP, and adds the line's points to the player's total."""
 
     tag: ClassVar[str] = "score"
-    line: LedgerLine
+    line: StoredVpLedgerLine
 
     def apply(self, state: GameState, serial: int) -> None:
         line = self.line
@@ -109,7 +109,7 @@ class PointsScored(GameEvent):
 
 
 @dataclass(slots=True)
-class LineLogged(GameEvent):
+class LineLoggedEvent(GameEvent):
     """An event that adds a line to the game's log."""
 
     tag: ClassVar[str] = "log"
@@ -126,7 +126,7 @@ class LineLogged(GameEvent):
 
 
 @dataclass(slots=True)
-class ChanceUsed(GameEvent):
+class RandomDrawCountedEvent(GameEvent):
     """An event that counts one random draw for a purpose, so that the next such draw gets new numbers."""
 
     tag: ClassVar[str] = "chance"
@@ -138,12 +138,12 @@ class ChanceUsed(GameEvent):
 
 
 CORE_EVENTS: tuple[type[GameEvent], ...] = (
-    FieldChanged,
-    FieldRevealed,
-    PieceCreated,
-    PlayerAdded,
-    SetUpRestarted,
-    PointsScored,
-    LineLogged,
-    ChanceUsed,
+    FieldChangedEvent,
+    FieldRevealedEvent,
+    PieceCreatedEvent,
+    PlayerAddedEvent,
+    SetUpRestartedEvent,
+    PointsScoredEvent,
+    LineLoggedEvent,
+    RandomDrawCountedEvent,
 )

@@ -51,7 +51,7 @@ class FieldResetRule:
     """True if a second reset can be skipped as long as none of the field's keys has been written."""
 
 
-class SecretTriggerFields(NamedTuple):
+class FieldsThatTriggerSecretRules(NamedTuple):
     """The fields whose change makes a scenario test a secret, or changes who may see a secret.
 
     Undoing a step that changed such a field leaves a notice in the log.
@@ -66,7 +66,7 @@ class SecretTriggerFields(NamedTuple):
 
 
 @dataclass(eq=False)
-class FieldRules:
+class FieldCapsAndResets:
     """All of a scenario's fields, with their caps and resets.
 
     A field's *owner* is the sort of thing that has it: `game`, `player` or a kind of piece.
@@ -85,7 +85,7 @@ class FieldRules:
     """The estimated work of resetting fields at the start of a turn, in evaluation steps."""
     watched: frozenset[str]
     """The names of the fields whose change could make a standing rule fire or an immediate goal be met."""
-    secret_triggers: SecretTriggerFields
+    secret_triggers: FieldsThatTriggerSecretRules
     fallible: list[tuple[str, Evaluator]]
     """Expressions that screens need and that could fail, each with the owner it is evaluated for.
 

@@ -26,7 +26,7 @@ Held = TypeVar("Held")
 class BookkeepingField(Generic[Held]):
     """A typed value that the engine stores on the game, a player or a piece for its own bookkeeping.
 
-    Read it with `of`, and write it with `Transaction.put`.
+    Read it with `of`, and write it with `GameTransaction.put`.
     """
 
     __slots__ = ("key", "of")

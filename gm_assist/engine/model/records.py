@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias
 
-from gm_assist.engine.model.events import ChanceUsed, GameEvent, SetUpRestarted
+from gm_assist.engine.model.events import GameEvent, RandomDrawCountedEvent, SetUpRestartedEvent
 from gm_assist.engine.model.state import GameState
 from gm_assist.engine.model.viewers import Viewer
 from gm_assist.scenario.field_store import Args, Phrase, Seat
@@ -25,7 +25,7 @@ class HashedPin(NamedTuple):
     digest: str
 
 
-class BotsSeated(NamedTuple):
+class BotSeatsChanged(NamedTuple):
     """A change of setting that lists every seat which a bot now plays, each with its kind of bot."""
 
     bots: tuple[tuple[Seat, str], ...]
@@ -73,7 +73,7 @@ class ClockTimeElapsed(NamedTuple):
     seconds: float
 
 
-class NoticeOnlyRecord(NamedTuple):
+class PublicNoticeRecord(NamedTuple):
     """A record that changes no setting and exists only to carry a public notice, such as "A
     report was made".
     """
@@ -83,14 +83,14 @@ class NoticeOnlyRecord(NamedTuple):
 
 
 SettingChange: TypeAlias = (
-    BotsSeated
+    BotSeatsChanged
     | SoloModeChanged
     | DealOnlyModeChanged
     | AutoRollModeChanged
     | PinChanged
     | PhoneTokenChanged
     | ClockTimeElapsed
-    | NoticeOnlyRecord
+    | PublicNoticeRecord
 )
 
 
@@ -112,7 +112,7 @@ class SessionSettings:
     def after(self, change: SettingChange) -> "SessionSettings":
         """Return the settings that result from making one change."""
         match change:
-            case BotsSeated(bots):
+            case BotSeatsChanged(bots):
                 return replace(self, bots=dict(bots))
             case SoloModeChanged(on):
                 return replace(self, alone=on)
@@ -126,7 +126,7 @@ class SessionSettings:
                 return replace(self, tokens={**self.tokens, seat: token})
             case ClockTimeElapsed(turn, seconds):
                 return replace(self, clock_used={**self.clock_used, turn: seconds})
-            case NoticeOnlyRecord():
+            case PublicNoticeRecord():
                 return self
 
     def without(self, seats: Collection[Seat]) -> "SessionSettings":
@@ -143,7 +143,7 @@ NO_SETTINGS = SessionSettings()
 
 
 @dataclass(frozen=True, slots=True)
-class GameOpening:
+class GameStartRecord:
     """The start of a game: the number of players, the random seed, and the events that set everything up."""
 
     players: int
@@ -171,7 +171,7 @@ class RecordedMove:
     @property
     def starts_again(self) -> bool:
         """True if the move took the game back to its set-up."""
-        return any(isinstance(event, SetUpRestarted) for event in self.events)
+        return any(isinstance(event, SetUpRestartedEvent) for event in self.events)
 
 
 @dataclass(slots=True)
@@ -188,7 +188,7 @@ class UndoableStep:
     @property
     def by_chance(self) -> bool:
         """True if the app flipped, rolled or chose anything at random during this step."""
-        return any(isinstance(event, ChanceUsed) for move in self.moves for event in move.events)
+        return any(isinstance(event, RandomDrawCountedEvent) for move in self.moves for event in move.events)
 
 
 class UndoRecord(NamedTuple):
@@ -210,18 +210,18 @@ class SecretsViewedRecord(NamedTuple):
     notice: Phrase | None
 
 
-class SettingRecord(NamedTuple):
+class SettingChangeRecord(NamedTuple):
     """A record that one of the game's settings changed, with an optional public notice for the log."""
 
     change: SettingChange
     notice: Phrase | None = None
 
 
-Record: TypeAlias = UndoableStep | UndoRecord | RedoRecord | SecretsViewedRecord | SettingRecord
+Record: TypeAlias = UndoableStep | UndoRecord | RedoRecord | SecretsViewedRecord | SettingChangeRecord
 
 
 @dataclass(slots=True)
-class HistoryEntry:
+class UndoHistoryEntry:
     """A step of a game's history, with the state before it and the state after it."""
 
     serial: int
@@ -230,7 +230,7 @@ class HistoryEntry:
     after: GameState
 
 
-def since_the_last_new_deal(done: Sequence[HistoryEntry]) -> Sequence[HistoryEntry]:
+def since_the_last_new_deal(done: Sequence[UndoHistoryEntry]) -> Sequence[UndoHistoryEntry]:
     """Return the steps played since set-up last began again, or all of them if it never did."""
     again = (at for at, past in enumerate(done, 1) if any(move.starts_again for move in past.step.moves))
     return done[max(again, default=0) :]

@@ -22,7 +22,7 @@ from gm_assist.scenario.field_store import (
 )
 
 
-class LedgerLine(NamedTuple):
+class StoredVpLedgerLine(NamedTuple):
     """One entry in the ledger of VP: the points that a player gained or lost, when, and why."""
 
     seat: Seat
@@ -38,7 +38,7 @@ class LedgerLine(NamedTuple):
     category: str | None = None
 
 
-def uncancelled_lines(ledger: Sequence[LedgerLine]) -> dict[int, LedgerLine]:
+def uncancelled_lines(ledger: Sequence[StoredVpLedgerLine]) -> dict[int, StoredVpLedgerLine]:
     """Return the ledger entries that still count, by number: neither voided nor voiding another."""
     cancelled = {line.cancels for line in ledger}
     return {
@@ -50,7 +50,7 @@ Holder = TypeVar("Holder", bound=ThingId)
 
 
 @dataclass(slots=True)
-class LogLine:
+class StoredLogLine:
     """One line of a game's log. Each line links to the line before, so that states share their past."""
 
     serial: int
@@ -62,7 +62,7 @@ class LogLine:
     """What the log line is about, as a `LineKind`. It is None if the line was saved before
     lines had kinds.
     """
-    earlier: "LogLine | None" = field(default=None, compare=False, repr=False)
+    earlier: "StoredLogLine | None" = field(default=None, compare=False, repr=False)
 
     @property
     def is_memo(self) -> bool:
@@ -91,9 +91,9 @@ class GameState:
     """The fields, the log and the ledger of a game at one moment. Only events change a state."""
 
     things: FieldStore
-    last_line: LogLine | None = None
-    ledger: tuple[LedgerLine, ...] = ()
-    last_private_line: LogLine | None = None
+    last_line: StoredLogLine | None = None
+    ledger: tuple[StoredVpLedgerLine, ...] = ()
+    last_private_line: StoredLogLine | None = None
     """The newest line of a second linked list, which holds only the log's private lines."""
     rules_are_settled: bool | None = None
     """A cache that lets judging be skipped while no field that the rules watch has changed.
@@ -137,9 +137,11 @@ class GameState:
         return self.things[thing]
 
     def write_line(self, serial: int, audience: Audience, phrase: Phrase, kind: str | None) -> None:
-        self.last_line = LogLine(serial, self.things[GAME]["turn"], audience, phrase, kind, self.last_line)
+        self.last_line = StoredLogLine(
+            serial, self.things[GAME]["turn"], audience, phrase, kind, self.last_line
+        )
         if audience:
-            self.last_private_line = LogLine(serial, 0, audience, phrase, kind, self.last_private_line)
+            self.last_private_line = StoredLogLine(serial, 0, audience, phrase, kind, self.last_private_line)
 
     def create(self, kind: str) -> None:
         piece: dict[str, FieldValue] = {PIECE_KIND.key: kind}
@@ -169,15 +171,15 @@ class GameState:
         for line in reversed(memos):
             self.write_line(line.serial, line.audience, line.phrase, line.kind)
 
-    def private_lines_for(self, seat: Seat) -> Iterator[LogLine]:
+    def private_lines_for(self, seat: Seat) -> Iterator[StoredLogLine]:
         """Return the private log lines that are addressed to one player, newest first."""
         return (line for line in self.private_lines() if seat in (line.audience or ()))
 
-    def private_lines(self) -> Iterator[LogLine]:
+    def private_lines(self) -> Iterator[StoredLogLine]:
         """Return the log lines that are not for everyone, newest first."""
         return _back_from(self.last_private_line)
 
-    def newest_lines(self) -> Iterator[LogLine]:
+    def newest_lines(self) -> Iterator[StoredLogLine]:
         return _back_from(self.last_line)
 
 
@@ -191,7 +193,7 @@ def _new_player() -> GameObjectFields:
     return player
 
 
-def _back_from(line: LogLine | None) -> Iterator[LogLine]:
+def _back_from(line: StoredLogLine | None) -> Iterator[StoredLogLine]:
     while line:
         yield line
         line = line.earlier

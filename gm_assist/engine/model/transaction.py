@@ -5,18 +5,18 @@ from typing import NamedTuple, TypeAlias
 
 from gm_assist.engine.model.dice import RandomStream
 from gm_assist.engine.model.events import (
-    ChanceUsed,
-    FieldChanged,
-    FieldRevealed,
+    FieldChangedEvent,
+    FieldRevealedEvent,
     GameEvent,
-    LineLogged,
-    PointsScored,
+    LineLoggedEvent,
+    PointsScoredEvent,
+    RandomDrawCountedEvent,
 )
-from gm_assist.engine.model.field_rules import FieldRules
+from gm_assist.engine.model.field_rules import FieldCapsAndResets
 from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.private_fields import ALERT, NEW_SECRET_COUNT, BookkeepingField, Held, draw_count
-from gm_assist.engine.model.records import HistoryEntry, RecordedMove
-from gm_assist.engine.model.state import GameState, LedgerLine
+from gm_assist.engine.model.records import RecordedMove, UndoHistoryEntry
+from gm_assist.engine.model.state import GameState, StoredVpLedgerLine
 from gm_assist.engine.model.viewers import Audience
 from gm_assist.errors import RuleEvaluationError
 from gm_assist.scenario.field_store import GAME, SHOWN, Args, FieldValue, Phrase, Seat, ThingId
@@ -36,7 +36,7 @@ class GameEndRequest(NamedTuple):
     """The kind of the log line that gives the reason."""
 
 
-class Transaction:
+class GameTransaction:
     """A working copy of a game's state, with the events that the current command has applied to it.
 
     A variable that holds a transaction is always called `tx`.
@@ -47,12 +47,12 @@ class Transaction:
 
     def __init__(
         self,
-        field_rules: FieldRules,
-        judge: "Callable[[Transaction], None]",
+        field_rules: FieldCapsAndResets,
+        judge: "Callable[[GameTransaction], None]",
         before: GameState,
         seed: int,
         serial: int,
-        history: Sequence[HistoryEntry] = (),
+        history: Sequence[UndoHistoryEntry] = (),
     ) -> None:
         self.field_rules, self.seed, self.serial, self.history = field_rules, seed, serial, history
         self.judge = judge
@@ -88,7 +88,7 @@ class Transaction:
     def set(self, thing: ThingId, field: str, value: FieldValue) -> None:
         """Write one field of the game, a player or a piece, without checking the field's limits."""
         self.state.write(thing, field, value)
-        self.events.append(FieldChanged(thing, field, value))
+        self.events.append(FieldChangedEvent(thing, field, value))
         self.changes += 1
         self.already_reset.discard(field)
         if field in self.field_rules.watched:
@@ -101,7 +101,7 @@ class Transaction:
     def log(self, phrase: Phrase, audience: Audience = None, kind: str = LogLineKind.EVENT) -> None:
         """Add a phrase to the log. With an audience, only those seats and the referee may read the line."""
         self.state.write_line(self.serial, audience, phrase, kind)
-        self.events.append(LineLogged(audience, phrase, kind))
+        self.events.append(LineLoggedEvent(audience, phrase, kind))
         self.changes += 1
 
     def say(
@@ -136,7 +136,7 @@ class Transaction:
     def reveal(self, thing: ThingId, field: str) -> None:
         """Show a hidden field to everyone, unless it has been shown already."""
         if not SHOWN.is_on(self.things[thing], field):
-            self.emit(FieldRevealed(thing, field))
+            self.emit(FieldRevealedEvent(thing, field))
             self.discloses = True
 
     def may_have_written(self, fields: frozenset[str]) -> None:
@@ -167,7 +167,7 @@ class Transaction:
             )
         verb, points = "loses" if points < 0 else "gains", max(points, -self.things[seat]["vp"])
         turn = self.things[GAME]["turn"]
-        self.emit(PointsScored(LedgerLine(seat, points, turn, why, rule, pair, None, category)))
+        self.emit(PointsScoredEvent(StoredVpLedgerLine(seat, points, turn, why, rule, pair, None, category)))
         if self.for_people:
             self.say(POINTS_WORDS, seat, verb, abs(points), why, kind=LogLineKind.POINTS)
 
@@ -179,7 +179,7 @@ class Transaction:
     def dice(self, purpose: str, salt: str = "") -> RandomStream:
         """Return the random numbers for the next draw of a purpose. `salt` is extra text to hash in."""
         dice = RandomStream(self.seed, purpose + salt, draw_count(purpose).of(self.things[GAME]))
-        self.emit(ChanceUsed(purpose))
+        self.emit(RandomDrawCountedEvent(purpose))
         return dice
 
     def check_fields(self) -> None:
@@ -193,11 +193,11 @@ class Transaction:
         self.events = []
 
 
-Effect: TypeAlias = Callable[[Transaction, Args], None]
+Effect: TypeAlias = Callable[[GameTransaction, Args], None]
 """A function that changes the game, given a transaction and arguments. Actions, phases and
 rules have them.
 """
 
 
-def no_effect(tx: Transaction, args: Args) -> None:
+def no_effect(tx: GameTransaction, args: Args) -> None:
     """Do nothing. This is the effect of an empty list of steps."""

@@ -81,7 +81,7 @@ class ActionPresentation(NamedTuple):
         return self.warning if self.warning_applies(things, {}) else None
 
 
-class PendingActionRule(NamedTuple):
+class AwaitedActionRule(NamedTuple):
     """The rule for when the game waits for an action, and what `next` does if nobody takes the action."""
 
     owed: Predicate | None = None
@@ -148,7 +148,7 @@ class Action:
     only_if: tuple[ActionRequirement, ...] = ()
     """The conditions for the action to exist in this game at all, such as a certain card being in play."""
     presentation: ActionPresentation = field(default_factory=ActionPresentation)
-    choice: PendingActionRule = field(default_factory=PendingActionRule)
+    choice: AwaitedActionRule = field(default_factory=AwaitedActionRule)
     secrecy: ActionSecrecy = field(default_factory=ActionSecrecy)
     cost: ActionComputeCost = field(default_factory=ActionComputeCost)
     reporting: ActionStatisticsOptions = field(default_factory=ActionStatisticsOptions)

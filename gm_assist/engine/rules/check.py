@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-from gm_assist.engine.arguments.param import ACTOR, ActionParam, ParamContext
+from gm_assist.engine.arguments.param import ACTOR, ActionParam, ArgumentPromptContext
 from gm_assist.engine.arguments.questions import BY_THE_APP, Interview
 from gm_assist.engine.model.wording import PhraseFormatter, plain_phrase
 from gm_assist.engine.rules.action import Action, ActionRequirement
 from gm_assist.errors import IllegalCommand, RuleEvaluationError
 from gm_assist.scenario.codegen import (
-    AllConditions,
+    AndCondition,
     AnyPlayerCondition,
     InlinableEvaluator,
     PythonFunctionWriter,
@@ -152,7 +152,7 @@ def _compile_owing(action: Action) -> Callable[[FieldStore], Iterator[Args]]:
     return action.compiled_owing
 
 
-class NoPendingActionTest(InlinableEvaluator):
+class NoActionAwaitedCondition(InlinableEvaluator):
     """A compiled test that is true when the game is not waiting for anybody to take a given action."""
 
     def __init__(self, action: Action) -> None:
@@ -164,17 +164,17 @@ class NoPendingActionTest(InlinableEvaluator):
     def write_exit(self, writer: PythonFunctionWriter, holds: bool, statement: str) -> None:
         writer.when(self._somebody_owes(), statement, holds=not holds)
 
-    def _somebody_owes(self) -> AllConditions:
+    def _somebody_owes(self) -> AndCondition:
         action, owed = self.action, self.action.choice.owed or never
         waiting = AnyPlayerCondition("living", [owed]) if action.has_actor else owed
-        return AllConditions([*(rule.holds for rule in action.only_if), waiting])
+        return AndCondition([*(rule.holds for rule in action.only_if), waiting])
 
 
 def param_context(
     action: Action, param: ActionParam, things: FieldStore, args: Args, forced: bool, wording: PhraseFormatter
-) -> ParamContext:
+) -> ArgumentPromptContext:
     """Build the context in which one parameter's values are tried, given the arguments before it."""
-    return ParamContext(
+    return ArgumentPromptContext(
         things,
         args,
         lambda value: refusal_reason(action, things, {**args, param.name: value}, forced) is None,

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from gm_assist.engine.arguments.kinds import ArgumentType
-from gm_assist.engine.arguments.param import ActionParam, ParamContext, SingleValueParam
-from gm_assist.engine.arguments.questions import AnswerChoice, FormQuestion, Interview
+from gm_assist.engine.arguments.param import ActionParam, ArgumentPromptContext, SingleValueParam
+from gm_assist.engine.arguments.questions import FormAnswerOption, FormQuestion, Interview
 from gm_assist.engine.arguments.words import CommandWord, spell_word
 from gm_assist.engine.model.line_kinds import LogLineKind
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.rules.action import ActionRequirement
-from gm_assist.errors import InvalidInput, UnansweredFact
+from gm_assist.errors import InvalidInput, UnansweredFactError
 from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Phrase, Seat
 from gm_assist.text import fold, quoted, suggestion
@@ -35,7 +35,7 @@ class AnswerConsistencyRule(NamedTuple):
         """
         try:
             return not self.holds(things, {"me": seat})
-        except UnansweredFact:
+        except UnansweredFactError:
             return False
 
 
@@ -171,9 +171,11 @@ class FactAnswersParam(ActionParam):
             else []
         )
 
-    def interview(self, at: ParamContext) -> Interview:
+    def interview(self, at: ArgumentPromptContext) -> Interview:
         name = yield FormQuestion(
-            "Which?", "pick", tuple(AnswerChoice(name, fact.question) for name, fact in self.facts.items())
+            "Which?",
+            "pick",
+            tuple(FormAnswerOption(name, fact.question) for name, fact in self.facts.items()),
         )
         anything = at.allowing_anything()
         answer = yield from SingleValueParam(
@@ -182,7 +184,7 @@ class FactAnswersParam(ActionParam):
         return ((name, answer),)
 
 
-def record_facts(facts: Mapping[str, PlayerFactQuestion], tx: Transaction, args: Args) -> None:
+def record_facts(facts: Mapping[str, PlayerFactQuestion], tx: GameTransaction, args: Args) -> None:
     """Store and log a player's answers. This is the effect of the `set` command."""
     for name, answer in args["facts"]:
         tx.set(args["player"], name, answer)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gm_assist.engine.model.viewers import Secrets, Viewer, may_see_fields
 from gm_assist.errors import RuleEvaluationError
 from gm_assist.scenario.expressions.loops import Loop, loop_arguments
-from gm_assist.scenario.expressions.scope import FieldRead
+from gm_assist.scenario.expressions.scope import ExpressionFieldRead
 from gm_assist.scenario.field_store import GAME, Evaluator, FieldStore, Phrase, ThingId
 
 
@@ -25,7 +25,7 @@ class ScreenNote:
     text_secrets: Secrets
     discloses: bool
     loop: Loop | None
-    reads: frozenset[FieldRead]
+    reads: frozenset[ExpressionFieldRead]
 
     def read(self, things: FieldStore, viewer: Viewer, me: ThingId) -> list[tuple[Phrase, Phrase]] | str:
         """Return the note's title and text for each time that it applies.

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 from gm_assist.engine.arguments.kinds import ArgumentType
 from gm_assist.engine.model.dice import RandomStream
 from gm_assist.engine.model.records import RecordedMove
-from gm_assist.engine.model.transaction import Effect, Transaction
+from gm_assist.engine.model.transaction import Effect, GameTransaction
 from gm_assist.engine.model.viewers import Viewer
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.notes import ScreenNote
@@ -22,7 +22,7 @@ from gm_assist.scenario.field_store import (
     always,
     never,
 )
-from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.problems import ScenarioCompileError
 
 
 class CorrectableField(NamedTuple):
@@ -33,7 +33,7 @@ class CorrectableField(NamedTuple):
     name: str
     label: str
     kind: ArgumentType
-    apply: Callable[[Transaction, ThingId, FieldValue], None]
+    apply: Callable[[GameTransaction, ThingId, FieldValue], None]
     """A function that makes the correction, and logs as much of it as everyone may know."""
     is_list: bool = False
     """True if the value is a list of items."""
@@ -59,7 +59,7 @@ NoteSource: TypeAlias = Callable[[FieldStore, Viewer], Iterable[tuple[Sequence[S
 Provided = TypeVar("Provided")
 
 
-class ExtraScoring(NamedTuple):
+class MechanicScoringRules(NamedTuple):
     """The scoring rules that a mechanic adds to a phase, and the facts that the phase must ask for them."""
 
     groups: list[AlternativeScoringRules]
@@ -68,7 +68,7 @@ class ExtraScoring(NamedTuple):
 
 
 @dataclass(slots=True)
-class MechanicRegistry:
+class MechanicContributions:
     """The parts that mechanics add to a scenario's rules as it is compiled.
 
     The engine uses these parts without knowing which mechanic added them.
@@ -91,9 +91,9 @@ class MechanicRegistry:
     standing_rules: list[Effect] = field(default_factory=list)
     watched: set[str] = field(default_factory=set)
     """The names of the fields that the mechanics' standing rules read."""
-    extra_scoring: dict[str, ExtraScoring] = field(default_factory=dict)
+    extra_scoring: dict[str, MechanicScoringRules] = field(default_factory=dict)
     """The scoring rules that mechanics add, by the id of the phase that pays them."""
-    after_corrections: list[Callable[[Transaction, int], None]] = field(default_factory=list)
+    after_corrections: list[Callable[[GameTransaction, int], None]] = field(default_factory=list)
     """Functions to call after VP are corrected. Each is given the ledger's length beforehand."""
     correctables: list[CorrectableField] = field(default_factory=list)
     """The values that the `correct` command can change, besides the scenario's own fields."""
@@ -117,7 +117,7 @@ class MechanicRegistry:
 
     def add_action(self, action: Action) -> None:
         if action.name in self.actions:
-            raise ScenarioMistake(f'it brings its own "{action.name}", so no action can have that name')
+            raise ScenarioCompileError(f'it brings its own "{action.name}", so no action can have that name')
         self.actions[action.name] = action
 
     def add_standing_rule(self, rule: Effect, *reads: str) -> None:

@@ -6,13 +6,13 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from gm_assist.engine.arguments.kinds import ArgumentType, NumberArgumentType
 from gm_assist.engine.model.events import GameEvent
-from gm_assist.engine.model.field_rules import FieldRules
+from gm_assist.engine.model.field_rules import FieldCapsAndResets
 from gm_assist.engine.model.private_fields import LAST_TURN
 from gm_assist.engine.model.transaction import Effect
 from gm_assist.engine.rules.action import Action, ActionRequirement
 from gm_assist.engine.rules.facts import PlayerFactQuestion, PlayerFactQuestions
 from gm_assist.engine.rules.notes import ScenarioScreenNotes, ScreenNote
-from gm_assist.engine.rules.registry import MechanicRegistry
+from gm_assist.engine.rules.registry import MechanicContributions
 from gm_assist.engine.rules.scoring import PhaseScoring, VictoryRules
 from gm_assist.errors import CommandRefused, InvalidInput
 from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
@@ -62,7 +62,7 @@ class RepeatingPhases(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class PhaseSchedule:
+class GamePhaseSequence:
     """All of a scenario's phases in order, and the number of turns that it lasts."""
 
     stages: dict[Stage, list[Phase]]
@@ -137,15 +137,15 @@ class Rulebook:
     """The scenario's JSON with its kits filled in. Each saved game holds a copy."""
     scenario: Scenario
     vocabulary: ScenarioVocabulary
-    field_rules: FieldRules
+    field_rules: FieldCapsAndResets
     options: dict[str, GameOption]
     option_rules: list[GameOptionConstraint]
     facts: PlayerFactQuestions
-    schedule: PhaseSchedule
+    schedule: GamePhaseSequence
     victory: VictoryRules
     arrivals: JoinAndLeaveRules
     notes: ScenarioScreenNotes
-    registry: MechanicRegistry
+    registry: MechanicContributions
     event_kinds: dict[str, type[GameEvent]]
     """The classes of event that a saved game can hold, by their tags."""
     actions: dict[str, Action] = field(default_factory=dict)

@@ -8,21 +8,21 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple, TypeAlias
 
-from gm_assist.engine.model.field_rules import FieldRules
+from gm_assist.engine.model.field_rules import FieldCapsAndResets
 from gm_assist.engine.model.private_fields import GONE, Snapshot, scoring_snapshot
 from gm_assist.engine.model.state import with_values
 from gm_assist.engine.model.transaction import Effect
 from gm_assist.engine.model.viewers import Secrets, Viewer, may_see_fields
-from gm_assist.errors import RuleEvaluationError, UnansweredFact
-from gm_assist.scenario.codegen import CandidateFilter, InlinableEvaluator, PythonFunctionWriter
+from gm_assist.errors import RuleEvaluationError, UnansweredFactError
+from gm_assist.scenario.codegen import FilteredListEvaluator, InlinableEvaluator, PythonFunctionWriter
 from gm_assist.scenario.expressions.compiler import CompiledExpression
 from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.expressions.loops import Loop
-from gm_assist.scenario.expressions.scope import FieldRead
+from gm_assist.scenario.expressions.scope import ExpressionFieldRead
 from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, Phrase, Seat, always
 from gm_assist.scenario.limits import LARGEST, LONGEST_LIST
-from gm_assist.scenario.schema.phases import ScoreLineSpec
+from gm_assist.scenario.schema.phases import ScoringRuleSpec
 
 Conditions: TypeAlias = tuple[tuple[Evaluator, Evaluator], ...]
 """A goal's conditions, each as a test and the explanation given to a player who fails it."""
@@ -48,7 +48,7 @@ class ScoringRule:
     """One compiled rule that pays VP to each player who meets its condition."""
 
     rule: str
-    spec: ScoreLineSpec
+    spec: ScoringRuleSpec
     who: Evaluator | None
     loop: Loop | None
     holds: Evaluator
@@ -103,7 +103,7 @@ class AlternativeScoringRules:
     """A list of alternative scoring rules, of which only the first that pays anything counts."""
 
     lines: tuple[ScoringRule, ...]
-    reads: frozenset[FieldRead]
+    reads: frozenset[ExpressionFieldRead]
     secrets: Secrets
     applies: Evaluator | None = None
     heading: str = ""
@@ -138,7 +138,7 @@ class PhaseScoring:
         reads = (read for group in groups for read in group.reads)
         self.fields = sorted(vocabulary.stored_behind(reads) | {("game", "living")})
         """The stored fields that this phase's scoring depends on, each as its owner and its name."""
-        self._applying = CandidateFilter((group, group.applies or always) for group in groups)
+        self._applying = FilteredListEvaluator((group, group.applies or always) for group in groups)
         self._even_out = any(line.spec.even_out for group in groups for line in group.lines)
         self._owners = {owner for owner, _ in self.fields}
 
@@ -147,7 +147,7 @@ class PhaseScoring:
         return seats_that_score(things) if self._even_out else things[GAME]["living"]
 
     def awards(self, things: FieldStore, seat: Seat) -> list[PointsAward]:
-        """List the VP that a player would be paid. Raise `UnansweredFact` if that depends on an
+        """List the VP that a player would be paid. Raise `UnansweredFactError` if that depends on an
         unanswered fact.
         """
         awards = []
@@ -164,11 +164,11 @@ class PhaseScoring:
             if not group.secrets or may_see_fields(group.secrets, things, viewer, seat):
                 try:
                     awards += group.awards(things, seat)
-                except (UnansweredFact, RuleEvaluationError):
+                except (UnansweredFactError, RuleEvaluationError):
                     undecided = True
         return awards, undecided
 
-    def snapshot(self, field_rules: FieldRules, things: FieldStore) -> Snapshot:
+    def snapshot(self, field_rules: FieldCapsAndResets, things: FieldStore) -> Snapshot:
         """Copy the values that this scoring reads, so that the turn can be scored again after a
         correction.
         """
@@ -203,7 +203,7 @@ class VictoryGoal:
     label: str
     """The goal's reason for winning with its names and numbers made general, for use in statistics."""
     shortfall_may_fail: bool
-    reads: frozenset[FieldRead]
+    reads: frozenset[ExpressionFieldRead]
     """The fields that decide whether the goal is met."""
 
     def shortfall(self, things: FieldStore, me: Args) -> Phrase | None:
@@ -232,11 +232,11 @@ class VictoryRules:
     """The evaluation steps needed to judge the standing rules and the goals once."""
     secrets: Secrets
     """The hidden fields that a viewer must be able to see before being told why a player lost."""
-    reads_by_rule: list[list[FieldRead]]
+    reads_by_rule: list[list[ExpressionFieldRead]]
     """The fields that each standing rule depends on."""
 
     @property
-    def reads(self) -> list[FieldRead]:
+    def reads(self) -> list[ExpressionFieldRead]:
         """The fields that the standing rules and the immediate goals depend on."""
         groups = (*self.reads_by_rule, *(goal.reads for goal in self.immediate_goals))
         return [read for reads in groups for read in reads]

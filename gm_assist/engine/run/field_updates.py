@@ -8,10 +8,10 @@ from itertools import count as numbers
 from itertools import islice
 
 from gm_assist.engine.arguments.kinds import LONGEST_NAME
-from gm_assist.engine.model.events import PieceCreated
-from gm_assist.engine.model.field_rules import FieldResetRule, FieldRules
+from gm_assist.engine.model.events import PieceCreatedEvent
+from gm_assist.engine.model.field_rules import FieldCapsAndResets, FieldResetRule
 from gm_assist.engine.model.private_fields import LASTING_EFFECTS, PIECE_KIND
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.errors import IllegalCommand, RuleEvaluationError
 from gm_assist.scenario.codegen import PythonFunctionWriter
 from gm_assist.scenario.expressions.fields import CompiledField
@@ -23,7 +23,7 @@ from gm_assist.text import as_seen, quoted
 _MOST_THINGS = 5000
 
 
-def store_within_limits(tx: Transaction, thing: ThingId, field: CompiledField, value: FieldValue) -> None:
+def store_within_limits(tx: GameTransaction, thing: ThingId, field: CompiledField, value: FieldValue) -> None:
     """Write a field, or refuse if the value is outside the field's limits.
 
     The refusal does not quote the value, which may be a secret.
@@ -52,7 +52,7 @@ def _outside_limits(field: CompiledField) -> RuleEvaluationError:
     )
 
 
-def reset_fields(tx: Transaction, span: str) -> None:
+def reset_fields(tx: GameTransaction, span: str) -> None:
     """Return to their starting values the fields that last one `activation`, `phase`, `round` or `turn`."""
     if span == "turn" and (lasting := LASTING_EFFECTS.of(tx.things[GAME])):
         tx.put(GAME, LASTING_EFFECTS, tuple(effect for effect in lasting if effect[0] != span))
@@ -64,7 +64,7 @@ def reset_fields(tx: Transaction, span: str) -> None:
                 already_reset |= reset.keys
 
 
-def _reset_field(tx: Transaction, reset: FieldResetRule) -> None:
+def _reset_field(tx: GameTransaction, reset: FieldResetRule) -> None:
     things, field, steady, value, (shown, dealt) = (
         tx.things,
         reset.field,
@@ -84,7 +84,7 @@ def _reset_field(tx: Transaction, reset: FieldResetRule) -> None:
 
 
 @lru_cache(maxsize=8)
-def would_reset(field_rules: FieldRules, span: str) -> Callable[[FieldStore], bool]:
+def would_reset(field_rules: FieldCapsAndResets, span: str) -> Callable[[FieldStore], bool]:
     """Return a compiled test of whether resetting the fields of this span of time would write anything."""
     writer = PythonFunctionWriter("T")
     for reset in field_rules.resets[span]:
@@ -95,14 +95,14 @@ def would_reset(field_rules: FieldRules, span: str) -> Callable[[FieldStore], bo
     return writer.function()
 
 
-def clear_marks(tx: Transaction, thing: ThingId, name: str) -> None:
+def clear_marks(tx: GameTransaction, thing: ThingId, name: str) -> None:
     """Clear a field's "dealt" and "shown" flags, so that its next value counts as new and hidden."""
     for mark in MARKS.values():
         if mark.is_on(tx.things[thing], name):
             tx.set(thing, mark.key(name), False)
 
 
-def create_named_pieces(tx: Transaction) -> None:
+def create_named_pieces(tx: GameTransaction) -> None:
     """Create the pieces that the scenario lists by name, at the start of a game."""
     seats, pieces = tx.things[GAME]["players"], tx.field_rules.scenario.pieces
     for spec in pieces.values():
@@ -115,7 +115,7 @@ def create_named_pieces(tx: Transaction) -> None:
                 _create(tx, kind, name, owner)
 
 
-def create_named_pieces_for(tx: Transaction, seat: Seat) -> None:
+def create_named_pieces_for(tx: GameTransaction, seat: Seat) -> None:
     """Create the named pieces of a player who joins late. The caller then initialises their fields."""
     for kind, spec in tx.field_rules.scenario.pieces.items():
         if spec.owned:
@@ -125,7 +125,7 @@ def create_named_pieces_for(tx: Transaction, seat: Seat) -> None:
 
 
 def create_pieces(
-    tx: Transaction, kind: str, name: str | None, owner: Seat | None, count: int
+    tx: GameTransaction, kind: str, name: str | None, owner: Seat | None, count: int
 ) -> list[PieceId]:
     """Create `count` pieces of one kind with their starting values, and return their ids.
 
@@ -183,7 +183,7 @@ def _names_for(
     return [name if count == 1 else next(free) for _ in range(count)]
 
 
-def remove_piece(tx: Transaction, kind: str, piece: PieceId) -> None:
+def remove_piece(tx: GameTransaction, kind: str, piece: PieceId) -> None:
     """Take a piece out of the game's lists. Any field that still refers to the piece finds it `out`."""
     spec = tx.field_rules.scenario.pieces[kind]
     tx.set(piece, "out", True)
@@ -193,9 +193,9 @@ def remove_piece(tx: Transaction, kind: str, piece: PieceId) -> None:
         )
 
 
-def _create(tx: Transaction, kind: str, name: str, owner: Seat | None) -> PieceId:
+def _create(tx: GameTransaction, kind: str, name: str, owner: Seat | None) -> PieceId:
     thing, plural = PieceId(len(tx.things)), tx.field_rules.scenario.pieces[kind].plural
-    tx.emit(PieceCreated(kind))
+    tx.emit(PieceCreatedEvent(kind))
     for field, value in {"name": name, "out": False, **({"owner": owner} if owner else {})}.items():
         tx.set(thing, field, value)
     for holder in (GAME, owner) if owner else (GAME,):

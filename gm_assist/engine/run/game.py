@@ -3,26 +3,26 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from gm_assist.engine.model.events import ChanceUsed
+from gm_assist.engine.model.events import RandomDrawCountedEvent
 from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.private_fields import NEW_SECRET_COUNT, PINS_CLEARED, REFEREED
 from gm_assist.engine.model.records import (
     NO_SETTINGS,
-    BotsSeated,
-    GameOpening,
+    BotSeatsChanged,
+    GameStartRecord,
     HashedPin,
-    HistoryEntry,
     PinChanged,
     Record,
     RedoRecord,
     SecretsViewedRecord,
     SettingChange,
-    SettingRecord,
+    SettingChangeRecord,
     SoloModeChanged,
     UndoableStep,
+    UndoHistoryEntry,
     UndoRecord,
 )
-from gm_assist.engine.model.state import GameState, LogLine
+from gm_assist.engine.model.state import GameState, StoredLogLine
 from gm_assist.engine.model.viewers import NO_REFEREE, REFEREE, Viewer, seat_of
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.action import Command
@@ -34,7 +34,7 @@ from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, Phrase, Seat, seats_up_to
 
 
-def _first_state(opening: GameOpening) -> GameState:
+def _first_state(opening: GameStartRecord) -> GameState:
     state = GameState.empty(opening.players)
     for event in opening.events:
         event.apply(state, 0)
@@ -48,16 +48,16 @@ def _keep_nothing(record: Record) -> None:
 class Game:
     """A game in progress. Every change is made as a record, which is saved before it takes effect."""
 
-    def __init__(self, book: Rulebook, opening: GameOpening, first: GameState | None = None) -> None:
+    def __init__(self, book: Rulebook, opening: GameStartRecord, first: GameState | None = None) -> None:
         """Start a game from its opening. `first` is the state after the opening, if it is already known."""
         self.book, self.opening = book, opening
         self.seed = opening.seed
         self.serial = 0
         """The number of records that the game has had, including undos, looks and changes of setting."""
         self.state = self._initial_state = first or _first_state(opening)
-        self.done: list[HistoryEntry] = []
-        self.undone: list[HistoryEntry] = []
-        self.notices: list[LogLine] = []
+        self.done: list[UndoHistoryEntry] = []
+        self.undone: list[UndoHistoryEntry] = []
+        self.notices: list[StoredLogLine] = []
         """The public log lines about looks at secrets and about undos. No undo removes them."""
         self.settings = NO_SETTINGS
         self._pins_set_at: dict[Viewer, int] = {}
@@ -90,7 +90,7 @@ class Game:
     def restarted(self, seed: int) -> "Game":
         """Return an unsaved copy of this game at its start, with a different random seed."""
         return Game(
-            self.book, GameOpening(self.opening.players, seed, self.opening.events), self._initial_state
+            self.book, GameStartRecord(self.opening.players, seed, self.opening.events), self._initial_state
         )
 
     def branch(self, seed: int) -> "Game":
@@ -113,7 +113,7 @@ class Game:
         """
         tx = begin_transaction(self.book, self.state, self.seed, self.serial + 1, self.done)
         if by_chance:
-            tx.emit(ChanceUsed("~bots"))
+            tx.emit(RandomDrawCountedEvent("~bots"))
         for command in commands:
             perform(self.book, tx, command)
         if self.book.field_rules.fallible:
@@ -163,7 +163,7 @@ class Game:
 
     def remember(self, change: SettingChange, notice: Phrase | None = None) -> None:
         """Save and apply a change of setting, with an optional public notice for the log."""
-        self._commit(SettingRecord(change, notice))
+        self._commit(SettingChangeRecord(change, notice))
 
     def restore(self, record: Record) -> None:
         """Apply a saved record without checking it, so that a later change to the rules cannot
@@ -184,15 +184,15 @@ class Game:
                 self.state = self.done[-1].after
             case SecretsViewedRecord(viewer) if seat := seat_of(viewer):
                 self.looked[seat] = NEW_SECRET_COUNT.of(self.state.things[seat])
-            case SettingRecord(change):
-                if isinstance(change, BotsSeated) and self._seats_another_person(change):
+            case SettingChangeRecord(change):
+                if isinstance(change, BotSeatsChanged) and self._seats_another_person(change):
                     self.settings = self.settings.after(SoloModeChanged(False))
                 if isinstance(change, PinChanged):
                     self._pins_set_at = {**self._pins_set_at, change.viewer: self.serial}
                 self.settings = self.settings.after(change)
         if record.notice:
             turn = self.state.things[GAME]["turn"]
-            self.notices.append(LogLine(self.serial, turn, None, record.notice, LogLineKind.NOTICE))
+            self.notices.append(StoredLogLine(self.serial, turn, None, record.notice, LogLineKind.NOTICE))
         return None
 
     def _step_back(self) -> None:
@@ -208,7 +208,9 @@ class Game:
         if max(after[GAME]["players"]) >= len(before):
             self.notices = [self._with_names_fixed(line, before, after) for line in self.notices]
 
-    def _with_names_fixed(self, notice: LogLine, before: FieldStore, after: FieldStore) -> LogLine:
+    def _with_names_fixed(
+        self, notice: StoredLogLine, before: FieldStore, after: FieldStore
+    ) -> StoredLogLine:
         """Turn a notice into plain text if it names a player whose joining is being undone."""
         wording = self.book.field_rules.wording
         try:
@@ -217,7 +219,7 @@ class Game:
             return replace(notice, phrase=plain_phrase(wording.phrase(notice.phrase, after)))
         return notice
 
-    def _seats_another_person(self, seated: BotsSeated) -> bool:
+    def _seats_another_person(self, seated: BotSeatsChanged) -> bool:
         """Say whether a seat passes from a bot to a person while another person has, or had, a seat."""
         bots = dict(seated.bots)
         ever_seated = {*seats_up_to(self.opening.players), *self.state.things[GAME]["players"]}
@@ -228,7 +230,7 @@ class Game:
         self.restore(record)
 
     def _publish(self, step: UndoableStep, state: GameState) -> None:
-        self.done.append(HistoryEntry(self.serial, step, self.state, state))
+        self.done.append(UndoHistoryEntry(self.serial, step, self.state, state))
         self.undone.clear()
         if state.things[GAME]["players"] is not self.state.things[GAME]["players"]:
             self._update_settings_for_seats(step, state)
@@ -247,7 +249,7 @@ class Game:
             self.settings = replace(self.settings, clock_used={})
 
 
-def undo_notice(book: Rulebook, history: Sequence[HistoryEntry]) -> Phrase | None:
+def undo_notice(book: Rulebook, history: Sequence[UndoHistoryEntry]) -> Phrase | None:
     """Return the log line that undoing the last step leaves, or None if the step revealed nothing."""
     past = history[-1]
     ended = past.after.things[GAME]["phase"] == OVER and past.before.things[GAME]["phase"] != OVER
@@ -262,7 +264,7 @@ def undo_notice(book: Rulebook, history: Sequence[HistoryEntry]) -> Phrase | Non
     return words, (past.step.label,)
 
 
-def touched_a_secret(book: Rulebook, history: Sequence[HistoryEntry]) -> bool:
+def touched_a_secret(book: Rulebook, history: Sequence[UndoHistoryEntry]) -> bool:
     """Say whether the last step dealt or showed a secret, or could have gone otherwise with other secrets.
 
     That nothing happened is news too: if putting Bob out does not end the game, he is not the only traitor.

@@ -14,9 +14,9 @@ from gm_assist.engine.model.private_fields import (
     VERDICT,
     scoring_snapshot,
 )
-from gm_assist.engine.model.records import HistoryEntry
+from gm_assist.engine.model.records import UndoHistoryEntry
 from gm_assist.engine.model.state import GameState, uncancelled_lines, with_values
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.rules.scoring import PhaseScoring, VictoryGoal
@@ -29,7 +29,7 @@ _NO_WIN = {"left": "left before the end", "conceded": "conceded", None: "the gam
 _MET_BY_A_DEPARTURE = plain_phrase("the goal was met only because somebody left")
 
 
-def apply_caps(tx: Transaction) -> None:
+def apply_caps(tx: GameTransaction) -> None:
     """Add ledger entries that bring each capped category of VP within its cap. A team shares one cap.
 
     VP that a cap took earlier are given back if a correction has made room for them.
@@ -51,7 +51,7 @@ def apply_caps(tx: Transaction) -> None:
                     change -= share
 
 
-def pay_scores(scoring: PhaseScoring, tx: Transaction) -> None:
+def pay_scores(scoring: PhaseScoring, tx: GameTransaction) -> None:
     """Work out a phase's VP for every player and then pay them, keeping what is needed to amend the turn."""
     things, of_game = tx.things, tx.things[GAME]
     due = [(seat, award) for seat in scoring.seats(things) for award in scoring.awards(things, seat)]
@@ -68,13 +68,13 @@ def pay_scores(scoring: PhaseScoring, tx: Transaction) -> None:
 
 
 def begin_transaction(
-    book: Rulebook, before: GameState, seed: int, serial: int, history: Sequence[HistoryEntry] = ()
-) -> Transaction:
+    book: Rulebook, before: GameState, seed: int, serial: int, history: Sequence[UndoHistoryEntry] = ()
+) -> GameTransaction:
     """Start a transaction on a copy of a state, set up to judge the rules and goals of this scenario."""
-    return Transaction(book.field_rules, partial(judge, book), before, seed, serial, history)
+    return GameTransaction(book.field_rules, partial(judge, book), before, seed, serial, history)
 
 
-def judge(book: Rulebook, tx: Transaction) -> None:
+def judge(book: Rulebook, tx: GameTransaction) -> None:
     """Run the standing rules and then, if set-up is over, award a win to anyone who meets an
     immediate goal.
     """
@@ -94,7 +94,7 @@ def judge(book: Rulebook, tx: Transaction) -> None:
     tx.discloses |= disclosed
 
 
-def _unbar_goals(book: Rulebook, tx: Transaction) -> None:
+def _unbar_goals(book: Rulebook, tx: GameTransaction) -> None:
     """Let a goal that was met only through a departure count again, once a field that it reads changes.
 
     A change of seats is not an event of the game, and so unbars nothing.
@@ -112,7 +112,7 @@ def _unbar_goals(book: Rulebook, tx: Transaction) -> None:
         tx.put(GAME, BARRED_GOALS, still)
 
 
-def run_standing_rules(book: Rulebook, tx: Transaction) -> None:
+def run_standing_rules(book: Rulebook, tx: GameTransaction) -> None:
     """Run the mechanics' standing rules, and then the scenario's own."""
     for rule in book.registry.standing_rules:
         rule(tx, {})
@@ -129,7 +129,7 @@ def immediate_goals_met(book: Rulebook, things: FieldStore) -> tuple[tuple[Seat,
     )
 
 
-def _award_immediate_wins(goals: Sequence[VictoryGoal], tx: Transaction) -> None:
+def _award_immediate_wins(goals: Sequence[VictoryGoal], tx: GameTransaction) -> None:
     """Mark as winners all who meet an immediate goal, and their teams, and ask for the game to end.
 
     Every goal is judged against the same state, and a win is never taken away afterwards.
@@ -166,7 +166,7 @@ def _award_immediate_wins(goals: Sequence[VictoryGoal], tx: Transaction) -> None
         )
 
 
-def name_winners(book: Rulebook, tx: Transaction) -> None:
+def name_winners(book: Rulebook, tx: GameTransaction) -> None:
     """Decide the winners at the end of the game, record why each player won or lost, and log the result.
 
     It is called again after a correction, and then changes only what the correction affects.

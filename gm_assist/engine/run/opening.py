@@ -10,9 +10,9 @@ from itertools import product
 
 from gm_assist.engine.arguments.kinds import NumberArgumentType, PlayerNameArgumentType, name_fault
 from gm_assist.engine.model.line_kinds import LogLineKind
-from gm_assist.engine.model.records import GameOpening
+from gm_assist.engine.model.records import GameStartRecord
 from gm_assist.engine.model.state import GameState
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import COMMON_OPTIONS, Rulebook
 from gm_assist.engine.run.field_updates import create_named_pieces, store_within_limits
@@ -40,7 +40,7 @@ def options_from(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 def open_game(
     book: Rulebook, names: Sequence[str], options: Mapping[str, str], *, is_a_sample: bool = False
-) -> GameOpening:
+) -> GameStartRecord:
     """Check the players' names and the options, and return the opening of a new game.
 
     With `is_a_sample`, as for a picture of the map, options that contradict each other are allowed.
@@ -70,10 +70,10 @@ def open_game(
             raise InvalidInput(book.field_rules.wording.phrase(rule.message(tx.things, {}), tx.things))
     begin_set_up(book, tx)
     tx.check_fields()
-    return GameOpening(len(names), seed, tuple(tx.events))
+    return GameStartRecord(len(names), seed, tuple(tx.events))
 
 
-def begin_set_up(book: Rulebook, tx: Transaction) -> None:
+def begin_set_up(book: Rulebook, tx: GameTransaction) -> None:
     """Give every field its starting value, create the pieces, and enter the first phase of set-up.
 
     The players must already be named, and the options set.

@@ -1,7 +1,7 @@
 """Carries out one command: checks it, draws its random results, runs its effect, and judges the game."""
 
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.model.transaction import TOO_MUCH_WORK, Transaction
+from gm_assist.engine.model.transaction import TOO_MUCH_WORK, GameTransaction
 from gm_assist.engine.rules.action import Action, Command
 from gm_assist.engine.rules.check import (
     compile_whole_check,
@@ -17,11 +17,11 @@ from gm_assist.engine.rules.rulebook import MOST_TURNS, Phase, Rulebook
 from gm_assist.engine.run.judging import name_winners
 from gm_assist.engine.run.turns import apply_rules_and_goals, current_phase, leave_phase
 from gm_assist.errors import (
-    ConcealedRuleError,
     IllegalCommand,
     InvalidInput,
+    RuleErrorWithSecretCause,
     RuleEvaluationError,
-    UnansweredFact,
+    UnansweredFactError,
 )
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import GAME, Args, FieldStore
@@ -33,7 +33,7 @@ _EVENT_COST = 100
 """The work of applying and storing one event, in evaluation steps."""
 
 
-def perform(book: Rulebook, tx: Transaction, command: Command) -> None:
+def perform(book: Rulebook, tx: GameTransaction, command: Command) -> None:
     """Check a command and carry it out within a transaction, or raise a refusal."""
     name, args, forced = command
     action, things, moves_before = book.actions[name], tx.things, tx.move_count
@@ -67,7 +67,7 @@ def perform(book: Rulebook, tx: Transaction, command: Command) -> None:
         tx.changes, tx.discloses = 0, False
 
 
-def _draw_chance(book: Rulebook, tx: Transaction, action: Action, args: Args, forced: bool) -> None:
+def _draw_chance(book: Rulebook, tx: GameTransaction, action: Action, args: Args, forced: bool) -> None:
     """Add to `args` the random results that the command left for the app to draw."""
     for param in action.params:
         if param.name in args:
@@ -82,7 +82,7 @@ def _draw_chance(book: Rulebook, tx: Transaction, action: Action, args: Args, fo
             _raise_any_refusal(book, tx, action, args, forced)
 
 
-def _raise_any_refusal(book: Rulebook, tx: Transaction, action: Action, args: Args, forced: bool) -> None:
+def _raise_any_refusal(book: Rulebook, tx: GameTransaction, action: Action, args: Args, forced: bool) -> None:
     if error := explain_refusal(action, tx.things, args, forced, book.field_rules.wording):
         raise error
 
@@ -92,7 +92,7 @@ def dice_purpose(action: Action, args: Args) -> str:
     return f"{action.name}/{args[ACTOR]}" if action.has_actor else action.name
 
 
-def next_phase(book: Rulebook, tx: Transaction, args: Args) -> None:
+def next_phase(book: Rulebook, tx: GameTransaction, args: Args) -> None:
     """Carry out `next`: leave the current phase, or keep leaving phases until the named one is reached."""
     forced, target = tx.forced, args["phase"]
     if target is None:
@@ -108,14 +108,14 @@ def next_phase(book: Rulebook, tx: Transaction, args: Args) -> None:
     raise IllegalCommand(f'{MOST_TURNS} turns did not reach "{target}".')
 
 
-def _settle_and_leave(book: Rulebook, tx: Transaction, phase: Phase, forced: bool) -> None:
+def _settle_and_leave(book: Rulebook, tx: GameTransaction, phase: Phase, forced: bool) -> None:
     """Check that a phase can end, take any awaited actions that have defaults, and leave the phase."""
     for rule in phase.needs:
         if (test := rule.under_force if forced else rule.holds) and not test(tx.things, {}):
             message = book.field_rules.wording.phrase(rule.message(tx.things, {}), tx.things)
             raise IllegalCommand(message, forceable=not rule.under_force)
     if phase.asks and (missing := unanswered_facts(phase, tx.things)):
-        raise UnansweredFact("; ".join(missing))
+        raise UnansweredFactError("; ".join(missing))
     due = book.due[phase.id]
     while (owing := due and _any_owed(due, tx.things)) and (command := _next_default(book, tx, phase)):
         _settle(book, tx, command)
@@ -142,7 +142,7 @@ def _any_owed(actions: list[Action], things: FieldStore) -> bool:
     return False
 
 
-def _settle(book: Rulebook, tx: Transaction, command: Command) -> None:
+def _settle(book: Rulebook, tx: GameTransaction, command: Command) -> None:
     """Take an awaited action by default. If a private action fails, the reason is kept from the other
     players.
     """
@@ -151,8 +151,8 @@ def _settle(book: Rulebook, tx: Transaction, command: Command) -> None:
         perform(book, tx, command)
     except RuleEvaluationError as fault:
         if private:
-            raise ConcealedRuleError(
-                fault.cause if isinstance(fault, ConcealedRuleError) else str(fault)
+            raise RuleErrorWithSecretCause(
+                fault.cause if isinstance(fault, RuleErrorWithSecretCause) else str(fault)
             ) from None
         raise
 
@@ -170,7 +170,7 @@ def unanswered_facts(phase: Phase, things: FieldStore) -> list[str]:
     return missing
 
 
-def _next_default(book: Rulebook, tx: Transaction, phase: Phase) -> Command | None:
+def _next_default(book: Rulebook, tx: GameTransaction, phase: Phase) -> Command | None:
     """Return a command for the first awaited action that has a default, or None if there is no
     such action.
     """

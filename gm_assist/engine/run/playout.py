@@ -10,12 +10,12 @@ from functools import cached_property, lru_cache, partial
 
 from gm_assist.engine.model.dice import RandomStream
 from gm_assist.engine.model.events import GameEvent
-from gm_assist.engine.model.field_rules import FieldRules
+from gm_assist.engine.model.field_rules import FieldCapsAndResets
 from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.private_fields import draw_count
-from gm_assist.engine.model.records import GameOpening
+from gm_assist.engine.model.records import GameStartRecord
 from gm_assist.engine.model.state import GameState
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.model.viewers import Audience
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import Rulebook
@@ -25,13 +25,15 @@ from gm_assist.engine.run.perform import perform
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, Phrase, ThingId
 
 
-class Playout(Game):
+class FastPlayoutGame(Game):
     """A fast copy of a game, with no log and no undo, that continues from its position with a new seed."""
 
     def __init__(self, game: Game, seed: int) -> None:
         book = game.book
-        self._tx = _InPlaceTransaction(book.field_rules, partial(judge, book), game.state, seed, game.serial)
-        super().__init__(book, GameOpening(game.opening.players, seed, game.opening.events), self._tx.state)
+        self._tx = _PlayoutTransaction(book.field_rules, partial(judge, book), game.state, seed, game.serial)
+        super().__init__(
+            book, GameStartRecord(game.opening.players, seed, game.opening.events), self._tx.state
+        )
         self.serial = game.serial
         self.moves = self._tx.moves_made
         """The actions and arguments played in this playout, not counting those of the game it was copied
@@ -71,15 +73,15 @@ def _kinds_of(book: Rulebook) -> dict[str, Callable[[FieldStore, Args], str]]:
     return {name: kind_of for name, action in book.actions.items() if (kind_of := action.reporting.kind_of)}
 
 
-class _InPlaceTransaction(Transaction):
+class _PlayoutTransaction(GameTransaction):
     """A transaction that lasts for a whole playout, and writes directly to its own copy of the state."""
 
     for_people = False
 
     def __init__(
         self,
-        field_rules: FieldRules,
-        judge: Callable[[Transaction], None],
+        field_rules: FieldCapsAndResets,
+        judge: Callable[[GameTransaction], None],
         before: GameState,
         seed: int,
         serial: int,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.model.events import PlayerAdded, SetUpRestarted
+from gm_assist.engine.model.events import PlayerAddedEvent, SetUpRestartedEvent
 from gm_assist.engine.model.private_fields import (
     ABANDONED,
     BARRED_GOALS,
@@ -14,7 +14,7 @@ from gm_assist.engine.model.private_fields import (
     STILL_TO_ACTIVATE,
     VERDICT,
 )
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.field_updates import create_named_pieces_for, store_within_limits
 from gm_assist.engine.run.judging import immediate_goals_met, run_standing_rules
@@ -55,21 +55,21 @@ def players_staying(things: FieldStore) -> tuple[Seat, ...]:
     return tuple(seat for seat in things[GAME]["players"] if GONE.of(things[seat]) != "left")
 
 
-def new_player(tx: Transaction, name: str) -> Seat:
+def new_player(tx: GameTransaction, name: str) -> Seat:
     """Add a named player who has no seat yet, and return their id.
 
     An id also picks the player's colour, so ids are skipped until one gives a colour that is free.
     """
     taken = {seat % MOST_PLAYERS for seat in players_staying(tx.things)}
     while len(tx.things) % MOST_PLAYERS in taken:
-        tx.emit(PlayerAdded())
-    tx.emit(PlayerAdded())
+        tx.emit(PlayerAddedEvent())
+    tx.emit(PlayerAddedEvent())
     seat = Seat(len(tx.things) - 1)
     tx.set(seat, "name", name)
     return seat
 
 
-def give_the_last_seat(book: Rulebook, tx: Transaction, seat: Seat) -> None:
+def give_the_last_seat(book: Rulebook, tx: GameTransaction, seat: Seat) -> None:
     """Seat a new player last, both at the table and in the order of play, with starting values."""
     for name in ("players", "living", "order"):
         if tx.things[GAME][name] or name != "order":
@@ -87,7 +87,7 @@ def give_the_last_seat(book: Rulebook, tx: Transaction, seat: Seat) -> None:
         effect(tx, {ACTOR: seat})
 
 
-def reseat(tx: Transaction, seats: tuple[Seat, ...]) -> None:
+def reseat(tx: GameTransaction, seats: tuple[Seat, ...]) -> None:
     """Change the seating, dropping any player who is not listed. Players yet to activate still get their
     turn.
     """
@@ -103,7 +103,7 @@ def reseat(tx: Transaction, seats: tuple[Seat, ...]) -> None:
     tx.state.rules_are_settled = None
 
 
-def is_involved(book: Rulebook, tx: Transaction, seat: Seat) -> bool:
+def is_involved(book: Rulebook, tx: GameTransaction, seat: Seat) -> bool:
     """Say whether anything in the game may refer to a player, so that they cannot simply be removed."""
     things, rules = tx.things, book.field_rules
     if (
@@ -122,10 +122,10 @@ def is_involved(book: Rulebook, tx: Transaction, seat: Seat) -> bool:
     return False
 
 
-def set_up_again(book: Rulebook, tx: Transaction, seats: tuple[Seat, ...], why: Phrase) -> None:
+def set_up_again(book: Rulebook, tx: GameTransaction, seats: tuple[Seat, ...], why: Phrase) -> None:
     """Throw away the game so far, and begin set-up again with these players. `why` is logged."""
     tx.discloses = secrets_are_dealt(book, tx.things)
-    tx.emit(SetUpRestarted(seats))
+    tx.emit(SetUpRestartedEvent(seats))
     tx.already_reset.clear()
     for seat in seats:
         tx.put(seat, OLD_SECRET_COUNT, NEW_SECRET_COUNT.of(tx.things[seat]))
@@ -133,7 +133,7 @@ def set_up_again(book: Rulebook, tx: Transaction, seats: tuple[Seat, ...], why: 
     begin_set_up(book, tx)
 
 
-def withdraw(book: Rulebook, tx: Transaction, seat: Seat, how: Literal["left", "conceded"]) -> None:
+def withdraw(book: Rulebook, tx: GameTransaction, seat: Seat, how: Literal["left", "conceded"]) -> None:
     """Take a player out of the contest, and end the game if it makes no sense to go on without them."""
     things, stage = tx.things, book.schedule.phases[tx.things[GAME]["phase"]].stage
     tx.say("{player} has to go, and leaves the game." if how == "left" else "{player} concedes.", seat)
@@ -177,21 +177,21 @@ def _are_one_team(book: Rulebook, things: FieldStore, seats: Sequence[Seat]) -> 
     return set(book.field_rules.team_of(things, seats[0])).issuperset(seats)
 
 
-def _win_by_concession(tx: Transaction, winners: Sequence[Seat], conceder: Seat) -> None:
+def _win_by_concession(tx: GameTransaction, winners: Sequence[Seat], conceder: Seat) -> None:
     for winner in winners:
         tx.set(winner, "won", True)
         tx.put(winner, VERDICT, (*VERDICT.of(tx.things[winner]), ("{player} conceded", (conceder,))))
     tx.end_game(OVER, ("The game ended when {player} conceded", (conceder,)))
 
 
-def _abandon(tx: Transaction, why: Phrase) -> None:
+def _abandon(tx: GameTransaction, why: Phrase) -> None:
     """End the game at once, with no winner."""
     tx.put(GAME, ABANDONED, True)
     tx.ending = None
     tx.end_game(OVER, why)
 
 
-def _call_the_game(tx: Transaction, seat: Seat, how: str, *, in_set_up: bool) -> None:
+def _call_the_game(tx: GameTransaction, seat: Seat, how: str, *, in_set_up: bool) -> None:
     """End the turns because a player has gone, and score the game with their models still in place."""
     why = ("The game was called when {player} {text}", (seat, how))
     if in_set_up:
@@ -200,7 +200,7 @@ def _call_the_game(tx: Transaction, seat: Seat, how: str, *, in_set_up: bool) ->
         tx.end_game("closing", why)
 
 
-def _go_on_without(book: Rulebook, tx: Transaction, seat: Seat, *, runs_the_rules: bool) -> None:
+def _go_on_without(book: Rulebook, tx: GameTransaction, seat: Seat, *, runs_the_rules: bool) -> None:
     """Take the player out. If the scenario's own rules then end the game, it has no winner."""
     take_out(tx, seat)
     book.arrivals.leaving(tx, {ACTOR: seat})

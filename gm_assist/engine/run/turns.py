@@ -14,7 +14,7 @@ from gm_assist.engine.model.private_fields import (
     OLD_SECRET_COUNT,
     STILL_TO_ACTIVATE,
 )
-from gm_assist.engine.model.transaction import Transaction, no_effect
+from gm_assist.engine.model.transaction import GameTransaction, no_effect
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.rulebook import MOST_TURNS, Phase, Rulebook, Stage
 from gm_assist.engine.run.field_updates import reset_fields
@@ -46,7 +46,7 @@ def next_to_go(things: FieldStore) -> Seat:
     return (still_to_go(things) or activation_order(things))[0]
 
 
-def pass_play(tx: Transaction, *, leaving: Seat | None = None) -> None:
+def pass_play(tx: GameTransaction, *, leaving: Seat | None = None) -> None:
     """End the current activation and make the next player active, skipping any player who is `leaving`."""
     waiting = still_to_go(tx.things)
     seat = next((seat for seat in waiting or activation_order(tx.things) if seat != leaving), None)
@@ -56,7 +56,7 @@ def pass_play(tx: Transaction, *, leaving: Seat | None = None) -> None:
         tx.put(GAME, STILL_TO_ACTIVATE, waiting[1:] if waiting else None)
 
 
-def set_order(tx: Transaction, order: tuple[Seat, ...], *, keep_active: bool = False) -> None:
+def set_order(tx: GameTransaction, order: tuple[Seat, ...], *, keep_active: bool = False) -> None:
     """Set the order of play. In mid-round, each player who has not activated still does so once."""
     active = tx.things[GAME]["active"]
     waiting = () if active is None else (active, *still_to_go(tx.things))
@@ -72,13 +72,13 @@ def set_order(tx: Transaction, order: tuple[Seat, ...], *, keep_active: bool = F
     tx.put(GAME, STILL_TO_ACTIVATE, None if rest == whole[whole.index(first) + 1 :] else rest)
 
 
-def put_in_order(tx: Transaction, seats: Sequence[Seat]) -> None:
+def put_in_order(tx: GameTransaction, seats: Sequence[Seat]) -> None:
     """Set the order of play to these players first, followed by any others who are still in the game."""
     living = tx.things[GAME]["living"]
     set_order(tx, tuple(seat for seat in dict.fromkeys((*seats, *living)) if seat in living))
 
 
-def bring_back(tx: Transaction, seat: Seat) -> None:
+def bring_back(tx: GameTransaction, seat: Seat) -> None:
     """Return to the game a player who was put out by mistake. They go last in the order of play."""
     if not tx.things[seat]["out"]:
         return
@@ -90,7 +90,7 @@ def bring_back(tx: Transaction, seat: Seat) -> None:
         tx.set(GAME, "order", (*order, seat))
 
 
-def take_out(tx: Transaction, seat: Seat) -> None:
+def take_out(tx: GameTransaction, seat: Seat) -> None:
     """Put a player out of the game, passing play on if it was their activation."""
     if tx.things[seat]["out"]:
         return
@@ -101,12 +101,12 @@ def take_out(tx: Transaction, seat: Seat) -> None:
         tx.set(GAME, name, tuple([other for other in tx.things[GAME][name] if other != seat]))
 
 
-def current_phase(book: Rulebook, tx: Transaction) -> Phase | None:
+def current_phase(book: Rulebook, tx: GameTransaction) -> Phase | None:
     """Return the phase that the game is in, or None if the game is over."""
     return book.schedule.phases.get(tx.things[GAME]["phase"])
 
 
-def apply_rules_and_goals(book: Rulebook, tx: Transaction) -> bool:
+def apply_rules_and_goals(book: Rulebook, tx: GameTransaction) -> bool:
     """Run the standing rules and the immediate goals, and say whether they ended the turns."""
     if (phase := book.schedule.phases.get(tx.things[GAME]["phase"])) is None:
         return False
@@ -119,7 +119,7 @@ def apply_rules_and_goals(book: Rulebook, tx: Transaction) -> bool:
     return True
 
 
-def leave_phase(book: Rulebook, tx: Transaction, phase: Phase) -> None:
+def leave_phase(book: Rulebook, tx: GameTransaction, phase: Phase) -> None:
     """Run a phase's closing steps and its scoring, and then enter the next phase unless the game ends."""
     tx.work += phase.cost
     lines = len(tx.state.ledger)
@@ -144,7 +144,7 @@ def leave_phase(book: Rulebook, tx: Transaction, phase: Phase) -> None:
 
 
 def enter_next_phase(
-    book: Rulebook, tx: Transaction, stage: Stage, place: int, *, repeating: bool = False
+    book: Rulebook, tx: GameTransaction, stage: Stage, place: int, *, repeating: bool = False
 ) -> None:
     """Enter the first phase from this position whose condition holds, starting a new turn if needed."""
     for _ in range(MOST_TURNS):
@@ -163,7 +163,9 @@ def enter_next_phase(
     raise RuleEvaluationError("The scenario skips every phase of every turn.")
 
 
-def _next_wanted(book: Rulebook, tx: Transaction, stage: Stage, place: int, repeating: bool) -> Phase | None:
+def _next_wanted(
+    book: Rulebook, tx: GameTransaction, stage: Stage, place: int, repeating: bool
+) -> Phase | None:
     phases, has_rounds = book.schedule.stages[stage], bool(book.schedule.rounds)
     for _ in range(MOST_TURNS * len(phases) + 1):
         if has_rounds and not repeating:
@@ -179,7 +181,7 @@ def _next_wanted(book: Rulebook, tx: Transaction, stage: Stage, place: int, repe
     )
 
 
-def _place_after_rounds(book: Rulebook, tx: Transaction, stage: Stage, place: int) -> int:
+def _place_after_rounds(book: Rulebook, tx: GameTransaction, stage: Stage, place: int) -> int:
     """Return the position of the next phase, going back to the start of a round that repeats."""
     behind, ahead = (book.schedule.rounds_of(stage, position) for position in (place - 1, place))
     if behind and behind is not ahead and not behind.until(tx.things, {}):
@@ -195,7 +197,7 @@ def _place_after_rounds(book: Rulebook, tx: Transaction, stage: Stage, place: in
     return place
 
 
-def begin_turn(tx: Transaction, turn: int) -> None:
+def begin_turn(tx: GameTransaction, turn: int) -> None:
     """Start the turn with this number, resetting the fields that last only for a turn or less."""
     later = tx.things[GAME]["turn"] > 0
     tx.set(GAME, "turn", turn)
@@ -208,7 +210,7 @@ def begin_turn(tx: Transaction, turn: int) -> None:
 
 
 def end_the_turns(
-    book: Rulebook, tx: Transaction, target: str, why: Phrase, kind: LogLineKind = LogLineKind.EVENT
+    book: Rulebook, tx: GameTransaction, target: str, why: Phrase, kind: LogLineKind = LogLineKind.EVENT
 ) -> None:
     """Stop playing turns, log why, and go to the closing phases or straight to the end of the game."""
     _clear_phase_state(tx)
@@ -221,7 +223,7 @@ def end_the_turns(
         enter_next_phase(book, tx, "closing", 0)
 
 
-def _clear_phase_state(tx: Transaction) -> None:
+def _clear_phase_state(tx: GameTransaction) -> None:
     keys, already_reset = tx.field_rules.reset_keys, tx.already_reset
     if not keys["activation"] <= already_reset:
         reset_fields(tx, "activation")
@@ -243,7 +245,7 @@ def _clear_phase_state(tx: Transaction) -> None:
         tx.set(GAME, "ordered", False)
 
 
-def _enter(book: Rulebook, tx: Transaction, phase: Phase) -> None:
+def _enter(book: Rulebook, tx: GameTransaction, phase: Phase) -> None:
     tx.set(GAME, "phase", phase.id)
     if phase.scoring and tx.for_people:
         tx.put(GAME, LEDGER_LENGTH_BEFORE_SCORING, len(tx.state.ledger))
@@ -255,6 +257,6 @@ def _enter(book: Rulebook, tx: Transaction, phase: Phase) -> None:
         phase.enter(tx, {})
 
 
-def _game_over(book: Rulebook, tx: Transaction) -> None:
+def _game_over(book: Rulebook, tx: GameTransaction) -> None:
     tx.set(GAME, "phase", OVER)
     name_winners(book, tx)

@@ -21,7 +21,7 @@ from gm_assist.scenario.schema.actions import EffectStepSpec
 from gm_assist.text import listing
 
 
-class MenuEntry(NamedTuple):
+class ActionMenuEntry(NamedTuple):
     """An action as a menu lists it, with the reason if it is unavailable."""
 
     action: Action
@@ -30,7 +30,7 @@ class MenuEntry(NamedTuple):
     forceable: bool = False
 
 
-class PieceActionOption(NamedTuple):
+class PieceActionMenuEntry(NamedTuple):
     """An action that one piece could take, with its target if it has one, or the reason that it
     is refused.
     """
@@ -68,7 +68,7 @@ class ActionMenu:
     def is_private(self, action: Action) -> bool:
         return bool(action.secrecy.private(self._things, {}))
 
-    def entries(self, menu: str = "now") -> list[MenuEntry]:
+    def entries(self, menu: str = "now") -> list[ActionMenuEntry]:
         """List the actions of one menu: public ones for the table, private ones for a player, all for the
         referee.
         """
@@ -87,19 +87,19 @@ class ActionMenu:
             and bool(action.presentation.offered(things, self._actor_args(action)))
         )
 
-    def entry(self, action: Action) -> MenuEntry:
+    def entry(self, action: Action) -> ActionMenuEntry:
         error = unavailable_reason(
             action, self._things, self._actor_args(action), self.book.field_rules.wording
         )
-        return MenuEntry(action, str(error), error.forceable) if error else MenuEntry(action)
+        return ActionMenuEntry(action, str(error), error.forceable) if error else ActionMenuEntry(action)
 
-    def is_done(self, entry: MenuEntry) -> bool:
+    def is_done(self, entry: ActionMenuEntry) -> bool:
         """Say whether a menu entry is a required action of this phase that has already been taken."""
         return bool(
             entry.closed and entry.action.choice.default is not None and entry.action.choice.owed
         ) and not open_choices(entry.action, self._things)
 
-    def moves_of(self, piece: PieceId) -> list[PieceActionOption]:
+    def moves_of(self, piece: PieceId) -> list[PieceActionMenuEntry]:
         """List the actions that a player's piece could take, with one entry for each legal target."""
         things, wording, moves = self._things, self.book.field_rules.wording, []
         for action in (entry.action for entry in self.entries()):
@@ -112,11 +112,11 @@ class ActionMenu:
                 if error or not (
                     isinstance(target, SingleValueParam) and isinstance(target.kind, PieceArgumentType)
                 ):
-                    moves.append(PieceActionOption(action, args, None, error))
+                    moves.append(PieceActionMenuEntry(action, args, None, error))
                     continue
                 ways = ((other, {**args, target.name: other}) for other in target.options(things, args))
                 moves += [
-                    PieceActionOption(action, way, other, None)
+                    PieceActionMenuEntry(action, way, other, None)
                     for other, way in ways
                     if not refusal_reason(action, things, way)
                 ]

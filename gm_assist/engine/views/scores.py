@@ -5,14 +5,14 @@ from collections import Counter
 from typing import NamedTuple
 
 from gm_assist.engine.rules.scoring import PointsAward
-from gm_assist.engine.views.viewpoint import ShownNote, ViewSection
+from gm_assist.engine.views.viewpoint import BaseSubjectView, DisplayedScreenNote
 from gm_assist.scenario.expressions.compiler import parse
 from gm_assist.scenario.expressions.scope import path_of
 from gm_assist.scenario.field_store import GAME, Seat, option_key
 from gm_assist.text import listing
 
 
-class LedgerEntry(NamedTuple):
+class DisplayedVpLedgerEntry(NamedTuple):
     """One entry of the ledger of VP as a viewer reads it, with its number and its reason as text."""
 
     number: int
@@ -26,22 +26,22 @@ class LedgerEntry(NamedTuple):
     """The id of the scoring rule or cap that made this entry, or None if it was entered by hand."""
 
 
-class PendingPoints(NamedTuple):
+class ProjectedVictoryPoints(NamedTuple):
     """VP that a player would score if nothing changed, with the reason."""
 
     points: int
     why: str
 
 
-class ScoreView(ViewSection):
+class ScoreView(BaseSubjectView):
     """The section of a view that gives every VP with its reason, as far as the viewer may know."""
 
-    def team_totals(self) -> list[ShownNote]:
+    def team_totals(self) -> list[DisplayedScreenNote]:
         totals = []
         for team, seats in self.teams().items():
             points = sum(self._view.value(seat, "vp") for seat in seats)
             title = f"{team} {points} VP" if self.has_vp() else team
-            totals.append(ShownNote(title, listing(map(self._view.name, seats))))
+            totals.append(DisplayedScreenNote(title, listing(map(self._view.name, seats))))
         return totals
 
     def has_vp(self) -> bool:
@@ -61,12 +61,12 @@ class ScoreView(ViewSection):
             if (team := self.book.field_rules.team_named(self._things, seat)) is not None
         }
 
-    def ledger(self, since: int = 0) -> list[LedgerEntry]:
+    def ledger(self, since: int = 0) -> list[DisplayedVpLedgerEntry]:
         """Return the entries of the ledger, skipping the first `since` of them."""
         lines = self._state.ledger
         voided = {line.cancels for line in lines}
         return [
-            LedgerEntry(
+            DisplayedVpLedgerEntry(
                 number,
                 line.seat,
                 line.points,
@@ -79,12 +79,12 @@ class ScoreView(ViewSection):
             for number, line in enumerate(lines[since:], since + 1)
         ]
 
-    def waiting(self, seat: Seat, phase: str | None = None) -> list[PendingPoints]:
+    def waiting(self, seat: Seat, phase: str | None = None) -> list[ProjectedVictoryPoints]:
         """List the VP that a player would score if nothing changed: in one phase, or in all
         scorings to come.
         """
         awards = [award for found, _ in self._previews(seat, phase) for award in found]
-        points = [PendingPoints(award.points, self._say(award.why)) for award in awards]
+        points = [ProjectedVictoryPoints(award.points, self._say(award.why)) for award in awards]
         team = self.book.field_rules.team_of(self._things, seat)
         for cap in self.book.field_rules.caps if awards else ():
             due = [
@@ -102,7 +102,7 @@ class ScoreView(ViewSection):
             )
             mine = team.index(seat)
             if most is not None and (excess := min(held + sum(due[: mine + 1]) - most, due[mine])) > 0:
-                points.append(PendingPoints(-excess, self._say(cap.why(most))))
+                points.append(ProjectedVictoryPoints(-excess, self._say(cap.why(most))))
         return points
 
     def due(self, seat: Seat) -> tuple[int, bool]:
@@ -146,7 +146,7 @@ class ScoreView(ViewSection):
                 return int(self._things[GAME][option_key(name)])
         return None
 
-    def waiting_at_the_end(self, seat: Seat) -> list[PendingPoints]:
+    def waiting_at_the_end(self, seat: Seat) -> list[ProjectedVictoryPoints]:
         """List the VP that a player would score after the last turn if nothing changed."""
         return [
             points

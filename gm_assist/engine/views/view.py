@@ -14,15 +14,15 @@ from gm_assist.engine.model.viewers import seat_of
 from gm_assist.engine.rules.facts import GivenFacts, PlayerFactQuestion, in_a_workable_order
 from gm_assist.engine.run.turns import still_to_go
 from gm_assist.engine.views.log import LogView
-from gm_assist.engine.views.outcome import OutcomeView
+from gm_assist.engine.views.outcome import GameResultView
 from gm_assist.engine.views.scores import ScoreView
-from gm_assist.engine.views.viewpoint import BaseGameView, ShownNote, ViewSection
+from gm_assist.engine.views.viewpoint import BaseGameView, BaseSubjectView, DisplayedScreenNote
 from gm_assist.errors import RuleEvaluationError
 from gm_assist.scenario.expressions.fields import ROUND_NUMBER, CompiledField
 from gm_assist.scenario.field_store import GAME, FieldValue, Seat, ThingId, always, never
 
 
-class ProgressView(ViewSection):
+class TurnAndPhaseView(BaseSubjectView):
     """The section of a view that gives the turn, the phase and what comes next."""
 
     def last_turn(self) -> int | None:
@@ -82,7 +82,7 @@ class ProgressView(ViewSection):
         )
 
 
-class FactQuestionsView(ViewSection):
+class FactQuestionsView(BaseSubjectView):
     """The section of a view that gives what screens need to ask the players for facts about the table."""
 
     def answers_to(self, fact: PlayerFactQuestion) -> dict[str, FieldValue]:
@@ -129,33 +129,33 @@ class FactQuestionsView(ViewSection):
         ]
 
 
-class NotesView(ViewSection):
+class ScreenNotesView(BaseSubjectView):
     """The section of a view that gives a scenario's prompts, reminders, tags and briefings."""
 
-    def now(self) -> list[ShownNote]:
+    def now(self) -> list[DisplayedScreenNote]:
         """Return the prompts that tell the players what to do in the current phase."""
         return [] if self._view.over else self._notes(self.book.schedule.phases[self._view.phase].now, GAME)
 
     def alert(self) -> str | None:
         return ALERT.of(self._things[GAME])
 
-    def reminders(self) -> list[ShownNote]:
+    def reminders(self) -> list[DisplayedScreenNote]:
         sources = (source(self._things, self.viewer) for source in self.book.registry.reminders)
         of_mechanics = (self._notes(notes, seat) for notes, seat in chain.from_iterable(sources))
         return list(dict.fromkeys(chain(self._notes(self.book.notes.reminders, GAME), *of_mechanics)))
 
-    def tags(self, thing: ThingId) -> list[ShownNote]:
+    def tags(self, thing: ThingId) -> list[DisplayedScreenNote]:
         """Return the short notes to show beside the name of a player or a piece."""
         return self._notes(
             self.book.notes.piece_tags.get(kind_of_thing(self._things, thing), self.book.notes.tags), thing
         )
 
-    def briefing(self, seat: Seat) -> list[ShownNote]:
+    def briefing(self, seat: Seat) -> list[DisplayedScreenNote]:
         return self._notes(self.book.notes.briefing, seat)
 
-    def own_secrets(self) -> list[ShownNote]:
+    def own_secrets(self) -> list[DisplayedScreenNote]:
         """Describe each of the viewer's own hidden fields, with any other players' values that they know."""
-        found: list[ShownNote] = []
+        found: list[DisplayedScreenNote] = []
         if (me := seat_of(self.viewer)) is None:
             return found
         wording = self.book.field_rules.wording
@@ -171,11 +171,13 @@ class NotesView(ViewSection):
                     if seat != self.viewer and (theirs := self._view.read(seat, field))
                 ]
                 found.append(
-                    ShownNote(title, " ".join([member.text if member else "", *known]).strip(), secret=True)
+                    DisplayedScreenNote(
+                        title, " ".join([member.text if member else "", *known]).strip(), secret=True
+                    )
                 )
         return found
 
-    def panel(self) -> list[ShownNote]:
+    def panel(self) -> list[DisplayedScreenNote]:
         """Return the notes of the scenario's own side panel, with each note's entries for all players
         together.
         """
@@ -190,11 +192,11 @@ class NotesView(ViewSection):
         panel = self.book.scenario.screen.panel
         return panel.title if panel else self.book.registry.panel_title
 
-    def loose_pieces(self, but: Collection[str] = ()) -> list[ShownNote]:
+    def loose_pieces(self, but: Collection[str] = ()) -> list[DisplayedScreenNote]:
         """List the pieces in play that have no owner, with their tags, except for the kinds in `but`."""
         kinds = (kind for kind, spec in self.book.scenario.pieces.items() if not (spec.owned or kind in but))
         return [
-            ShownNote(self._view.name(piece), " · ".join(tag.text for tag in tags))
+            DisplayedScreenNote(self._view.name(piece), " · ".join(tag.text for tag in tags))
             for kind in kinds
             for piece in self._view.pieces(kind)
             if not self._view.is_out(piece) and (tags := self.tags(piece))
@@ -222,12 +224,12 @@ class View(BaseGameView):
     """
 
     @property
-    def progress(self) -> ProgressView:
-        return ProgressView(self)
+    def progress(self) -> TurnAndPhaseView:
+        return TurnAndPhaseView(self)
 
     @property
-    def notes(self) -> NotesView:
-        return NotesView(self)
+    def notes(self) -> ScreenNotesView:
+        return ScreenNotesView(self)
 
     @property
     def scores(self) -> ScoreView:
@@ -242,8 +244,8 @@ class View(BaseGameView):
         return LogView(self)
 
     @property
-    def outcome(self) -> OutcomeView:
-        return OutcomeView(self)
+    def outcome(self) -> GameResultView:
+        return GameResultView(self)
 
     def as_json(self) -> dict[str, Any]:
         return view_as_json(self)
@@ -291,7 +293,7 @@ def view_as_json(view: BaseGameView) -> dict[str, Any]:
 def _ranking(view: BaseGameView) -> dict[str, dict[str, int]]:
     if not (view.over and ScoreView(view).has_vp()):
         return {}
-    return {"ranking": {view.name(seat): place for seat, place in OutcomeView(view).ranking().items()}}
+    return {"ranking": {view.name(seat): place for seat, place in GameResultView(view).ranking().items()}}
 
 
 def _declared_fields(view: BaseGameView, owner: str) -> list[CompiledField]:

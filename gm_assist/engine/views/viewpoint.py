@@ -36,7 +36,7 @@ from gm_assist.scenario.field_store import (
 )
 
 
-class ShownNote(NamedTuple):
+class DisplayedScreenNote(NamedTuple):
     """A note for the screen as one viewer sees it, with its title and text filled in."""
 
     title: str
@@ -156,7 +156,7 @@ class BaseGameView:
         return other
 
 
-class ViewSection:
+class BaseSubjectView:
     """The base class for one subject of a view, such as the log or the scores. A mechanic can add its own."""
 
     def __init__(self, view: BaseGameView) -> None:
@@ -167,13 +167,15 @@ class ViewSection:
     def _say(self, phrase: Phrase) -> str:
         return self.book.field_rules.wording.phrase(phrase, self._things)
 
-    def _notes(self, notes: Sequence[ScreenNote], me: ThingId) -> list[ShownNote]:
+    def _notes(self, notes: Sequence[ScreenNote], me: ThingId) -> list[DisplayedScreenNote]:
         found = []
         for note in notes:
             read = note.read(self._things, self.viewer, me)
             if isinstance(read, str):
-                found.append(ShownNote("", read, withheld=True))
+                found.append(DisplayedScreenNote("", read, withheld=True))
             elif read:
                 secret = not may_see_fields(note.secrets, self._things, TABLE, me)
-                found += [ShownNote(self._say(title), self._say(text), secret) for title, text in read]
+                found += [
+                    DisplayedScreenNote(self._say(title), self._say(text), secret) for title, text in read
+                ]
         return found

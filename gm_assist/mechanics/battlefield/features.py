@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gm_assist.engine.compile.scoring import secrets_of
 from gm_assist.engine.model.viewers import Viewer, may_see_fields
 from gm_assist.engine.model.wording import PhraseFormatter
-from gm_assist.engine.rules.registry import MechanicRegistry
+from gm_assist.engine.rules.registry import MechanicContributions
 from gm_assist.errors import RuleEvaluationError
 from gm_assist.mechanics.battlefield.geometry import (
     BattlefieldArea,
@@ -14,7 +14,7 @@ from gm_assist.mechanics.battlefield.geometry import (
     FeatureShape,
     MapCaption,
     MapFeature,
-    PlacementLimit,
+    PlacementDistanceRule,
 )
 from gm_assist.mechanics.battlefield.schema import (
     BattlefieldSchemaMixin,
@@ -29,7 +29,7 @@ from gm_assist.scenario.expressions.scope import ExpressionScope
 from gm_assist.scenario.expressions.types import PLAYER, YESNO
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore
-from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.problems import ScenarioCompileError
 
 _MILLIMETRES_PER_INCH = 25.4
 _MOST_FEATURES = 60
@@ -45,7 +45,7 @@ class CompiledBattlefield(NamedTuple):
     """The phases in which the map is shown on the game screen."""
     areas: Mapping[str, BattlefieldArea]
     """Every named area, by its key in the scenario file."""
-    entries: "Sequence[CompiledMapEntry]"
+    entries: "Sequence[CompiledMapFeatureRule]"
 
 
 def _areas(spec: BattlefieldSpec) -> dict[str, BattlefieldArea]:
@@ -62,12 +62,12 @@ def _areas(spec: BattlefieldSpec) -> dict[str, BattlefieldArea]:
     }
     for key, area in spec.areas.items():
         if area.at[0] + area.size[0] > spec.width or area.at[1] + area.size[1] > spec.depth:
-            raise ScenarioMistake(f'the area "{key}" is not all on the table')
+            raise ScenarioCompileError(f'the area "{key}" is not all on the table')
         areas[key] = BattlefieldArea(area.name, area.at[0], area.at[1], area.size[0], area.size[1])
     return areas
 
 
-class CompiledMapEntry:
+class CompiledMapFeatureRule:
     """One compiled entry of a scenario's `map` list, which gives a feature for each round of its loop."""
 
     def __init__(
@@ -85,9 +85,9 @@ class CompiledMapEntry:
             "marker": spec.marker,
         }
         if len(given := [shape for shape, value in shapes.items() if value]) != 1:
-            raise ScenarioMistake('give one of "quarters", "zone", "ring" and "marker"')
+            raise ScenarioCompileError('give one of "quarters", "zone", "ring" and "marker"')
         if spec.place and not spec.marker:
-            raise ScenarioMistake('only a "marker" has a "place"')
+            raise ScenarioCompileError('only a "marker" has a "place"')
         self.spec, self._areas, self._holds_card = spec, areas, holds_card
         self._shape: FeatureShape = "placed" if spec.place else given[0]
         scope, used = (PLAYER_SCOPE, [holds_card]) if holds_card else (ExpressionScope(), [])
@@ -106,7 +106,7 @@ class CompiledMapEntry:
             return reference.run
 
         if spec.player and not spec.zone:
-            raise ScenarioMistake('only a "zone" has an "of"')
+            raise ScenarioCompileError('only a "zone" has an "of"')
         self._owner = compiler.expression(spec.player, scope, PLAYER.or_none()) if spec.player else None
         used += filter(None, [self._owner])
         self._at = area(spec.zone or spec.at)
@@ -133,7 +133,9 @@ class CompiledMapEntry:
             "" if None in phrase[1] else wording.phrase(phrase, things) for phrase in phrases
         )
         limits = tuple(
-            PlacementLimit("inside" if (how, key) == ("away_from", _EDGES) else how, areas[key], inches)
+            PlacementDistanceRule(
+                "inside" if (how, key) == ("away_from", _EDGES) else how, areas[key], inches
+            )
             for how, area, inches in self._limits
             for key in [area(things, args)]
         )
@@ -169,15 +171,15 @@ def without_duplicate_features(features: Iterable[MapFeature]) -> list[MapFeatur
     return list(found.values())
 
 
-def add_battlefield(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) -> None:
+def add_battlefield(vocabulary: ScenarioVocabulary, registry: MechanicContributions) -> None:
     """Compile the scenario's map, if it has one, and add the result to the registry."""
-    scenario, entries = vocabulary.scenario, list[CompiledMapEntry]()
+    scenario, entries = vocabulary.scenario, list[CompiledMapFeatureRule]()
     deck = VariantsSchemaMixin.of(scenario).variants
     cards = deck.cards if deck else []
     with vocabulary.at("battlefield"):
         if (spec := BattlefieldSchemaMixin.of(scenario).battlefield) is None:
             if any(VariantMapSchemaMixin.of(card).map for card in cards):
-                raise ScenarioMistake('a card has a "map", so the scenario needs a battlefield')
+                raise ScenarioCompileError('a card has a "map", so the scenario needs a battlefield')
             return
         areas = _areas(spec)
         maps = [
@@ -193,7 +195,7 @@ def add_battlefield(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) 
                     holds_card = (
                         vocabulary.compile.expression(condition, PLAYER_SCOPE, YESNO) if condition else None
                     )
-                    entries.append(CompiledMapEntry(feature, areas, vocabulary, holds_card))
+                    entries.append(CompiledMapFeatureRule(feature, areas, vocabulary, holds_card))
 
         def map_for(things: FieldStore, viewer: Viewer, wording: PhraseFormatter) -> BattlefieldMap:
             try:

@@ -32,7 +32,7 @@ class BattlefieldArea(NamedTuple):
         return not (self.width and self.depth)
 
 
-class PlacementLimit(NamedTuple):
+class PlacementDistanceRule(NamedTuple):
     """A rule about where a base may stand in relation to an area, such as 10" or more from the centre."""
 
     how: str
@@ -62,7 +62,7 @@ class MapFeature(NamedTuple):
     radius: float = 0
     """The radius of a ring, or of a marker's base, in inches."""
     caption: MapCaption = MapCaption()
-    limits: tuple[PlacementLimit, ...] = ()
+    limits: tuple[PlacementDistanceRule, ...] = ()
     copies: int = 1
     """How many of this marker the players place."""
     apart: float = 0

@@ -1,12 +1,13 @@
 """Measures the battlefield. This is the only place where a distance or a path is worked out.
 
-Rules, bots and maps all ask a `Ground`, which `ground_of` gives for a game. Lengths are in inches, and a
-point is inches from the west edge and from the north edge.
+Rules, bots and maps all ask a `BattlefieldGround`, which `ground_of` gives for a game. Lengths are in
+inches, and a point is inches from the west edge and from the north edge.
 
-`Ground` keeps two kinds of question apart. *Distance* is a straight line, as a tape measure gives it, and
-decides what is in range. A *path* is what a miniature walks. The battlefield is open, so a path is straight
-too, but a caller must ask the question that it means: terrain would change paths, and not distances.
-Any further question about the battlefield, such as sight or cover, belongs on `Ground` too.
+`BattlefieldGround` keeps two kinds of question apart. *Distance* is a straight line, as a tape measure
+gives it, and decides what is in range. A *path* is what a miniature walks. The battlefield is open, so a
+path is straight too, but a caller must ask the question that it means: terrain would change paths, and not
+distances. Any further question about the battlefield, such as sight or cover, belongs on
+`BattlefieldGround` too.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -15,10 +16,10 @@ from itertools import repeat
 from math import atan2, cos, dist, hypot, inf, sin, tau
 from typing import TypeAlias
 
-from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, PlacementLimit, Point
+from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, PlacementDistanceRule, Point
 from gm_assist.scenario.field_store import FieldStore
 
-Zone: TypeAlias = tuple[BattlefieldArea, tuple[PlacementLimit, ...]]
+Zone: TypeAlias = tuple[BattlefieldArea, tuple[PlacementDistanceRule, ...]]
 """A deployment zone: an area, and the limits that leave only a part of the area open.
 
 A saved game gives the area and each limit back as a plain tuple, so unpack them and use no attribute names.
@@ -34,7 +35,7 @@ _ON_TOLERANCE = 0.001
 _COMPASS = ("east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east")
 
 
-class Ground:
+class BattlefieldGround:
     """The playing surface of one game, which answers every question about distances, areas and paths.
 
     Miniatures are points. In a tight loop, bind a method to a local name first: `distance` and `path_length`
@@ -108,7 +109,7 @@ class Ground:
         """Return well-spread points in range of an area's middle: twelve near the limit, then the middle."""
         return _ring_and_middle(area, within)
 
-    def meets_limits(self, point: Point, limits: Iterable[PlacementLimit], radius: float = 0) -> bool:
+    def meets_limits(self, point: Point, limits: Iterable[PlacementDistanceRule], radius: float = 0) -> bool:
         """Say whether a round base of this radius, centred on the point, keeps all the placement limits."""
         for how, area, inches in limits:
             match how:
@@ -185,7 +186,7 @@ class Ground:
         return reached
 
 
-def ground_of(areas: Mapping[str, BattlefieldArea], things: FieldStore) -> Ground:
+def ground_of(areas: Mapping[str, BattlefieldArea], things: FieldStore) -> BattlefieldGround:
     """Return the ground of one game, given its scenario's named areas and the game's fields.
 
     Every game of a scenario has the same open ground. Callers still ask game by game, and do not carry the
@@ -195,7 +196,7 @@ def ground_of(areas: Mapping[str, BattlefieldArea], things: FieldStore) -> Groun
     return _open_ground(edges.width, edges.depth)
 
 
-_open_ground = lru_cache(maxsize=64)(Ground)
+_open_ground = lru_cache(maxsize=64)(BattlefieldGround)
 
 
 @lru_cache(maxsize=64)

@@ -7,10 +7,10 @@ from gm_assist.mechanics.battlefield.geometry import (
     BattlefieldArea,
     BattlefieldMap,
     MapFeature,
-    PlacementLimit,
+    PlacementDistanceRule,
     Point,
 )
-from gm_assist.mechanics.battlefield.ground import Ground
+from gm_assist.mechanics.battlefield.ground import BattlefieldGround
 
 MarkerLayout: TypeAlias = list[tuple[MapFeature, Point]]
 """The markers that players place, each with a position for the centre of its base."""
@@ -31,12 +31,12 @@ def suggest_layout(plan: BattlefieldMap, seed: int) -> MarkerLayout | None:
     markers = [
         feature for feature in plan.features if feature.shape == "placed" for _ in range(feature.copies)
     ]
-    ground = Ground(plan.width, plan.depth)
+    ground = BattlefieldGround(plan.width, plan.depth)
     for step in _GRID_STEPS if 0 < len(markers) <= _MOST_MARKERS else ():
         legal = {marker: _legal_points(ground, plan, marker, step) for marker in dict.fromkeys(markers)}
         markers.sort(key=lambda marker: (len(legal[marker]), plan.features.index(marker)))
         for attempt in range(_ATTEMPTS):
-            if points := _LayoutSearch(
+            if points := _MarkerLayoutSearch(
                 ground, markers, legal, RandomStream(seed, "layout", attempt)
             ).complete([]):
                 return sorted(
@@ -46,19 +46,19 @@ def suggest_layout(plan: BattlefieldMap, seed: int) -> MarkerLayout | None:
     return None if markers else []
 
 
-def placement_limits(plan: BattlefieldMap, marker: MapFeature) -> tuple[PlacementLimit, ...]:
+def placement_limits(plan: BattlefieldMap, marker: MapFeature) -> tuple[PlacementDistanceRule, ...]:
     """Return every limit on a marker while it is the first to be placed.
 
     Besides keeping its own limits, the marker must be clear of the fixed markers, and wholly on the map.
     """
     clear_of_fixed_markers = (
-        PlacementLimit(
+        PlacementDistanceRule(
             "away_from", BattlefieldArea(fixed.text, *fixed.area.middle), fixed.radius + _gap(marker, fixed)
         )
         for fixed in plan.features
         if fixed.shape == "marker"
     )
-    on_the_map = PlacementLimit("wholly_in", Ground(plan.width, plan.depth).edges)
+    on_the_map = PlacementDistanceRule("wholly_in", BattlefieldGround(plan.width, plan.depth).edges)
     return (*marker.limits, *clear_of_fixed_markers, on_the_map)
 
 
@@ -68,18 +68,20 @@ def _gap(marker: MapFeature, other: MapFeature) -> float:
     return max(apart, marker.clear_of_markers if other.shape == "marker" else 0)
 
 
-def _legal_points(ground: Ground, plan: BattlefieldMap, marker: MapFeature, step: float) -> list[Point]:
+def _legal_points(
+    ground: BattlefieldGround, plan: BattlefieldMap, marker: MapFeature, step: float
+) -> list[Point]:
     across, down = (range(int(length / step) + 1) for length in (plan.width, plan.depth))
     grid, limits = ((x * step, y * step) for x in across for y in down), placement_limits(plan, marker)
     return [point for point in grid if ground.meets_limits(point, limits, marker.radius)]
 
 
-class _LayoutSearch:
+class _MarkerLayoutSearch:
     """A random backtracking search for marker positions, which gives up after a fixed amount of work."""
 
     def __init__(
         self,
-        ground: Ground,
+        ground: BattlefieldGround,
         markers: list[MapFeature],
         legal: dict[MapFeature, list[Point]],
         dice: RandomStream,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from gm_assist.mechanics.battlefield.geometry import BattlefieldMap, MapFeature, PlacementLimit, Point
+from gm_assist.mechanics.battlefield.geometry import BattlefieldMap, MapFeature, PlacementDistanceRule, Point
 from gm_assist.text import listing
 
 _LIMIT_WORDS = {
@@ -72,5 +72,5 @@ def _describe_placing(markers: Sequence[MapFeature]) -> str:
     return f"{count}: {'; '.join(rules)}" if rules else count
 
 
-def _describe_limit(limit: PlacementLimit) -> str:
+def _describe_limit(limit: PlacementDistanceRule) -> str:
     return _LIMIT_WORDS[limit.how].format(area=limit.area.name, inches=inches(limit.inches))

@@ -5,9 +5,9 @@ from typing import Annotated
 from pydantic import Field, StringConstraints
 
 from gm_assist.scenario.schema.base import (
+    BaseMechanicSchemaMixin,
     Id,
     Ids,
-    MechanicKeys,
     RuleText,
     ScenarioFileModel,
     Source,
@@ -99,14 +99,14 @@ class BattlefieldSpec(ScenarioFileModel, title="A battlefield"):
     """The features that are drawn on the map."""
 
 
-class BattlefieldSchemaMixin(MechanicKeys):
+class BattlefieldSchemaMixin(BaseMechanicSchemaMixin):
     """The key `battlefield`, which the battlefield mechanic adds to a scenario file."""
 
     battlefield: BattlefieldSpec | None = None
     """The battlefield's size, its named areas and its map."""
 
 
-class VariantMapSchemaMixin(MechanicKeys):
+class VariantMapSchemaMixin(BaseMechanicSchemaMixin):
     """The key `map`, which the battlefield mechanic adds to a variant card in a scenario file."""
 
     map: list[MapFeatureSpec] = []

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from functools import partial
 
 from gm_assist.engine.compile.rulebook import MechanicPlugin
-from gm_assist.engine.rules.registry import MechanicRegistry
-from gm_assist.mechanics.cards.deck import CardDeck, CardsMoved, card_corrections, deck_fields
+from gm_assist.engine.rules.registry import MechanicContributions
+from gm_assist.mechanics.cards.deck import CardDeck, CardsMovedEvent, card_corrections, deck_fields
 from gm_assist.mechanics.cards.drawing import add_draws, tell_of_changed_draws
 from gm_assist.mechanics.cards.playing import add_playing
 from gm_assist.mechanics.cards.redealing import redeal
@@ -15,7 +15,7 @@ from gm_assist.mechanics.playing_cards import card_label
 from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.outline import labelled
-from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.problems import ScenarioCompileError
 from gm_assist.scenario.schema.base import ScenarioFileModel
 from gm_assist.scenario.schema.scenario import Scenario
 
@@ -25,17 +25,21 @@ def _fields(scenario: Scenario) -> Iterable[tuple[str, CompiledField]]:
     return deck_fields(own_decks=spec.own_decks) if spec else ()
 
 
-def _add_cards(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) -> None:
+def _add_cards(vocabulary: ScenarioVocabulary, registry: MechanicContributions) -> None:
     scenario = vocabulary.scenario
     with vocabulary.at("cards"):
         if (spec := CardsSchemaMixin.of(scenario).cards) is None:
             if any(CardDrawSchemaMixin.of(action).draw for action in scenario.actions.values()):
-                raise ScenarioMistake('an action has a "draw", but there is no deck to draw from')
+                raise ScenarioCompileError('an action has a "draw", but there is no deck to draw from')
             return
         if taken := {"play", "give", "trade", "offer", "accept", "decline"} & set(registry.actions):
-            raise ScenarioMistake(f'cards bring their own "{min(taken)}", so no action can have that name')
+            raise ScenarioCompileError(
+                f'cards bring their own "{min(taken)}", so no action can have that name'
+            )
         if spec.own_decks and spec.traded:
-            raise ScenarioMistake('a card always belongs to its own deck; take out "traded" or "own_decks"')
+            raise ScenarioCompileError(
+                'a card always belongs to its own deck; take out "traded" or "own_decks"'
+            )
         deck = CardDeck(spec, vocabulary)
         registry.labellers["card"] = card_label
         registry.on_opening.append(deck.open)
@@ -56,4 +60,4 @@ def _describe(spec: ScenarioFileModel) -> list[str]:
     return labelled(draws=CardDrawSchemaMixin.of(spec).draw)
 
 
-CARDS = MechanicPlugin("cards", _add_cards, events=(CardsMoved,), fields=_fields, describe=_describe)
+CARDS = MechanicPlugin("cards", _add_cards, events=(CardsMovedEvent,), fields=_fields, describe=_describe)

@@ -15,7 +15,7 @@ from gm_assist.engine.model.events import GameEvent
 from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.private_fields import BookkeepingField
 from gm_assist.engine.model.state import GameState
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.rules.registry import CorrectableField
 from gm_assist.errors import IllegalCommand, InvalidInput
 from gm_assist.mechanics.cards.schema import CardsSpec
@@ -28,7 +28,7 @@ from gm_assist.scenario.expressions.types import NUMBER, PLAYER, YESNO, ValueTyp
 from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, Seat, ThingId
 from gm_assist.scenario.limits import LONGEST_LIST
-from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.problems import ScenarioCompileError
 from gm_assist.scenario.schema.fields import FieldSpec
 from gm_assist.text import counted, quoted
 
@@ -42,7 +42,7 @@ def how_many(cards: Cards) -> int:
 
 
 @dataclass(slots=True)
-class CardsMoved(GameEvent):
+class CardsMovedEvent(GameEvent):
     """An event that moves cards from one pile to another, such as from the deck to a player's hand.
 
     A pile is a sorted tuple with a count beside it. A pile of real, unseen cards is None and a count.
@@ -116,14 +116,14 @@ class CardDeck:
         self.suit_type = vocabulary.type_named(spec.suits)
         self.noun, self.ranks, self.suits = spec.name, tuple(spec.ranks), self.suit_type.members
         if not self.suits or not all(len(suit) == 1 and suit.isupper() for suit in self.suits):
-            raise ScenarioMistake(
+            raise ScenarioCompileError(
                 '"suits" must name a set whose members are single capitals, such as S, H, D and C'
             )
         self.cards = tuple(rank + suit for rank in self.ranks for suit in self.suits)
         if len({read_card(card) for card in self.cards} & set(self.cards)) < len(self.cards):
-            raise ScenarioMistake('"ranks" must be different, and in capitals')
+            raise ScenarioCompileError('"ranks" must be different, and in capitals')
         if len(self.cards) > LONGEST_LIST:
-            raise ScenarioMistake(f"a deck has at most {LONGEST_LIST} cards")
+            raise ScenarioCompileError(f"a deck has at most {LONGEST_LIST} cards")
         self.own_decks = spec.own_decks
         self._real = compile_public(vocabulary, spec.real, ExpressionScope(), YESNO, "where the cards are")
 
@@ -150,7 +150,7 @@ class CardDeck:
     def in_rank_order(self, cards: Sequence[str]) -> list[str]:
         return sorted(cards, key=self.cards.index)
 
-    def open(self, tx: Transaction, args: Args) -> None:
+    def open(self, tx: GameTransaction, args: Args) -> None:
         """Lay out the cards at the start of a game.
 
         If each player has a deck, the game's own deck is empty, and shows only whether the cards are real.
@@ -159,21 +159,21 @@ class CardDeck:
         for seat in tx.things[GAME]["players"]:
             self.seat(tx, {ACTOR: seat})
 
-    def seat(self, tx: Transaction, args: Args) -> None:
+    def seat(self, tx: GameTransaction, args: Args) -> None:
         """Give the player `me` an empty hand, and a deck of their own if the scenario calls for that."""
         if not self.real(tx.things):
             tx.set(args[ACTOR], "hand", ())
         if self.own_decks:
             self._lay_out(tx, args[ACTOR], self.cards, real=self.real(tx.things))
 
-    def _lay_out(self, tx: Transaction, holder: ThingId, cards: Sequence[str], *, real: bool) -> None:
+    def _lay_out(self, tx: GameTransaction, holder: ThingId, cards: Sequence[str], *, real: bool) -> None:
         tx.set(holder, "deck_count", len(cards))
         tx.set(holder, "discard", ())
         if not real:
             tx.set(holder, "deck", tuple(sorted(cards)))
 
     def move(
-        self, tx: Transaction, cards: Cards, source: tuple[ThingId, str], target: tuple[ThingId, str]
+        self, tx: GameTransaction, cards: Cards, source: tuple[ThingId, str], target: tuple[ThingId, str]
     ) -> None:
         """Move cards between two piles. Any trade that either player has offered lapses, as their hand
         changes.
@@ -184,7 +184,7 @@ class CardDeck:
                 withdraw(tx, seat)
                 tx.say("{player}'s offer to {player} lapses.", seat, other, kind=LogLineKind.ROUTINE)
         cards = cards if isinstance(cards, int) else tuple(sorted(cards))
-        tx.emit(CardsMoved(cards, giver, out_of, taker, into))
+        tx.emit(CardsMovedEvent(cards, giver, out_of, taker, into))
 
     def could_hold(self, things: FieldStore, seat: Seat, count: int) -> bool:
         """Say whether a player could hold this many cards. With real cards, the app's count may
@@ -196,7 +196,7 @@ class CardDeck:
             + (things[self.holder(seat)]["deck_count"] if self.real(things) else 0)
         )
 
-    def catch_up(self, tx: Transaction, seat: Seat, count: int) -> None:
+    def catch_up(self, tx: GameTransaction, seat: Seat, count: int) -> None:
         """Raise a player's count of real cards to `count`, taking the uncounted cards to have come from the
         deck.
         """
@@ -211,7 +211,7 @@ class CardDeck:
                 kind=LogLineKind.ROUTINE,
             )
 
-    def draw(self, tx: Transaction, seat: Seat, wanted: int, cards: tuple[str, ...] | None) -> None:
+    def draw(self, tx: GameTransaction, seat: Seat, wanted: int, cards: tuple[str, ...] | None) -> None:
         """Move up to `wanted` cards into a player's hand, reshuffling the discards if the deck runs out.
 
         `cards` names the cards that were drawn, or is None if they are real.
@@ -243,7 +243,7 @@ class CardDeck:
             tx.call_to_look(seat)
             tx.discloses = True
 
-    def clear_hands_of_those_out(self, tx: Transaction, args: Args) -> None:
+    def clear_hands_of_those_out(self, tx: GameTransaction, args: Args) -> None:
         things = tx.things
         if len(things[GAME]["living"]) == len(things[GAME]["players"]):
             return
@@ -268,7 +268,7 @@ def standing_offer(things: FieldStore, seat: Seat) -> tuple[tuple[str, ...], Car
     return offer
 
 
-def withdraw(tx: Transaction, seat: ThingId) -> None:
+def withdraw(tx: GameTransaction, seat: ThingId) -> None:
     """Cancel the trade that a player has offered."""
     tx.put(seat, OFFERED_TO, None)
     tx.put(seat, OFFER, None)
@@ -330,7 +330,7 @@ def _in_words(thing: ThingId, pile: str) -> tuple[str, tuple[FieldValue, ...]]:
     return (f"the {name}", ()) if thing == GAME else (f"{{player}}'s {name}", (thing,))
 
 
-def _move_to_pile(deck: CardDeck, pile: str, tx: Transaction, thing: ThingId, cards: FieldValue) -> None:
+def _move_to_pile(deck: CardDeck, pile: str, tx: GameTransaction, thing: ThingId, cards: FieldValue) -> None:
     if not cards:
         raise IllegalCommand("Name the card.")
     for card in cards:
@@ -356,7 +356,7 @@ def _move_to_pile(deck: CardDeck, pile: str, tx: Transaction, thing: ThingId, ca
                 tx.call_to_look(seat)
 
 
-def _recount(deck: CardDeck, tx: Transaction, seat: ThingId, count: FieldValue) -> None:
+def _recount(deck: CardDeck, tx: GameTransaction, seat: ThingId, count: FieldValue) -> None:
     more = count - tx.things[seat]["hand_count"]
     if more > tx.things[deck.holder(seat)]["deck_count"]:
         raise IllegalCommand("The deck does not hold enough cards for that.")

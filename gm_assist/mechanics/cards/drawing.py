@@ -7,17 +7,17 @@ from itertools import groupby
 from typing import TypeAlias
 
 from gm_assist.engine.arguments.kinds import ANY_PLAYER
-from gm_assist.engine.arguments.param import ACTOR, ActionParam, ParamContext, Places
+from gm_assist.engine.arguments.param import ACTOR, ActionParam, ArgumentPromptContext, Places
 from gm_assist.engine.arguments.questions import BY_THE_APP, FormQuestion, Interview
-from gm_assist.engine.arguments.syntax import ArgumentSlot
+from gm_assist.engine.arguments.syntax import CommandArgumentPosition
 from gm_assist.engine.arguments.words import CommandWord, spell_word
 from gm_assist.engine.model.dice import RandomStream
 from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.records import since_the_last_new_deal
-from gm_assist.engine.model.state import LedgerLine
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.state import StoredVpLedgerLine
+from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.rules.action import Action, requirement
-from gm_assist.engine.rules.registry import MechanicRegistry
+from gm_assist.engine.rules.registry import MechanicContributions
 from gm_assist.engine.run.turns import activation_order
 from gm_assist.errors import InvalidInput, RuleEvaluationError
 from gm_assist.mechanics.cards.deck import DRAWN, CardDeck
@@ -27,7 +27,7 @@ from gm_assist.scenario.expressions.leaks import compile_public
 from gm_assist.scenario.expressions.types import NUMBER
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Seat
-from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.problems import ScenarioCompileError
 from gm_assist.text import counted, listing
 
 Drawn: TypeAlias = tuple[tuple[Seat, tuple[str, ...]], ...]
@@ -116,7 +116,7 @@ class DrawnCardsParam(ActionParam):
             (due, [things[seat]["deck"] for seat in due] if self.deck.own_decks else things[GAME]["deck"])
         )
 
-    def draw(self, at: ParamContext, dice: RandomStream) -> Drawn:
+    def draw(self, at: ArgumentPromptContext, dice: RandomStream) -> Drawn:
         if self.deck.real(at.things):
             return ()
         drawn = []
@@ -132,10 +132,12 @@ class DrawnCardsParam(ActionParam):
                 del cards[:count]
         return _without_blanks(drawn)
 
-    def resample(self, old: FieldValue, unknown: Places, at: ParamContext, dice: RandomStream) -> FieldValue:
+    def resample(
+        self, old: FieldValue, unknown: Places, at: ArgumentPromptContext, dice: RandomStream
+    ) -> FieldValue:
         return old  # `redealing` plans all of the cards together
 
-    def interview(self, at: ParamContext) -> Interview:
+    def interview(self, at: ArgumentPromptContext) -> Interview:
         if self.deck.real(at.things):
             return BY_THE_APP
         drawn: list[tuple[Seat, tuple[str, ...]]] = []
@@ -156,7 +158,7 @@ def _without_blanks(drawn: Sequence[tuple[Seat, tuple[str, ...]]]) -> Drawn:
 
 
 def add_draws(
-    deck: CardDeck, vocabulary: ScenarioVocabulary, registry: MechanicRegistry
+    deck: CardDeck, vocabulary: ScenarioVocabulary, registry: MechanicContributions
 ) -> dict[str, DrawnCardsParam]:
     """Extend each action that has a `draw` key, and return the draws' parameters by the action's name."""
     draws = {}
@@ -164,7 +166,7 @@ def add_draws(
         if (source := CardDrawSchemaMixin.of(spec).draw) and name in registry.actions:
             with vocabulary.at(f"actions.{name}.draw"):
                 if set(spec.args) - {ACTOR} or spec.owed:
-                    raise ScenarioMistake('a draw has no "owed", and no argument but "me"')
+                    raise ScenarioCompileError('a draw has no "owed", and no argument but "me"')
                 count = compile_public(vocabulary, source, PLAYER_SCOPE, NUMBER, "how many cards are drawn")
                 draws[name] = DrawnCardsParam(deck, count)
                 registry.actions[name] = _drawing(draws[name], registry.actions[name])
@@ -172,7 +174,7 @@ def add_draws(
 
 
 def _drawing(draw: DrawnCardsParam, declared: Action) -> Action:
-    def effect(tx: Transaction, args: Args) -> None:
+    def effect(tx: GameTransaction, args: Args) -> None:
         due, drawn = draw.due(tx.things, args), dict(args[draw.name])
         for seat, count in due.items():
             draw.deck.draw(tx, seat, count, None if draw.deck.real(tx.things) else drawn.get(seat, ()))
@@ -187,7 +189,7 @@ def _drawing(draw: DrawnCardsParam, declared: Action) -> Action:
         effect=effect,
         syntax=declared.syntax.with_param(
             draw,
-            ArgumentSlot(draw.name, many=True, optional=True),
+            CommandArgumentPosition(draw.name, many=True, optional=True),
             "NAME [CARD...]" if declared.has_actor else "[NAME=CARD,CARD...]",
         ),
     )
@@ -206,7 +208,7 @@ def _drawing(draw: DrawnCardsParam, declared: Action) -> Action:
     )
 
 
-def tell_of_changed_draws(draws: Mapping[str, DrawnCardsParam], tx: Transaction, since: int) -> None:
+def tell_of_changed_draws(draws: Mapping[str, DrawnCardsParam], tx: GameTransaction, since: int) -> None:
     """Log each past draw whose size would have been different, given a correction to the VP.
 
     `since` is the length of the ledger before the correction.
@@ -227,7 +229,7 @@ def tell_of_changed_draws(draws: Mapping[str, DrawnCardsParam], tx: Transaction,
 
 
 def _past_draws(
-    draws: Mapping[str, DrawnCardsParam], tx: Transaction
+    draws: Mapping[str, DrawnCardsParam], tx: GameTransaction
 ) -> Iterator[tuple[DrawnCardsParam, Args, FieldStore, int]]:
     """Yield each draw made so far, with its arguments, the game just before it, and the ledger's length."""
     history = since_the_last_new_deal(tx.history)
@@ -240,7 +242,7 @@ def _past_draws(
             move.apply(state, past.serial)
 
 
-def _corrected(things: FieldStore, ledger: Sequence[LedgerLine], length: int) -> FieldStore:
+def _corrected(things: FieldStore, ledger: Sequence[StoredVpLedgerLine], length: int) -> FieldStore:
     """Return the game as it stood at a draw, adding the VP that later corrections gave for earlier turns."""
     corrected = [thing.copy() for thing in things]
     for line in ledger[length:]:

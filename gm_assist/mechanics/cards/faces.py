@@ -14,7 +14,7 @@ from gm_assist.engine.model.state import with_values
 from gm_assist.engine.model.wording import PhraseFormatter
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.check import compiled_check, most_tries, refusal_reason, unavailable_reason
-from gm_assist.engine.views.viewpoint import ViewSection
+from gm_assist.engine.views.viewpoint import BaseSubjectView
 from gm_assist.errors import IllegalCommand
 from gm_assist.mechanics.cards.deck import OFFERED_TO, CardDeck, standing_offer
 from gm_assist.mechanics.cards.schema import CardEffectSpec, CardsSpec
@@ -24,7 +24,7 @@ from gm_assist.scenario.expressions.types import YESNO
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, Phrase, Seat
 from gm_assist.scenario.limits import LARGEST
-from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.problems import ScenarioCompileError
 from gm_assist.scenario.schema.actions import ActionSpec, ArgumentSpec
 from gm_assist.text import counted, listing, quoted, suggestion
 
@@ -76,14 +76,16 @@ class DeckCardEffects:
             f"{rank} {side}" for rank in deck.ranks for side in spec.sides if (rank, side) not in declared
         ]
         if missing or not spec.sides:
-            raise ScenarioMistake(
+            raise ScenarioCompileError(
                 f"every rank needs a face for each side; there is none for {listing(missing) or 'any'}"
             )
 
     def _add(self, spec: CardEffectSpec, vocabulary: ScenarioVocabulary, path: str) -> None:
         for word, known in ((spec.side, self._sides), *((rank, self.deck.ranks) for rank in spec.ranks)):
             if word not in known:
-                raise ScenarioMistake(f"{quoted(word)} is not one of this deck's{suggestion(word, known)}")
+                raise ScenarioCompileError(
+                    f"{quoted(word)} is not one of this deck's{suggestion(word, known)}"
+                )
         as_action = ActionSpec.model_construct(
             label=spec.name,
             usage=f"ME {spec.usage}" if spec.usage else "",
@@ -96,7 +98,9 @@ class DeckCardEffects:
         )
         action = compile_action(spec.name, as_action, vocabulary, path)
         if any(param.chance or param.secret for param in action.params):
-            raise ScenarioMistake("a card is played face up, so its arguments are neither chance nor secret")
+            raise ScenarioCompileError(
+                "a card is played face up, so its arguments are neither chance nor secret"
+            )
         action = replace(
             action,
             syntax=replace(action.syntax, slots=action.syntax.slots[1:], form=f"play NAME CARD {spec.usage}"),
@@ -159,7 +163,7 @@ class DeckCardEffects:
         return held
 
 
-class CardPlayableTest(InlinableEvaluator):
+class CardIsPlayableCondition(InlinableEvaluator):
     """A compiled test of whether a card's effect can be played now, with the arguments given so far."""
 
     def __init__(self, faces: DeckCardEffects) -> None:
@@ -230,7 +234,7 @@ class TradeOffer(NamedTuple):
     """The cards on offer, with the faces that they would show in the viewer's hand."""
 
 
-class HandView(ViewSection):
+class HandView(BaseSubjectView):
     """The section of a view that gives a player's hand of cards and the trades offered to them."""
 
     def hand(self, seat: Seat) -> list[HeldCard] | None:

@@ -4,13 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from gm_assist.engine.arguments.kinds import ANY_PLAYER, PlayerArgumentType
-from gm_assist.engine.arguments.param import ACTOR, ActionParam, ParamContext, Places, SingleValueParam
-from gm_assist.engine.arguments.questions import AnswerChoice, FormQuestion, Interview
+from gm_assist.engine.arguments.param import (
+    ACTOR,
+    ActionParam,
+    ArgumentPromptContext,
+    Places,
+    SingleValueParam,
+)
+from gm_assist.engine.arguments.questions import FormAnswerOption, FormQuestion, Interview
 from gm_assist.engine.arguments.syntax import CommandSyntax
 from gm_assist.engine.arguments.words import CommandWord
 from gm_assist.engine.model.dice import RandomStream
 from gm_assist.engine.model.line_kinds import LogLineKind
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.action import (
     Action,
@@ -22,13 +28,18 @@ from gm_assist.engine.rules.action import (
     requirement,
 )
 from gm_assist.engine.rules.check import ask_for_arguments, compiled_check, legal_completions
-from gm_assist.engine.rules.registry import MechanicRegistry
+from gm_assist.engine.rules.registry import MechanicContributions
 from gm_assist.engine.rules.rulebook import builtin_action_name
 from gm_assist.mechanics.cards.deck import IS_REAL, CardDeck
-from gm_assist.mechanics.cards.faces import CardPlayableTest, DeckCardEffects, details_lister, face_args
+from gm_assist.mechanics.cards.faces import (
+    CardIsPlayableCondition,
+    DeckCardEffects,
+    details_lister,
+    face_args,
+)
 from gm_assist.mechanics.cards.schema import CardsSpec
 from gm_assist.mechanics.playing_cards import card_label
-from gm_assist.scenario.codegen import AnyCondition, ConstantEvaluator, PythonSnippet
+from gm_assist.scenario.codegen import ConstantEvaluator, OrCondition, PythonSnippet
 from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Predicate, never
 from gm_assist.text import listing
@@ -82,10 +93,12 @@ class PlayedCardParam(ActionParam):
             "T[A['me']]['hand'] or {}(T, {{'me': A['me']}})", ConstantEvaluator(self.options)
         ), None
 
-    def resample(self, old: FieldValue, unknown: Places, at: ParamContext, dice: RandomStream) -> FieldValue:
+    def resample(
+        self, old: FieldValue, unknown: Places, at: ArgumentPromptContext, dice: RandomStream
+    ) -> FieldValue:
         return old
 
-    def interview(self, at: ParamContext) -> Interview:
+    def interview(self, at: ArgumentPromptContext) -> Interview:
         if not self.deck.real(at.things):
             return (
                 yield FormQuestion(
@@ -99,17 +112,17 @@ class PlayedCardParam(ActionParam):
             names = dict.fromkeys(
                 face.name for (face_rank, _), face in self.faces.faces.items() if face_rank == rank
             )
-            ranks.append(AnswerChoice(rank, f"{rank:<2} {' / '.join(names)}", key=rank[-1].lower()))
+            ranks.append(FormAnswerOption(rank, f"{rank:<2} {' / '.join(names)}", key=rank[-1].lower()))
         rank = yield FormQuestion("Which rank?", "pick", tuple(ranks))
         suits = tuple(self._choice(rank + suit, at)._replace(key=suit.lower()) for suit in self.deck.suits)
         return (yield FormQuestion("Which suit?", "pick", suits))
 
-    def _choice(self, card: str, at: ParamContext) -> AnswerChoice:
+    def _choice(self, card: str, at: ArgumentPromptContext) -> FormAnswerOption:
         face, error = self.faces.of(at.things, {**at.args, "card": card}), at.refusal(card)
         if not (error or at.forced):
             error = self.faces.unavailable_reason(at.things, at.args[ACTOR], card, at.wording)
         label = f"{card_label(card):<3} {face.name} ({face.side})"
-        return AnswerChoice(card, label, str(error) if error else None, bool(error and error.forceable))
+        return FormAnswerOption(card, label, str(error) if error else None, bool(error and error.forceable))
 
 
 class CardEffectArgumentsParam(ActionParam):
@@ -173,7 +186,7 @@ class CardEffectArgumentsParam(ActionParam):
     def sampler(self) -> tuple[Evaluator, Evaluator | None]:
         return self.samples, None
 
-    def interview(self, at: ParamContext) -> Interview:
+    def interview(self, at: ArgumentPromptContext) -> Interview:
         face = self.faces.of(at.things, at.args).action
         return _pairs(
             (
@@ -189,12 +202,12 @@ def _pairs(args: Args) -> tuple[tuple[str, FieldValue], ...]:
 
 
 def add_playing(
-    deck: CardDeck, spec: CardsSpec, vocabulary: ScenarioVocabulary, registry: MechanicRegistry
+    deck: CardDeck, spec: CardsSpec, vocabulary: ScenarioVocabulary, registry: MechanicContributions
 ) -> DeckCardEffects:
     """Compile the cards' faces, add the `play` and `proxy` actions, and return the faces."""
     faces = DeckCardEffects(deck, spec, vocabulary)
 
-    def play(tx: Transaction, args: Args) -> None:
+    def play(tx: GameTransaction, args: Args) -> None:
         face = faces.of(tx.things, args)
         deck.catch_up(tx, args[ACTOR], 1)
         holder = deck.holder(args[ACTOR])
@@ -216,7 +229,7 @@ def add_playing(
         tx.spend(face.action.cost.total)
         face.action.effect(tx, face_args(args))
 
-    def play_a_proxy(tx: Transaction, args: Args) -> None:
+    def play_a_proxy(tx: GameTransaction, args: Args) -> None:
         face, seat = faces.of(tx.things, args), args[ACTOR]
         deck.move(tx, 1, (seat, "hand"), (deck.holder(seat), "deck"))
         words = "{player} plays a proxy of {card}, {text} ({text}): {text}"
@@ -226,9 +239,9 @@ def add_playing(
         face.action.effect(tx, face_args(args))
 
     discards = "T[A['me']]['discard']" if deck.own_decks else "T[0]['discard']"
-    holds = AnyCondition([IS_REAL, PythonSnippet("A['card'] in T[A['me']]['hand']")])
+    holds = OrCondition([IS_REAL, PythonSnippet("A['card'] in T[A['me']]['hand']")])
     of_the_face = ActionRequirement(
-        CardPlayableTest(faces),
+        CardIsPlayableCondition(faces),
         lambda things, args: (
             faces.refusal_reason(things, args, True) or faces.refusal_reason(things, args, False)
         ),

@@ -16,13 +16,13 @@ from gm_assist.engine.model.dice import RandomStream
 from gm_assist.engine.model.records import RecordedMove
 from gm_assist.engine.model.viewers import Viewer, may_see_all
 from gm_assist.engine.rules.registry import MoveHistory, MoveKey, ResampledArgs
-from gm_assist.mechanics.cards.deck import CardDeck, CardsMoved, how_many
+from gm_assist.mechanics.cards.deck import CardDeck, CardsMovedEvent, how_many
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, ThingId
 
 Place: TypeAlias = tuple[int, str]
 
 
-class CardLocationHistory:
+class ResampledCardLocations:
     """An invented record of which pile each card has been in over time. Time counts the moves of cards."""
 
     def __init__(self, cards: tuple[str, ...], deck: Place, dice: RandomStream) -> None:
@@ -136,7 +136,7 @@ def redeal(
 def _redeal_one(
     deck: CardDeck, holder: ThingId, history: MoveHistory, viewer: Viewer, dice: RandomStream
 ) -> ResampledArgs | None:
-    locations = CardLocationHistory(deck.cards, (holder, "deck"), dice)
+    locations = ResampledCardLocations(deck.cards, (holder, "deck"), dice)
     unseen: dict[tuple[int, int], list[tuple[tuple[str, ...], Place, int]]] = {}
     offers: dict[tuple[int, int], int] = {}
     for key, move in history.items():
@@ -149,7 +149,7 @@ def _redeal_one(
         for event in (
             event
             for event in move.events
-            if isinstance(event, CardsMoved) and deck.holder(event.giver) == holder
+            if isinstance(event, CardsMovedEvent) and deck.holder(event.giver) == holder
         ):
             cards, source, target = event.cards, (event.giver, event.source), (event.taker, event.target)
             assert not isinstance(cards, int)

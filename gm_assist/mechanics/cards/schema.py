@@ -5,9 +5,9 @@ from pydantic import Field
 from gm_assist.scenario.limits import MOST_ARGUMENTS
 from gm_assist.scenario.schema.actions import Argument, EffectStepSpec
 from gm_assist.scenario.schema.base import (
+    BaseMechanicSchemaMixin,
     Conditions,
     Ids,
-    MechanicKeys,
     Member,
     Members,
     Name,
@@ -81,14 +81,14 @@ class CardsSpec(ScenarioFileModel, title="Cards"):
     """The phases in which players can give and trade cards. Without this key, they never can."""
 
 
-class CardsSchemaMixin(MechanicKeys):
+class CardsSchemaMixin(BaseMechanicSchemaMixin):
     """The part of the file format that lets a scenario have a `cards` key."""
 
     cards: CardsSpec | None = None
     """Gives the scenario a deck of cards, which players draw, hold, play and perhaps trade."""
 
 
-class CardDrawSchemaMixin(MechanicKeys):
+class CardDrawSchemaMixin(BaseMechanicSchemaMixin):
     """The part of the file format that lets an action have a `draw` key."""
 
     draw: Source | None = None

@@ -8,15 +8,21 @@ from functools import partial
 from itertools import combinations, islice
 
 from gm_assist.engine.arguments.kinds import NumberArgumentType, PlayerArgumentType
-from gm_assist.engine.arguments.param import ACTOR, ActionParam, ParamContext, Places, SingleValueParam
-from gm_assist.engine.arguments.questions import AnswerChoice, FormQuestion, Interview
+from gm_assist.engine.arguments.param import (
+    ACTOR,
+    ActionParam,
+    ArgumentPromptContext,
+    Places,
+    SingleValueParam,
+)
+from gm_assist.engine.arguments.questions import FormAnswerOption, FormQuestion, Interview
 from gm_assist.engine.arguments.syntax import CommandSyntax
 from gm_assist.engine.arguments.words import CommandWord
 from gm_assist.engine.compile.actions import when_allowed
 from gm_assist.engine.model.dice import RandomStream
 from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.state import with_values
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.rules.action import (
     Action,
     ActionPresentation,
@@ -25,7 +31,7 @@ from gm_assist.engine.rules.action import (
     must,
     requirement,
 )
-from gm_assist.engine.rules.registry import MechanicRegistry
+from gm_assist.engine.rules.registry import MechanicContributions
 from gm_assist.errors import InvalidInput
 from gm_assist.mechanics.cards.deck import (
     OFFER,
@@ -38,7 +44,7 @@ from gm_assist.mechanics.cards.deck import (
 )
 from gm_assist.mechanics.cards.faces import DeckCardEffects
 from gm_assist.mechanics.playing_cards import card_label
-from gm_assist.scenario.codegen import AnyCondition, PythonSnippet
+from gm_assist.scenario.codegen import OrCondition, PythonSnippet
 from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Phrase, Seat, always
 from gm_assist.text import counted
@@ -87,20 +93,22 @@ class CardsFromHandParam(ActionParam):
             return range(1, min(holder["hand_count"], _MOST_LISTED) + 1)
         return [(card,) for card in holder["hand"]]
 
-    def resample(self, old: FieldValue, unknown: Places, at: ParamContext, dice: RandomStream) -> FieldValue:
+    def resample(
+        self, old: FieldValue, unknown: Places, at: ArgumentPromptContext, dice: RandomStream
+    ) -> FieldValue:
         return old  # `redealing` plans all of the cards together
 
-    def interview(self, at: ParamContext) -> Interview:
+    def interview(self, at: ArgumentPromptContext) -> Interview:
         seat = at.args[self.holder]
         prompt = self.prompt.replace("{}", at.things[seat]["name"], 1)
         if self.deck.real(at.things):
             counts = tuple(
-                AnswerChoice(n, counted(how_many(n), "card")) for n in self.options(at.things, at.args)
+                FormAnswerOption(n, counted(how_many(n), "card")) for n in self.options(at.things, at.args)
             )
             return (yield FormQuestion(prompt, "pick", counts))
         hand = self._faces.hand(at.things, seat, at.wording)
         choices = tuple(
-            AnswerChoice(held.card, f"{held.label:<3} {held.name} ({held.side})") for held in hand
+            FormAnswerOption(held.card, f"{held.label:<3} {held.name} ({held.side})") for held in hand
         )
         return tuple((yield FormQuestion(prompt, "several", choices)))
 
@@ -116,7 +124,7 @@ class CardsGivenInReturnParam(CardsFromHandParam):
             else [wanted]
         )
 
-    def interview(self, at: ParamContext) -> Interview:
+    def interview(self, at: ArgumentPromptContext) -> Interview:
         offered, wanted = standing_offer(at.things, at.args["other"])
         asked = counted(wanted, "card") if isinstance(wanted, int) else " ".join(map(card_label, wanted))
         seat = at.args[ACTOR]
@@ -146,11 +154,14 @@ class WantedCardsParam(CardsFromHandParam):
     def options(self, things: FieldStore, args: Args) -> Sequence[Cards]:
         return range(1, min(things[args[self.holder]]["hand_count"], 3) + 1)
 
-    def interview(self, at: ParamContext) -> Interview:
+    def interview(self, at: ArgumentPromptContext) -> Interview:
         counts = (
-            AnswerChoice(n, f"Any {counted(how_many(n), 'card')}") for n in self.options(at.things, at.args)
+            FormAnswerOption(n, f"Any {counted(how_many(n), 'card')}")
+            for n in self.options(at.things, at.args)
         )
-        count = yield FormQuestion(self.prompt, "pick", (*counts, AnswerChoice(None, "Cards that I name")))
+        count = yield FormQuestion(
+            self.prompt, "pick", (*counts, FormAnswerOption(None, "Cards that I name"))
+        )
         return count or self._read((yield FormQuestion(f"Type them, as in {self.deck.cards[-1]}.", "text")))
 
     def _read(self, text: str) -> Cards:
@@ -189,7 +200,7 @@ def _different_players(name: str) -> ActionRequirement:
 
 
 _offered_me = PythonSnippet(f"T[A['other']][{OFFERED_TO.key!r}] == A['me']")
-_offer_between = AnyCondition([_offered_me, PythonSnippet(f"T[A['me']][{OFFERED_TO.key!r}] == A['other']")])
+_offer_between = OrCondition([_offered_me, PythonSnippet(f"T[A['me']][{OFFERED_TO.key!r}] == A['other']")])
 
 
 def _meets_the_offer(things: FieldStore, args: Args) -> bool:
@@ -220,16 +231,16 @@ class CardTradeEffects:
     def __init__(self, deck: CardDeck) -> None:
         self.deck = deck
 
-    def give(self, tx: Transaction, args: Args) -> None:
+    def give(self, tx: GameTransaction, args: Args) -> None:
         tx.say("{player} gives {player} {text}.", args[ACTOR], args["other"], _count_in_words(args["cards"]))
         self._hand_over(tx, args[ACTOR], args["other"], args["cards"])
         if not self.deck.real(tx.things):
             tx.call_to_look(args["other"])
 
-    def trade(self, tx: Transaction, args: Args) -> None:
+    def trade(self, tx: GameTransaction, args: Args) -> None:
         self._swap(tx, args["player"], args["other"], args["cards"], args["back"])
 
-    def offer(self, tx: Transaction, args: Args) -> None:
+    def offer(self, tx: GameTransaction, args: Args) -> None:
         me, other, wanted = args[ACTOR], args["other"], args["back"]
         cards = tuple(self.deck.in_rank_order(args["cards"]))
         if (earlier := OFFERED_TO.of(tx.things[me])) not in (None, other):
@@ -255,12 +266,12 @@ class CardTradeEffects:
         tx.call_to_look(other)
         tx.discloses = True
 
-    def accept(self, tx: Transaction, args: Args) -> None:
+    def accept(self, tx: GameTransaction, args: Args) -> None:
         cards, _ = standing_offer(tx.things, args["other"])
         withdraw(tx, args["other"])
         self._swap(tx, args["other"], args[ACTOR], cards, args["cards"])
 
-    def decline(self, tx: Transaction, args: Args) -> None:
+    def decline(self, tx: GameTransaction, args: Args) -> None:
         for offerer, other in ((args[ACTOR], args["other"]), (args["other"], args[ACTOR])):
             if OFFERED_TO.of(tx.things[offerer]) == other:
                 withdraw(tx, offerer)
@@ -271,7 +282,7 @@ class CardTradeEffects:
                     kind=LogLineKind.ROUTINE,
                 )
 
-    def _swap(self, tx: Transaction, offerer: Seat, other: Seat, cards: Cards, back: Cards) -> None:
+    def _swap(self, tx: GameTransaction, offerer: Seat, other: Seat, cards: Cards, back: Cards) -> None:
         tx.say(
             "{player} trades {text} with {player} for {number}.",
             offerer,
@@ -283,7 +294,7 @@ class CardTradeEffects:
         self._hand_over(tx, offerer, other, cards)
         self._hand_over(tx, other, offerer, back)
 
-    def _hand_over(self, tx: Transaction, giver: Seat, taker: Seat, cards: Cards) -> None:
+    def _hand_over(self, tx: GameTransaction, giver: Seat, taker: Seat, cards: Cards) -> None:
         self.deck.catch_up(tx, giver, how_many(cards))
         self.deck.move(tx, cards, (giver, "hand"), (taker, "hand"))
         if not isinstance(cards, int):
@@ -297,7 +308,7 @@ def _count_in_words(cards: Cards) -> str:
 
 
 def add_trading(
-    faces: DeckCardEffects, phases: list[str], vocabulary: ScenarioVocabulary, registry: MechanicRegistry
+    faces: DeckCardEffects, phases: list[str], vocabulary: ScenarioVocabulary, registry: MechanicContributions
 ) -> None:
     """Add the `give`, `trade`, `offer`, `accept` and `decline` actions for the given phases."""
     deck = faces.deck

@@ -13,38 +13,38 @@ from typing import NamedTuple
 
 from gm_assist.engine.arguments.kinds import PlayerArgumentType
 from gm_assist.engine.arguments.param import ACTOR, SingleValueParam
-from gm_assist.engine.arguments.syntax import ArgumentSlot, CommandSyntax
+from gm_assist.engine.arguments.syntax import CommandArgumentPosition, CommandSyntax
 from gm_assist.engine.compile.rulebook import MechanicPlugin
 from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.private_fields import REFEREED
-from gm_assist.engine.model.transaction import Effect, Transaction
+from gm_assist.engine.model.transaction import Effect, GameTransaction
 from gm_assist.engine.model.viewers import Audience
 from gm_assist.engine.rules.action import (
     Action,
     ActionPresentation,
     ActionSecrecy,
     ActionStatisticsOptions,
-    PendingActionRule,
+    AwaitedActionRule,
     requirement,
 )
-from gm_assist.engine.rules.registry import MechanicRegistry
+from gm_assist.engine.rules.registry import MechanicContributions
 from gm_assist.engine.rules.rulebook import Rulebook, builtin_action_name
 from gm_assist.engine.run.opening import TRIAL_EFFORT, opening_moments, option_settings, sample_states
 from gm_assist.errors import CommandRefused, RuleEvaluationError
-from gm_assist.mechanics.deal.params import DealParam, OwnCardParam
+from gm_assist.mechanics.deal.params import DealtCardsParam, PhysicalCardDrawnParam
 from gm_assist.mechanics.deal.schema import DealSchemaMixin
 from gm_assist.scenario.expressions.compiler import CompiledExpression
 from gm_assist.scenario.expressions.leaks import owner_sees
 from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, Seat, ThingId, always
-from gm_assist.scenario.problems import ProblemCollector, ScenarioMistake
+from gm_assist.scenario.problems import ScenarioCompileError, ScenarioDiagnosticCollector
 from gm_assist.scenario.schema.base import ScenarioFileModel
 from gm_assist.text import counted, listing
 
 _DO_NOT_FIT = "Those cards cannot all have come from the pile. Check it, then everyone enters theirs again."
 
 
-class DealSummary(NamedTuple):
+class RoleDealSummary(NamedTuple):
     """A summary of one deal for code outside this mechanic: who gets a card, and what is left to deal."""
 
     action: str
@@ -61,21 +61,21 @@ class DealSummary(NamedTuple):
     """A function that returns how many of each card the pile holds before the deal. This is public."""
 
 
-class DealSummaries(list[DealSummary]):
+class RoleDealSummaries(list[RoleDealSummary]):
     """The list of all the deals in a scenario."""
 
 
-def piles_of(book: Rulebook) -> list[DealSummary]:
+def piles_of(book: Rulebook) -> list[RoleDealSummary]:
     """Return a summary of each deal in a scenario."""
-    return book.registry.find(DealSummaries) or []
+    return book.registry.find(RoleDealSummaries) or []
 
 
-def check_piles(book: Rulebook, problems: ProblemCollector, playable: bool) -> None:
+def check_piles(book: Rulebook, problems: ScenarioDiagnosticCollector, playable: bool) -> None:
     """Warn if any pile has too few cards for some number of players or some choice of options."""
     short: dict[str, dict[int, str]] = {}
 
     def check_sizes(
-        things: FieldStore, players: int, options: dict[str, str], piles: list[DealSummary]
+        things: FieldStore, players: int, options: dict[str, str], piles: list[RoleDealSummary]
     ) -> None:
         for pile in piles:
             if (size := pile.size(things)) < (takers := len(set(pile.takers.run(things, {})))):
@@ -114,24 +114,24 @@ def check_piles(book: Rulebook, problems: ProblemCollector, playable: bool) -> N
             )
 
 
-def add_deals(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) -> None:
+def add_deals(vocabulary: ScenarioVocabulary, registry: MechanicContributions) -> None:
     """Extend each action that has a `deal` key, and add an action for entering one's own real card."""
-    actions, piles = registry.actions, DealSummaries()
+    actions, piles = registry.actions, RoleDealSummaries()
     registry.provide(piles)
-    deals: dict[tuple[str, str], list[DealParam]] = {}
+    deals: dict[tuple[str, str], list[DealtCardsParam]] = {}
     for name, spec in vocabulary.scenario.actions.items():
         if (deal_spec := DealSchemaMixin.of(spec).deal) and name in actions:
             with vocabulary.at(f"actions.{name}.deal"):
                 if spec.args or spec.owed:
-                    raise ScenarioMistake('a deal brings its own "args" and "owed"; take them out')
-                deal, declared = DealParam(deal_spec, vocabulary), actions[name]
+                    raise ScenarioCompileError('a deal brings its own "args" and "owed"; take them out')
+                deal, declared = DealtCardsParam(deal_spec, vocabulary), actions[name]
                 actions[name] = _whole_deal(deal, declared)
                 own_entry, secret = (
                     builtin_action_name(f"{name}-own", vocabulary.scenario),
                     deal.secret and deal.to_players,
                 )
                 piles.append(
-                    DealSummary(
+                    RoleDealSummary(
                         name,
                         secret,
                         deal.to,
@@ -150,7 +150,9 @@ def add_deals(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) -> Non
     registry.correction_checks += [partial(_more_than_the_pile_has, alike) for alike in deals.values()]
 
 
-def _more_than_the_pile_has(deals: Sequence[DealParam], before: FieldStore, after: FieldStore) -> str | None:
+def _more_than_the_pile_has(
+    deals: Sequence[DealtCardsParam], before: FieldStore, after: FieldStore
+) -> str | None:
     """Return a refusal if a correction would give out more copies of a card than the piles hold."""
     deal, pile = deals[0], sum((alike.pile(before) for alike in deals), Counter[str]())
     was_over, is_over = (Counter(deal.cards_held(things, pile)) - pile for things in (before, after))
@@ -162,10 +164,10 @@ def _more_than_the_pile_has(deals: Sequence[DealParam], before: FieldStore, afte
     return None
 
 
-def _whole_deal(deal: DealParam, declared: Action) -> Action:
+def _whole_deal(deal: DealtCardsParam, declared: Action) -> Action:
     field, afterwards = deal.field, declared.effect
 
-    def effect(tx: Transaction, args: Args) -> None:
+    def effect(tx: GameTransaction, args: Args) -> None:
         if tx.for_people:
             seats = deal.seats(tx.things)
             again = " again" if len(deal.waiting(tx.things)) < len(seats) else ""
@@ -192,7 +194,7 @@ def _whole_deal(deal: DealParam, declared: Action) -> Action:
         syntax=replace(
             declared.syntax,
             params=(deal,),
-            slots=(ArgumentSlot(deal.name, many=True, optional=True),),
+            slots=(CommandArgumentPosition(deal.name, many=True, optional=True),),
             usage=f"[NAME={field.label.upper()}...]",
         ),
         needs=(*declared.needs, deal.nothing_shown()),
@@ -201,7 +203,7 @@ def _whole_deal(deal: DealParam, declared: Action) -> Action:
     )
 
 
-def _log_card(tx: Transaction, deal: DealParam, seat: ThingId, card: str) -> None:
+def _log_card(tx: GameTransaction, deal: DealtCardsParam, seat: ThingId, card: str) -> None:
     words = f"{deal.slot}'s {{text}}: {{{deal.field.type.name}}}."
     audience: Audience = None
     if deal.secret:
@@ -209,7 +211,7 @@ def _log_card(tx: Transaction, deal: DealParam, seat: ThingId, card: str) -> Non
     tx.say(words, seat, deal.field.label, card, audience=audience, kind=LogLineKind.CARD_DEALT)
 
 
-def _own_entry(name: str, deal: DealParam, declared: Action, prompt: str) -> Action:
+def _own_entry(name: str, deal: DealtCardsParam, declared: Action, prompt: str) -> Action:
     def real(things: FieldStore, args: Args) -> bool:
         return deal.hidden(things) and not deal.by_the_app(things)
 
@@ -236,7 +238,7 @@ def _own_entry(name: str, deal: DealParam, declared: Action, prompt: str) -> Act
         CommandSyntax.from_usage(
             "ME CARD",
             SingleValueParam(ACTOR, PlayerArgumentType(even_out=False), "Who?"),
-            OwnCardParam(deal, prompt),
+            PhysicalCardDrawnParam(deal, prompt),
             shown_as=f"NAME {deal.field.label.upper()}",
         ),
         needs=(*declared.needs, deal.nothing_shown(), is_dealt),
@@ -245,14 +247,14 @@ def _own_entry(name: str, deal: DealParam, declared: Action, prompt: str) -> Act
             key="e",
             offered=lambda things, args: ACTOR in args and real(things, args),
         ),
-        choice=PendingActionRule(owed, declared.choice.due),
+        choice=AwaitedActionRule(owed, declared.choice.due),
         secrecy=ActionSecrecy(private=always),
         reporting=ActionStatisticsOptions(in_findings=False),
     )
 
 
-def _enter_own(deal: DealParam, afterwards: Effect) -> Effect:
-    def effect(tx: Transaction, args: Args) -> None:
+def _enter_own(deal: DealtCardsParam, afterwards: Effect) -> Effect:
+    def effect(tx: GameTransaction, args: Args) -> None:
         deal.hand_over(tx, args[ACTOR], args["card"])
         tx.say("{player} entered their {text}.", args[ACTOR], deal.field.label, kind=LogLineKind.ROUTINE)
         _log_card(tx, deal, args[ACTOR], args["card"])

@@ -5,11 +5,17 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import TypeAlias
 
-from gm_assist.engine.arguments.param import ACTOR, ActionParam, ParamContext, Places, SingleValueParam
+from gm_assist.engine.arguments.param import (
+    ACTOR,
+    ActionParam,
+    ArgumentPromptContext,
+    Places,
+    SingleValueParam,
+)
 from gm_assist.engine.arguments.questions import (
     BY_THE_APP,
     BY_THE_APP_CHOICE,
-    AnswerChoice,
+    FormAnswerOption,
     FormQuestion,
     Interview,
 )
@@ -17,7 +23,7 @@ from gm_assist.engine.arguments.words import CommandWord, spell_word
 from gm_assist.engine.compile.fields import value_kind
 from gm_assist.engine.model.dice import RandomStream
 from gm_assist.engine.model.private_fields import CHANCE_BY
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.rules.action import ActionRequirement, requirement
 from gm_assist.errors import InvalidInput, RuleEvaluationError
 from gm_assist.mechanics.deal.schema import DealSpec
@@ -38,13 +44,13 @@ from gm_assist.scenario.field_store import (
     ThingId,
 )
 from gm_assist.scenario.limits import LONGEST_LIST
-from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.problems import ScenarioCompileError
 from gm_assist.text import listing, quoted, suggestion
 
 Hands: TypeAlias = tuple[tuple[ThingId, str], ...]
 
 
-class DealParam(ActionParam):
+class DealtCardsParam(ActionParam):
     """The random argument of a deal, which holds the card that each player or piece is given."""
 
     name = "cards"
@@ -64,12 +70,12 @@ class DealParam(ActionParam):
         self.slot = f"{{{taker.name}}}"
         members = self.field.type.members
         if not (members and self.field.type.optional):
-            raise ScenarioMistake(
+            raise ScenarioCompileError(
                 f'{quoted(spec.field)} cannot be dealt; its type must be a set from "values", with a "?"'
             )
         for card in spec.pile:
             if card not in members:
-                raise ScenarioMistake(
+                raise ScenarioCompileError(
                     f"{quoted(card)} is not a {self.field.type.name}{suggestion(card, members)}"
                 )
         self._counts = {
@@ -174,19 +180,19 @@ class DealParam(ActionParam):
     def draw_salt(self, things: FieldStore, args: Args) -> str:
         return repr((self.seats(things), sorted(self._numbers(things).items())))
 
-    def draw(self, at: ParamContext, dice: RandomStream) -> Hands:
+    def draw(self, at: ArgumentPromptContext, dice: RandomStream) -> Hands:
         return self._fill({}, at.things, dice)
 
-    def resample(self, old: Hands, unknown: Places, at: ParamContext, dice: RandomStream) -> Hands:
+    def resample(self, old: Hands, unknown: Places, at: ArgumentPromptContext, dice: RandomStream) -> Hands:
         return self._fill(
             {seat: card for seat, card in old if (seat, self.field.name) not in unknown}, at.things, dice
         )
 
-    def interview(self, at: ParamContext) -> Interview:
+    def interview(self, at: ArgumentPromptContext) -> Interview:
         left, hands = self.pile(at.things), list[tuple[ThingId, str]]()
         for seat in self.seats(at.things):
             choices = [
-                AnswerChoice(
+                FormAnswerOption(
                     card, self.kind.label(card, at.things), None if count else "None is left in the pile."
                 )
                 for card, count in left.items()
@@ -199,7 +205,7 @@ class DealParam(ActionParam):
             hands.append((seat, card))
         return tuple(hands)
 
-    def hand_over(self, tx: Transaction, seat: ThingId, card: str | None) -> None:
+    def hand_over(self, tx: GameTransaction, seat: ThingId, card: str | None) -> None:
         """Give a player or a piece its card, or take the card back if `card` is None."""
         tx.set(seat, self.field.name, card)
         tx.set(seat, self.flag, card is not None)
@@ -223,10 +229,10 @@ class DealParam(ActionParam):
         return listing(self._taker.word(seat, things) for seat in self.seats(things))
 
 
-class OwnCardParam(SingleValueParam):
+class PhysicalCardDrawnParam(SingleValueParam):
     """A parameter for the real card that one player drew. It accepts any card, whatever others entered."""
 
-    def __init__(self, deal: DealParam, prompt: str) -> None:
+    def __init__(self, deal: DealtCardsParam, prompt: str) -> None:
         super().__init__("card", deal.kind, prompt, secret=True)
         self.deal = deal
 
@@ -239,7 +245,9 @@ class OwnCardParam(SingleValueParam):
     def faultless(self) -> Predicate:
         return ActionParam.faultless(self)  # being of the right kind is not enough
 
-    def resample(self, old: FieldValue, unknown: Places, at: ParamContext, dice: RandomStream) -> FieldValue:
+    def resample(
+        self, old: FieldValue, unknown: Places, at: ArgumentPromptContext, dice: RandomStream
+    ) -> FieldValue:
         if (at.args[ACTOR], self.deal.field.name) not in unknown:
             return old
         return dice.pick(list(self.deal.pile(at.things).elements()))

@@ -1,6 +1,13 @@
 """The key that a deal adds to a scenario file."""
 
-from gm_assist.scenario.schema.base import MechanicKeys, Member, Name, ScenarioFileModel, Source, Text
+from gm_assist.scenario.schema.base import (
+    BaseMechanicSchemaMixin,
+    Member,
+    Name,
+    ScenarioFileModel,
+    Source,
+    Text,
+)
 
 
 class DealSpec(ScenarioFileModel, title="A deal"):
@@ -31,7 +38,7 @@ class DealSpec(ScenarioFileModel, title="A deal"):
     """The question put to a player who enters their own real card."""
 
 
-class DealSchemaMixin(MechanicKeys):
+class DealSchemaMixin(BaseMechanicSchemaMixin):
     """The part of the file format that lets an action have a `deal` key."""
 
     deal: DealSpec | None = None

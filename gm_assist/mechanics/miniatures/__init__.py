@@ -7,15 +7,19 @@ from collections.abc import Iterator
 from functools import partial
 
 from gm_assist.engine.compile.rulebook import MechanicPlugin
-from gm_assist.engine.model.transaction import Effect, Transaction
+from gm_assist.engine.model.transaction import Effect, GameTransaction
 from gm_assist.engine.rules.facts import PlayerFactQuestions
-from gm_assist.engine.rules.registry import MechanicRegistry
+from gm_assist.engine.rules.registry import MechanicContributions
 from gm_assist.mechanics.miniatures.actions import miniature_actions
 from gm_assist.mechanics.miniatures.compiling import MiniatureRulesCompiler
 from gm_assist.mechanics.miniatures.measuring import measure_facts
 from gm_assist.mechanics.miniatures.placement import deploy, drift, remove_miniatures_of_those_out
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
-from gm_assist.mechanics.miniatures.schema import DriftSpec, MiniatureRulesSpec, MiniaturesSchemaMixin
+from gm_assist.mechanics.miniatures.schema import (
+    DriftingMarkerSpec,
+    MiniatureRulesSpec,
+    MiniaturesSchemaMixin,
+)
 from gm_assist.mechanics.miniatures.store import (
     ACTING,
     DEPLOYED,
@@ -26,7 +30,7 @@ from gm_assist.mechanics.miniatures.store import (
     markers_lettered,
 )
 from gm_assist.mechanics.miniatures.view import positions_as_json
-from gm_assist.mechanics.playtest_model.schema import PlaytestKey
+from gm_assist.mechanics.playtest_model.schema import PlaytestSchemaMixin
 from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.expressions.leaks import compile_public
 from gm_assist.scenario.expressions.loops import compile_reference
@@ -39,7 +43,7 @@ from gm_assist.scenario.schema.scenario import Scenario
 
 
 def _spec_of(scenario: Scenario) -> MiniatureRulesSpec | None:
-    model = PlaytestKey.of(scenario).playtest
+    model = PlaytestSchemaMixin.of(scenario).playtest
     return MiniaturesSchemaMixin.of(model).table if model else None
 
 
@@ -53,13 +57,13 @@ def _player_fields(scenario: Scenario) -> Iterator[tuple[str, CompiledField]]:
 
 
 def _provide_facts(
-    vocabulary: ScenarioVocabulary, facts: PlayerFactQuestions, registry: MechanicRegistry
+    vocabulary: ScenarioVocabulary, facts: PlayerFactQuestions, registry: MechanicContributions
 ) -> None:
     """Put the scenario's facts in the registry, where `_add_miniatures` finds them to measure them."""
     registry.provide(facts)
 
 
-def _add_miniatures(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) -> None:
+def _add_miniatures(vocabulary: ScenarioVocabulary, registry: MechanicContributions) -> None:
     """Compile the scenario's `playtest.table`, if it has one, and register its commands and effects."""
     if (spec := _spec_of(vocabulary.scenario)) is None or (
         facts := registry.find(PlayerFactQuestions)
@@ -81,7 +85,7 @@ def _add_miniatures(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) 
                         _drift_effect(rules, drift_spec, vocabulary)
                     )
 
-        def measure(tx: Transaction, args: Args) -> None:
+        def measure(tx: GameTransaction, args: Args) -> None:
             if DEPLOYED.of(tx.things[GAME]):
                 measure_facts(rules, facts.recordable, tx)
 
@@ -91,7 +95,7 @@ def _add_miniatures(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) 
                 registry.on_entering.setdefault(phase_spec.id, []).append(measure)
 
 
-def _follow_roster_changes(rules: MiniatureRules, tx: Transaction, args: Args) -> None:
+def _follow_roster_changes(rules: MiniatureRules, tx: GameTransaction, args: Args) -> None:
     """Remove the miniatures of players and pieces that are out, and deploy a player who has joined late."""
     things = tx.things
     if DEPLOYED.of(things[GAME]):
@@ -100,7 +104,7 @@ def _follow_roster_changes(rules: MiniatureRules, tx: Transaction, args: Args) -
             deploy(rules, tx, 0)
 
 
-def _begin_activations(rules: MiniatureRules, tx: Transaction, args: Args) -> None:
+def _begin_activations(rules: MiniatureRules, tx: GameTransaction, args: Args) -> None:
     """Make every standing miniature ready to activate, as a phase with activations begins."""
     things = tx.things
     if PLAY_MODE.of(things[GAME]):
@@ -111,12 +115,12 @@ def _begin_activations(rules: MiniatureRules, tx: Transaction, args: Args) -> No
             tx.put(seat, READY, STANDING.of(things[seat]))
 
 
-def _drift_effect(rules: MiniatureRules, spec: DriftSpec, vocabulary: ScenarioVocabulary) -> Effect:
+def _drift_effect(rules: MiniatureRules, spec: DriftingMarkerSpec, vocabulary: ScenarioVocabulary) -> Effect:
     """Compile the effect that moves one kind of marker by itself."""
     moves = compile_public(vocabulary, spec.when, PLAYER_SCOPE, YESNO, "whether a marker moves", steady=False)
     goal = compile_reference(spec.to, rules.areas, "area", ExpressionScope(), vocabulary).run
 
-    def effect(tx: Transaction, args: Args) -> None:
+    def effect(tx: GameTransaction, args: Args) -> None:
         things = tx.things
         for marker in markers_lettered(things, spec.marker):
             if not (owner := things[marker]["owner"]) or moves(things, {"me": owner}):

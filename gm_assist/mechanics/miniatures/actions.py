@@ -10,32 +10,32 @@ from functools import partial
 from gm_assist.engine.arguments.kinds import (
     ANY_PLAYER,
     ArgumentType,
+    EnumMemberArgumentType,
     NumberArgumentType,
-    SetMemberArgumentType,
 )
 from gm_assist.engine.arguments.param import ActionParam, SingleValueParam
 from gm_assist.engine.arguments.syntax import CommandSyntax
 from gm_assist.engine.arguments.words import CommandWord, split_words
 from gm_assist.engine.compile.actions import when_allowed
 from gm_assist.engine.model.line_kinds import LogLineKind
-from gm_assist.engine.model.transaction import Effect, Transaction
+from gm_assist.engine.model.transaction import Effect, GameTransaction
 from gm_assist.engine.rules.action import (
     Action,
     ActionPresentation,
     ActionRequirement,
     ActionStatisticsOptions,
-    PendingActionRule,
+    AwaitedActionRule,
     must,
     unless,
 )
 from gm_assist.engine.rules.check import open_choices
 from gm_assist.engine.rules.facts import PlayerFactQuestion
-from gm_assist.engine.rules.registry import MechanicRegistry
+from gm_assist.engine.rules.registry import MechanicContributions
 from gm_assist.errors import InvalidInput
 from gm_assist.mechanics.battlefield.ground import ground_of
 from gm_assist.mechanics.miniatures import activation
 from gm_assist.mechanics.miniatures.arguments import (
-    LayoutSeedParam,
+    DeploymentSeedParam,
     MiniatureOrMarkerArgumentType,
     OrderTargetArgumentType,
     PositionArgumentType,
@@ -66,7 +66,7 @@ _HAS_POSITIONS = must("This game has no model of the table.", PythonSnippet(f"T[
 _NOT_DEPLOYED = must("The forces are deployed already.", lambda things, args: not DEPLOYED.of(things[GAME]))
 
 
-class _ActionFactory:
+class _MiniatureCommandFactory:
     """A maker of the miniatures' commands for one scenario, which fills in what all of them share."""
 
     def __init__(self, rules: MiniatureRules, vocabulary: ScenarioVocabulary) -> None:
@@ -101,10 +101,10 @@ def miniature_actions(
     rules: MiniatureRules,
     facts: Mapping[str, PlayerFactQuestion],
     vocabulary: ScenarioVocabulary,
-    registry: MechanicRegistry,
+    registry: MechanicContributions,
 ) -> list[Action]:
     """Return all the commands that the miniatures mechanic adds to a scenario."""
-    action = _ActionFactory(rules, vocabulary).action
+    action = _MiniatureCommandFactory(rules, vocabulary).action
     return [
         *_set_up_actions(rules, facts, action, vocabulary, registry),
         *_actions_in_play(rules, facts, action),
@@ -122,15 +122,15 @@ def _set_up_actions(
     facts: Mapping[str, PlayerFactQuestion],
     action: Callable[..., Action],
     vocabulary: ScenarioVocabulary,
-    registry: MechanicRegistry,
+    registry: MechanicContributions,
 ) -> list[Action]:
     """Return the commands `lay-table`, `enlist` and `deploy`."""
 
-    def set_mode(tx: Transaction, args: Args) -> None:
+    def set_mode(tx: GameTransaction, args: Args) -> None:
         tx.put(GAME, PLAY_MODE, args["mode"])
         tx.say("The table is modelled. {text}.", _MODES[args["mode"]], kind=LogLineKind.ROUTINE)
 
-    def deploy_and_measure(tx: Transaction, args: Args) -> None:
+    def deploy_and_measure(tx: GameTransaction, args: Args) -> None:
         deploy(rules, tx, args["layout"])
         measure_facts(rules, facts, tx)
 
@@ -144,7 +144,7 @@ def _set_up_actions(
 
     members = vocabulary.scenario.values.get(rules.spec.kinds or "")
     kinds = (
-        SetMemberArgumentType("kind", {key: member.name or key for key, member in members.items()})
+        EnumMemberArgumentType("kind", {key: member.name or key for key, member in members.items()})
         if members
         else ArgumentType()
     )
@@ -170,7 +170,7 @@ def _set_up_actions(
         ),
     ]
     usage = "PLAYER NAME " + " ".join(f"[{param.name}={param.name.upper()}]" for param in profile[2:])
-    layout = LayoutSeedParam("layout", NumberArgumentType(0, 9999), chance=True)
+    layout = DeploymentSeedParam("layout", NumberArgumentType(0, 9999), chance=True)
     deployment = action(
         "deploy",
         ("Deploy the forces", "The app deploys every side in its zones."),
@@ -187,7 +187,7 @@ def _set_up_actions(
             set_mode,
             ["setup"],
             "MODE",
-            [SingleValueParam("mode", SetMemberArgumentType("way to play", _MODES), "How?")],
+            [SingleValueParam("mode", EnumMemberArgumentType("way to play", _MODES), "How?")],
             _NOT_DEPLOYED,
         ),
         action(
@@ -200,7 +200,7 @@ def _set_up_actions(
             _NOT_DEPLOYED,
             unless(partial(_enlist_fault, muster), "player", "name", "count", "details"),
         ),
-        replace(deployment, choice=PendingActionRule(is_owed, frozenset({phase}), {}, "Deploy the forces")),
+        replace(deployment, choice=AwaitedActionRule(is_owed, frozenset({phase}), {}, "Deploy the forces")),
     ]
 
 
@@ -236,7 +236,7 @@ def _enlist_fault(muster: Action | None, things: FieldStore, args: Args) -> str 
     return None
 
 
-def _enlist(rules: MiniatureRules, tx: Transaction, args: Args) -> None:
+def _enlist(rules: MiniatureRules, tx: GameTransaction, args: Args) -> None:
     """Add a miniature to a player's own force. Statistics not given are those of the last stand-in."""
     given = {name: args[name] for name in MiniatureProfile._fields if args.get(name) is not None}
     profile = (
@@ -267,7 +267,7 @@ def _actions_in_play(
             "order", NumberArgumentType(1, len(rules.orders)), "Which order, by its number in the file?"
         ),
         SingleValueParam(
-            "result", SetMemberArgumentType("result", {"done": "done", "failed": "failed"}), "How did it go?"
+            "result", EnumMemberArgumentType("result", {"done": "done", "failed": "failed"}), "How did it go?"
         ),
         SingleValueParam("aim", OrderTargetArgumentType(rules.areas), "At what?", optional=True),
     ]
@@ -347,11 +347,11 @@ def _place_fault(rules: MiniatureRules, things: FieldStore, args: Args) -> str |
     return "That is outside its side's zones."
 
 
-def _place(tx: Transaction, args: Args) -> None:
+def _place(tx: GameTransaction, args: Args) -> None:
     tx.set(args["token"], "at", args["to"])
 
 
-def _fall(tx: Transaction, args: Args) -> None:
+def _fall(tx: GameTransaction, args: Args) -> None:
     tx.say("{phrase} is killed.", describe_token(tx.things[args["miniature"]]))
     remove_miniature(tx, args["miniature"])
 
@@ -362,7 +362,7 @@ def _rest_fault(things: FieldStore, args: Args) -> str | None:
     return activation.out_of_turn(things, args["miniature"])
 
 
-def _change_odds(tx: Transaction, args: Args) -> None:
+def _change_odds(tx: GameTransaction, args: Args) -> None:
     words = "For this turn, {player}'s attacks on {player} have {number}% of their usual chance."
     tx.say(words, args["player"], args["foe"], args["percent"])
     tx.put(args["player"], ATTACK_MODIFIER, (tx.things[GAME]["turn"], args["foe"], args["percent"]))

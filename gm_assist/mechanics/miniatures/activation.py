@@ -7,14 +7,14 @@ from collections.abc import Mapping
 from math import ceil
 
 from gm_assist.engine.model.line_kinds import LogLineKind
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.rules.facts import PlayerFactQuestion
 from gm_assist.engine.run.turns import activation_order, pass_play, still_to_go
 from gm_assist.mechanics.battlefield.geometry import Point
-from gm_assist.mechanics.battlefield.ground import Ground, ground_of
+from gm_assist.mechanics.battlefield.ground import BattlefieldGround, ground_of
 from gm_assist.mechanics.miniatures.measuring import measure_facts
 from gm_assist.mechanics.miniatures.placement import add_marker, remove_miniature
-from gm_assist.mechanics.miniatures.rules import MiniatureRules, OrderRule
+from gm_assist.mechanics.miniatures.rules import CompiledMiniatureOrder, MiniatureRules
 from gm_assist.mechanics.miniatures.store import (
     ACTING,
     MARKERS,
@@ -60,7 +60,7 @@ def out_of_turn(things: FieldStore, miniature: PieceId) -> str | None:
 
 
 def _spend_action_points(
-    rules: MiniatureRules, tx: Transaction, miniature: PieceId, cost: int, once: tuple[int, ...] = ()
+    rules: MiniatureRules, tx: GameTransaction, miniature: PieceId, cost: int, once: tuple[int, ...] = ()
 ) -> None:
     """Charge a miniature action points, beginning its activation if need be.
 
@@ -74,7 +74,7 @@ def _spend_action_points(
     tx.put(GAME, ACTING, (miniature, left - cost, done + once))
 
 
-def _no_longer_ready(tx: Transaction, miniature: PieceId) -> None:
+def _no_longer_ready(tx: GameTransaction, miniature: PieceId) -> None:
     seat = tx.things[miniature]["owner"]
     if miniature in (ready := READY.of(tx.things[seat])):
         tx.put(seat, READY, tuple([other for other in ready if other != miniature]))
@@ -98,7 +98,7 @@ def walk_fault(rules: MiniatureRules, things: FieldStore, args: Args) -> str | N
     )
 
 
-def walk(rules: MiniatureRules, tx: Transaction, args: Args) -> None:
+def walk(rules: MiniatureRules, tx: GameTransaction, args: Args) -> None:
     """Carry out the `walk` command: move the miniature, and charge it the action points."""
     miniature, cost = args["miniature"], _walk_cost(rules, tx.things, args)
     if tx.for_people:
@@ -116,7 +116,9 @@ def walk(rules: MiniatureRules, tx: Transaction, args: Args) -> None:
     tx.set(miniature, "at", args["to"])
 
 
-def spot_fault(ground: Ground, rule: OrderRule, things: FieldStore, seat: Seat, at: Point) -> str | None:
+def spot_fault(
+    ground: BattlefieldGround, rule: CompiledMiniatureOrder, things: FieldStore, seat: Seat, at: Point
+) -> str | None:
     """Return why an order cannot be carried out at a position, whatever its target, or None if it can."""
     spec = rule.spec
     if spec.outside_zone and ground.is_in_zones(at, ZONES.of(things[seat])):
@@ -131,7 +133,11 @@ def spot_fault(ground: Ground, rule: OrderRule, things: FieldStore, seat: Seat, 
 
 
 def _aim_fault(
-    rules: MiniatureRules, ground: Ground, rule: OrderRule, things: FieldStore, args: Args
+    rules: MiniatureRules,
+    ground: BattlefieldGround,
+    rule: CompiledMiniatureOrder,
+    things: FieldStore,
+    args: Args,
 ) -> str | None:
     """Return why an order's target is of the wrong kind or out of range, or None if the target will do."""
     fields, aim, spec = things[args["miniature"]], args["aim"], rule.spec
@@ -169,7 +175,7 @@ def try_fault(rules: MiniatureRules, things: FieldStore, args: Args) -> str | No
     return fault or _aim_fault(rules, ground, rule, things, args)
 
 
-def try_order(rules: MiniatureRules, tx: Transaction, args: Args) -> None:
+def try_order(rules: MiniatureRules, tx: GameTransaction, args: Args) -> None:
     """Carry out the `try` command: charge for the order, and apply its result to miniatures and markers.
 
     The scenario's own action, which does any scoring, follows as a separate command.
@@ -205,7 +211,9 @@ def try_order(rules: MiniatureRules, tx: Transaction, args: Args) -> None:
         tx.set(miniature, "carries", (*fields["carries"], aim))
 
 
-def rest(rules: MiniatureRules, facts: Mapping[str, PlayerFactQuestion], tx: Transaction, args: Args) -> None:
+def rest(
+    rules: MiniatureRules, facts: Mapping[str, PlayerFactQuestion], tx: GameTransaction, args: Args
+) -> None:
     """Carry out the `rest` command, which ends an activation.
 
     Play passes to the next player who has a miniature to activate, or to nobody if no player has.

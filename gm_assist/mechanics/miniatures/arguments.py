@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from gm_assist.engine.arguments.kinds import ArgumentType
-from gm_assist.engine.arguments.param import ParamContext, SingleValueParam
+from gm_assist.engine.arguments.param import ArgumentPromptContext, SingleValueParam
 from gm_assist.engine.arguments.questions import BY_THE_APP, Interview
 from gm_assist.engine.model.dice import RandomStream
 from gm_assist.errors import InvalidInput
@@ -104,15 +104,15 @@ class PositionArgumentType(ArgumentType):
         return f"(0 <= {value}[0] <= {self._edges.width} and 0 <= {value}[1] <= {self._edges.depth})"
 
 
-class LayoutSeedParam(SingleValueParam):
+class DeploymentSeedParam(SingleValueParam):
     """The argument of `deploy` that seeds all the starting positions. The app draws it, and never asks."""
 
     def by_the_app(self, things: FieldStore) -> bool:
         return True
 
-    def draw(self, at: ParamContext, dice: RandomStream) -> int:
+    def draw(self, at: ArgumentPromptContext, dice: RandomStream) -> int:
         return dice.below(10_000)
 
-    def interview(self, at: ParamContext) -> Interview:
+    def interview(self, at: ArgumentPromptContext) -> Interview:
         yield from ()
         return BY_THE_APP

@@ -6,31 +6,35 @@ from gm_assist.engine.arguments.param import ACTOR, OwnPieceParam
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.model.wording import PhraseFormatter
 from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.registry import MechanicRegistry
+from gm_assist.engine.rules.registry import MechanicContributions
 from gm_assist.engine.rules.rulebook import builtin_action_name
 from gm_assist.mechanics.battlefield.features import (
     CompiledBattlefield,
-    CompiledMapEntry,
+    CompiledMapFeatureRule,
     without_duplicate_features,
 )
 from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, MapFeature
 from gm_assist.mechanics.cards.faces import DeckCardEffects
-from gm_assist.mechanics.miniatures.rules import Measure, MiniatureRules, OrderRule
+from gm_assist.mechanics.miniatures.rules import (
+    CompiledFactMeasurement,
+    CompiledMiniatureOrder,
+    MiniatureRules,
+)
 from gm_assist.mechanics.miniatures.schema import (
     MOST_MINIATURES,
-    MeasureSpec,
+    FactMeasurementSpec,
+    MiniatureOrderSpec,
     MiniatureRulesSpec,
     MiniatureSpec,
-    TableOrderSpec,
 )
 from gm_assist.mechanics.miniatures.store import MiniatureProfile
 from gm_assist.mechanics.playtest_model.compiling import (
     MOVE_SCOPE,
-    MoveCompiler,
+    BotMoveCompiler,
     public_expression,
     require_one_of,
 )
-from gm_assist.mechanics.playtest_model.model import PlaytestModel
+from gm_assist.mechanics.playtest_model.model import CompiledPlaytestRules
 from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.expressions.leaks import EVERYONE
 from gm_assist.scenario.expressions.loops import compile_reference
@@ -38,7 +42,7 @@ from gm_assist.scenario.expressions.scope import ExpressionScope
 from gm_assist.scenario.expressions.types import NUMBER, PLAYER, TEXT, YESNO, ValueType
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, ScenarioVocabulary
 from gm_assist.scenario.field_store import Evaluator, FieldStore, always, never
-from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.problems import ScenarioCompileError
 from gm_assist.text import quoted
 
 COMMANDS = ("lay-table", "enlist", "deploy", "place", "walk", "try", "fall", "rest", "edge")
@@ -60,7 +64,7 @@ def _profile(spec: MiniatureSpec) -> MiniatureProfile:
     )
 
 
-def _with_lists(spec: TableOrderSpec, types: Mapping[str, ValueType]) -> TableOrderSpec:
+def _with_lists(spec: MiniatureOrderSpec, types: Mapping[str, ValueType]) -> MiniatureOrderSpec:
     """Return an order in which a single value that is given for a list argument has become a list of one."""
     lists = {
         name: f"[{source}]"
@@ -70,7 +74,7 @@ def _with_lists(spec: TableOrderSpec, types: Mapping[str, ValueType]) -> TableOr
     return spec.model_copy(update={"given": spec.given | lists})
 
 
-def _default_label(spec: TableOrderSpec, action: Action | None) -> str:
+def _default_label(spec: MiniatureOrderSpec, action: Action | None) -> str:
     if spec.attack:
         return "Attack"
     return action.label if action else "Drop a marker" if spec.drops else "Walk"
@@ -80,25 +84,27 @@ class MiniatureRulesCompiler:
     """Compiles a scenario's `playtest.table` into its table model: forces, orders and measures."""
 
     def __init__(
-        self, spec: MiniatureRulesSpec, vocabulary: ScenarioVocabulary, registry: MechanicRegistry
+        self, spec: MiniatureRulesSpec, vocabulary: ScenarioVocabulary, registry: MechanicContributions
     ) -> None:
         self._spec, self._vocabulary, self._registry = spec, vocabulary, registry
-        battlefield, model = registry.find(CompiledBattlefield), registry.find(PlaytestModel)
+        battlefield, model = registry.find(CompiledBattlefield), registry.find(CompiledPlaytestRules)
         if battlefield is None or model is None:
-            raise ScenarioMistake('a table needs the scenario to have a "battlefield"')
+            raise ScenarioCompileError('a table needs the scenario to have a "battlefield"')
         self._battlefield, self._model = battlefield, model
         self._areas: Mapping[str, BattlefieldArea] = battlefield.areas
         self._kind = vocabulary.type_named(spec.kinds) if spec.kinds else TEXT
         self._piece = self._mustered_piece()
 
     def compiled(self) -> MiniatureRules:
-        """Check and compile the whole table model, raising a `ScenarioMistake` if it cannot work at all."""
+        """Check and compile the whole table model, raising a `ScenarioCompileError` if it cannot work at
+        all.
+        """
         spec, vocabulary, scenario = self._spec, self._vocabulary, self._vocabulary.scenario
         require_one_of(spec.deploy_in, [phase.id for phase in scenario.phases.setup], "a phase of set-up")
         if not (phases := frozenset(phase.id for phase in scenario.phases.turn if phase.activations)):
-            raise ScenarioMistake('miniatures act in a phase with "activations", and the turn has none')
+            raise ScenarioCompileError('miniatures act in a phase with "activations", and the turn has none')
         if not any(entry.spec.player for entry in self._battlefield.entries):
-            raise ScenarioMistake(
+            raise ScenarioCompileError(
                 'nobody has a zone to deploy in; give the map\'s zones an "of", such as "of": "p"'
             )
         forces, orders, measures = [], [], []
@@ -169,7 +175,9 @@ class MiniatureRulesCompiler:
             step.create.piece for step in actions[self._spec.muster].do if step.create and step.create.owner
         ]
         if not made:
-            raise ScenarioMistake('"muster" must name an action with a step that creates a player\'s piece')
+            raise ScenarioCompileError(
+                '"muster" must name an action with a step that creates a player\'s piece'
+            )
         return self._vocabulary.type_named(made[0])
 
     def _check_kinds(self, kinds: Sequence[str]) -> None:
@@ -181,20 +189,20 @@ class MiniatureRulesCompiler:
 
     def _force(self, miniatures: Sequence[MiniatureSpec]) -> tuple[MiniatureProfile, ...]:
         if (size := sum(entry.count for entry in miniatures)) > MOST_MINIATURES:
-            raise ScenarioMistake(
+            raise ScenarioCompileError(
                 f"a force has at most {MOST_MINIATURES} miniatures, and these counts come to {size}; "
                 f"take out {size - MOST_MINIATURES}"
             )
         self._check_kinds([entry.kind for entry in miniatures])
         return tuple(map(_profile, miniatures))
 
-    def _map_entries(self) -> tuple[list[CompiledMapEntry], frozenset[str]]:
+    def _map_entries(self) -> tuple[list[CompiledMapFeatureRule], frozenset[str]]:
         """Return the zones and markers of the map that the model uses, and the letters of those markers."""
         spec, entries = self._spec, list(self._battlefield.entries)
         for index, marker in enumerate(spec.markers):
             with self._vocabulary.at(f"playtest.table.markers[{index}]"):
                 everyone = self._vocabulary.compile.expression("True", PLAYER_SCOPE, YESNO)
-                entries.append(CompiledMapEntry(marker, self._areas, self._vocabulary, everyone))
+                entries.append(CompiledMapFeatureRule(marker, self._areas, self._vocabulary, everyone))
         measures = [measure for alternatives in spec.measures.values() for measure in alternatives]
         named = [
             *(order.marker for order in spec.orders),
@@ -209,20 +217,20 @@ class MiniatureRulesCompiler:
         signs = frozenset(filter(None, [*named, *(order.drops for order in spec.orders)]))
         return [entry for entry in entries if entry.spec.player or entry.spec.marker in signs], signs
 
-    def _order_scope(self, spec: TableOrderSpec) -> ExpressionScope:
+    def _order_scope(self, spec: MiniatureOrderSpec) -> ExpressionScope:
         """Check that an order's keys fit together, and return the names that its expressions can read."""
         if sum(map(bool, (spec.at, spec.marker, spec.enemy or spec.attack))) > 1:
-            raise ScenarioMistake(
+            raise ScenarioCompileError(
                 'it goes to one thing; give only one of "at", "marker" and "enemy" or "attack"'
             )
         if (spec.removes or spec.carries) and not spec.marker:
-            raise ScenarioMistake('"removes" and "carries" need a "marker"')
+            raise ScenarioCompileError('"removes" and "carries" need a "marker"')
         if not (spec.action or spec.at or spec.marker or spec.enemy or spec.attack or spec.drops):
-            raise ScenarioMistake('the order does nothing; give it an "action", or somewhere to go')
+            raise ScenarioCompileError('the order does nothing; give it an "action", or somewhere to go')
         if spec.attack and not spec.odds:
-            raise ScenarioMistake('an attack is a roll; give it "odds"')
+            raise ScenarioCompileError('an attack is a roll; give it "odds"')
         if spec.fallback and (spec.at or spec.marker or spec.enemy or spec.attack or spec.odds):
-            raise ScenarioMistake('a "fallback" is done on the spot, with no roll')
+            raise ScenarioCompileError('a "fallback" is done on the spot, with no roll')
         scope, names = MOVE_SCOPE, dict[str, ValueType]()
         if spec.attack or spec.enemy:
             names = {"foe": PLAYER, "kind": self._kind, "cost": NUMBER}
@@ -233,16 +241,16 @@ class MiniatureRulesCompiler:
             scope = scope.with_name(name, kind)
         return scope
 
-    def _order(self, number: int, spec: TableOrderSpec) -> OrderRule:
+    def _order(self, number: int, spec: MiniatureOrderSpec) -> CompiledMiniatureOrder:
         vocabulary, scope = self._vocabulary, self._order_scope(spec)
         action = self._action(spec.action) if spec.action else None
         params, types = (action.params, action.syntax.types) if action else ((), {})
         if spec.dropped:
             self._action(spec.dropped)
         if any(param.secret and not param.chance for param in params):
-            raise ScenarioMistake("an order is given in the open, and this action has a secret")
+            raise ScenarioCompileError("an order is given in the open, and this action has a secret")
         self._check_kinds(spec.kinds)
-        compiler = MoveCompiler(_with_lists(spec, types), scope, EVERYONE, vocabulary, self._registry)
+        compiler = BotMoveCompiler(_with_lists(spec, types), scope, EVERYONE, vocabulary, self._registry)
         move = compiler.compile(number, self._model.spec.odds)
         area = (
             compile_reference(spec.at, self._areas, "area", compiler.scope, vocabulary) if spec.at else None
@@ -250,7 +258,7 @@ class MiniatureRulesCompiler:
         own_pieces = (param.name for param in params if isinstance(param, OwnPieceParam))
         acting_pieces = [name for name in own_pieces if self._piece == types[name].without_none()]
         usual_pursuit = never if spec.attack else always
-        return OrderRule(
+        return CompiledMiniatureOrder(
             **vars(move),
             spec=spec,
             label=spec.label or _default_label(spec, action),
@@ -263,22 +271,22 @@ class MiniatureRulesCompiler:
             piece_argument=acting_pieces[0] if acting_pieces and ACTOR not in move.given else None,
         )
 
-    def _measure(self, field: CompiledField, spec: MeasureSpec) -> Measure:
+    def _measure(self, field: CompiledField, spec: FactMeasurementSpec) -> CompiledFactMeasurement:
         if not (field.spec and field.spec.ask):
-            raise ScenarioMistake(f'{quoted(field.name)} is not a fact; name a field with an "ask"')
+            raise ScenarioCompileError(f'{quoted(field.name)} is not a fact; name a field with an "ask"')
         if field.type.without_none() not in (NUMBER, YESNO) and not spec.then:
-            raise ScenarioMistake(
+            raise ScenarioCompileError(
                 'it is neither a number nor a yes/no, so say with "then" what the answer is'
             )
         if spec.near and not spec.within:
-            raise ScenarioMistake('"near" needs a "within"')
+            raise ScenarioCompileError('"near" needs a "within"')
         self._check_kinds(spec.kinds)
         scope = PLAYER_SCOPE
         then, otherwise = (
             self._public(source, scope, field.type) if source else None
             for source in (spec.then, spec.otherwise)
         )
-        return Measure(
+        return CompiledFactMeasurement(
             spec,
             self._public(spec.when, scope, YESNO),
             self._public(spec.whose, scope, PLAYER),

@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.rules.facts import PlayerFactQuestion
 from gm_assist.mechanics.battlefield.ground import ground_of
-from gm_assist.mechanics.miniatures.rules import Measure, MiniatureRules
+from gm_assist.mechanics.miniatures.rules import CompiledFactMeasurement, MiniatureRules
 from gm_assist.mechanics.miniatures.store import FORCE, PLAY_MODE, STANDING, markers_lettered, position
 from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, GameObjectFields, Seat
 
 
-def measure_facts(rules: MiniatureRules, facts: Mapping[str, PlayerFactQuestion], tx: Transaction) -> None:
+def measure_facts(
+    rules: MiniatureRules, facts: Mapping[str, PlayerFactQuestion], tx: GameTransaction
+) -> None:
     """Work out from positions every fact that this game asks for, and record the answers.
 
     With real miniatures the positions are only estimates, so an answer that a person gave is left alone.
@@ -28,7 +30,11 @@ def measure_facts(rules: MiniatureRules, facts: Mapping[str, PlayerFactQuestion]
 
 
 def _measured_answer(
-    rules: MiniatureRules, field: CompiledField, measures: Sequence[Measure], things: FieldStore, me: Args
+    rules: MiniatureRules,
+    field: CompiledField,
+    measures: Sequence[CompiledFactMeasurement],
+    things: FieldStore,
+    me: Args,
 ) -> FieldValue:
     """Return one player's value of a fact, from the first of its measures that counts anything."""
     count = 0
@@ -51,7 +57,7 @@ def markers_of(things: FieldStore, sign: str, seat: Seat) -> list[GameObjectFiel
     ]
 
 
-def _count(rules: MiniatureRules, measure: Measure, things: FieldStore, me: Args) -> int:
+def _count(rules: MiniatureRules, measure: CompiledFactMeasurement, things: FieldStore, me: Args) -> int:
     """Count the miniatures or markers that a measure picks out, or add up their costs."""
     spec, whose = measure.spec, measure.whose(things, me)
     if spec.marker:

@@ -9,11 +9,11 @@ from operator import attrgetter
 from string import ascii_uppercase
 
 from gm_assist.engine.model.dice import RandomStream
-from gm_assist.engine.model.events import PieceCreated
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.events import PieceCreatedEvent
+from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.errors import RuleEvaluationError
 from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, BattlefieldMap, MapFeature, Point
-from gm_assist.mechanics.battlefield.ground import Ground, Zone, ground_of
+from gm_assist.mechanics.battlefield.ground import BattlefieldGround, Zone, ground_of
 from gm_assist.mechanics.battlefield.layout import suggest_layout
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.miniatures.store import (
@@ -45,15 +45,15 @@ _BASE_RADIUS = 0.6
 """The inches by which a deployed miniature keeps inside its zone's limits, to leave room for its base."""
 
 
-def _create(tx: Transaction, kind: str, fields: dict[str, FieldValue]) -> PieceId:
+def _create(tx: GameTransaction, kind: str, fields: dict[str, FieldValue]) -> PieceId:
     thing = PieceId(len(tx.things))
-    tx.emit(PieceCreated(kind))
+    tx.emit(PieceCreatedEvent(kind))
     for name, value in fields.items():
         tx.set(thing, name, value)
     return thing
 
 
-def add_marker(tx: Transaction, sign: str, name: str, owner: Seat | None, at: Point) -> PieceId:
+def add_marker(tx: GameTransaction, sign: str, name: str, owner: Seat | None, at: Point) -> PieceId:
     """Put a new marker on the battlefield, labelled with its letter and the next free number."""
     others = [tx.things[other] for other in markers_lettered(tx.things, sign)]
     number = 1 + max((other["number"] for other in others if other["owner"] == owner), default=0)
@@ -64,7 +64,7 @@ def add_marker(tx: Transaction, sign: str, name: str, owner: Seat | None, at: Po
     return marker
 
 
-def deploy(rules: MiniatureRules, tx: Transaction, layout: int) -> None:
+def deploy(rules: MiniatureRules, tx: GameTransaction, layout: int) -> None:
     """Deploy every side that is not on the battlefield yet. The first deployment also sets out the markers.
 
     `layout` is the seed that decides all the positions.
@@ -84,7 +84,7 @@ def deploy(rules: MiniatureRules, tx: Transaction, layout: int) -> None:
 
 
 def _set_out_markers(
-    rules: MiniatureRules, tx: Transaction, features: Sequence[MapFeature], layout: int
+    rules: MiniatureRules, tx: GameTransaction, features: Sequence[MapFeature], layout: int
 ) -> None:
     by_group = attrgetter("group")
     for _, group in groupby(sorted(features, key=by_group), key=by_group):
@@ -104,7 +104,7 @@ def _marker_positions(
 
 
 def _miniatures_to_deploy(
-    rules: MiniatureRules, tx: Transaction, seat: Seat
+    rules: MiniatureRules, tx: GameTransaction, seat: Seat
 ) -> Iterator[tuple[str, MiniatureProfile, PieceId | None]]:
     """Yield the name, the profile and the scenario's own piece, if any, of each miniature of a side.
 
@@ -121,7 +121,7 @@ def _miniatures_to_deploy(
         yield name, named.get(fold(name)) or named.get(fold(re.sub(r"-[0-9]+$", "", name)), force[-1]), piece
 
 
-def _label_letter(rules: MiniatureRules, tx: Transaction, seat: Seat) -> str:
+def _label_letter(rules: MiniatureRules, tx: GameTransaction, seat: Seat) -> str:
     """Choose the letter that begins the labels of a side's miniatures: the player's initial, if it is free.
 
     No label can then be taken for a marker, for another side's miniature or for a player's name.
@@ -135,7 +135,7 @@ def _label_letter(rules: MiniatureRules, tx: Transaction, seat: Seat) -> str:
     return next(letter for letter in letters if letter in ascii_uppercase and letter not in taken)
 
 
-def _deploy_side(rules: MiniatureRules, tx: Transaction, seat: Seat, dice: RandomStream) -> None:
+def _deploy_side(rules: MiniatureRules, tx: GameTransaction, seat: Seat, dice: RandomStream) -> None:
     """Create one player's miniatures, split evenly between the player's deployment zones."""
     side, zones = list(_miniatures_to_deploy(rules, tx, seat)), ZONES.of(tx.things[seat])
     per_zone, letter = ceil(len(side) / len(zones)), _label_letter(rules, tx, seat)
@@ -160,7 +160,7 @@ def _deploy_side(rules: MiniatureRules, tx: Transaction, seat: Seat, dice: Rando
 
 
 @lru_cache(maxsize=64)
-def _deployment_points(ground: Ground, zone: Zone) -> tuple[Point, ...]:
+def _deployment_points(ground: BattlefieldGround, zone: Zone) -> tuple[Point, ...]:
     """Return legal positions two inches apart in a zone, starting with the nearest to the centre.
 
     A zone that is too small to have any gives its middle.
@@ -172,7 +172,7 @@ def _deployment_points(ground: Ground, zone: Zone) -> tuple[Point, ...]:
     return tuple(sorted(legal, key=partial(ground.distance, ground.edges.middle))) or (area.middle,)
 
 
-def remove_miniature(tx: Transaction, miniature: PieceId) -> None:
+def remove_miniature(tx: GameTransaction, miniature: PieceId) -> None:
     """Take a miniature off the battlefield. Any marker that it carried stays where it fell."""
     things = tx.things
     fields = things[miniature]
@@ -190,7 +190,7 @@ def remove_miniature(tx: Transaction, miniature: PieceId) -> None:
         tx.put(GAME, ACTING, (miniature, 0, ()))
 
 
-def remove_miniatures_of_those_out(tx: Transaction) -> None:
+def remove_miniatures_of_those_out(tx: GameTransaction) -> None:
     """Remove every miniature whose player, or whose piece in the scenario, is out of the game."""
     things = tx.things
     for seat in things[GAME]["players"]:
@@ -199,7 +199,7 @@ def remove_miniatures_of_those_out(tx: Transaction) -> None:
                 remove_miniature(tx, miniature)
 
 
-def drift(rules: MiniatureRules, tx: Transaction, marker: PieceId, goal: Point, inches: float) -> None:
+def drift(rules: MiniatureRules, tx: GameTransaction, marker: PieceId, goal: Point, inches: float) -> None:
     """Move a marker by itself towards a goal, stopping short of any miniature in its way."""
     things = tx.things
     miniatures = [things[miniature]["at"] for miniature in all_standing(things)]

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from gm_assist.engine.model.wording import PhraseFormatter
 from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, MapFeature
-from gm_assist.mechanics.battlefield.ground import Ground, ground_of
-from gm_assist.mechanics.miniatures.schema import MeasureSpec, MiniatureRulesSpec, TableOrderSpec
+from gm_assist.mechanics.battlefield.ground import BattlefieldGround, ground_of
+from gm_assist.mechanics.miniatures.schema import FactMeasurementSpec, MiniatureOrderSpec, MiniatureRulesSpec
 from gm_assist.mechanics.miniatures.store import OWN_FORCE, MiniatureProfile
 from gm_assist.mechanics.playtest_model.model import BotMove
 from gm_assist.scenario.codegen import as_function
@@ -17,10 +17,10 @@ from gm_assist.scenario.field_store import Evaluator, FieldStore, GameObjectFiel
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class OrderRule(BotMove):
+class CompiledMiniatureOrder(BotMove):
     """One kind of order that a miniature can be given, compiled: a move together with its destination."""
 
-    spec: TableOrderSpec
+    spec: MiniatureOrderSpec
     label: str
     area: Evaluator | None = None
     """The expression for the key of the area to go to, if the destination is an area."""
@@ -53,14 +53,16 @@ class OrderRule(BotMove):
         return float(miniature["reach"]) if self.needs_an_enemy else 1 if self.spec.marker else 0
 
 
-PLAIN_WALK = OrderRule(spec=TableOrderSpec.model_construct(), label="Walk")
+PLAIN_WALK = CompiledMiniatureOrder(spec=MiniatureOrderSpec.model_construct(), label="Walk")
 """The order that every table has, whatever its file says: walk to a chosen point."""
 
 
-class Measure(NamedTuple):
-    """A compiled `MeasureSpec`: one way to answer a fact by counting miniatures or markers on the table."""
+class CompiledFactMeasurement(NamedTuple):
+    """A compiled `FactMeasurementSpec`: one way to answer a fact by counting miniatures or markers on the
+    table.
+    """
 
-    spec: MeasureSpec
+    spec: FactMeasurementSpec
     applies: Evaluator
     whose: Evaluator
     near_whose: Evaluator
@@ -77,8 +79,8 @@ class MiniatureRules:
     spec: MiniatureRulesSpec
     areas: Mapping[str, BattlefieldArea]
     forces: Sequence[tuple[Evaluator, tuple[MiniatureProfile, ...]]]
-    orders: Sequence[OrderRule]
-    measures: Sequence[tuple[CompiledField, Sequence[Measure]]]
+    orders: Sequence[CompiledMiniatureOrder]
+    measures: Sequence[tuple[CompiledField, Sequence[CompiledFactMeasurement]]]
     actions: Evaluator
     """The expression for the action points of a miniature of `me` whose profile gives no number."""
     features: Callable[[FieldStore, PhraseFormatter], Sequence[MapFeature]]
@@ -100,7 +102,7 @@ class MiniatureRules:
     def _actions(self) -> Evaluator:
         return as_function(self.actions)
 
-    def ground(self, things: FieldStore) -> Ground:
+    def ground(self, things: FieldStore) -> BattlefieldGround:
         """Return the object that measures distances and paths on one game's battlefield."""
         return ground_of(self.areas, things)
 

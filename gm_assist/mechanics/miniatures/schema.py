@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from gm_assist.mechanics.battlefield.schema import Inches, MapFeatureSpec, Sign
-from gm_assist.mechanics.playtest_model.schema import MoveSpec
+from gm_assist.mechanics.playtest_model.schema import BaseBotMoveSpec
 from gm_assist.scenario.schema.base import (
+    BaseMechanicSchemaMixin,
     Id,
     Ids,
-    MechanicKeys,
     Members,
     Name,
     RuleText,
@@ -48,7 +48,7 @@ class MiniatureSpec(ScenarioFileModel, title="A miniature"):
     """Further words for the `muster` command, such as `focus=2`."""
 
 
-class ForceSpec(ScenarioFileModel, title="A stand-in force"):
+class DefaultForceSpec(ScenarioFileModel, title="A stand-in force"):
     """A default force. A side that has not given its own miniatures gets the first of these that applies."""
 
     when: Source = Field(default="True", alias="if")
@@ -57,7 +57,7 @@ class ForceSpec(ScenarioFileModel, title="A stand-in force"):
     """The profiles of the miniatures in the force."""
 
 
-class TableOrderSpec(MoveSpec, title="An order"):
+class MiniatureOrderSpec(BaseBotMoveSpec, title="An order"):
     """One kind of order for a miniature, which is a move with a destination: it walks into range, then acts.
 
     An order has at most one of `at`, `marker` and `enemy`; with only `at`, the miniature just walks. If the
@@ -110,7 +110,7 @@ class TableOrderSpec(MoveSpec, title="An order"):
     """The order's name in a menu. The default is the action's label."""
 
 
-class MeasureSpec(ScenarioFileModel, title="A measure"):
+class FactMeasurementSpec(ScenarioFileModel, title="A measure"):
     """A way to answer a player's fact by counting miniatures or markers on the table.
 
     A fact that is a number gets the count, and a yes/no gets whether there are any.
@@ -146,7 +146,7 @@ class MeasureSpec(ScenarioFileModel, title="A measure"):
     """The fact's value if none of its measures finds anything."""
 
 
-class DriftSpec(ScenarioFileModel, title="A marker that moves by itself"):
+class DriftingMarkerSpec(ScenarioFileModel, title="A marker that moves by itself"):
     """A marker that moves by itself in a straight line as a phase begins, and stops at any miniature."""
 
     marker: Sign
@@ -161,7 +161,7 @@ class DriftSpec(ScenarioFileModel, title="A marker that moves by itself"):
     """The condition under which the marker moves, with its owner as `me`."""
 
 
-class ReactionSpec(ScenarioFileModel, title="A card on the table"):
+class ReactionCardSpec(ScenarioFileModel, title="A card on the table"):
     """Says when a card can be played in reaction to a miniature's order, and how it changes that order."""
 
     when: Literal["attacks", "attacked", "enemy-walks", "enemy-charges", "enemy-retreats", "loses"]
@@ -191,16 +191,17 @@ class MiniatureRulesSpec(ScenarioFileModel, title="The table model"):
     deploy_in: Id
     """The phase of set-up at whose end the miniatures are deployed."""
     forces: Annotated[
-        list[ForceSpec], BeforeValidator(as_list, json_schema_input_type=ForceSpec | list[ForceSpec])
+        list[DefaultForceSpec],
+        BeforeValidator(as_list, json_schema_input_type=DefaultForceSpec | list[DefaultForceSpec]),
     ] = Field(min_length=1)
     """The stand-in forces, for sides that have not given their own miniatures."""
-    orders: list[TableOrderSpec] = Field(min_length=1, max_length=60)
+    orders: list[MiniatureOrderSpec] = Field(min_length=1, max_length=60)
     """What a miniature can be told to do in a phase with activations."""
     measures: dict[
         Name,
         Annotated[
-            list[MeasureSpec],
-            BeforeValidator(as_list, json_schema_input_type=MeasureSpec | list[MeasureSpec]),
+            list[FactMeasurementSpec],
+            BeforeValidator(as_list, json_schema_input_type=FactMeasurementSpec | list[FactMeasurementSpec]),
         ],
     ] = {}
     """The facts that are worked out from positions, each with its measure or a list of measures."""
@@ -210,13 +211,13 @@ class MiniatureRulesSpec(ScenarioFileModel, title="The table model"):
     """In a scenario that has pieces for its miniatures: the action that adds one, as `ME NAME`."""
     markers: list[MapFeatureSpec] = []
     """Further markers for each player, as `me`, such as stand-ins for terrain."""
-    drifts: list[DriftSpec] = []
+    drifts: list[DriftingMarkerSpec] = []
     """The markers that move by themselves as a phase begins."""
-    cards: dict[Text, ReactionSpec] = {}
+    cards: dict[Text, ReactionCardSpec] = {}
     """The faces of cards that can be played on orders, by name, each with its effect."""
 
 
-class MiniaturesSchemaMixin(MechanicKeys):
+class MiniaturesSchemaMixin(BaseMechanicSchemaMixin):
     """Adds the key `table`, for forces with positions, to a scenario's `playtest` block."""
 
     table: MiniatureRulesSpec | None = None

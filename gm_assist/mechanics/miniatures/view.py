@@ -5,9 +5,9 @@ from typing import NamedTuple
 from gm_assist.engine.rules.action import Action, Command
 from gm_assist.engine.rules.facts import PlayerFactQuestion
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.views.viewpoint import ViewSection
+from gm_assist.engine.views.viewpoint import BaseSubjectView
 from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, Point
-from gm_assist.mechanics.battlefield.ground import Ground, ground_of
+from gm_assist.mechanics.battlefield.ground import BattlefieldGround, ground_of
 from gm_assist.mechanics.cards.faces import DeckCardEffects
 from gm_assist.mechanics.miniatures.activation import activation_allowance
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
@@ -53,7 +53,7 @@ class MiniatureStatus(NamedTuple):
     """The scenario's own piece that the miniature stands for, if the scenario has such pieces."""
 
 
-class MiniaturesView(ViewSection):
+class MiniaturesView(BaseSubjectView):
     """The part of a view that tells where miniatures and markers are, and which miniatures can act."""
 
     @property
@@ -100,7 +100,7 @@ class MiniaturesView(ViewSection):
 
     # The battlefield, and what is on it
 
-    def ground(self) -> Ground:
+    def ground(self) -> BattlefieldGround:
         """Return the object that measures distances and paths on this game's battlefield."""
         return ground_of(self._rules.areas, self._things)
 

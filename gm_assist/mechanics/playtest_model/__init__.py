@@ -8,18 +8,18 @@ from gm_assist.engine.arguments.param import ACTOR, SingleValueParam
 from gm_assist.engine.arguments.syntax import CommandSyntax
 from gm_assist.engine.compile.rulebook import MechanicPlugin
 from gm_assist.engine.model.line_kinds import LogLineKind
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.rules.action import Action, ActionPresentation, ActionSecrecy, ActionStatisticsOptions
-from gm_assist.engine.rules.registry import MechanicRegistry
+from gm_assist.engine.rules.registry import MechanicContributions
 from gm_assist.engine.rules.rulebook import builtin_action_name
 from gm_assist.mechanics.playtest_model.compiling import compile_playtest_model
-from gm_assist.mechanics.playtest_model.schema import PlaytestKey
+from gm_assist.mechanics.playtest_model.schema import PlaytestSchemaMixin
 from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import Args, always, never
 
 
-def _register(vocabulary: ScenarioVocabulary, registry: MechanicRegistry) -> None:
-    if (spec := PlaytestKey.of(vocabulary.scenario).playtest) is not None:
+def _register(vocabulary: ScenarioVocabulary, registry: MechanicContributions) -> None:
+    if (spec := PlaytestSchemaMixin.of(vocabulary.scenario).playtest) is not None:
         compile_playtest_model(spec, vocabulary, registry)
         registry.add_action(_why_action(vocabulary))
 
@@ -45,7 +45,7 @@ def _why_action(vocabulary: ScenarioVocabulary) -> Action:
     )
 
 
-def _log_reasons(tx: Transaction, args: Args) -> None:
+def _log_reasons(tx: GameTransaction, args: Args) -> None:
     if args["told"]:
         tx.say("{player}'s aim: {text}.", args[ACTOR], args["told"], kind=LogLineKind.BOT_AIM)
     if args["real"]:

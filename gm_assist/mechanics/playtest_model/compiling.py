@@ -5,10 +5,15 @@ from dataclasses import replace
 
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.compile.verbs import chosen_place
-from gm_assist.engine.rules.registry import MechanicRegistry
+from gm_assist.engine.rules.registry import MechanicContributions
 from gm_assist.mechanics.cards.faces import DeckCardEffects
-from gm_assist.mechanics.playtest_model.model import BotMove, FactChange, MoveCondition, PlaytestModel
-from gm_assist.mechanics.playtest_model.schema import BotMoveSpec, MoveSpec, PlaytestSpec
+from gm_assist.mechanics.playtest_model.model import (
+    BotMove,
+    BotMoveCondition,
+    BotMoveFactChange,
+    CompiledPlaytestRules,
+)
+from gm_assist.mechanics.playtest_model.schema import BaseBotMoveSpec, BotMoveSpec, PlaytestSpec
 from gm_assist.scenario.expressions.compiler import CompiledExpression
 from gm_assist.scenario.expressions.leaks import EVERYONE, secrets_behind
 from gm_assist.scenario.expressions.loops import optional_loop
@@ -16,7 +21,7 @@ from gm_assist.scenario.expressions.scope import ExpressionScope
 from gm_assist.scenario.expressions.types import NUMBER, YESNO, ValueType
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, ScenarioVocabulary
 from gm_assist.scenario.field_store import Evaluator
-from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.problems import ScenarioCompileError
 from gm_assist.text import quoted, suggestion
 
 MOVE_SCOPE = replace(PLAYER_SCOPE, answered=True)
@@ -24,9 +29,9 @@ MOVE_SCOPE = replace(PLAYER_SCOPE, answered=True)
 
 
 def compile_playtest_model(
-    spec: PlaytestSpec, vocabulary: ScenarioVocabulary, registry: MechanicRegistry
+    spec: PlaytestSpec, vocabulary: ScenarioVocabulary, registry: MechanicContributions
 ) -> None:
-    """Compile a `playtest` block, and give the registry the resulting `PlaytestModel`."""
+    """Compile a `playtest` block, and give the registry the resulting `CompiledPlaytestRules`."""
     moves = []
     for index, move in enumerate(spec.moves):
         with vocabulary.at(f"playtest.moves[{index}]"):
@@ -34,7 +39,7 @@ def compile_playtest_model(
     facts = _compile_facts(spec, vocabulary)
     with vocabulary.at("playtest"):
         if spec.roles and not vocabulary.field("player", spec.roles).type.members:
-            raise ScenarioMistake(
+            raise ScenarioCompileError(
                 f'{quoted(spec.roles)} cannot be a role; its type must be a set from "values"'
             )
         goes, actions = (
@@ -44,7 +49,7 @@ def compile_playtest_model(
         faces = registry.find(DeckCardEffects)
         for name in spec.unmodelled:
             if name not in (known := [face.name for face in faces.faces.values()] if faces else []):
-                raise ScenarioMistake(
+                raise ScenarioCompileError(
                     f'{quoted(name)} in "unmodelled" is not a card\'s face{suggestion(name, known)}'
                 )
         left_out = {
@@ -52,13 +57,13 @@ def compile_playtest_model(
             for name, test in spec.left_out.items()
         }
         measures = _compile_measures(spec, vocabulary)
-        registry.provide(PlaytestModel(spec, tuple(moves), facts, goes, actions, left_out, measures))
+        registry.provide(CompiledPlaytestRules(spec, tuple(moves), facts, goes, actions, left_out, measures))
 
 
 def require_one_of(name: str, known: Collection[str], noun: str) -> None:
-    """Raise a `ScenarioMistake` that suggests the nearest known name, unless `name` is among the known names."""
+    """Raise a `ScenarioCompileError` that suggests the nearest known name, unless `name` is a known one."""
     if name not in known:
-        raise ScenarioMistake(f"{quoted(name)} is not {noun}{suggestion(name, known)}")
+        raise ScenarioCompileError(f"{quoted(name)} is not {noun}{suggestion(name, known)}")
 
 
 def public_expression(
@@ -83,8 +88,9 @@ def _report_secrets(
             )
 
 
-class MoveCompiler:
-    """Compiles the keys that a bot's move and a miniature's order share, which are those of `MoveSpec`.
+class BotMoveCompiler:
+    """Compiles the keys that a bot's move and a miniature's order share, which are those of
+    `BaseBotMoveSpec`.
 
     Call `compile` first. After that, `scope` holds the loop variable and the action's arguments, and the
     other methods compile the keys that only a move or only an order has.
@@ -92,11 +98,11 @@ class MoveCompiler:
 
     def __init__(
         self,
-        spec: MoveSpec,
+        spec: BaseBotMoveSpec,
         scope: ExpressionScope,
         reader: str,
         vocabulary: ScenarioVocabulary,
-        registry: MechanicRegistry,
+        registry: MechanicContributions,
     ) -> None:
         """Look up the move's action. `reader` says whose knowledge it may use: `ACTOR` or `EVERYONE`."""
         if spec.action:
@@ -163,9 +169,9 @@ class MoveCompiler:
                 self.scope = self.scope.with_name(name, kind)
         return given
 
-    def _compile_conditions(self) -> tuple[MoveCondition, ...]:
+    def _compile_conditions(self) -> tuple[BotMoveCondition, ...]:
         """Compile the `if` as separate parts. A part that could fail by itself waits for those before it."""
-        vocabulary, conditions = self._vocabulary, list[MoveCondition]()
+        vocabulary, conditions = self._vocabulary, list[BotMoveCondition]()
         for source in vocabulary.compile.conjuncts(self._spec.when) if self._spec.when else ():
             test = vocabulary.compile.expression(source, self.scope, YESNO)
             _report_secrets(vocabulary, test, self.scope, self._reader)
@@ -173,7 +179,7 @@ class MoveCompiler:
             names = test.names.union(*(guard.names for guard in guards))
             is_secret = bool(secrets_behind(vocabulary, self.scope, test))
             is_secret |= any(guard.reads_a_secret for guard in guards)
-            conditions.append(MoveCondition(names, test.run, is_secret))
+            conditions.append(BotMoveCondition(names, test.run, is_secret))
             self.scope = self.scope.knowing(test.proves)
         return tuple(conditions)
 
@@ -183,25 +189,27 @@ def _compile_bot_move(
     number: int,
     model: PlaytestSpec,
     vocabulary: ScenarioVocabulary,
-    registry: MechanicRegistry,
+    registry: MechanicContributions,
 ) -> BotMove:
     if bool(spec.action) == bool(spec.sets):
-        raise ScenarioMistake('it is not clear what the move does; give it either an "action" or "sets"')
-    compiler = MoveCompiler(spec, MOVE_SCOPE, ACTOR, vocabulary, registry)
+        raise ScenarioCompileError('it is not clear what the move does; give it either an "action" or "sets"')
+    compiler = BotMoveCompiler(spec, MOVE_SCOPE, ACTOR, vocabulary, registry)
     action = compiler.action
     if spec.odds and action and action.has_secret and not all(p.chance for p in action.params if p.secret):
-        raise ScenarioMistake('an attempt is made in the open, and this action has a secret; take out "odds"')
+        raise ScenarioCompileError(
+            'an attempt is made in the open, and this action has a secret; take out "odds"'
+        )
     if ACTOR in spec.given and ACTOR in compiler.argument_types:
-        raise ScenarioMistake('"me" is always the bot; take it out of "with"')
+        raise ScenarioCompileError('"me" is always the bot; take it out of "with"')
     move = compiler.compile(number, model.odds)
     if move.loop and move.loop[0] in compiler.argument_types:
-        raise ScenarioMistake(f"the name {quoted(move.loop[0])} cannot be used here; choose another")
+        raise ScenarioCompileError(f"the name {quoted(move.loop[0])} cannot be used here; choose another")
     activations = [phase.id for phase in vocabulary.scenario.phases.turn if phase.activations]
     phases = (
         vocabulary.phases_named(spec.phases or activations) if spec.phases or not action else action.phases
     )
     if not phases:
-        raise ScenarioMistake('the move has no phase; give it an "in"')
+        raise ScenarioCompileError('the move has no phase; give it an "in"')
     changes = tuple(_compile_change(place, value, compiler, vocabulary) for place, value in spec.sets.items())
     # Without its secret conditions, an expression that they guarded could fail.
     needs_secret_guard = any(test.reads_a_secret for test in move.conditions) and any(
@@ -226,16 +234,16 @@ def _compile_bot_move(
 
 
 def _compile_change(
-    place: str, source: str, compiler: MoveCompiler, vocabulary: ScenarioVocabulary
-) -> FactChange:
+    place: str, source: str, compiler: BotMoveCompiler, vocabulary: ScenarioVocabulary
+) -> BotMoveFactChange:
     """Compile one entry of a move's `sets`, such as `"me.near": "me.near + 1"`."""
     target = chosen_place(place, compiler.scope, vocabulary)
     if not all(field.spec and field.spec.ask for field in target.fields):
-        raise ScenarioMistake(
+        raise ScenarioCompileError(
             f'{quoted(place)} is not a fact; name a field with an "ask", or use an "action"'
         )
     compiler.evaluated += filter(None, (target.place.holder, target.place.chooser))
-    return FactChange(
+    return BotMoveFactChange(
         target.place.holder.run, target.field, compiler.expression(source, target.type, EVERYONE)
     )
 
@@ -247,7 +255,7 @@ def _compile_facts(spec: PlaytestSpec, vocabulary: ScenarioVocabulary) -> dict[s
             for member in vocabulary.families.get(("player", name), (None, [name]))[1]:
                 field = vocabulary.field("player", member)
                 if not (field.spec and field.spec.ask):
-                    raise ScenarioMistake(f'{quoted(name)} is not a fact; name a field with an "ask"')
+                    raise ScenarioCompileError(f'{quoted(name)} is not a fact; name a field with an "ask"')
                 facts[member] = (
                     None
                     if source == "random"
@@ -262,6 +270,6 @@ def _compile_measures(spec: PlaytestSpec, vocabulary: ScenarioVocabulary) -> dic
         with vocabulary.at(f"playtest.measures.{name}"), vocabulary.compile.only_for_show():
             measure = vocabulary.compile.expression(source, ExpressionScope())
             if measure.type.without_none() not in (NUMBER, YESNO):
-                raise ScenarioMistake(f"{quoted(source)} cannot be measured; give a number or a yes/no")
+                raise ScenarioCompileError(f"{quoted(source)} cannot be measured; give a number or a yes/no")
             measures[name] = measure
     return measures

@@ -9,7 +9,7 @@ from gm_assist.scenario.expressions.loops import Loop
 from gm_assist.scenario.field_store import Evaluator
 
 
-class FactChange(NamedTuple):
+class BotMoveFactChange(NamedTuple):
     """One entry of a move's `sets`: expressions for a player, for one of their facts, and for
     its new value.
     """
@@ -19,7 +19,7 @@ class FactChange(NamedTuple):
     value: Evaluator
 
 
-class MoveCondition(NamedTuple):
+class BotMoveCondition(NamedTuple):
     """One of the `and`-ed parts of a move's `if`, which a search can test as soon as it knows the `names`."""
 
     names: frozenset[str]
@@ -45,11 +45,11 @@ class BotMove:
     """
     text_arguments: frozenset[str] = frozenset()
     """The names of the given arguments that are text. Their expressions give phrases, still to be worded."""
-    changes: tuple[FactChange, ...] = ()
+    changes: tuple[BotMoveFactChange, ...] = ()
     loop: Loop | None = None
     loops_over_things: bool = False
     """True if the move's `for` runs over players or pieces, and not over plain values."""
-    conditions: tuple[MoveCondition, ...] = ()
+    conditions: tuple[BotMoveCondition, ...] = ()
     odds: str | None = None
     otherwise: dict[str, Evaluator] = field(default_factory=dict)
     """The arguments with which the action is taken if the roll fails. If there are none, nothing happens."""
@@ -71,7 +71,7 @@ class BotMove:
         return replace(self, conditions=tuple(test for test in self.conditions if not test.reads_a_secret))
 
 
-class PlaytestModel(NamedTuple):
+class CompiledPlaytestRules(NamedTuple):
     """A scenario's compiled `playtest` block: what bots may do, how often, and how facts are answered."""
 
     spec: PlaytestSpec

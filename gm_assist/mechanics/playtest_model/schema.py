@@ -5,9 +5,9 @@ from typing import Literal
 from pydantic import Field
 
 from gm_assist.scenario.schema.base import (
+    BaseMechanicSchemaMixin,
     Id,
     Ids,
-    MechanicKeys,
     Name,
     RuleText,
     ScenarioFileModel,
@@ -17,7 +17,7 @@ from gm_assist.scenario.schema.base import (
 )
 
 
-class OddsSpec(ScenarioFileModel, title="Odds"):
+class SuccessChanceSpec(ScenarioFileModel, title="Odds"):
     """A named chance of success, which bots' attempts and miniatures' orders can be rolled against."""
 
     text: Text
@@ -30,7 +30,7 @@ class OddsSpec(ScenarioFileModel, title="Odds"):
     """The percent that `compare` uses as this chance's high value. The default has 1.5 times the odds."""
 
 
-class MoveSpec(ScenarioFileModel):
+class BaseBotMoveSpec(ScenarioFileModel):
     """The keys that a bot's move and a miniature's order share. An order is a move with a destination."""
 
     action: Id | None = None
@@ -57,7 +57,7 @@ class MoveSpec(ScenarioFileModel):
     """
 
 
-class BotMoveSpec(MoveSpec, title="A bot's move"):
+class BotMoveSpec(BaseBotMoveSpec, title="A bot's move"):
     """One kind of move that a bot may make, as the player `me`. It can read only what `me` may see.
 
     A move with `odds` is an attempt, which is made in the bot's own go if the phase has activations. A move
@@ -93,7 +93,7 @@ class PlaytestSpec(ScenarioFileModel, title="The playtest model"):
     they may do.
     """
 
-    odds: dict[Name, OddsSpec] = {}
+    odds: dict[Name, SuccessChanceSpec] = {}
     """The named chances that moves and orders are rolled against. `--set` can change them."""
     moves: list[BotMoveSpec] = Field(default=[], max_length=100)
     """The kinds of move that a bot may make or attempt."""
@@ -129,7 +129,7 @@ class PlaytestSpec(ScenarioFileModel, title="The playtest model"):
     """The player field by which wins are reported. The default is `role`."""
 
 
-class PlaytestKey(MechanicKeys):
+class PlaytestSchemaMixin(BaseMechanicSchemaMixin):
     """Adds the key `playtest`, the model that bots play by, to a scenario file."""
 
     playtest: PlaytestSpec | None = None

@@ -13,7 +13,7 @@ from gm_assist.errors import GmError
 from gm_assist.mechanics.ballots import BallotSchemaMixin
 from gm_assist.mechanics.cards.schema import CardsSchemaMixin
 from gm_assist.mechanics.deal import piles_of
-from gm_assist.mechanics.deal.params import DealParam
+from gm_assist.mechanics.deal.params import DealtCardsParam
 from gm_assist.mechanics.variants import VariantsSchemaMixin, variants_in
 from gm_assist.reports.paper.fitting import PrintedCardSize, card_size
 from gm_assist.reports.player_rules import RulesParagraph, capitalised, variant_section
@@ -45,7 +45,7 @@ class PrintedDeck(NamedTuple):
     secret: bool
 
 
-class SecretChoiceSlips(NamedTuple):
+class PrintedSecretChoiceSlips(NamedTuple):
     """The printed paper slips on which players write down one secret choice, such as a vote."""
 
     title: str
@@ -67,7 +67,7 @@ def printed_decks(book: Rulebook) -> Iterator[PrintedDeck]:
     for pile in piles_of(book):
         action = book.actions[pile.action]
         deal = action.params[0]
-        assert isinstance(deal, DealParam)
+        assert isinstance(deal, DealtCardsParam)
         if not (playing_cards and playing_cards.suits == deal.field.type.name):  # real cards show a suit
             yield _dealt_deck(book, action, deal)
     if spec := VariantsSchemaMixin.of(book.scenario).variants:
@@ -83,7 +83,7 @@ def _deck(noun: str, cards: list[PrintedCard], piles: list[RulesParagraph], *, s
     return PrintedDeck(capitalised(noun), cards, size, piles, secret)
 
 
-def _dealt_deck(book: Rulebook, action: Action, deal: DealParam) -> PrintedDeck:
+def _dealt_deck(book: Rulebook, action: Action, deal: DealtCardsParam) -> PrintedDeck:
     """Return the deck for one deal, with enough copies of each card for any number of players and options."""
     seats, members = book.scenario.players, book.scenario.values.get(deal.field.type.name, {})
     usual = {players: _pile(book, action, deal, players, {}) for players in range(seats.min, seats.max + 1)}
@@ -113,7 +113,7 @@ def _dealt_deck(book: Rulebook, action: Action, deal: DealParam) -> PrintedDeck:
 
 
 def _pile(
-    book: Rulebook, action: Action, deal: DealParam, players: int, options: dict[str, str]
+    book: Rulebook, action: Action, deal: DealtCardsParam, players: int, options: dict[str, str]
 ) -> Counter[str]:
     """Count the cards of a deal's pile, for so many players, as the pile is when the deal comes.
 
@@ -129,7 +129,7 @@ def _pile(
     return pile
 
 
-def printed_slips(book: Rulebook) -> Iterator[SecretChoiceSlips]:
+def printed_slips(book: Rulebook) -> Iterator[PrintedSecretChoiceSlips]:
     """Yield the slips for each action of a scenario in which a player makes one secret choice."""
     scenario = book.scenario
     for name, spec in scenario.actions.items():
@@ -142,7 +142,7 @@ def printed_slips(book: Rulebook) -> Iterator[SecretChoiceSlips]:
         nothing = argument.none_label or ("Nobody" if kind in ("player", "anyone") else "None")
         each_turn = any(phase.id in action.phases for phase in scenario.phases.turn)
         rows = -(-scenario.players.max // _SLIPS_ACROSS)
-        yield SecretChoiceSlips(
+        yield PrintedSecretChoiceSlips(
             spec.label,
             argument.ask or "",
             [*choices, nothing] if argument.type.endswith("?") else list(choices),

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from gm_assist.errors import ScenarioError
 from gm_assist.scenario.building.kits import (
-    KitTemplateFiller,
+    ScenarioKitExpander,
     checked_parameters,
     declared_parameters,
     with_totals,
@@ -54,7 +54,7 @@ class AssembledScenario:
         self._options_of_bases: set[str] = set()
         self._fields_read_by_bases: set[str] = set()
         self._filler, self._root = (
-            KitTemplateFiller(self._given),
+            ScenarioKitExpander(self._given),
             LocatedJsonValue(file.document, SourceLocation(file)),
         )
         if builds_on_others(file.document):

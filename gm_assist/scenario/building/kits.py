@@ -170,7 +170,7 @@ _DIRECTIVES = ("$if ", "$unless ", "$each ")
 """The beginnings of the keys in a kit that include or repeat what is under them."""
 
 
-class KitTemplateFiller:
+class ScenarioKitExpander:
     """A template engine that substitutes parameters into kits, and expands `$if`, `$unless` and `$each`.
 
     One instance serves all the kits of a scenario, because it limits their total size.

@@ -10,14 +10,14 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple, NoReturn
 
-from gm_assist.errors import ConcealedRuleError, RuleEvaluationError
+from gm_assist.errors import RuleErrorWithSecretCause, RuleEvaluationError
 from gm_assist.scenario.codegen import Namespace, TranslatedExpression, as_function
 from gm_assist.scenario.expressions.functions import RUNTIME
 from gm_assist.scenario.expressions.name_translator import TypedPythonCode
 from gm_assist.scenario.expressions.scope import (
     HOLDER,
+    ExpressionFieldRead,
     ExpressionScope,
-    FieldRead,
     ScenarioNameLookup,
     path_of,
     proven_not_none,
@@ -31,7 +31,11 @@ from gm_assist.scenario.limits import (
     DEEPEST_EXPRESSION,
     MOST_EXPRESSIONS,
 )
-from gm_assist.scenario.problems import ProblemCollector, ScenarioMistake, TooManyProblemsToReport
+from gm_assist.scenario.problems import (
+    ScenarioCompileError,
+    ScenarioDiagnosticCollector,
+    TooManyDiagnosticsError,
+)
 from gm_assist.text import quoted
 
 _TYPESET = str.maketrans("\u00a0‘’−", " ''-")
@@ -42,20 +46,25 @@ minus signs.
 
 @lru_cache(maxsize=4096)
 def parse(source: str) -> ast.expr:
-    """Parse an expression into a syntax tree. Raises `ScenarioMistake` if it is malformed or too deep."""
+    """Parse an expression into a syntax tree.
+
+    Raises `ScenarioCompileError` if it is malformed or too deep.
+    """
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source.translate(_TYPESET).strip(), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         slip = 'compare with "=="' if re.search("[^=!<>]=[^=]", source) else "check its brackets and quotes"
-        raise ScenarioMistake(f"{quoted(source)} is not an expression; {slip}") from None
+        raise ScenarioCompileError(f"{quoted(source)} is not an expression; {slip}") from None
     if len(source) < DEEPEST_EXPRESSION - 5:  # each level takes a character at least
         return tree
     level: list[ast.AST] = [tree]
     for _ in range(DEEPEST_EXPRESSION):
         if not (level := [child for node in level for child in ast.iter_child_nodes(node)]):
             return tree
-    raise ScenarioMistake(f"the expression is too long a chain; it nests at most {DEEPEST_EXPRESSION} deep")
+    raise ScenarioCompileError(
+        f"the expression is too long a chain; it nests at most {DEEPEST_EXPRESSION} deep"
+    )
 
 
 _LIST_OF_TEXT_COST = 20_000
@@ -78,7 +87,7 @@ class CompiledExpression:
     run: Evaluator
     type: ValueType
     cost: int
-    reads: frozenset[FieldRead]
+    reads: frozenset[ExpressionFieldRead]
     names: frozenset[str]
     """The names from its scope that the expression uses, such as `me`."""
     relies_on: frozenset[str]
@@ -115,7 +124,10 @@ class ExpressionCompiler:
     """The compiler of one scenario's expressions, which also adds up what they cost to run."""
 
     def __init__(
-        self, fields: ScenarioNameLookup, about: dict[tuple[str, str], str], problems: ProblemCollector
+        self,
+        fields: ScenarioNameLookup,
+        about: dict[tuple[str, str], str],
+        problems: ScenarioDiagnosticCollector,
     ) -> None:
         self._fields, self._problems = fields, problems
         faults = (TypeError, LookupError, ArithmeticError)
@@ -128,7 +140,7 @@ class ExpressionCompiler:
         }
         self.cost = 0
         """The total cost, in steps, of evaluating every expression that has been compiled so far."""
-        self.reads: list[FieldRead] = []
+        self.reads: list[ExpressionFieldRead] = []
         """The fields that are read by every expression compiled so far, in the order of compiling."""
         self.costs: Counter[str] = Counter()
         """The cost in steps of the expressions at each path in the file, counting every player where that
@@ -156,7 +168,9 @@ class ExpressionCompiler:
         where = f" (at {path})" if path else ""
         words = f"The scenario's rule {quoted(source)}{where} cannot be worked out: {reason}."
         raise (
-            ConcealedRuleError(words) if (source, path) in self._concealed else RuleEvaluationError(words)
+            RuleErrorWithSecretCause(words)
+            if (source, path) in self._concealed
+            else RuleEvaluationError(words)
         ) from None
 
     def publish(self, name: str, expression: CompiledExpression) -> None:
@@ -188,7 +202,7 @@ class ExpressionCompiler:
                 ),
                 proves,
             )
-        except ScenarioMistake as mistake:
+        except ScenarioCompileError as mistake:
             return self._stand_in(source, mistake, wanted, proves)
 
     def unused(self, source: str, scope: ExpressionScope) -> CompiledExpression:
@@ -234,7 +248,7 @@ class ExpressionCompiler:
                 if found[0] in ("{{", "}}"):
                     return found[0]
                 if found[1] is None:
-                    raise ScenarioMistake(
+                    raise ScenarioCompileError(
                         f'{quoted(source)} has a stray brace; write "{found[0] * 2}" for a real one'
                     )
                 codes.append(translator.translate(parse(found[1]), scope))
@@ -252,7 +266,7 @@ class ExpressionCompiler:
         try:
             compiled = self._compile(source, scope, translate)
             return replace(compiled, words=words)
-        except ScenarioMistake as mistake:
+        except ScenarioCompileError as mistake:
             return self._stand_in(source, mistake, ValueType("phrase"))
 
     def _is_a_rule_number(self, name: str) -> bool:
@@ -263,7 +277,9 @@ class ExpressionCompiler:
         """Compile a reference to a field that a step writes to, such as `me.coins` or `me[colour]`."""
         tree = parse(source)
         if not isinstance(tree, ast.Attribute | ast.Subscript):
-            raise ScenarioMistake(f'{quoted(source)} is not a field; write one as "game.NAME" or "me.NAME"')
+            raise ScenarioCompileError(
+                f'{quoted(source)} is not a field; write one as "game.NAME" or "me.NAME"'
+            )
         if isinstance(tree, ast.Attribute):
             return AssignmentTarget(
                 self._compile(source, scope, lambda translator: translator.holder(tree.value, scope)),
@@ -288,7 +304,7 @@ class ExpressionCompiler:
         return self._compile(source, scope, lambda translator: translator.index(tree, scope)[0]), names
 
     def _stand_in(
-        self, source: str, mistake: ScenarioMistake, kind: ValueType | None, proves: tuple[str, ...] = ()
+        self, source: str, mistake: ScenarioCompileError, kind: ValueType | None, proves: tuple[str, ...] = ()
     ) -> CompiledExpression:
         """Record a mistake and return a placeholder of the wanted type. With no such type, raise
         the mistake.
@@ -312,15 +328,15 @@ class ExpressionCompiler:
         code = translate(translator)
         cost = (code.cost + _storage_cost(code.type) + 2) * scope.rounds
         if code.cost > COSTLIEST_EXPRESSION or cost > COSTLIEST_FILE // 2:
-            raise ScenarioMistake(
+            raise ScenarioCompileError(
                 f"{quoted(source)} could take too long to work out; use fewer loops within loops"
             )
         self.cost, self._count = self.cost + cost, self._count + 1
         if self.cost > COSTLIEST_FILE or self._count > MOST_EXPRESSIONS:
             self._problems.note(
-                ScenarioMistake("the rules up to here could take too long; use fewer rules and loops")
+                ScenarioCompileError("the rules up to here could take too long; use fewer rules and loops")
             )
-            raise TooManyProblemsToReport
+            raise TooManyDiagnosticsError
         self.reads += translator.reads
         players = self._fields.scenario.players.max if scope.each_player else 1
         self.costs[self._problems.path] += cost * players * (_CALL_SLOWDOWN if translator.calls else 1)

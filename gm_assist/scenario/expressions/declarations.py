@@ -15,7 +15,11 @@ from gm_assist.scenario.expressions.vocabulary import (
     derived_function_name,
 )
 from gm_assist.scenario.limits import LONGEST_CHAIN, LONGEST_LIST, MOST_FIELDS, MOST_PIECES
-from gm_assist.scenario.problems import ProblemCollector, ScenarioMistake, TooManyProblemsToReport
+from gm_assist.scenario.problems import (
+    ScenarioCompileError,
+    ScenarioDiagnosticCollector,
+    TooManyDiagnosticsError,
+)
 from gm_assist.scenario.schema.fields import FieldSpec, PieceKindSpec
 from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.text import fold, quoted, suggestion
@@ -28,7 +32,9 @@ _AUDIENCES = ("all", "owner", "referee")
 
 
 def declare_vocabulary(
-    scenario: Scenario, supplied: Iterable[tuple[str, str, CompiledField]], problems: ProblemCollector
+    scenario: Scenario,
+    supplied: Iterable[tuple[str, str, CompiledField]],
+    problems: ScenarioDiagnosticCollector,
 ) -> ScenarioVocabulary:
     """Return a vocabulary of everything that a scenario declares, and add any faults to `problems`.
 
@@ -57,9 +63,9 @@ def declare_vocabulary(
 def _set_type(name: str, members: tuple[str, ...]) -> ValueType:
     """Check the name and the members of a set under `values`, and return the type that it defines."""
     if name in _RESERVED_TYPES:
-        raise ScenarioMistake(f"{quoted(name)} is a type of the format's own; choose another name")
+        raise ScenarioCompileError(f"{quoted(name)} is a type of the format's own; choose another name")
     if not 0 < len(set(map(fold, members))) == len(members) <= LONGEST_LIST:
-        raise ScenarioMistake(
+        raise ScenarioCompileError(
             f"the members will not do; give 1 to {LONGEST_LIST} that differ by more than capitals"
         )
     return ValueType(name, members=members)
@@ -68,11 +74,11 @@ def _set_type(name: str, members: tuple[str, ...]) -> ValueType:
 def _declare_piece(vocabulary: ScenarioVocabulary, name: str, spec: PieceKindSpec) -> None:
     """Enter a kind of piece: its type, its built-in fields, and the lists that hold the pieces."""
     if name in vocabulary.types or name in _RESERVED_PIECES or keyword.iskeyword(name):
-        raise ScenarioMistake(f"the name {quoted(name)} is taken; choose another")
+        raise ScenarioCompileError(f"the name {quoted(name)} is taken; choose another")
     if len(set(map(fold, spec.names))) < len(spec.names):
-        raise ScenarioMistake('two of its "names" are the same')
+        raise ScenarioCompileError('two of its "names" are the same')
     if len(spec.names) * (vocabulary.scenario.players.max if spec.owned else 1) > MOST_PIECES:
-        raise ScenarioMistake(
+        raise ScenarioCompileError(
             f"there would be too many; a game has at most {MOST_PIECES} of one kind of piece"
         )
     for owner in ("game", "player") if spec.owned else ("game",):
@@ -90,7 +96,7 @@ def _add_field(vocabulary: ScenarioVocabulary, owner: str, field: CompiledField)
 def _check_name_is_free(vocabulary: ScenarioVocabulary, owner: str, name: str) -> None:
     is_taken = name in vocabulary.fields[owner] or (owner, name) in vocabulary.uncompiled
     if is_taken or name in _VIEW_KEYS or keyword.iskeyword(name):
-        raise ScenarioMistake(
+        raise ScenarioCompileError(
             f"the name {quoted(name)} is reserved, or is a category's or a plural; choose another"
         )
 
@@ -109,7 +115,7 @@ def _declare_fields(vocabulary: ScenarioVocabulary) -> None:
             elif spec.type is not None:
                 vocabulary.fields[owner][name] = _stored_field(vocabulary, name, spec.type, spec)
             else:
-                raise ScenarioMistake(
+                raise ScenarioCompileError(
                     'it is neither stored nor worked out; give it either a "type" or an "is"'
                 )
     for owner, name, spec in specs:
@@ -131,9 +137,9 @@ def _field_specs(vocabulary: ScenarioVocabulary) -> list[tuple[str, str, FieldSp
                 expanded += _expand_per(vocabulary, owner, name, spec) if spec.per else [(name, spec)]
                 if len(expanded) > MOST_FIELDS:
                     vocabulary.problems.note(
-                        ScenarioMistake(f"there are too many fields; the most is {MOST_FIELDS}")
+                        ScenarioCompileError(f"there are too many fields; the most is {MOST_FIELDS}")
                     )
-                    raise TooManyProblemsToReport
+                    raise TooManyDiagnosticsError
         specs += [(owner, name, spec) for name, spec in expanded]
     return specs
 
@@ -156,7 +162,7 @@ def _expand_per(
     kind = vocabulary.type_named(spec.per or "")
     members = vocabulary.pieces[kind.name].names if kind.name in vocabulary.pieces else kind.members
     if not members or spec.derived or spec.view_as:
-        raise ScenarioMistake(
+        raise ScenarioCompileError(
             '"per" will not do here; it takes a set or a piece with "names", on a stored field'
         )
     expanded = []
@@ -175,10 +181,12 @@ def _stored_field(
     field = CompiledField(name, vocabulary.type_named(type_name), spec.seen, spec)
     field.least, field.most = number_limits(type_name, spec.min, spec.max)
     if field.least > field.most:
-        raise ScenarioMistake('"min" is more than "max"; make it the smaller')
+        raise ScenarioCompileError('"min" is more than "max"; make it the smaller')
     has_a_default = field.type.optional or field.type.item or field.type in (NUMBER, YESNO, TEXT)
     if spec.start is None and not has_a_default:
-        raise ScenarioMistake(f'it needs a "start", or the type "{type_name}?" so that it can start as None')
+        raise ScenarioCompileError(
+            f'it needs a "start", or the type "{type_name}?" so that it can start as None'
+        )
     return field
 
 
@@ -191,7 +199,7 @@ def _derive(
 ) -> None:
     """Compile a field that has `is`. `being_derived` holds the fields whose compiling led to this one."""
     if (owner, name) in being_derived:
-        raise ScenarioMistake(
+        raise ScenarioCompileError(
             f"{quoted(name)} is worked out from itself; store one field of the circle instead"
         )
     too_deep, scope = len(being_derived) > LONGEST_CHAIN, vocabulary.scope_of(owner)
@@ -202,7 +210,7 @@ def _derive(
         depths = (vocabulary.fields[read.owner][read.field].depth for read in expression.reads)
         depth = 1 + max(depths, default=0)
         if too_deep or depth > LONGEST_CHAIN:
-            raise ScenarioMistake(
+            raise ScenarioCompileError(
                 f"it is worked out through too many other fields; the most is {LONGEST_CHAIN}"
             )
         vocabulary.compile.publish(derived_function_name(owner, name), expression)
@@ -222,19 +230,23 @@ def _compile_start_and_seen(
 ) -> None:
     """Check that a field's keys go together, and compile the expressions in its `start` and `seen`."""
     if field.derived and (spec.start or spec.resets or spec.ask or spec.amend):
-        raise ScenarioMistake('a field with "is" cannot have "start", "resets" or "ask"')
+        raise ScenarioCompileError('a field with "is" cannot have "start", "resets" or "ask"')
     if (spec.ask or spec.amend) and (owner != "player" or spec.seen != "all" or field.type.item):
-        raise ScenarioMistake('"ask" and "amend" are for a single value of a player that is "seen" by "all"')
+        raise ScenarioCompileError(
+            '"ask" and "amend" are for a single value of a player that is "seen" by "all"'
+        )
     if (spec.ask or spec.amend) and field.type.name == "text":
-        raise ScenarioMistake('text cannot be asked for in the grid; use a set from "values", or an action')
+        raise ScenarioCompileError(
+            'text cannot be asked for in the grid; use a set from "values", or an action'
+        )
     scope = vocabulary.scope_of(owner)
     if spec.start is not None:
         field.start = vocabulary.compile.expression(spec.start, scope, field.type)
     if spec.seen not in _AUDIENCES:
         if spec.seen.isidentifier() and spec.seen not in ("True", "False"):
-            raise ScenarioMistake(
+            raise ScenarioCompileError(
                 f"{quoted(spec.seen)} is not an audience{suggestion(spec.seen, _AUDIENCES)}"
             )
         field.seen = vocabulary.compile.expression(spec.seen, scope.with_name("viewer", PLAYER), YESNO)
         if field.seen.may_fail:
-            raise ScenarioMistake('"seen" must never fail; leave out tables, multiplying and dividing')
+            raise ScenarioCompileError('"seen" must never fail; leave out tables, multiplying and dividing')

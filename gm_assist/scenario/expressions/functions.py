@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gm_assist.errors import UnansweredFact
+from gm_assist.errors import UnansweredFactError
 from gm_assist.scenario.expressions.types import NUMBER, YESNO, ValueType, require_type
 from gm_assist.scenario.field_store import MARKS, FieldValue, GameObjectFields, Seat, seat_number
 from gm_assist.scenario.limits import LARGEST
@@ -54,9 +54,11 @@ def next_living(game: GameObjectFields, seat: Seat) -> Seat:
 
 
 def _answered(player: dict[str, FieldValue], fact: str) -> FieldValue:
-    """Return the value of a player's fact, or raise `UnansweredFact` if the players have not given it yet."""
+    """Return the value of a player's fact, or raise `UnansweredFactError` if the players have not given it
+    yet.
+    """
     if player[fact] is None:
-        raise UnansweredFact(f"{fact} for {player['name']}")
+        raise UnansweredFactError(f"{fact} for {player['name']}")
     return player[fact]
 
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from gm_assist.scenario.expressions.compiler import CompiledExpression, parse
 from gm_assist.scenario.expressions.fields import CompiledField
-from gm_assist.scenario.expressions.ranges import IntervalAnalysis, range_of_field
+from gm_assist.scenario.expressions.ranges import ExpressionRangeAnalysis, range_of_field
 from gm_assist.scenario.expressions.scope import ExpressionScope, SecretDependency
 from gm_assist.scenario.expressions.types import NUMBER, ValueType
 from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import Evaluator
-from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.problems import ScenarioCompileError
 from gm_assist.text import quoted
 
 EVERYONE = ""
@@ -210,8 +210,8 @@ def _secret_at_stake(
 
 def _ranges(
     vocabulary: ScenarioVocabulary, scope: ExpressionScope, expression: CompiledExpression
-) -> IntervalAnalysis:
-    ranges = IntervalAnalysis(vocabulary, expression)
+) -> ExpressionRangeAnalysis:
+    ranges = ExpressionRangeAnalysis(vocabulary, expression)
     for condition in scope.conditions:
         ranges = ranges.given(_tree(condition))
     return ranges
@@ -223,7 +223,7 @@ def _tree(source: str) -> ast.expr:
     """
     try:
         return parse(source)
-    except ScenarioMistake:
+    except ScenarioCompileError:
         return ast.Constant(None)
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from gm_assist.scenario.expressions.types import NUMBER, YESNO, ValueType, common_type
 from gm_assist.scenario.field_store import FieldValue
 from gm_assist.scenario.limits import LARGEST, LONGEST_QUOTE
-from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.problems import ScenarioCompileError
 from gm_assist.text import is_plain, quoted
 
 _RANGE = re.compile(r"(-?[0-9]{1,7})(?: *[-–] *(-?[0-9]{1,7})|(\+))?")
@@ -23,7 +23,9 @@ class LookupTable:
     def __init__(self, rows: Any, depth: int = 1) -> None:
         """Check a table's rows as the file gives them. A list stands for the rows 1, 2, 3 and so on."""
         if not rows or depth > _DEEPEST:
-            raise ScenarioMistake(f"a table is empty or too deep; give it rows, in at most {_DEEPEST} levels")
+            raise ScenarioCompileError(
+                f"a table is empty or too deep; give it rows, in at most {_DEEPEST} levels"
+            )
         keyed = {str(n): row for n, row in enumerate(rows, 1)} if isinstance(rows, list) else rows
         self._rows = {
             key: LookupTable(row, depth + 1) if isinstance(row, dict | list) else row
@@ -32,15 +34,17 @@ class LookupTable:
         self._ranges = sorted((*_range(found), key) for key in keyed if (found := _RANGE.fullmatch(key)))
         for (_, end, _), (start, _, key) in zip(self._ranges, self._ranges[1:], strict=False):
             if start <= end:
-                raise ScenarioMistake(f"{quoted(key)} overlaps another row; give each number one row")
+                raise ScenarioCompileError(f"{quoted(key)} overlaps another row; give each number one row")
         if self._ranges and (words := set(keyed) - {"else", *(key for _, _, key in self._ranges)}):
-            raise ScenarioMistake(
+            raise ScenarioCompileError(
                 f'{quoted(min(words))} is among numbers; write a row as "5", "5-7", "8+" or "else"'
             )
         inner = [row for row in self._rows.values() if isinstance(row, LookupTable)]
         shapes = {tuple(words is None for words in row.keys) for row in inner}
         if inner and (len(inner) < len(keyed) or len(shapes) > 1):
-            raise ScenarioMistake("its rows differ in shape; make them all values, or all tables of one kind")
+            raise ScenarioCompileError(
+                "its rows differ in shape; make them all values, or all tables of one kind"
+            )
         self.type: ValueType = reduce(common_type, map(_type, self._rows.values()))
         self.size: int = len(keyed) + max((row.size for row in inner), default=0)
         """The most rows that one look-up can search, which counts as its cost."""
@@ -90,11 +94,11 @@ def _type(value: Any) -> ValueType:
     if isinstance(value, LookupTable):
         return value.type
     if isinstance(value, str) and re.fullmatch(r"-?[0-9]+", value):
-        raise ScenarioMistake(f"{quoted(value)} is a number written as text; write it with no quotes")
+        raise ScenarioCompileError(f"{quoted(value)} is a number written as text; write it with no quotes")
     if isinstance(value, str) and is_plain(value) and len(value) <= LONGEST_QUOTE:
         return ValueType("text", members=(value,))
     if isinstance(value, int) and abs(value) <= LARGEST:
         return YESNO if isinstance(value, bool) else NUMBER
-    raise ScenarioMistake(
+    raise ScenarioCompileError(
         f"{quoted(str(value))} cannot be in a table; use a whole number, true, false or short text"
     )

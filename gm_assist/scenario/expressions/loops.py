@@ -7,7 +7,7 @@ from gm_assist.scenario.expressions.compiler import CompiledExpression
 from gm_assist.scenario.expressions.scope import ExpressionScope
 from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import Args, Evaluator, FieldStore
-from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.problems import ScenarioCompileError
 from gm_assist.text import quoted, suggestion
 
 Loop: TypeAlias = tuple[str, Evaluator]
@@ -21,7 +21,7 @@ def compile_loop(
     name, _, source = text.strip().partition(" in ")
     items = vocabulary.compile.expression(source, scope) if source and name.isidentifier() else None
     if items is None or items.type.item is None or items.type.optional:
-        raise ScenarioMistake(f'{quoted(text)} is not a loop; write "NAME in LIST", as in "p in living"')
+        raise ScenarioCompileError(f'{quoted(text)} is not a loop; write "NAME in LIST", as in "p in living"')
     return name, items, scope.with_name(name, items.type.item).repeated(vocabulary.compile.longest(items))
 
 
@@ -42,7 +42,7 @@ def loop_arguments(loop: Loop | None, things: FieldStore, args: Args) -> list[Ar
     return [{**args, loop[0]: item} for item in loop[1](things, args)] if loop else [args]
 
 
-class CompiledNameReference(NamedTuple):
+class CompiledChartOrAreaReference(NamedTuple):
     """A compiled key that names something, such as a chart or an area, directly or by an expression."""
 
     run: Evaluator
@@ -53,11 +53,11 @@ class CompiledNameReference(NamedTuple):
 
 def compile_reference(
     text: str, known: Collection[str], noun: str, scope: ExpressionScope, vocabulary: ScenarioVocabulary
-) -> CompiledNameReference:
+) -> CompiledChartOrAreaReference:
     """Compile a key that holds one of the `known` names, or an expression in braces that gives one."""
     source = text[1:-1] if text.startswith("{") and text.endswith("}") else repr(text)
     expression, names = vocabulary.compile.name(source, scope)
     for name in names:
         if name not in known:
-            raise ScenarioMistake(f"there is no {noun} {quoted(name)}{suggestion(name, known)}")
-    return CompiledNameReference(expression.run, names, expression)
+            raise ScenarioCompileError(f"there is no {noun} {quoted(name)}{suggestion(name, known)}")
+    return CompiledChartOrAreaReference(expression.run, names, expression)

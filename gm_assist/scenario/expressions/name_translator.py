@@ -8,13 +8,13 @@ from typing import NamedTuple
 from gm_assist.scenario.expressions.scope import (
     GLOBALS,
     HOLDER,
+    ExpressionFieldRead,
     ExpressionScope,
-    FieldRead,
     ScenarioNameLookup,
     path_of,
 )
 from gm_assist.scenario.expressions.types import NUMBER, PLAYER, ValueType, common_type, list_of, require_type
-from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.problems import ScenarioCompileError
 from gm_assist.text import fold, quoted, suggestion
 
 _JSON_WORDS = {"true": "True", "false": "False", "null": "None"}
@@ -28,7 +28,7 @@ class TypedPythonCode(NamedTuple):
     cost: int = 1
 
 
-class NameTranslator(ABC):
+class ExpressionNameTranslator(ABC):
     """The base class of `ExpressionTranslator`, which translates names and fields and records which of them
     are read.
     """
@@ -40,7 +40,7 @@ class NameTranslator(ABC):
         `loop_prefix`.
         """
         self.fields, self._me, self.loop_prefix = fields, me, loop_prefix
-        self.reads: set[FieldRead] = set()
+        self.reads: set[ExpressionFieldRead] = set()
         """The fields that the translated expression reads."""
         self.names: set[str] = set()
         """The names from its scope that the translated expression uses."""
@@ -52,7 +52,7 @@ class NameTranslator(ABC):
         """Whether the generated Python calls a function, which is slower than using an operator."""
 
     def typed(self, node: ast.expr, wanted: ValueType, scope: ExpressionScope) -> TypedPythonCode:
-        """Translate an expression, and raise `ScenarioMistake` unless it has the wanted type."""
+        """Translate an expression, and raise `ScenarioCompileError` unless it has the wanted type."""
         code = self.translate(node, scope)
         if code.type != wanted:
             require_type(code.type, wanted, ast.unparse(node))
@@ -76,7 +76,7 @@ class NameTranslator(ABC):
         if (piece := self.fields.pieces.get(code.type.name)) and piece.names:
             return code._replace(python=f"T[{code.python}]['name']"), tuple(piece.names)
         if not code.type.members:
-            raise ScenarioMistake(
+            raise ScenarioCompileError(
                 f"{quoted(ast.unparse(node))} is a {code.type}, and not a named value or piece"
             )
         return code, code.type.members
@@ -113,14 +113,14 @@ class NameTranslator(ABC):
     def _piece(self, kind: str, name: str) -> TypedPythonCode:
         spec = self.fields.pieces[kind]
         if name not in spec.names:
-            raise ScenarioMistake(
+            raise ScenarioCompileError(
                 f"{quoted(name)} is not one of the {spec.plural}{suggestion(name, spec.names)}"
             )
         return TypedPythonCode(f"T[0][{spec.plural!r}][{spec.names.index(name)}]", ValueType(kind))
 
     def _members(self, name: str) -> TypedPythonCode:
         if not (kind := self.fields.type_named(name)).members:
-            raise ScenarioMistake(f'{quoted(name)} is not a set; name one of those under "values"')
+            raise ScenarioCompileError(f'{quoted(name)} is not a set; name one of those under "values"')
         return TypedPythonCode(repr(kind.members), list_of(kind))
 
     def _looked_up(self, node: ast.expr, scope: ExpressionScope) -> TypedPythonCode:
@@ -131,16 +131,16 @@ class NameTranslator(ABC):
             node = node.value
         name, tables = path_of(node).removeprefix("tables."), self.fields.tables
         if name not in tables:
-            raise ScenarioMistake(f"{quoted(name)} is not a table{suggestion(name, tables)}")
+            raise ScenarioCompileError(f"{quoted(name)} is not a table{suggestion(name, tables)}")
         if len(keys) != len(tables[name].keys):
-            raise ScenarioMistake(
+            raise ScenarioCompileError(
                 f"{quoted(name)} has other rows; write tables.{name}{'[…]' * len(tables[name].keys)}"
             )
         codes = []
         for key, words in zip(keys, tables[name].keys, strict=True):
             code, names = (self.typed(key, NUMBER, scope), ()) if words is None else self.index(key, scope)
             if missing := [member for member in names if not {member, "else"} & (words or set())]:
-                raise ScenarioMistake(
+                raise ScenarioCompileError(
                     f'the table {quoted(name)} has no row for {quoted(missing[0])}; add one, or "else"'
                 )
             codes.append(code)
@@ -170,17 +170,19 @@ class NameTranslator(ABC):
             return self._field(ast.Name("game"), name, scope)
         known = [*scope.names, *lists, "game", "options"]
         if name in _JSON_WORDS:
-            raise ScenarioMistake(f'{quoted(name)} is not a name here; did you mean "{_JSON_WORDS[name]}"?')
+            raise ScenarioCompileError(
+                f'{quoted(name)} is not a name here; did you mean "{_JSON_WORDS[name]}"?'
+            )
         if name in self.fields.quotable:
-            raise ScenarioMistake(
+            raise ScenarioCompileError(
                 f"{quoted(name)} is not a name here; write a member of a set in quotes, as '{name}'"
             )
-        raise ScenarioMistake(f"{quoted(name)} is not a name here{suggestion(name, known)}")
+        raise ScenarioCompileError(f"{quoted(name)} is not a name here{suggestion(name, known)}")
 
     def _field(self, node: ast.expr, name: str, scope: ExpressionScope) -> TypedPythonCode:
         holder = self.holder(node, scope)
         access = self.fields.access(holder.type.name, name)
-        self.reads.add(FieldRead(path_of(node), holder.type.name, name))
+        self.reads.add(ExpressionFieldRead(path_of(node), holder.type.name, name))
         self.calls |= access.derived or (scope.answered and access.asked)
         if scope.answered and access.asked:
             return TypedPythonCode(
@@ -200,7 +202,7 @@ class NameTranslator(ABC):
         for name in names:
             self.fields.stored(holder.type.name, name)
         fields = [self.fields.access(holder.type.name, name) for name in names]
-        self.reads.update(FieldRead(path_of(node), holder.type.name, name) for name in names)
+        self.reads.update(ExpressionFieldRead(path_of(node), holder.type.name, name) for name in names)
         asked = scope.answered and all(field.asked for field in fields)
         kind = reduce(common_type, (field.type.without_none() if asked else field.type for field in fields))
         self.calls |= asked

@@ -58,7 +58,7 @@ Comparison = tuple[str, type[ast.cmpop], ast.expr]
 """A comparison that is known to be true: the text of its left side, its operator and its right side."""
 
 
-class IntervalAnalysis:
+class ExpressionRangeAnalysis:
     """An interval analysis of one expression, which uses the comparisons that are known to be true there."""
 
     def __init__(
@@ -66,9 +66,9 @@ class IntervalAnalysis:
     ) -> None:
         self._vocabulary, self._expression, self._known = vocabulary, expression, tuple(known)
 
-    def given(self, condition: ast.expr, outcome: bool = True) -> "IntervalAnalysis":
+    def given(self, condition: ast.expr, outcome: bool = True) -> "ExpressionRangeAnalysis":
         """Return the analysis with the added knowledge that a condition has this outcome."""
-        return IntervalAnalysis(
+        return ExpressionRangeAnalysis(
             self._vocabulary, self._expression, (*self._known, *_comparisons(condition, outcome))
         )
 
@@ -76,7 +76,7 @@ class IntervalAnalysis:
         """Return the smallest and the largest value that part of the expression can have."""
         (low, high), spelled = self._unconditional(node), ast.unparse(node)
         for _, op, other in (known for known in self._known if known[0] == spelled):
-            bound = IntervalAnalysis(self._vocabulary, self._expression)._unconditional(other)
+            bound = ExpressionRangeAnalysis(self._vocabulary, self._expression)._unconditional(other)
             if op in (ast.Gt, ast.GtE, ast.Eq):
                 low = max(low, bound.low + (op is ast.Gt))
             if op in (ast.Lt, ast.LtE, ast.Eq):
@@ -209,7 +209,7 @@ class IntervalAnalysis:
             return NumberRange()
         field = self._vocabulary.fields[read.owner][name]
         if field.derived:
-            return IntervalAnalysis(self._vocabulary, field.derived).of(parse(field.derived.source))
+            return ExpressionRangeAnalysis(self._vocabulary, field.derived).of(parse(field.derived.source))
         if option := read.owner == "options" and self._vocabulary.scenario.options.get(name):
             return NumberRange(option.min, option.max)
         return range_of_field(field) if field.spec else _BUILT_IN_RANGES.get(name, NumberRange())

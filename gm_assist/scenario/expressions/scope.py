@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 from gm_assist.scenario.expressions.lookup_tables import LookupTable
 from gm_assist.scenario.expressions.types import ValueType
-from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.problems import ScenarioCompileError
 from gm_assist.scenario.schema.fields import PieceKindSpec
 from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.text import quoted
@@ -18,7 +18,7 @@ GLOBALS = ("players", "living", "order", "ordered", "active", "turn", "phase")
 _RESERVED = (*GLOBALS, "game", "options", "tables", "values")
 
 
-class FieldRead(NamedTuple):
+class ExpressionFieldRead(NamedTuple):
     """A record that an expression reads one field, such as `coins` in `me.ally.coins`."""
 
     holder: str
@@ -28,7 +28,7 @@ class FieldRead(NamedTuple):
     field: str
 
 
-MARKS_READ = FieldRead("game", "game", "winners")
+MARKS_READ = ExpressionFieldRead("game", "game", "winners")
 """The read that is recorded for `shown()` and `dealt()`, which use no field.
 
 Like `game.winners`, which stands in for them, their results are public and change during a game.
@@ -41,7 +41,7 @@ it.
 """
 
 
-class FieldAccessCode(NamedTuple):
+class FieldReadPythonCode(NamedTuple):
     """The Python code that reads one field, with its type and its cost. `{}` in the code is the
     holder's id.
     """
@@ -65,7 +65,7 @@ class ScenarioNameLookup(Protocol):
     tables: dict[str, LookupTable]
     quotable: set[str]
 
-    def access(self, owner: str, name: str) -> FieldAccessCode: ...
+    def access(self, owner: str, name: str) -> FieldReadPythonCode: ...
     def stored(self, owner: str, name: str) -> object: ...
     def family(self, owner: str, name: str) -> ValueType | None: ...
     def type_named(self, text: str) -> ValueType: ...
@@ -120,9 +120,12 @@ class ExpressionScope:
     """The conditions that are known to be true here, which can prove that a number is within bounds."""
 
     def with_name(self, name: str, kind: ValueType, *, loop: bool = False) -> "ExpressionScope":
-        """Return this scope with one more name. Raises `ScenarioMistake` if the name is taken or reserved."""
+        """Return this scope with one more name.
+
+        Raises `ScenarioCompileError` if the name is taken or reserved.
+        """
         if name in self.names or name in _RESERVED or not name.isascii() or keyword.iskeyword(name):
-            raise ScenarioMistake(f"the name {quoted(name)} cannot be used here; choose another")
+            raise ScenarioCompileError(f"the name {quoted(name)} cannot be used here; choose another")
         return replace(
             self, names={**self.names, name: kind}, loops=self.loops | {name} if loop else self.loops
         )

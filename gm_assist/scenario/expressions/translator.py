@@ -8,12 +8,12 @@ from dataclasses import replace
 from functools import reduce
 
 from gm_assist.scenario.expressions.functions import FIELD_TESTS, FUNCTIONS, OF_LISTS, result_of
-from gm_assist.scenario.expressions.name_translator import NameTranslator, TypedPythonCode
+from gm_assist.scenario.expressions.name_translator import ExpressionNameTranslator, TypedPythonCode
 from gm_assist.scenario.expressions.scope import (
     GLOBALS,
     MARKS_READ,
+    ExpressionFieldRead,
     ExpressionScope,
-    FieldRead,
     path_of,
     proven_not_none,
 )
@@ -31,7 +31,7 @@ from gm_assist.scenario.expressions.types import (
 )
 from gm_assist.scenario.field_store import GONE_KEY, MARKS
 from gm_assist.scenario.limits import LARGEST, LONGEST_LIST, LONGEST_QUOTE, MOST_PLAYERS
-from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.problems import ScenarioCompileError
 from gm_assist.text import quoted, suggestion
 
 _ARITHMETIC = {
@@ -45,7 +45,7 @@ _ORDERINGS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 _EQUALITIES = {ast.Eq: "==", ast.Is: "==", ast.NotEq: "!=", ast.IsNot: "!="}
 
 
-class ExpressionTranslator(NameTranslator):
+class ExpressionTranslator(ExpressionNameTranslator):
     """A type checker and translator that turns the syntax tree of one scenario expression into Python."""
 
     def translate(self, node: ast.expr, scope: ExpressionScope) -> TypedPythonCode:
@@ -98,7 +98,7 @@ class ExpressionTranslator(NameTranslator):
                 return self._loop(node, scope)
             case ast.Call(func=ast.Name(id=name), args=args, keywords=[]):
                 return self._call(name, args, scope)
-        raise ScenarioMistake(
+        raise ScenarioCompileError(
             f"{quoted(ast.unparse(node))} is not allowed in an expression; {_advice_for(node)}"
         )
 
@@ -146,7 +146,7 @@ class ExpressionTranslator(NameTranslator):
         if not items:
             return TypedPythonCode("()", EMPTY)
         if len(items) > LONGEST_LIST:
-            raise ScenarioMistake(f"a list holds at most {LONGEST_LIST} items")
+            raise ScenarioCompileError(f"a list holds at most {LONGEST_LIST} items")
         python = "".join(f"{item.python}, " for item in items)
         kind = list_of(reduce(common_type, (item.type for item in items)))
         return TypedPythonCode(f"({python})", kind, sum(item.cost for item in items))
@@ -157,7 +157,7 @@ class ExpressionTranslator(NameTranslator):
         """Translate a comprehension. `function` names the function that it is passed to, if any."""
         clause, *others = node.generators
         if others or clause.is_async or not isinstance(clause.target, ast.Name):
-            raise ScenarioMistake('a loop has the form "VALUE for NAME in LIST if CONDITION"')
+            raise ScenarioCompileError('a loop has the form "VALUE for NAME in LIST if CONDITION"')
         source = self.translate(clause.iter, scope)
         item = _item_type(source.type, clause.iter)
         scope = scope.with_name(clause.target.id, item, loop=True)
@@ -194,14 +194,14 @@ class ExpressionTranslator(NameTranslator):
 
     def _call(self, name: str, args: list[ast.expr], scope: ExpressionScope) -> TypedPythonCode:
         if name not in FUNCTIONS:
-            raise ScenarioMistake(f"{quoted(name)} is not a function{suggestion(name, FUNCTIONS)}")
+            raise ScenarioCompileError(f"{quoted(name)} is not a function{suggestion(name, FUNCTIONS)}")
         if name in ("min", "max") and len(args) > 1:
             args = [ast.Tuple(args)]
         if len(args) != 1:
-            raise ScenarioMistake(f"{name}() takes one value")
+            raise ScenarioCompileError(f"{name}() takes one value")
         if name in FIELD_TESTS:
             if not isinstance(args[0], ast.Attribute):
-                raise ScenarioMistake(f'{name}() takes a field, as in "{name}(me.role)"')
+                raise ScenarioCompileError(f'{name}() takes a field, as in "{name}(me.role)"')
             holder = self.holder(args[0].value, scope)
             self.fields.stored(holder.type.name, args[0].attr)
             self.reads.add(MARKS_READ)
@@ -209,12 +209,14 @@ class ExpressionTranslator(NameTranslator):
             return TypedPythonCode(f"T[{holder.python}].get({key!r}, False)", YESNO, holder.cost)
         if name == "most":
             if not isinstance(args[0], ast.ListComp | ast.GeneratorExp):
-                raise ScenarioMistake('most() takes a loop; write it as in "most(p.vp for p in players)"')
+                raise ScenarioCompileError(
+                    'most() takes a loop; write it as in "most(p.vp for p in players)"'
+                )
             return self._loop(args[0], scope, name)
         self.calls |= name in ("after", "lower")
         if name == "after":
             player = self.typed(args[0], PLAYER, scope)
-            self.reads.add(FieldRead("game", "game", "living"))
+            self.reads.add(ExpressionFieldRead("game", "game", "living"))
             return TypedPythonCode(f"after(T[0], {player.python})", PLAYER, player.cost + MOST_PLAYERS)
         if name == "lower":
             text = self.typed(args[0], TEXT, scope)
@@ -230,7 +232,7 @@ class ExpressionTranslator(NameTranslator):
             python = f"({items} or (None,))[0]" if name == "first" else f"{name}({items})"
             return TypedPythonCode(python, result, given.cost + 1)
         if not given.type.members or given.type.name == "text":
-            raise ScenarioMistake("about() takes a member of one of the sets under values")
+            raise ScenarioCompileError("about() takes a member of one of the sets under values")
         return TypedPythonCode(f"ABOUT.get(({given.type.name!r}, {given.python}), '')", TEXT, given.cost + 1)
 
 
@@ -241,16 +243,18 @@ def _constant(value: object) -> TypedPythonCode:
         return TypedPythonCode(repr(value), NUMBER)
     if isinstance(value, str) and value.isprintable() and len(value) <= LONGEST_QUOTE:
         return TypedPythonCode(repr(value), ValueType("text", members=(value,)))
-    raise ScenarioMistake(
+    raise ScenarioCompileError(
         f"{quoted(repr(value))} is not allowed; use plain text of up to {LONGEST_QUOTE} characters, "
         f"or a whole number up to {LARGEST}"
     )
 
 
 def _item_type(kind: ValueType, node: ast.expr) -> ValueType:
-    """Return the type of a list's items, or raise `ScenarioMistake` if the expression may not be a list."""
+    """Return the type of a list's items, or raise `ScenarioCompileError` if the expression may not be a
+    list.
+    """
     if kind.item is None or kind.optional:
-        raise ScenarioMistake(f"{quoted(ast.unparse(node))} is a {kind}; a list is needed")
+        raise ScenarioCompileError(f"{quoted(ast.unparse(node))} is a {kind}; a list is needed")
     return kind.item
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from gm_assist.scenario.problems import ScenarioMistake
+from gm_assist.scenario.problems import ScenarioCompileError
 from gm_assist.text import quoted, suggestion
 
 
@@ -42,14 +42,14 @@ EMPTY = ValueType("list", item=ValueType("nothing"))
 
 
 def list_of(item: ValueType) -> ValueType:
-    """Return the type of a list of `item`. Raises `ScenarioMistake` if `item` is itself a list."""
+    """Return the type of a list of `item`. Raises `ScenarioCompileError` if `item` is itself a list."""
     if item.item:
-        raise ScenarioMistake("a list cannot hold lists")
+        raise ScenarioCompileError("a list cannot hold lists")
     return ValueType("list", item=item)
 
 
 def common_type(first: ValueType, other: ValueType) -> ValueType:
-    """Return the type that can hold values of both types, or raise `ScenarioMistake` if none can."""
+    """Return the type that can hold values of both types, or raise `ScenarioCompileError` if none can."""
     optional = first.optional or other.optional
     for kind, beside in ((first, other), (other, first)):
         if beside.name in ("None", "nothing"):
@@ -65,21 +65,21 @@ def common_type(first: ValueType, other: ValueType) -> ValueType:
         if named.members and words.members and words.name == "text":
             for word in words.members:
                 if word not in named.members:
-                    raise ScenarioMistake(
+                    raise ScenarioCompileError(
                         f"{quoted(word)} is not a {named.name}{suggestion(word, named.members)}"
                     )
             return replace(named, optional=optional)
-    raise ScenarioMistake(f"a {first} and a {other} do not go together; use two of one type")
+    raise ScenarioCompileError(f"a {first} and a {other} do not go together; use two of one type")
 
 
 def require_type(got: ValueType, wanted: ValueType, what: str) -> None:
-    """Raise `ScenarioMistake` unless the value named `what`, of type `got`, can be used as `wanted`."""
+    """Raise `ScenarioCompileError` unless the value named `what`, of type `got`, can be used as `wanted`."""
     if got.optional and not wanted.optional:
-        raise ScenarioMistake(f'{quoted(what)} may be None; test "!= None" first')
+        raise ScenarioCompileError(f'{quoted(what)} may be None; test "!= None" first')
     if got.item and wanted.item:
         return require_type(got.item, wanted.item, f"an item of {what}")
     quotes = got.name == "text" and got.members and wanted.members
     if got.name not in (wanted.name, "None", "nothing") and not quotes:
-        raise ScenarioMistake(f"{quoted(what)} is a {got}; a {wanted} is needed")
+        raise ScenarioCompileError(f"{quoted(what)} is a {got}; a {wanted} is needed")
     common_type(wanted, got)
     return None

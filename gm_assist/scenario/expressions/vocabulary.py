@@ -5,11 +5,16 @@ from collections.abc import Callable, Iterable, Sequence
 from gm_assist.scenario.expressions.compiler import CompiledExpression, ExpressionCompiler
 from gm_assist.scenario.expressions.fields import OVER, CompiledField, engine_fields
 from gm_assist.scenario.expressions.lookup_tables import LookupTable
-from gm_assist.scenario.expressions.scope import MARKS_READ, ExpressionScope, FieldAccessCode, FieldRead
+from gm_assist.scenario.expressions.scope import (
+    MARKS_READ,
+    ExpressionFieldRead,
+    ExpressionScope,
+    FieldReadPythonCode,
+)
 from gm_assist.scenario.expressions.types import NUMBER, PLAYER, TEXT, YESNO, ValueType, list_of
 from gm_assist.scenario.field_store import MARKS, Evaluator, option_key
 from gm_assist.scenario.limits import MOST_PLAYERS
-from gm_assist.scenario.problems import ProblemCollector, ScenarioMistake
+from gm_assist.scenario.problems import ScenarioCompileError, ScenarioDiagnosticCollector
 from gm_assist.scenario.schema.fields import PieceKindSpec
 from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.text import quoted, suggestion
@@ -28,7 +33,7 @@ class ScenarioVocabulary:
     A new one holds only the built-in names. `declare_vocabulary` returns one that is filled in.
     """
 
-    def __init__(self, scenario: Scenario, problems: ProblemCollector) -> None:
+    def __init__(self, scenario: Scenario, problems: ScenarioDiagnosticCollector) -> None:
         self.scenario = scenario
         self.problems = problems
         self.at = problems.at
@@ -65,7 +70,7 @@ class ScenarioVocabulary:
             return list_of(self.type_named(text.removeprefix("list of ")))
         name = text.removesuffix("?")
         if name not in self.types:
-            raise ScenarioMistake(f"{quoted(name)} is not a type{suggestion(name, self.types)}")
+            raise ScenarioCompileError(f"{quoted(name)} is not a type{suggestion(name, self.types)}")
         return self.types[name].or_none() if text.endswith("?") else self.types[name]
 
     def phases_named(self, names: Sequence[str] | None) -> frozenset[str]:
@@ -83,7 +88,7 @@ class ScenarioVocabulary:
         groups |= {phase: [phase] for phase in (*groups["any"], OVER)}
         for name in names:
             if name not in groups:
-                raise ScenarioMistake(f"{quoted(name)} is not a phase{suggestion(name, groups)}")
+                raise ScenarioCompileError(f"{quoted(name)} is not a phase{suggestion(name, groups)}")
         return frozenset(phase for name in names for phase in groups[name])
 
     def phase_name(self, phase: str) -> str:
@@ -97,13 +102,15 @@ class ScenarioVocabulary:
         if (owner, name) in self.uncompiled:
             self.uncompiled[owner, name]()
         if self.family(owner, name):
-            raise ScenarioMistake(
+            raise ScenarioCompileError(
                 f"{quoted(name)} has a value for each {self.family(owner, name)}; write {name}[…]"
             )
         if name not in self.fields[owner]:
             known = [*self.fields[owner], *(other for whose, other in self.uncompiled if whose == owner)]
             known = [candidate for candidate in known if not candidate.startswith("~")]
-            raise ScenarioMistake(f"{quoted(name)} is not a field of the {owner}{suggestion(name, known)}")
+            raise ScenarioCompileError(
+                f"{quoted(name)} is not a field of the {owner}{suggestion(name, known)}"
+            )
         return self.fields[owner][name]
 
     def family(self, owner: str, name: str) -> ValueType | None:
@@ -114,17 +121,17 @@ class ScenarioVocabulary:
         """Return a field that the scenario may write to, and record that it does. Refuse any other field."""
         field = self.field(owner, name)
         if field.spec is None or field.derived or field.locked:
-            raise ScenarioMistake(
+            raise ScenarioCompileError(
                 f"{quoted(name)} is worked out by the game; name a stored field of your own"
             )
         self.touched.add((owner, name))
         return field
 
-    def access(self, owner: str, name: str) -> FieldAccessCode:
+    def access(self, owner: str, name: str) -> FieldReadPythonCode:
         """Return the Python code that reads a field, with its type and its cost."""
         field = self.field(owner, name)
         if field.derived:
-            return FieldAccessCode(
+            return FieldReadPythonCode(
                 f"{derived_function_name(owner, name)}(T, {{{{'me': {{}}}}}})",
                 field.type,
                 field.derived.cost + 1,
@@ -133,10 +140,10 @@ class ScenarioVocabulary:
                 inline=self.inline_python.get((owner, name), ""),
             )
         if (owner, name) == ("player", "seat"):
-            return FieldAccessCode("seat_number(T[0]['players'], {})", NUMBER, 1)
+            return FieldReadPythonCode("seat_number(T[0]['players'], {})", NUMBER, 1)
         key = option_key(name) if owner == "options" else name
         asked = bool(field.spec and field.spec.ask and field.type.optional)
-        return FieldAccessCode(f"T[{{}}][{key!r}]", field.type, 1, asked)
+        return FieldReadPythonCode(f"T[{{}}][{key!r}]", field.type, 1, asked)
 
     def must_not_fail(self, owner: str, expression: CompiledExpression) -> None:
         """Record that screens may evaluate an expression at any time, so a command that breaks it
@@ -145,7 +152,7 @@ class ScenarioVocabulary:
         if expression.may_fail:
             self.fallible.append((owner, expression.run))
 
-    def stored_behind(self, reads: Iterable[FieldRead]) -> set[tuple[str, str]]:
+    def stored_behind(self, reads: Iterable[ExpressionFieldRead]) -> set[tuple[str, str]]:
         """Return the stored fields that these reads depend on, by owner and name, looking through derived
         fields.
         """
@@ -157,7 +164,7 @@ class ScenarioVocabulary:
             return found - {("player", "seat")} | {("game", "players")}
         return found
 
-    def keys_behind(self, reads: Iterable[FieldRead]) -> set[str]:
+    def keys_behind(self, reads: Iterable[ExpressionFieldRead]) -> set[str]:
         """Return the keys in a game's store whose change can alter the result of these reads."""
         keys = {name for _, name in self.stored_behind(reads)}
         if MARKS_READ.field in keys:
@@ -165,7 +172,7 @@ class ScenarioVocabulary:
             keys |= {mark.key(name) for name in names for mark in MARKS.values()}
         return keys
 
-    def secrets_in(self, *expressions: CompiledExpression) -> frozenset[FieldRead]:
+    def secrets_in(self, *expressions: CompiledExpression) -> frozenset[ExpressionFieldRead]:
         """Return the reads, in these expressions, of fields that not everyone may see."""
         reads = (read for expression in expressions for read in expression.reads)
         return frozenset(read for read in reads if self.fields[read.owner][read.field].seen != "all")
@@ -199,12 +206,12 @@ class ScenarioVocabulary:
         is_chosen = name.startswith("{") and name.endswith("}")
         chosen = self.compile.expression(name[1:-1], scope) if is_chosen else None
         if chosen and (chosen.type.optional or not chosen.type.members):
-            raise ScenarioMistake(
+            raise ScenarioCompileError(
                 f"{quoted(name)} must give a member of a set, or one of some quoted names, and never None"
             )
         for word in chosen.type.members if chosen else [name]:
             if word not in (known := self.scenario.categories):
-                raise ScenarioMistake(
+                raise ScenarioCompileError(
                     f'{quoted(word)} is not one of the "categories"{suggestion(word, known)}'
                 )
         return chosen or self.compile.expression(repr(name), scope)

@@ -29,7 +29,7 @@ _SLIPS = {
 """The explanation for each token that shows a common slip in writing JSON."""
 
 
-class TextOffsets(NamedTuple):
+class JsonEntryOffsets(NamedTuple):
     """The character offsets at which one entry of a JSON text begins, and at which its value begins."""
 
     start: int
@@ -62,9 +62,11 @@ class ParsedJsonFile:
             self._refuse((), f"{quoted(self._token)} comes after the end; look for a }} too many above it")
 
     @cached_property
-    def spans(self) -> dict[str, TextOffsets]:
+    def spans(self) -> dict[str, JsonEntryOffsets]:
         """The offsets in the text of every value, by its path."""
-        return {_path_from_steps(steps): TextOffsets(start, value) for steps, start, value in self._starts}
+        return {
+            _path_from_steps(steps): JsonEntryOffsets(start, value) for steps, start, value in self._starts
+        }
 
     def error(self, problems: Sequence[str]) -> ScenarioError:
         """Return an error that lists these problems by line. Each problem must begin with its path."""

@@ -40,7 +40,7 @@ class ScenarioFileModel(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
 
 
-class MechanicKeys(ScenarioFileModel):
+class BaseMechanicSchemaMixin(ScenarioFileModel):
     """The base class for the keys that a mechanic adds to one of the scenario file's core models.
 
     `mechanics/installed.py` mixes these keys into the models that files are validated with.
@@ -52,7 +52,7 @@ class MechanicKeys(ScenarioFileModel):
         return host if isinstance(host, cls) else cls.model_construct()
 
 
-class ModelKey(NamedTuple):
+class ScenarioSchemaKey(NamedTuple):
     """One key of a scenario file's model: the name of its Python attribute, and its declared type."""
 
     attribute: str
@@ -60,10 +60,13 @@ class ModelKey(NamedTuple):
 
 
 @cache
-def keys_of(model: type[ScenarioFileModel]) -> dict[str, ModelKey]:
+def keys_of(model: type[ScenarioFileModel]) -> dict[str, ScenarioSchemaKey]:
     """Return a model's keys by their names in a file, such as `if` for the attribute `when`."""
     hints = get_type_hints(model, include_extras=True)
-    return {field.alias or name: ModelKey(name, hints[name]) for name, field in model.model_fields.items()}
+    return {
+        field.alias or name: ScenarioSchemaKey(name, hints[name])
+        for name, field in model.model_fields.items()
+    }
 
 
 def models_in(annotation: Any) -> Iterator[type[ScenarioFileModel]]:
@@ -90,7 +93,7 @@ def models_under(outermost: type[ScenarioFileModel]) -> list[type[ScenarioFileMo
 
 
 @dataclass(frozen=True)
-class ShorthandForms:
+class AcceptsShorthandAnnotation:
     """A type annotation that lets a key be written in other forms, which `expand` turns into its type.
 
     It does what pydantic's `BeforeValidator` does, but looks at `forms` only when the JSON Schema is made.
@@ -170,13 +173,13 @@ def _as_goal_conditions(value: object) -> object:
 _ONE_LINE = Annotated[
     str, StringConstraints(max_length=LONGEST_SOURCE), AfterValidator(_without_control_characters)
 ]
-_LINES = ShorthandForms(joined_lines, str | list[str])
+_LINES = AcceptsShorthandAnnotation(joined_lines, str | list[str])
 
 Text = Annotated[_ONE_LINE, _LINES]
 """The type of a key that holds words for people to read, which have no effect on play."""
 RuleText = Annotated[_ONE_LINE, "a rule"]
 """The type of a key whose text affects play but is not an expression, such as a type's name or a loop."""
-Source = Annotated[_ONE_LINE, ShorthandForms(_as_expression, str | int | bool | list[str])]
+Source = Annotated[_ONE_LINE, AcceptsShorthandAnnotation(_as_expression, str | int | bool | list[str])]
 """The type of a key that holds an expression, such as `me.coins > 2`."""
 
 check_id = _spelling_rule(r"[^\W_][\w-]*", "an id", "small letters, digits and hyphens", lower=True)
@@ -191,17 +194,17 @@ Name = Annotated[str, AfterValidator(_check_name)]
 Member = Annotated[str, AfterValidator(_check_member)]
 Hotkey = Annotated[str, StringConstraints(pattern=r"^[a-z]$")]
 
-_ONE_OR_MORE = ShorthandForms(as_list, str | list[str])
+_ONE_OR_MORE = AcceptsShorthandAnnotation(as_list, str | list[str])
 Ids = Annotated[list[Id], _ONE_OR_MORE]
 Names = Annotated[list[Name], _ONE_OR_MORE]
 Members = Annotated[list[Member], _ONE_OR_MORE]
-Texts = Annotated[list[Text], ShorthandForms(as_list, str | list[str | list[str]])]
+Texts = Annotated[list[Text], AcceptsShorthandAnnotation(as_list, str | list[str | list[str]])]
 
 _EITHER_FORM = dict[str, str | int | bool | list[str]] | list[dict[str, str | int | bool | list[str]]]
-Conditions = Annotated[dict[Text, Source], ShorthandForms(keyed_by_refusal, _EITHER_FORM)]
+Conditions = Annotated[dict[Text, Source], AcceptsShorthandAnnotation(keyed_by_refusal, _EITHER_FORM)]
 """The type of a key that holds conditions which must all be true, each under its refusal message."""
 GoalConditions = Annotated[
     dict[Text, Source],
-    ShorthandForms(_as_goal_conditions, str | list[str] | _EITHER_FORM),
+    AcceptsShorthandAnnotation(_as_goal_conditions, str | list[str] | _EITHER_FORM),
 ]
 """The type of a goal's conditions: several under their messages for a loser, or a single bare condition."""

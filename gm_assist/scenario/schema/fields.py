@@ -17,7 +17,7 @@ from gm_assist.scenario.schema.base import (
 from gm_assist.scenario.schema.screen import Notes
 
 
-class SetMemberSpec(ScenarioFileModel, title="A member of a set"):
+class EnumMemberSpec(ScenarioFileModel, title="A member of a set"):
     """One member of a named set, such as one role. Its key is the word that players type for it. In an
     expression that word goes in single quotes, as in `me.role == 'spy'`.
     """

@@ -18,7 +18,7 @@ from gm_assist.scenario.schema.base import (
 from gm_assist.scenario.schema.screen import Notes
 
 
-class ScoreLineSpec(ScenarioFileModel, title="A score line"):
+class ScoringRuleSpec(ScenarioFileModel, title="A score line"):
     """A score line gives victory points (VP) at the end of a phase. It is worked out for each player still in
     the game, as `me`. All lines are worked out before any is paid, so one line's VP cannot affect another. A
     line can read a fact without first testing it for None.
@@ -44,7 +44,7 @@ class ScoreLineSpec(ScenarioFileModel, title="A score line"):
     """Which of the `categories` the VP count towards. Write its name, or an expression in braces that gives
     its name, as in `{me.mission}`.
     """
-    first: list["ScoreLineSpec"] = []
+    first: list["ScoringRuleSpec"] = []
     """Instead of `vp`, a list of score lines of which only the first that pays counts. Use it for tiers, such
     as 3 VP for two objectives, or else 1 VP for one.
     """
@@ -73,7 +73,7 @@ class VpCategorySpec(ScenarioFileModel, title="A category of VP"):
     """
 
 
-class GoalSpec(ScenarioFileModel, title="A goal"):
+class VictoryGoalSpec(ScenarioFileModel, title="A goal"):
     """A goal is a way to win. It may use secrets, since a win gives them away. Several players can win."""
 
     who: Source = "True"
@@ -128,7 +128,7 @@ class PhaseSpec(ScenarioFileModel, title="A phase"):
     """The steps that happen when the phase begins."""
     leave: list[EffectStepSpec] = []
     """The steps that happen when the phase ends, before it is scored."""
-    score: list[ScoreLineSpec] = []
+    score: list[ScoringRuleSpec] = []
     """The score lines that give VP when the phase ends."""
     after: list[EffectStepSpec] = []
     """The steps that happen when the phase ends, after it is scored."""
@@ -148,7 +148,7 @@ class PhaseSpec(ScenarioFileModel, title="A phase"):
     """
 
 
-class RoundsSpec(ScenarioFileModel, title="Rounds"):
+class RepeatingPhasesSpec(ScenarioFileModel, title="Rounds"):
     """A run of phases that is repeated within one turn. The field `game.round` counts the rounds from 1."""
 
     first: Id = Field(alias="from")
@@ -170,5 +170,5 @@ class PhasesSpec(ScenarioFileModel, title="Phases"):
     """The phases that are played in every turn."""
     closing: list[PhaseSpec] = []
     """The phases that are played once, after the last turn or when the game ends early."""
-    rounds: list[RoundsSpec] = []
+    rounds: list[RepeatingPhasesSpec] = []
     """Runs of phases that are repeated within one turn."""

@@ -15,8 +15,8 @@ from gm_assist.scenario.schema.base import (
     Source,
     Text,
 )
-from gm_assist.scenario.schema.fields import FieldsSpec, PieceKindSpec, SetMemberSpec
-from gm_assist.scenario.schema.phases import GoalSpec, PhasesSpec, VpCategorySpec
+from gm_assist.scenario.schema.fields import EnumMemberSpec, FieldsSpec, PieceKindSpec
+from gm_assist.scenario.schema.phases import PhasesSpec, VictoryGoalSpec, VpCategorySpec
 from gm_assist.scenario.schema.screen import RulesSectionSpec, ScreenSpec
 
 
@@ -117,7 +117,7 @@ class Scenario(ScenarioFileModel, title="The file"):
     """
     rulings: list[RulingSpec] = []
     """Answers to questions that the published rules leave open, for the rules page."""
-    values: dict[Name, dict[Member, SetMemberSpec]] = {}
+    values: dict[Name, dict[Member, EnumMemberSpec]] = {}
     """Named sets of words, such as the roles. A set's name can be the `type` of a field, and `values.NAME` is
     the list of its members.
     """
@@ -162,7 +162,7 @@ class Scenario(ScenarioFileModel, title="The file"):
     """The steps that happen when a player leaves or concedes and the game goes on. That player is `me`, and
     is already out.
     """
-    goals: list[GoalSpec] = []
+    goals: list[VictoryGoalSpec] = []
     """The ways to win the game. If there are none, nobody wins."""
     no_winner: Text = "Nobody wins."
     """The message that is shown when the game ends and nobody has won."""

@@ -14,7 +14,7 @@ from textual.widgets import Digits
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.mechanics.miniatures.view import MiniaturesView
-from gm_assist.reports.map_shapes import MiniaturesOverlay
+from gm_assist.reports.map_shapes import MiniaturesMapOverlay
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.clock import ClockReading
 from gm_assist.tui.game.panel_text import in_play_lines, phase_track, reminder_lines
@@ -64,8 +64,8 @@ class GameDashboard(Vertical):
     def __init__(self, now: Vertical, prompt: TextPanel, moves: KeyMenu, recent: TextPanel) -> None:
         super().__init__()
         self._now, self._prompt, self._moves, self._recent = now, prompt, moves, recent
-        self._track, self.clock = TextPanel(id="track"), ClockFace()
-        self._roster, self._cards = TextPanel(id="roster", classes="box"), PlayerCardRow()
+        self._track, self.clock = TextPanel(id="track"), LargeCountdownWidget()
+        self._roster, self._cards = TextPanel(id="roster", classes="box"), PlayerStatusRow()
         self._in_play, self._reminders = TextPanel(classes="box"), TextPanel("Remember", classes="box -last")
         self._race, self.map = TextPanel("Score race", id="race", classes="box"), MapPanel(id="map")
         self._sides = TextPanel(id="sides")
@@ -92,7 +92,7 @@ class GameDashboard(Vertical):
         view: View,
         following: Seat | None,
         reading: ClockReading | None,
-        scene: MiniaturesOverlay | None = None,
+        scene: MiniaturesMapOverlay | None = None,
     ) -> int:
         """Update and lay out the panels, and return the number of rows that are left for the log.
 
@@ -150,7 +150,7 @@ class GameDashboard(Vertical):
         if self._sides.display:
             retitle(self._sides, "Players", f"{reading.label} {self.clock.value}" if reading else "")
 
-    def _show_map_first(self, view: View, rows: int, scene: MiniaturesOverlay | None, wide: bool) -> int:
+    def _show_map_first(self, view: View, rows: int, scene: MiniaturesMapOverlay | None, wide: bool) -> int:
         """Show the map as the main panel, and return the width that it takes."""
         width, plan = self.app.size.width, MapView(view).battlefield()
         assert plan is not None
@@ -176,7 +176,7 @@ class GameDashboard(Vertical):
         self._top.styles.height = rows = max(rows, 5 if self.clock.display else 0)
         return rows
 
-    def _show_map(self, view: View, rows: int, wide: bool, scene: MiniaturesOverlay | None) -> int:
+    def _show_map(self, view: View, rows: int, wide: bool, scene: MiniaturesMapOverlay | None) -> int:
         """Show the map beside the other panels if the game or the window calls for it. Return its width."""
         width, height = self.app.size
         huge = width >= _HUGE_WINDOW[0] and height >= _HUGE_WINDOW[1]
@@ -216,7 +216,7 @@ class GameDashboard(Vertical):
         return rows
 
 
-class PlayerCard(Widget):
+class PlayerStatusBox(Widget):
     """A box that shows one player's name, status and tags, with their score in large digits."""
 
     def __init__(self) -> None:
@@ -255,7 +255,7 @@ def _tag_lines(player: PlayerSummary) -> list[StyledLine]:
     return [StyledLine(tag, styled(" ")) for tag in (player.tags if one_each else [joined(player.tags)])]
 
 
-class PlayerCardRow(HorizontalGroup):
+class PlayerStatusRow(HorizontalGroup):
     """A row of boxes, one for each player.
 
     The boxes are made only when the window is wide enough for them.
@@ -263,11 +263,11 @@ class PlayerCardRow(HorizontalGroup):
 
     def __init__(self) -> None:
         super().__init__()
-        self._cards: list[PlayerCard] = []
+        self._cards: list[PlayerStatusBox] = []
 
     def show(self, players: Sequence[PlayerSummary], finish: int | None, width: int) -> int:
         """Show the players in this order, and return the height of the row."""
-        if new := [PlayerCard() for _ in players[len(self._cards) :]]:
+        if new := [PlayerStatusBox() for _ in players[len(self._cards) :]]:
             self._cards += new
             self.mount_all(new)
         for place, card in enumerate(self._cards):
@@ -280,7 +280,7 @@ class PlayerCardRow(HorizontalGroup):
         return height
 
 
-class ClockFace(Digits):
+class LargeCountdownWidget(Digits):
     """A countdown clock in digits that are large enough to read across the table."""
 
     def show(self, reading: ClockReading | None) -> None:

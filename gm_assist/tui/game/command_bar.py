@@ -29,7 +29,7 @@ from gm_assist.engine.commands.seat_actions import REDEAL, RedealParam
 from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer
 from gm_assist.engine.rules.action import Action, Command
 from gm_assist.errors import CommandRefused, InvalidInput
-from gm_assist.session.drafts import TextDraft, place_of_answer
+from gm_assist.session.drafts import UnsentTextDraft, place_of_answer
 from gm_assist.text import fold
 from gm_assist.tui.dialogs import ConfirmDialog
 from gm_assist.tui.game.flow import GameInputFlow
@@ -43,7 +43,7 @@ _DRAFT_PLACE = "command bar"
 """The key under which the command bar's unsent lines are kept among a viewer's drafts."""
 
 
-class _VisibleCommandInput(TextInput):
+class _PublicCommandInput(TextInput):
     """The input for the part of a command that everyone may see.
 
     Each new value goes through `split`, which takes any secret off its end before it can be drawn.
@@ -76,9 +76,9 @@ class CommandBar(Dialog):
     def __init__(self, flow: GameInputFlow) -> None:
         super().__init__("Command")
         self._flow = flow
-        self._secret_drafts: list[TextDraft] = []
+        self._secret_drafts: list[UnsentTextDraft] = []
         self._lines = [
-            *map(TextDraft, flow.host.history),
+            *map(UnsentTextDraft, flow.host.history),
             *flow.drafts.unsent(_DRAFT_PLACE),
             flow.drafts.add(_DRAFT_PLACE),
         ]
@@ -90,7 +90,7 @@ class CommandBar(Dialog):
             TextPanel(id="hints"),
         )
         self._masking, self._secret.password = False, True
-        self._visible = _VisibleCommandInput(self._without_the_secret)
+        self._visible = _PublicCommandInput(self._without_the_secret)
         self._recalled = len(self._lines) - 1
         self._completions: list[str] = []
         self._completed_text = ""
@@ -300,7 +300,7 @@ def _a_new_deal_would_do(flow: GameInputFlow, action: Action, command: Command) 
     return asks and flow.menu.refusal(command._replace(args={**command.args, REDEAL: True})) is None
 
 
-def _keep_secret_words(flow: GameInputFlow, visible_part: str, secret: str) -> list[TextDraft]:
+def _keep_secret_words(flow: GameInputFlow, visible_part: str, secret: str) -> list[UnsentTextDraft]:
     """Keep the free text of a masked line as drafts of the viewer whose secret it is, and return them.
 
     They come back behind that viewer's curtain, in the action's form, and never in the public command bar.

@@ -13,21 +13,21 @@ from textual.binding import Binding
 from textual.containers import Center, Vertical
 from textual.content import Content
 
-from gm_assist.engine.model.records import NoticeOnlyRecord
+from gm_assist.engine.model.records import PublicNoticeRecord
 from gm_assist.engine.model.viewers import TABLE, Viewer, seat_of
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.errors import InvalidInput
 from gm_assist.session.privacy import has_pin, pin_matches
-from gm_assist.tui.page import Page, back
-from gm_assist.tui.text.paint import PlayerNamePainter, big_letters, chip, colour_of
+from gm_assist.tui.page import BasePage, back
+from gm_assist.tui.text.paint import PlayerNameHighlighter, big_letters, chip, colour_of
 from gm_assist.tui.text.paragraphs import GAP, MUTED, STRONG, StyledLine, joined, line, styled
 from gm_assist.tui.widgets.inputs import PinInput
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
 from gm_assist.tui.widgets.panel import HeaderBar, TextPanel
 
 
-class PrivacyCurtain(Page):
+class PrivacyCurtain(BasePage):
     """A screen that calls each viewer to the laptop in turn, and shows their secrets only when they ask."""
 
     BINDINGS: ClassVar = [
@@ -81,7 +81,7 @@ class PrivacyCurtain(Page):
 
     def draw(self) -> None:
         view, viewer, count = View(self._game, TABLE), self._viewers[self._place], len(self._viewers)
-        seat, paint = seat_of(viewer), PlayerNamePainter(view)
+        seat, paint = seat_of(viewer), PlayerNameHighlighter(view)
         name = view.name(seat) if seat else "the referee"
         self._header.title, self._header.mode = view.book.scenario.title, "CURTAIN"
         self._header.middle = styled(f"{self._place + 1} of {count}" if count > 1 else "", STRONG)
@@ -131,7 +131,7 @@ class PrivacyCurtain(Page):
             self._game.look(viewer)  # on disk before anything is shown
         else:
             self._game.remember(
-                NoticeOnlyRecord("link shown", viewer),
+                PublicNoticeRecord("link shown", viewer),
                 ("{player} was shown their link for a phone.", (viewer,)),
             )
         self._has_looked = True

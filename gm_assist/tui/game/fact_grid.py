@@ -20,7 +20,7 @@ from gm_assist.scenario.field_store import FieldValue, Seat
 from gm_assist.text import listing, printable
 from gm_assist.tui.game.player_text import due_reasons
 from gm_assist.tui.page import Dialog
-from gm_assist.tui.text.paint import PlayerNamePainter, chip, colour_name
+from gm_assist.tui.text.paint import PlayerNameHighlighter, chip, colour_name
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, StyledLine, styled
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem, pressed
 from gm_assist.tui.widgets.panel import TextPanel
@@ -31,7 +31,7 @@ FactCell: TypeAlias = tuple[Seat, PlayerFactQuestion]
 _NARROWEST_COLUMN = 7
 
 
-class FactGridState:
+class PlayerQuestionGridState:
     """The state of a grid of questions about the players: the answers so far, and the cursor's cell.
 
     The grid has a row for each player; or, with few players and many questions, a row for each question.
@@ -159,7 +159,7 @@ class FactGridState:
         self.answers[seat, fact.field.name], self._untouched = value, False
 
 
-class FactGridDialog(Dialog):
+class PlayerQuestionGridDialog(Dialog):
     """A dialog with a grid of questions about each player, which previews the points that the answers score.
 
     The dialog handles the arrow keys itself, so that the cursor skips the cells that are not asked.
@@ -193,7 +193,7 @@ class FactGridDialog(Dialog):
         """
         super().__init__(title, wide=True)
         self._view, self._then, self._scoring = view, then, scoring
-        self._sheet = sheet = FactGridState(view, facts)
+        self._sheet = sheet = PlayerQuestionGridState(view, facts)
         self._question, self._preview = TextPanel(id="question"), TextPanel(classes="spaced")
         self._table: DataTable[Text] = DataTable(cursor_foreground_priority="css")
         self._table.can_focus = False
@@ -212,7 +212,7 @@ class FactGridDialog(Dialog):
         yield from (self._question, self._table, self._preview, self._finish_menu)
 
     def start(self) -> None:
-        sheet, names = self._sheet, PlayerNamePainter(self._view()).column()
+        sheet, names = self._sheet, PlayerNameHighlighter(self._view()).column()
 
         def heading(cell: FactCell, of_the_seat: bool) -> Text:
             colour = self.app.theme_variables[colour_name(cell[0])]
@@ -236,7 +236,7 @@ class FactGridDialog(Dialog):
         self._question.show(
             [
                 StyledLine(
-                    PlayerNamePainter(view)(f"{view.name(seat)}: {fact.question}. ", STRONG)
+                    PlayerNameHighlighter(view)(f"{view.name(seat)}: {fact.question}. ", STRONG)
                     + styled(how, MUTED)
                 )
             ]
@@ -296,7 +296,7 @@ class FactGridDialog(Dialog):
 
     def _preview_lines(self, view: View) -> list[StyledLine]:
         """Return a line for each player with the points that they would score in this view, and why."""
-        names, lines = PlayerNamePainter(view).column(), []
+        names, lines = PlayerNameHighlighter(view).column(), []
         for seat in (seat for seat in view.seats if not view.is_out(seat)):
             awards, undecided = (
                 view.scores.waiting(seat, self._scoring),

@@ -6,26 +6,26 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.arguments.questions import AnswerChoice, FormQuestion
+from gm_assist.engine.arguments.questions import FormAnswerOption, FormQuestion
 from gm_assist.engine.commands.forms import CommandForm
 from gm_assist.engine.model.records import UndoableStep
 from gm_assist.engine.model.viewers import NO_REFEREE, REFEREE, TABLE, Viewer, seat_of
 from gm_assist.engine.rules.action import NEXT, Action, Command
 from gm_assist.engine.run.game import Game, touched_a_secret
-from gm_assist.engine.views.menus import ActionMenu, MenuEntry
+from gm_assist.engine.views.menus import ActionMenu, ActionMenuEntry
 from gm_assist.engine.views.view import View
 from gm_assist.errors import IllegalCommand
 from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.scenario.field_store import Args, PieceId
-from gm_assist.session.drafts import ViewerDrafts, place_of_private_note
+from gm_assist.session.drafts import ViewerTextDrafts, place_of_private_note
 from gm_assist.session.privacy import has_pin
 from gm_assist.text import listing
 from gm_assist.tui.dialogs import ConfirmDialog, QuestionDialog
 from gm_assist.tui.game.curtain import PrivacyCurtain
 from gm_assist.tui.game.form import FormDialog
 from gm_assist.tui.game.pins import ask_others_to_clear_pin
-from gm_assist.tui.page import Page, PageHost
-from gm_assist.tui.text.paint import PlayerNamePainter
+from gm_assist.tui.page import AppInterfaceForPages, BasePage
+from gm_assist.tui.text.paint import PlayerNameHighlighter
 
 PrivateTask = Callable[["GameInputFlow"], object]
 """A function to run as soon as the curtain opens. It is given the flow of the viewer who is looking."""
@@ -34,7 +34,7 @@ PrivateTask = Callable[["GameInputFlow"], object]
 class GameInputFlow:
     """Turns a viewer's choices into commands: it opens forms, asks for confirmation and plays the result."""
 
-    def __init__(self, host: PageHost, game: Game, viewer: Viewer) -> None:
+    def __init__(self, host: AppInterfaceForPages, game: Game, viewer: Viewer) -> None:
         self.host, self.game, self.viewer = host, game, viewer
 
     @property
@@ -48,7 +48,7 @@ class GameInputFlow:
         return ActionMenu(self.game, self.viewer)
 
     @property
-    def drafts(self) -> ViewerDrafts:
+    def drafts(self) -> ViewerTextDrafts:
         """This viewer's unsent text in this game."""
         return self.host.drafts.of(self.game, self.viewer)
 
@@ -90,7 +90,7 @@ class GameInputFlow:
         """Ask which miniature was killed and take it off the map, so that no bot orders or attacks it."""
         table = MiniaturesView(self.view)
         choices = (
-            AnswerChoice(token.id, f"{token.label} {token.name}")
+            FormAnswerOption(token.id, f"{token.label} {token.name}")
             for token in table.tokens()
             if token.id in victims
         )
@@ -107,8 +107,8 @@ class GameInputFlow:
         memo = Command(self.game.book.builtin("memo").name, {ACTOR: self.viewer, **note.args})
         me = "me and the referee" if self.viewer != REFEREE and self.view.refereed else "me"
         choices = (
-            AnswerChoice(False, f"Only {me}"),
-            AnswerChoice(True, "Everyone: it goes in the log and the report"),
+            FormAnswerOption(False, f"Only {me}"),
+            FormAnswerOption(True, "Everyone: it goes in the log and the report"),
         )
         question = FormQuestion(f"Who may read this? {note.args['text']}", "pick", choices, likely=False)
         draft = self.drafts.add(place_of_private_note(self.game), note.args["text"])
@@ -131,7 +131,7 @@ class GameInputFlow:
         else:
             ask_others_to_clear_pin(self.host, self.game, who, clear)
 
-    def choose(self, entry: MenuEntry) -> None:
+    def choose(self, entry: ActionMenuEntry) -> None:
         """Start the action of a menu entry. If the entry is unavailable, say why or offer to overrule."""
         self.start_unless(
             IllegalCommand(entry.closed, forceable=entry.forceable) if entry.closed else None, entry.action
@@ -251,7 +251,7 @@ class GameInputFlow:
                 words,
                 "Yes, go ahead",
                 go,
-                paint=PlayerNamePainter(self.view),
+                paint=PlayerNameHighlighter(self.view),
             )
             confirm.interruptible = not action.presentation.interrupt
             self.host.open_page(confirm)
@@ -285,13 +285,13 @@ class GameInputFlow:
         if view.alone and len(people) == 1 and not referee_too:
             return self.behind_curtain(people, task)
         choices = [
-            AnswerChoice(
+            FormAnswerOption(
                 seat, view.name(seat), None if seat in people else "A bot keeps its secrets.", seat=seat
             )
             for seat in view.seats
         ]
         if view.refereed and self.viewer == TABLE and (task is None or referee_too):
-            choices.append(AnswerChoice(REFEREE, "The referee, who sees everything", key="r"))
+            choices.append(FormAnswerOption(REFEREE, "The referee, who sees everything", key="r"))
         question = FormQuestion("Who is looking?", "pick", tuple(choices))
         return self.host.open_page(
             QuestionDialog("Private look", question, lambda seat: self.behind_curtain([seat], task), view)
@@ -304,7 +304,7 @@ class GameInputFlow:
         then: Callable[[], object] | None = None,
         *,
         over_it: bool = False,
-        instead: Callable[[Viewer], Page] | None = None,
+        instead: Callable[[Viewer], BasePage] | None = None,
         brisk: bool = False,
     ) -> None:
         """Call viewers to the laptop in turn to see their secret screens, and then call `then`.
@@ -408,7 +408,7 @@ _RESERVED_KEYS = "lnpqruvxy"
 """The letters that game screens bind themselves, which a menu's moves therefore cannot have."""
 
 
-class MenuOffer(NamedTuple):
+class MenuActionWithShortcut(NamedTuple):
     """Something that a menu offers to do: its shortcut key, its label and the function that does it."""
 
     key: str | None
@@ -420,13 +420,15 @@ class MenuOffer(NamedTuple):
     aside: str = ""
 
 
-def with_keys(offers: Iterable[MenuOffer], allowed: str = "", taken: str = "") -> list[MenuOffer]:
+def with_keys(
+    offers: Iterable[MenuActionWithShortcut], allowed: str = "", taken: str = ""
+) -> list[MenuActionWithShortcut]:
     """Return the offers, each with its preferred key or, if that key is taken, with a free letter.
 
     `allowed` lists reserved keys that these offers may use after all, and `taken` more keys that they may
     not.
     """
-    used, keyed = set(_RESERVED_KEYS + taken) - set(allowed), list[MenuOffer]()
+    used, keyed = set(_RESERVED_KEYS + taken) - set(allowed), list[MenuActionWithShortcut]()
     for offer in offers:
         letters = (letter for letter in offer.label.lower() + ascii_lowercase if letter in ascii_lowercase)
         key = next((key for key in (offer.key, *letters) if key and key not in used), None)
@@ -435,7 +437,9 @@ def with_keys(offers: Iterable[MenuOffer], allowed: str = "", taken: str = "") -
     return keyed
 
 
-def offer_of(flow: GameInputFlow, entry: MenuEntry) -> MenuOffer:
+def offer_of(flow: GameInputFlow, entry: ActionMenuEntry) -> MenuActionWithShortcut:
     """Return the offer that starts the action of one of the engine's menu entries."""
     shown = entry.action.presentation
-    return MenuOffer(shown.key, entry.action.label, partial(flow.choose, entry), entry.closed, shown.terms)
+    return MenuActionWithShortcut(
+        shown.key, entry.action.label, partial(flow.choose, entry), entry.closed, shown.terms
+    )

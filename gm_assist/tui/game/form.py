@@ -15,12 +15,12 @@ from gm_assist.engine.views.menus import ActionMenu
 from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError, IllegalCommand
 from gm_assist.scenario.field_store import FieldValue
-from gm_assist.session.drafts import FormDrafts
+from gm_assist.session.drafts import FormQuestionDrafts
 from gm_assist.tui.game.panel_text import reminder_lines
 from gm_assist.tui.page import Dialog, back
-from gm_assist.tui.text.paint import PlayerNamePainter
+from gm_assist.tui.text.paint import PlayerNameHighlighter
 from gm_assist.tui.text.paragraphs import MUTED, SECRET, STRONG, StyledLine, line, spaced, styled
-from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem, MenuKeyMemory
+from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem, MenuShortcutMemory
 from gm_assist.tui.widgets.panel import TextPanel
 from gm_assist.tui.widgets.question import QuestionWidget
 
@@ -44,11 +44,11 @@ class FormDialog(Dialog):
         form: CommandForm,
         play: Callable[[Command], None],
         title: str,
-        memory: MenuKeyMemory,
+        memory: MenuShortcutMemory,
     ) -> None:
         super().__init__(title)
         self._game, self._form, self._play, self._memory = game, form, play, memory
-        self._drafts = FormDrafts(self.host.drafts, game, form)
+        self._drafts = FormQuestionDrafts(self.host.drafts, game, form)
         self._refused_answer: tuple[FieldValue] | None = None
         """The last answer, in a tuple, if it was refused by a rule that can be overruled."""
         self.interruptible = not form.action.presentation.interrupt
@@ -71,7 +71,7 @@ class FormDialog(Dialog):
         form, view = self._form, View(self._game, self._form.viewer)
         if form.refresh():  # a card played over the form may have opened or closed its choices
             self._ask(again=True)
-        paint, shown = PlayerNamePainter(view), form.action.presentation
+        paint, shown = PlayerNameHighlighter(view), form.action.presentation
         lines = [line(f"{shown.terms}.", MUTED)] if shown.terms else []
         lines += reminder_lines(view) if form.action.secrecy.deals else []
         lines += [

@@ -10,7 +10,7 @@ from gm_assist.engine.commands.forms import CommandForm
 from gm_assist.engine.model.records import since_the_last_new_deal
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.action import Action, Command
-from gm_assist.mechanics.just_deal import JustDealSchemaMixin
+from gm_assist.mechanics.just_deal import DealOnlyModeSchemaMixin
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.just_deal import (
     dealt_at,
@@ -24,17 +24,17 @@ from gm_assist.session.privacy import token_of
 from gm_assist.text import listing
 from gm_assist.tui.dialogs import ConfirmDialog
 from gm_assist.tui.game.board import GameDashboard
-from gm_assist.tui.game.flow import GameInputFlow, MenuOffer, offer_of, with_keys
+from gm_assist.tui.game.flow import GameInputFlow, MenuActionWithShortcut, offer_of, with_keys
 from gm_assist.tui.game.form import FormDialog
 from gm_assist.tui.game.next_phase import NextPhaseFlow
 from gm_assist.tui.game.panel_text import alert_lines, log_lines, now_lines, phone_lines, stage_heading
 from gm_assist.tui.game.screen import GameScreen
-from gm_assist.tui.page import Page, PaletteCommand
-from gm_assist.tui.text.paint import PlayerNamePainter
+from gm_assist.tui.page import BasePage, PaletteCommand
+from gm_assist.tui.text.paint import PlayerNameHighlighter
 from gm_assist.tui.text.paragraphs import STRONG, line
 
 
-class JustDealScreen(GameScreen):
+class DealOnlyModeScreen(GameScreen):
     """The main screen in Just deal mode. It shows the players, and the few moves that need the app."""
 
     BINDINGS: ClassVar = [
@@ -48,7 +48,7 @@ class JustDealScreen(GameScreen):
 
     def __init__(self, flow: GameInputFlow) -> None:
         super().__init__(flow)
-        self.deal = JustDealFlow(flow)
+        self.deal = DealOnlyModeFlow(flow)
         self._board = GameDashboard(self.now, self.prompt, self.moves, self.recent)
 
     def body(self) -> ComposeResult:
@@ -67,7 +67,7 @@ class JustDealScreen(GameScreen):
         elif is_any_roles(view.book):
             words = now_lines(view)
             new_round = partial(self.host.new_round, self.flow.game)
-            offers.append(MenuOffer("m", "New round", new_round, aside="shuffled afresh"))
+            offers.append(MenuActionWithShortcut("m", "New round", new_round, aside="shuffled afresh"))
         elif self.deal.is_winding_up():
             words = now_lines(view)
         else:
@@ -79,13 +79,13 @@ class JustDealScreen(GameScreen):
         self.show_offers(view, offers)
         rows = self._board.show(view, None, None)
         self.recent.show(
-            log_lines(self.log_entries(max(rows, 1)), PlayerNamePainter(view), self.flow.host.fresh_after)
+            log_lines(self.log_entries(max(rows, 1)), PlayerNameHighlighter(view), self.flow.host.fresh_after)
         )
 
     def palette_commands(self) -> list[PaletteCommand]:
         return [
             *(PaletteCommand(offer.label, offer.run) for offer in self.offers),
-            *Page.palette_commands(self),
+            *BasePage.palette_commands(self),
         ]
 
     def action_undo(self) -> None:
@@ -103,29 +103,33 @@ class JustDealScreen(GameScreen):
         self.flow.host.go_home()
 
 
-class JustDealFlow:
+class DealOnlyModeFlow:
     """Leads the players through the deal in Just deal mode, and builds that mode's menu."""
 
     def __init__(self, flow: GameInputFlow) -> None:
         self._flow, self._phase = flow, NextPhaseFlow(flow)
-        self._spec = JustDealSchemaMixin.of(flow.game.book.scenario).just_deal
+        self._spec = DealOnlyModeSchemaMixin.of(flow.game.book.scenario).just_deal
         self._awaiting_phones = False
 
-    def offers(self) -> list[MenuOffer]:
+    def offers(self) -> list[MenuActionWithShortcut]:
         """Return the menu for this moment: during the deal, while the game is played, or at its end."""
         flow, book = self._flow, self._flow.game.book
-        in_full = MenuOffer("f", "Go on as a full game", partial(go_on_in_full, flow.game))
+        in_full = MenuActionWithShortcut("f", "Go on as a full game", partial(go_on_in_full, flow.game))
         if not is_waiting(flow.game):
-            offers = [MenuOffer("enter", "Go on with the deal", self.go_on)]
+            offers = [MenuActionWithShortcut("enter", "Go on with the deal", self.go_on)]
             if flow.game.done:
-                offers.append(MenuOffer("a", "Start the deal again", self.start_again))
+                offers.append(MenuActionWithShortcut("a", "Start the deal again", self.start_again))
             if self._awaited() and self._spec:
-                offers.append(MenuOffer("n", "Go on without those who have not looked", self._skip))
+                offers.append(
+                    MenuActionWithShortcut("n", "Go on without those who have not looked", self._skip)
+                )
             return offers if is_any_roles(book) else [*offers, in_full]
-        look = MenuOffer("p", "Look again", flow.private_look)
+        look = MenuActionWithShortcut("p", "Look again", flow.private_look)
         if self.is_winding_up() and not is_any_roles(book):
             return [
-                MenuOffer("enter", f"On to {flow.view.progress.upcoming()}", self._phase.next_phase),
+                MenuActionWithShortcut(
+                    "enter", f"On to {flow.view.progress.upcoming()}", self._phase.next_phase
+                ),
                 look,
             ]
         if self._spec is None:
@@ -133,7 +137,7 @@ class JustDealFlow:
         scenario_moves = (self._offer(book.actions[name]) for name in self._spec.offers)
         if is_any_roles(book):
             return with_keys([look, *scenario_moves], allowed="p")
-        end = MenuOffer(
+        end = MenuActionWithShortcut(
             "e", "End the game", partial(flow.start, book.actions["finish"], then=self._ask_closing)
         )
         return with_keys([look, *scenario_moves, end, in_full._replace(run=self._ask_turn)], allowed="p")
@@ -196,9 +200,11 @@ class JustDealFlow:
     def _awaited(self) -> list[Seat]:
         return self._flow.menu.awaited() + self._flow.menu.awaited(on_phones=True)
 
-    def _offer(self, action: Action) -> MenuOffer:
+    def _offer(self, action: Action) -> MenuActionWithShortcut:
         if self._flow.menu.is_private(action):
-            return MenuOffer(action.presentation.key, action.label, partial(self._flow.take_by_name, action))
+            return MenuActionWithShortcut(
+                action.presentation.key, action.label, partial(self._flow.take_by_name, action)
+            )
         return offer_of(self._flow, self._flow.menu.entry(action))
 
     def _ask_closing(self) -> None:

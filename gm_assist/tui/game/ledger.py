@@ -12,26 +12,26 @@ from textual.color import Color
 from textual.coordinate import Coordinate
 from textual.widgets import DataTable
 
-from gm_assist.engine.arguments.questions import AnswerChoice, FormQuestion
+from gm_assist.engine.arguments.questions import FormAnswerOption, FormQuestion
 from gm_assist.engine.rules.action import Command
-from gm_assist.engine.views.scores import LedgerEntry
+from gm_assist.engine.views.scores import DisplayedVpLedgerEntry
 from gm_assist.engine.views.view import View
 from gm_assist.errors import IllegalCommand
 from gm_assist.scenario.field_store import Seat
 from gm_assist.text import printable
 from gm_assist.tui.dialogs import QuestionDialog
-from gm_assist.tui.game.fact_grid import FactAnswers, FactGridDialog
-from gm_assist.tui.game.flow import GameInputFlow, MenuOffer, offer_of, with_keys
+from gm_assist.tui.game.fact_grid import FactAnswers, PlayerQuestionGridDialog
+from gm_assist.tui.game.flow import GameInputFlow, MenuActionWithShortcut, offer_of, with_keys
 from gm_assist.tui.game.panel_text import stage_heading
 from gm_assist.tui.game.player_text import due_reasons, player_summaries, race_lines
-from gm_assist.tui.page import Page, back
-from gm_assist.tui.text.paint import PlayerNamePainter, chip, colour_name
+from gm_assist.tui.page import BasePage, back
+from gm_assist.tui.text.paint import PlayerNameHighlighter, chip, colour_name
 from gm_assist.tui.text.paragraphs import FAINT, MUTED, StyledLine, styled
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
 from gm_assist.tui.widgets.panel import HeaderBar, TextPanel, retitle
 
 
-class LedgerScreen(Page):
+class LedgerScreen(BasePage):
     """The screen that lists every scored point, with the score race above and a menu of corrections below."""
 
     BINDINGS: ClassVar = [
@@ -52,13 +52,13 @@ class LedgerScreen(Page):
             id="lines", cursor_type="row", cursor_foreground_priority="renderable"
         )
         self._corrections = KeyMenu(id="mend", can_focus=False)
-        self._entries: list[LedgerEntry] = []
+        self._entries: list[DisplayedVpLedgerEntry] = []
 
     def body(self) -> ComposeResult:
         yield from (self._header, self._race, self._table, self._due, self._corrections)
 
     def start(self) -> None:
-        name = cell_len(next(iter(PlayerNamePainter(self._flow.view).column().values())))
+        name = cell_len(next(iter(PlayerNameHighlighter(self._flow.view).column().values())))
         for label, width in (("Line", 4), ("Turn", 4), ("Player", max(name, 6)), ("VP", 4), ("Why", None)):
             self._table.add_column(label, width=width)
         retitle(self._table, "Ledger")
@@ -71,7 +71,7 @@ class LedgerScreen(Page):
         view = self._flow.view
         self._header.show(view.book.scenario.title, stage_heading(view), self.host.mode)
         self._race.show(race_lines(view, player_summaries(view), self.app.size.width - 4))
-        names = PlayerNamePainter(view).column()
+        names = PlayerNameHighlighter(view).column()
         waiting = ((seat, view.scores.waiting(seat)) for seat in view.seats)
         self._due.show_or_hide(
             [
@@ -100,7 +100,7 @@ class LedgerScreen(Page):
     def action_redo(self) -> None:
         self._flow.redo()
 
-    def _show_entries(self, entries: list[LedgerEntry], names: Mapping[Seat, str]) -> None:
+    def _show_entries(self, entries: list[DisplayedVpLedgerEntry], names: Mapping[Seat, str]) -> None:
         """Bring the table up to date with the ledger, touching only the rows that have changed."""
         first = not self._entries
         for entry in reversed(self._entries[len(entries) :]):
@@ -116,7 +116,7 @@ class LedgerScreen(Page):
         if first and entries:
             self._table.move_cursor(row=len(entries) - 1)
 
-    def _cells(self, entry: LedgerEntry, names: Mapping[Seat, str]) -> list[Text]:
+    def _cells(self, entry: DisplayedVpLedgerEntry, names: Mapping[Seat, str]) -> list[Text]:
         style = "dim" if entry.void or entry.cancels else ""
         colour = Color.parse(self.app.theme_variables[colour_name(entry.seat)]).rich_color.name
         why = f"VOID {entry.why}" if entry.void else entry.why
@@ -128,15 +128,17 @@ class LedgerScreen(Page):
             Text(printable(why), style),
         ]
 
-    def _offers(self, view: View) -> list[MenuOffer]:
+    def _offers(self, view: View) -> list[MenuActionWithShortcut]:
         offers = []
         if self._entries:
-            offers.append(MenuOffer("x", "Void this line", partial(self._correct_line, "void")))
+            offers.append(MenuActionWithShortcut("x", "Void this line", partial(self._correct_line, "void")))
             offers.append(
-                MenuOffer("g", "Give this line to someone else", partial(self._correct_line, "reassign"))
+                MenuActionWithShortcut(
+                    "g", "Give this line to someone else", partial(self._correct_line, "reassign")
+                )
             )
         if view.facts.amendable_turns():
-            offers.append(MenuOffer("a", "Amend what a turn is scored on", self._pick_turn))
+            offers.append(MenuActionWithShortcut("a", "Amend what a turn is scored on", self._pick_turn))
         offers += [
             offer_of(self._flow, entry) for entry in self._flow.menu.entries("ledger") if not entry.closed
         ]
@@ -158,7 +160,7 @@ class LedgerScreen(Page):
         if len(turns) == 1:
             return self._amend(turns[0])
         choices = tuple(
-            AnswerChoice(
+            FormAnswerOption(
                 (turn, phase),
                 f"Turn {turn}: {view.progress.phase_name(phase)}"
                 + ("" if (turn, phase) in scored else " (to come)"),
@@ -188,7 +190,7 @@ class LedgerScreen(Page):
         again = scored in flow.view.facts.scored_turns()
         done = "Score it again; lines that were voided or given away stay so" if again else "Done"
         self.host.open_page(
-            FactGridDialog(
+            PlayerQuestionGridDialog(
                 view, view().facts.amendable(), f"Amend turn {turn}", amend, done=done, scoring=phase
             )
         )

@@ -11,11 +11,11 @@ from gm_assist.engine.model.viewers import TABLE, Viewer, seat_of
 from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.tui.game.flow import GameInputFlow
-from gm_assist.tui.game.just_deal import JustDealScreen
-from gm_assist.tui.game.result import ResultScreen
+from gm_assist.tui.game.just_deal import DealOnlyModeScreen
+from gm_assist.tui.game.result import GameResultScreen
 from gm_assist.tui.game.screen import GameScreen
-from gm_assist.tui.game.table import RefereeScreen, TableScreen
-from gm_assist.tui.page import Page, PageHost
+from gm_assist.tui.game.table import PublicGameScreen, RefereeScreen
+from gm_assist.tui.page import AppInterfaceForPages, BasePage
 
 if TYPE_CHECKING:  # the bots are slow to import
     from gm_assist.tui.game.solo.bots import BotRunner
@@ -24,23 +24,25 @@ if TYPE_CHECKING:  # the bots are slow to import
 class GameScreenNavigator:
     """Opens and replaces the screens of one game as the game goes on."""
 
-    def __init__(self, host: PageHost, game: Game, bots: Callable[[], "BotRunner | None"]) -> None:
+    def __init__(
+        self, host: AppInterfaceForPages, game: Game, bots: Callable[[], "BotRunner | None"]
+    ) -> None:
         self._host, self._game, self._bots = host, game, bots
 
     def follow_game(self) -> None:
         """Keep the bottom page the right kind: the result screen, the Just deal screen or the main screen."""
         host, flow = self._host, GameInputFlow(self._host, self._game, TABLE)
         bottom, view = next(iter(host.pages), None), flow.view
-        wanted = ResultScreen if view.over else JustDealScreen if view.just_deal else TableScreen
+        wanted = GameResultScreen if view.over else DealOnlyModeScreen if view.just_deal else PublicGameScreen
         if isinstance(bottom, GameScreen) and type(bottom) is wanted and bottom.flow.game is self._game:
-            if host.phones and isinstance(host.page, JustDealScreen):
+            if host.phones and isinstance(host.page, DealOnlyModeScreen):
                 host.page.deal.go_on_if_all_are_ready()
         elif view.over:
-            host.replace_all(ResultScreen(flow))
+            host.replace_all(GameResultScreen(flow))
         elif view.just_deal:
-            host.replace_all(JustDealScreen(flow))
+            host.replace_all(DealOnlyModeScreen(flow))
         else:
-            host.replace_all(TableScreen(flow, self._bots))
+            host.replace_all(PublicGameScreen(flow, self._bots))
 
     def show_secrets(self, viewer: Viewer) -> None:
         """Open a player's private screen, or the referee's screen."""
@@ -49,7 +51,7 @@ class GameScreenNavigator:
         flow, seat = GameInputFlow(self._host, self._game, viewer), seat_of(viewer)
         self._host.open_page(PrivateScreen(flow, seat) if seat else RefereeScreen(flow, self._bots))
 
-    def interruption(self, page: Page) -> Callable[[], object] | None:
+    def interruption(self, page: BasePage) -> Callable[[], object] | None:
         """Return the function that plays a card over `page`, or None if no card can be played there.
 
         The card is played by the viewer of the nearest game screen at or under the page.
@@ -70,7 +72,7 @@ class GameScreenNavigator:
     def draw_clock(self) -> None:
         """Redraw the clock, and nothing else, on each screen that has one."""
         for page in self._host.pages:
-            if isinstance(page, TableScreen):
+            if isinstance(page, PublicGameScreen):
                 page.draw_clock()
 
     def open_first_dialog(self, *, with_phones: bool, is_new: bool, is_demo: bool) -> None:
@@ -78,13 +80,13 @@ class GameScreenNavigator:
         page = self._host.page
         if not isinstance(page, GameScreen):
             return
-        if with_phones and isinstance(page, JustDealScreen) and self._game.done:
+        if with_phones and isinstance(page, DealOnlyModeScreen) and self._game.done:
             self._resume_deal_with_phones(page)
         elif with_phones:
             page.action_phones()
-        elif isinstance(page, JustDealScreen):
+        elif isinstance(page, DealOnlyModeScreen):
             page.deal.go_on()
-        elif is_new and isinstance(page, TableScreen) and self._bots():
+        elif is_new and isinstance(page, PublicGameScreen) and self._bots():
             from gm_assist.tui.game.solo.bot_set_up import ask_the_way
 
             self._host.afterwards(partial(ask_the_way, page.flow))  # a rematch may yet bring its table back
@@ -98,7 +100,7 @@ class GameScreenNavigator:
                 "This is a demo against bots. Only you know this secret; each of them has one too."
             )
 
-    def _resume_deal_with_phones(self, page: JustDealScreen) -> None:
+    def _resume_deal_with_phones(self, page: DealOnlyModeScreen) -> None:
         """Start the phone server and go on with a saved deal. If nobody has a link yet, list the seats."""
         from gm_assist.tui.game.phones import PhonesDialog
 

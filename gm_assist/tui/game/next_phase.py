@@ -24,7 +24,7 @@ from gm_assist.text import listing
 from gm_assist.tui.dialogs import ConfirmDialog
 from gm_assist.tui.game.flow import GameInputFlow
 from gm_assist.tui.page import Dialog
-from gm_assist.tui.text.paint import PlayerNamePainter, chip
+from gm_assist.tui.text.paint import PlayerNameHighlighter, chip
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, styled
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
 from gm_assist.tui.widgets.question import QuestionWidget
@@ -85,7 +85,7 @@ class NextPhaseFlow:
         )
 
     def _leave_phase(self) -> None:
-        from gm_assist.tui.game.fact_grid import FactGridDialog
+        from gm_assist.tui.game.fact_grid import PlayerQuestionGridDialog
 
         view = self._flow.view
         phase = view.book.schedule.phases[view.phase]
@@ -98,7 +98,7 @@ class NextPhaseFlow:
 
         repeated = phase.stage == "turn" and (view.turn - 1, phase.id) in view.facts.scored_turns()
         return self._flow.host.open_page(
-            FactGridDialog(
+            PlayerQuestionGridDialog(
                 lambda: self._flow.view,
                 [fact for fact in phase.asks if not MiniaturesView(view).measures(fact)],
                 f"Before {view.progress.upcoming()}",
@@ -117,7 +117,7 @@ class NextPhaseFlow:
         then: Callable[[], object] | None = None,
     ) -> None:
         """Open the grid of questions for these facts, and record the answers without leaving the phase."""
-        from gm_assist.tui.game.fact_grid import FactGridDialog
+        from gm_assist.tui.game.fact_grid import PlayerQuestionGridDialog
 
         def answered(answers: "FactAnswers") -> None:
             self._record(answers)
@@ -125,7 +125,7 @@ class NextPhaseFlow:
                 self._flow.host.afterwards(then)
 
         self._flow.host.open_page(
-            FactGridDialog(lambda: self._flow.view, facts, title, answered, scoring=scoring)
+            PlayerQuestionGridDialog(lambda: self._flow.view, facts, title, answered, scoring=scoring)
         )
 
     def enter_slips(self, action: Action) -> None:
@@ -203,7 +203,7 @@ class PaperSlipsDialog(Dialog):
         return [seat for seat in self._owing if seat not in self._slips]
 
     def _show_players(self, cursor: int) -> None:
-        paint, items = PlayerNamePainter(self._view), []
+        paint, items = PlayerNameHighlighter(self._view), []
         for seat, name in paint.column().items():
             if seat in self._seats:
                 blank = styled("?", STRONG) if seat in self._owing else styled("(sealed in the app)", MUTED)

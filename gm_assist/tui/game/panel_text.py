@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from textual.content import Content
 
-from gm_assist.engine.views.log import LogEntry
+from gm_assist.engine.views.log import DisplayedLogEntry
 from gm_assist.engine.views.menus import ActionMenu
 from gm_assist.engine.views.view import View
-from gm_assist.engine.views.viewpoint import ShownNote
+from gm_assist.engine.views.viewpoint import DisplayedScreenNote
 from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.mechanics.cards.faces import HandView
 from gm_assist.mechanics.variants import VariantsSchemaMixin, VariantsView
@@ -15,7 +15,7 @@ from gm_assist.reports.player_rules import describe_tier_points
 from gm_assist.scenario.field_store import Seat
 from gm_assist.text import listing
 from gm_assist.tui.game.variant_text import progress_lines, set_up_lines
-from gm_assist.tui.text.paint import PlayerNamePainter
+from gm_assist.tui.text.paint import PlayerNameHighlighter
 from gm_assist.tui.text.paragraphs import (
     ERROR,
     FAINT,
@@ -90,7 +90,7 @@ def phone_lines(view: View, menu: ActionMenu) -> list[StyledLine]:
     """Return a line that names the players whose moves are awaited from their phones, if any are."""
     seats = menu.awaited(on_phones=True) if view.phones else []
     return (
-        [StyledLine(PlayerNamePainter(view)(f"Waiting for {listing(map(view.name, seats))}, by phone."))]
+        [StyledLine(PlayerNameHighlighter(view)(f"Waiting for {listing(map(view.name, seats))}, by phone."))]
         if seats
         else []
     )
@@ -98,7 +98,7 @@ def phone_lines(view: View, menu: ActionMenu) -> list[StyledLine]:
 
 def now_lines(view: View) -> list[StyledLine]:
     """Return the text of the Now panel: any alert, and the scenario's instructions for this phase."""
-    paint, deck = PlayerNamePainter(view), VariantsSchemaMixin.of(view.book.scenario).variants
+    paint, deck = PlayerNameHighlighter(view), VariantsSchemaMixin.of(view.book.scenario).variants
     ending = view.outcome.ending()
     texts = [f"{ending}."] if ending else []
     texts += [text for note in view.notes.now() for text in (note.title, note.text) if text]
@@ -106,7 +106,9 @@ def now_lines(view: View) -> list[StyledLine]:
     return [*alert_lines(view), *(StyledLine(paint(text, STRONG)) for text in texts), *set_up]
 
 
-def titled_notes(notes: Iterable[ShownNote], paint: PlayerNamePainter, between: str = " ") -> list[Content]:
+def titled_notes(
+    notes: Iterable[DisplayedScreenNote], paint: PlayerNameHighlighter, between: str = " "
+) -> list[Content]:
     """Return each of a scenario's notes as styled text, with its title in bold before it."""
     return [
         paint(note.title + between if note.title else "", STRONG) + paint(note.text, MUTED) for note in notes
@@ -118,7 +120,7 @@ def in_play_lines(view: View, *, in_full: bool) -> list[StyledLine]:
 
     Unless `in_full` is set, it leaves out the cards' scoring tiers and the pieces that the map shows.
     """
-    paint = PlayerNamePainter(view)
+    paint = PlayerNameHighlighter(view)
     on_the_map = MapView(view).pieces_drawn() if MapView(view).is_on_screen() and not in_full else ()
     pieces = view.notes.loose_pieces(but=on_the_map)
     return [
@@ -131,11 +133,11 @@ def in_play_lines(view: View, *, in_full: bool) -> list[StyledLine]:
 
 def reminder_lines(view: View) -> list[StyledLine]:
     """Return the scenario's reminders for this moment as a bulleted list."""
-    return [bullet(text) for text in titled_notes(view.notes.reminders(), PlayerNamePainter(view), ": ")]
+    return [bullet(text) for text in titled_notes(view.notes.reminders(), PlayerNameHighlighter(view), ": ")]
 
 
 def log_lines(
-    entries: Iterable[LogEntry], paint: PlayerNamePainter, fresh_after: int | None = None
+    entries: Iterable[DisplayedLogEntry], paint: PlayerNameHighlighter, fresh_after: int | None = None
 ) -> list[StyledLine]:
     """Return log entries as lines, with the turn number in the margin where a turn begins.
 
@@ -184,12 +186,12 @@ def memo_lines(view: View, draft: str = "") -> list[StyledLine]:
     texts = view.log.memos()[-_MOST_MEMOS:]
     if draft:
         texts.append(f"Draft (N opens it): {fitted(draft, _DRAFT_CELLS).rstrip()}")
-    return [StyledLine(PlayerNamePainter(view)(text, SECRET)) for text in texts]
+    return [StyledLine(PlayerNameHighlighter(view)(text, SECRET)) for text in texts]
 
 
 def offer_lines(view: View) -> list[StyledLine]:
     """Return a line for each card trade that awaits the viewer's answer, naming the cards on offer."""
-    paint, lines = PlayerNamePainter(view), []
+    paint, lines = PlayerNameHighlighter(view), []
     for offer in HandView(view).offers():
         cards = listing(f"{card.label} {card.name} ({card.side})" for card in offer.cards)
         lines.append(StyledLine(paint(f"{view.name(offer.by)} offers you {cards} for {offer.price}.")))

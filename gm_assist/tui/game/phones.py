@@ -10,15 +10,15 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.content import Content
 
-from gm_assist.engine.arguments.questions import AnswerChoice, FormQuestion
+from gm_assist.engine.arguments.questions import FormAnswerOption, FormQuestion
 from gm_assist.phones.server import PhoneServer
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.privacy import issue_token, revoke_token, token_of
 from gm_assist.text import listing
 from gm_assist.tui.dialogs import QuestionDialog
 from gm_assist.tui.game.flow import GameInputFlow
-from gm_assist.tui.page import Dialog, Page, back
-from gm_assist.tui.text.paint import PlayerNamePainter, chip
+from gm_assist.tui.page import BasePage, Dialog, back
+from gm_assist.tui.text.paint import PlayerNameHighlighter, chip
 from gm_assist.tui.text.paragraphs import GAP, MUTED, STRONG, StyledLine, line, spaced, styled
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem, seat_key
 from gm_assist.tui.widgets.panel import HeaderBar, TextPanel
@@ -103,7 +103,7 @@ class PhonesDialog(Dialog):
                 line("A player's number shows their code, behind the curtain."),
             ]
         )
-        names, items = PlayerNamePainter(view).column(), []
+        names, items = PlayerNameHighlighter(view).column(), []
         for seat in view.people:
             state = (
                 "✓ connected" if seat in game.phones else "away" if token_of(game, seat) else "no link yet"
@@ -135,7 +135,7 @@ class PhonesDialog(Dialog):
 
     def action_revoke(self) -> None:
         view = self._flow.view
-        choices = tuple(AnswerChoice(seat, view.name(seat), seat=seat) for seat in self._linked())
+        choices = tuple(FormAnswerOption(seat, view.name(seat), seat=seat) for seat in self._linked())
         question = FormQuestion("Whose link stops working?", "pick", choices)
         self.host.open_page(QuestionDialog("Revoke", question, partial(revoke_token, self._flow.game), view))
 
@@ -157,7 +157,7 @@ class PhonesDialog(Dialog):
         )
 
 
-class PhoneLinkScreen(Page):
+class PhoneLinkScreen(BasePage):
     """A private screen that shows one player's phone link, as a QR code to scan and as text to type."""
 
     BINDINGS: ClassVar = [

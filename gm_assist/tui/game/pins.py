@@ -5,7 +5,7 @@ from functools import partial
 
 from textual.app import ComposeResult
 
-from gm_assist.engine.arguments.questions import AnswerChoice, FormQuestion
+from gm_assist.engine.arguments.questions import FormAnswerOption, FormQuestion
 from gm_assist.engine.model.viewers import TABLE, Viewer, seat_of
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
@@ -13,7 +13,7 @@ from gm_assist.errors import IllegalCommand, InvalidInput
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.privacy import has_pin, pin_matches, set_pin
 from gm_assist.tui.dialogs import QuestionDialog
-from gm_assist.tui.page import Dialog, PageHost
+from gm_assist.tui.page import AppInterfaceForPages, Dialog
 from gm_assist.tui.text.paragraphs import GAP, MUTED, STRONG, line
 from gm_assist.tui.widgets.inputs import LONGEST_PIN, SHORTEST_PIN, PinInput
 from gm_assist.tui.widgets.panel import TextPanel
@@ -83,7 +83,9 @@ class PinCheckDialog(_PinDialog):
         self._then()
 
 
-def ask_others_to_clear_pin(host: PageHost, game: Game, who: Viewer, then: Callable[[], object]) -> None:
+def ask_others_to_clear_pin(
+    host: AppInterfaceForPages, game: Game, who: Viewer, then: Callable[[], object]
+) -> None:
     """Ask the other players in turn to agree to clear a forgotten PIN, and call `then` if enough agree.
 
     More than half must agree, not all, so that a second forgotten PIN is no dead end. Each types their own
@@ -108,7 +110,10 @@ def ask_others_to_clear_pin(host: PageHost, game: Game, who: Viewer, then: Calla
                 )
             return ask(rest, needed - agrees)
 
-        choices = (AnswerChoice(False, "No, or not here"), AnswerChoice(True, "Yes, I agree", key="y"))
+        choices = (
+            FormAnswerOption(False, "No, or not here"),
+            FormAnswerOption(True, "Yes, I agree", key="y"),
+        )
         question = FormQuestion(
             f"{view.name(seat)}: do you agree that {whose} PIN is cleared?", "pick", choices
         )

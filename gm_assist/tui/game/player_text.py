@@ -8,12 +8,12 @@ from typing import Literal, NamedTuple, TypeAlias
 from rich.cells import cell_len
 from textual.content import Content
 
-from gm_assist.engine.views.scores import PendingPoints
+from gm_assist.engine.views.scores import ProjectedVictoryPoints
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.mechanics.order import OrderOfPlayView
 from gm_assist.scenario.field_store import Seat
-from gm_assist.tui.text.paint import PlayerNamePainter, chip, colour_of
+from gm_assist.tui.text.paint import PlayerNameHighlighter, chip, colour_of
 from gm_assist.tui.text.paragraphs import FAINT, MUTED, NOTHING, SECRET, STRONG, StyledLine, joined, styled
 
 PlayerStatus: TypeAlias = Literal["now", "next", "done", "out", "gone", "won", ""]
@@ -53,7 +53,7 @@ class PlayerSummary(NamedTuple):
 
 def player_summaries(view: View, following: Seat | None = None) -> list[PlayerSummary]:
     """Return a summary of each player, in the order of play. `following` is the player who goes next."""
-    order, paint = () if view.just_deal else view.order, PlayerNamePainter(view)
+    order, paint = () if view.just_deal else view.order, PlayerNameHighlighter(view)
     seats = sorted(
         view.seats, key=lambda seat: order.index(seat) if seat in order else len(order) + view.is_out(seat)
     )
@@ -115,7 +115,7 @@ def score_bar(player: PlayerSummary, most: int, cells: int, *, finish: bool) -> 
 
 def roster_lines(view: View, players: Sequence[PlayerSummary], width: int) -> list[StyledLine]:
     """Return a row for each player, with their status, name, score, score bar and tags."""
-    names, finish = PlayerNamePainter(view).column(), view.scores.finish_line()
+    names, finish = PlayerNameHighlighter(view).column(), view.scores.finish_line()
     status_cells = max(len(STATUS_LABELS[player.status]) for player in players)
     due_cells = max(len(player.due_in_words()) for player in players)
     most = finish or max(max((player.vp or 0) + player.due for player in players), _LEAST_VP_OF_A_FULL_BAR)
@@ -146,7 +146,7 @@ def roster_lines(view: View, players: Sequence[PlayerSummary], width: int) -> li
 
 def side_lines(view: View, players: Sequence[PlayerSummary]) -> list[StyledLine]:
     """Return a compact row for each player, for the narrow column beside the map of the miniatures."""
-    names, table, lines = PlayerNamePainter(view).column(), MiniaturesView(view), []
+    names, table, lines = PlayerNameHighlighter(view).column(), MiniaturesView(view), []
     for player in players:
         lead = _status_and_name(player, names[player.seat])
         if player.vp is not None:
@@ -160,7 +160,7 @@ def side_lines(view: View, players: Sequence[PlayerSummary]) -> list[StyledLine]
 
 def score_strip(view: View, players: Sequence[PlayerSummary], width: int) -> list[StyledLine]:
     """Return just the players' names and scores, packed into as few rows as the width allows."""
-    names, rows = PlayerNamePainter(view).column(), [NOTHING]
+    names, rows = PlayerNameHighlighter(view).column(), [NOTHING]
     for player in players:
         entry = _status_and_name(player, names[player.seat].rstrip())
         if player.vp is not None:
@@ -199,7 +199,11 @@ def roster_footnote(view: View, players: Sequence[PlayerSummary]) -> str:
 
 def race_lines(view: View, players: Sequence[PlayerSummary], width: int) -> list[StyledLine]:
     """Return the score race: a table of each player's VP by turn, with a bar for their total."""
-    gains, finish, names = view.scores.by_turn(), view.scores.finish_line(), PlayerNamePainter(view).column()
+    gains, finish, names = (
+        view.scores.by_turn(),
+        view.scores.finish_line(),
+        PlayerNameHighlighter(view).column(),
+    )
     first = 0 if any(turn == 0 for _, turn in gains) else 1
     margin = cell_len(names[view.seats[0]])
     turns = range(first, max(view.turn, 1) + 1)[-min(_MOST_RACE_TURNS, max((width - margin - 22) // 4, 1)) :]
@@ -220,7 +224,7 @@ def race_lines(view: View, players: Sequence[PlayerSummary], width: int) -> list
     return lines
 
 
-def due_reasons(awards: Sequence[PendingPoints]) -> str:
+def due_reasons(awards: Sequence[ProjectedVictoryPoints]) -> str:
     """Return the reasons why points are due as one line of text, with identical awards counted together."""
     return " · ".join(
         f"{award.points * times} for {award.why}" + (f" ×{times}" if times > 1 else "")

@@ -22,11 +22,11 @@ from gm_assist.engine.views.view import View
 from gm_assist.errors import IllegalCommand
 from gm_assist.mechanics.cards.faces import HandView, HeldCard
 from gm_assist.scenario.field_store import FieldValue, Seat
-from gm_assist.session.drafts import FormDrafts
+from gm_assist.session.drafts import FormQuestionDrafts
 from gm_assist.session.privacy import has_pin
 from gm_assist.text import counted
 from gm_assist.tui.game.curtain import PrivacyCurtain
-from gm_assist.tui.game.flow import GameInputFlow, MenuOffer, offer_of, with_keys
+from gm_assist.tui.game.flow import GameInputFlow, MenuActionWithShortcut, offer_of, with_keys
 from gm_assist.tui.game.panel_text import (
     alert_lines,
     briefing_lines,
@@ -39,7 +39,7 @@ from gm_assist.tui.game.panel_text import (
 from gm_assist.tui.game.player_text import player_summaries, roster_lines
 from gm_assist.tui.game.screen import GameScreen
 from gm_assist.tui.page import back
-from gm_assist.tui.text.paint import PlayerNamePainter
+from gm_assist.tui.text.paint import PlayerNameHighlighter
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, StyledLine, line, spaced, styled
 from gm_assist.tui.widgets.key_menu import CARD_KEYS, KeyMenu, MenuItem
 from gm_assist.tui.widgets.panel import TextPanel, light_up, retitle
@@ -71,7 +71,7 @@ class PrivateScreen(GameScreen):
         self._hand, self._asking = KeyMenu(id="hand", can_focus=False), QuestionWidget(cursor=False)
         self._roster = TextPanel("Players", id="roster", classes="box")
         self._form: CommandForm | None = None
-        self._form_drafts: FormDrafts | None = None
+        self._form_drafts: FormQuestionDrafts | None = None
         self._state_when_asked: object = None
 
     def body(self) -> ComposeResult:
@@ -123,7 +123,9 @@ class PrivateScreen(GameScreen):
         # Beside a role it is the public log, whose rows do not vary with the length of a secret.
         entries = [entry for entry in self.log_entries(LOG_LINES) if entry.private == bool(held)]
         self.recent.show(
-            log_lines(entries[-self.app.size.height :], PlayerNamePainter(view), self.flow.host.fresh_after)
+            log_lines(
+                entries[-self.app.size.height :], PlayerNameHighlighter(view), self.flow.host.fresh_after
+            )
         )
 
     def menus(self) -> Sequence[KeyMenu]:
@@ -161,11 +163,11 @@ class PrivateScreen(GameScreen):
             if entry.private and entry.turn and not entry.is_memo
         )
         return [
-            StyledLine(PlayerNamePainter(self.flow.view)(entry.text, MUTED))
+            StyledLine(PlayerNameHighlighter(self.flow.view)(entry.text, MUTED))
             for entry in islice(entries, _MOST_PRIVATE_LOG_LINES)
         ]
 
-    def _offers(self, holds_cards: bool) -> list[MenuOffer]:
+    def _offers(self, holds_cards: bool) -> list[MenuActionWithShortcut]:
         asking, game = self._asking.question is not None, self.flow.game
         asked = self._form.action if asking and self._form else None
         entries = [
@@ -174,12 +176,16 @@ class PrivateScreen(GameScreen):
             if entry.action is not asked and not entry.action.presentation.interrupt
         ]
         moves = with_keys((offer_of(self.flow, entry) for entry in entries), taken="c")
-        offers = [] if asking else [MenuOffer("enter", "Hide", self.action_close)]
+        offers = [] if asking else [MenuActionWithShortcut("enter", "Hide", self.action_close)]
         if self._form and isinstance(self._form.step, Command):  # it is owed, and has nothing to ask
-            offers = [MenuOffer("enter", self._form.action.label, partial(self.flow.send, self._form.step))]
+            offers = [
+                MenuActionWithShortcut(
+                    "enter", self._form.action.label, partial(self.flow.send, self._form.step)
+                )
+            ]
         offers += [] if asking and (self._asking.is_typed or not holds_cards) else moves
         if not (holds_cards or game.settings.alone or has_pin(game, self._seat)):
-            offers.append(MenuOffer("P", "Set a PIN for my looks", self.action_pin))
+            offers.append(MenuActionWithShortcut("P", "Set a PIN for my looks", self.action_pin))
         return offers
 
     def _show_hand(self, view: View, held: Sequence[HeldCard], *, keys: bool) -> None:
@@ -192,7 +198,7 @@ class PrivateScreen(GameScreen):
         given = self.flow.host.key_memory(self._seat).keys_for(
             "hand", [card.card for card in held], CARD_KEYS
         )
-        paint, items = PlayerNamePainter(view), []
+        paint, items = PlayerNameHighlighter(view), []
         for key, card in zip(given, held, strict=True):
             label = paint(f"{card.label} ") + styled(card.name, STRONG) + styled(f" ({card.side})", MUTED)
             if not card.closed:
@@ -217,7 +223,7 @@ class PrivateScreen(GameScreen):
             self._state_when_asked, action = self.flow.game.state, self.flow.menu.owed()
             self._form = CommandForm(self.flow.game, self._seat, action) if action else None
             self._form_drafts = (
-                FormDrafts(self.host.drafts, self.flow.game, self._form) if self._form else None
+                FormQuestionDrafts(self.host.drafts, self.flow.game, self._form) if self._form else None
             )
             self._ask()
 

@@ -15,19 +15,19 @@ from gm_assist.engine.views.view import View
 from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.scenario.field_store import Seat
 from gm_assist.text import ordinal
-from gm_assist.tui.game.flow import GameInputFlow, MenuOffer
+from gm_assist.tui.game.flow import GameInputFlow, MenuActionWithShortcut
 from gm_assist.tui.game.panel_text import log_lines, reminder_lines, stage_heading, titled_notes
 from gm_assist.tui.game.player_text import player_summaries, race_lines
-from gm_assist.tui.game.screen import FullGameScreen
+from gm_assist.tui.game.screen import TrackedGameScreenBase
 from gm_assist.tui.game.variant_text import reached_lines
-from gm_assist.tui.text.paint import PlayerNamePainter, big_letters, chip, colour_of
+from gm_assist.tui.text.paint import PlayerNameHighlighter, big_letters, chip, colour_of
 from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, StyledLine, joined, spaced, styled
 from gm_assist.tui.widgets.panel import TextPanel, light_up, retitle
 
 _ROWS_FOR_DETAIL = 30
 
 
-class ResultScreen(FullGameScreen):
+class GameResultScreen(TrackedGameScreenBase):
     """The screen at the end of a game: the winners in large letters, and why each player won or lost."""
 
     BINDINGS: ClassVar = [
@@ -70,27 +70,29 @@ class ResultScreen(FullGameScreen):
         self.show_offers(view, self._offers(view))
         racing = view.scores.has_vp() and height >= _ROWS_FOR_DETAIL
         self._race.show_or_hide(race_lines(view, player_summaries(view), column - 4) if racing else [])
-        self.recent.show(log_lines(self.log_entries(height), PlayerNamePainter(view), self.flow.game.serial))
+        self.recent.show(
+            log_lines(self.log_entries(height), PlayerNameHighlighter(view), self.flow.game.serial)
+        )
 
     def action_scroll(self, rows: int) -> None:
         self._scroll.scroll_relative(y=rows, animate=False)
 
-    def _offers(self, view: View) -> list[MenuOffer]:
+    def _offers(self, view: View) -> list[MenuActionWithShortcut]:
         flow = self.flow
-        reveal = MenuOffer("s", "Show every secret", partial(flow.send, Command("reveal", {})))
+        reveal = MenuActionWithShortcut("s", "Show every secret", partial(flow.send, Command("reveal", {})))
         return [
             *([reveal] if self._keeps_secrets() else []),
             *self.card_offers("c"),
             *(
-                [MenuOffer("H", "Step through it", self.action_history)]
+                [MenuActionWithShortcut("H", "Step through it", self.action_history)]
                 if MiniaturesView(view).is_deployed()
                 else []
             ),
-            MenuOffer("b", "Write a battle report", self._report),
-            MenuOffer(
+            MenuActionWithShortcut("b", "Write a battle report", self._report),
+            MenuActionWithShortcut(
                 "m", "Rematch", partial(flow.host.rematch, flow.game), aside="same players, same rulings"
             ),
-            MenuOffer("h", "Home screen", flow.host.go_home),
+            MenuActionWithShortcut("h", "Home screen", flow.host.go_home),
         ]
 
     def _keeps_secrets(self) -> bool:
@@ -108,7 +110,7 @@ class ResultScreen(FullGameScreen):
 
 def _winners_lines(view: View, width: int) -> list[StyledLine]:
     """Return the result's headline, under the winners' names in large letters if those fit."""
-    paint, lines = PlayerNamePainter(view), []
+    paint, lines = PlayerNameHighlighter(view), []
     names = [big_letters(view.name(seat), width) for seat in view.winners]
     if names and all(names):
         for row in zip(*filter(None, names), strict=True):
@@ -129,7 +131,7 @@ def verdict_lines(view: View, *, roomy: bool) -> list[StyledLine]:
 
     The winners come first. With `roomy`, the players are spaced apart and their points are itemised.
     """
-    paint, names = PlayerNamePainter(view), PlayerNamePainter(view).column()
+    paint, names = PlayerNameHighlighter(view), PlayerNameHighlighter(view).column()
     groups = [list(map(StyledLine, titled_notes(view.scores.team_totals(), paint)))]
     summaries = {summary.seat: summary for summary in player_summaries(view)}
     for seat, placing in placings(view).items():

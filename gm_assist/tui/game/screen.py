@@ -10,10 +10,10 @@ from typing import ClassVar
 from textual.binding import Binding
 from textual.containers import Vertical
 
-from gm_assist.engine.arguments.questions import AnswerChoice, FormQuestion
+from gm_assist.engine.arguments.questions import FormAnswerOption, FormQuestion
 from gm_assist.engine.model.viewers import REFEREE, TABLE, seat_of
 from gm_assist.engine.rules.action import Action
-from gm_assist.engine.views.log import LogEntry
+from gm_assist.engine.views.log import DisplayedLogEntry
 from gm_assist.engine.views.view import View
 from gm_assist.errors import IllegalCommand
 from gm_assist.mechanics.battlefield.view import MapView
@@ -23,14 +23,14 @@ from gm_assist.session.drafts import place_of_private_note
 from gm_assist.session.just_deal import log_without_skipped_phases
 from gm_assist.session.privacy import has_pin
 from gm_assist.tui.dialogs import QuestionDialog
-from gm_assist.tui.game.flow import GameInputFlow, MenuOffer
+from gm_assist.tui.game.flow import GameInputFlow, MenuActionWithShortcut
 from gm_assist.tui.game.panel_text import log_lines
 from gm_assist.tui.game.pins import NewPinDialog
 from gm_assist.tui.game.variant_text import cards_in_play
 from gm_assist.tui.map.panel import MapPanel
-from gm_assist.tui.page import Page, PaletteCommand
+from gm_assist.tui.page import BasePage, PaletteCommand
 from gm_assist.tui.reading import LongTextScreen, help_lines, rules_lines
-from gm_assist.tui.text.paint import PlayerNamePainter
+from gm_assist.tui.text.paint import PlayerNameHighlighter
 from gm_assist.tui.text.paragraphs import StyledLine
 from gm_assist.tui.widgets.key_menu import KEYS, KeyMenu, MenuItem
 from gm_assist.tui.widgets.panel import HeaderBar, TextPanel
@@ -39,7 +39,7 @@ _SEAT_ACTIONS = {"J": "join", "L": "leave", "S": "seats", "G": "concede"}
 _CORRECTION_ACTIONS = {"F": "correct", "N": "memo", "K": "clear-pin"}
 
 
-class GameScreen(Page):
+class GameScreen(BasePage):
     """The base class of a screen that shows a game to one viewer, with a header, a menu and a log."""
 
     BINDINGS: ClassVar = [
@@ -59,7 +59,7 @@ class GameScreen(Page):
         self.header, self.moves = HeaderBar(), KeyMenu(id="moves")
         self.now, self.prompt = Vertical(id="now"), TextPanel(id="prompt")
         self.recent = TextPanel(id="log", tail=True)
-        self.offers: list[MenuOffer] = []
+        self.offers: list[MenuActionWithShortcut] = []
 
     def redraw_key(self) -> object:
         game = self.flow.game
@@ -80,9 +80,9 @@ class GameScreen(Page):
     def menus(self) -> Sequence[KeyMenu]:
         return [self.moves]
 
-    def show_offers(self, view: View, offers: Sequence[MenuOffer]) -> None:
+    def show_offers(self, view: View, offers: Sequence[MenuActionWithShortcut]) -> None:
         """Fill the menu of moves, with the cursor on the item that Enter takes."""
-        paint, self.offers = PlayerNamePainter(view), list(offers)
+        paint, self.offers = PlayerNameHighlighter(view), list(offers)
         items = [
             MenuItem(offer.key, paint(offer.label), offer.run, offer.closed, offer.aside) for offer in offers
         ]
@@ -91,7 +91,7 @@ class GameScreen(Page):
         )
         self.refresh_bindings()
 
-    def log_entries(self, most: int | None) -> list[LogEntry]:
+    def log_entries(self, most: int | None) -> list[DisplayedLogEntry]:
         """Return the last `most` log entries that the viewer may see, or all of them if `most` is None."""
         view = self.flow.view
         return (
@@ -100,20 +100,20 @@ class GameScreen(Page):
             else view.log.recent(most)
         )
 
-    def card_offers(self, key: str) -> list[MenuOffer]:
+    def card_offers(self, key: str) -> list[MenuActionWithShortcut]:
         """Return the offer to read the players' variant cards, or no offers if nobody has such a card."""
         view, deck = self.flow.view, VariantsSchemaMixin.of(self.flow.game.book.scenario).variants
         if deck is None or not any(map(VariantsView(view).variants_of, view.seats)):
             return []
         return [
-            MenuOffer(
+            MenuActionWithShortcut(
                 key,
                 f"Read the {deck.name} cards",
                 lambda: self._open_text("Cards", cards_in_play(self.flow.view)),
             )
         ]
 
-    def offer_more(self, *choices: AnswerChoice) -> None:
+    def offer_more(self, *choices: FormAnswerOption) -> None:
         """Open the More menu: these choices, then changes of seats, and then ways to correct a mistake."""
         game, view = self.flow.game, self.flow.view
         useless = {
@@ -124,7 +124,7 @@ class GameScreen(Page):
         for key, name in (({} if view.over else _SEAT_ACTIONS) | _CORRECTION_ACTIONS).items():
             if not useless.get(name):
                 action = view.book.builtin(name)
-                choices += (AnswerChoice(partial(self.take_by_name, action), action.label, key=key),)
+                choices += (FormAnswerOption(partial(self.take_by_name, action), action.label, key=key),)
         self.host.open_page(
             QuestionDialog("More", FormQuestion("What else?", "pick", choices), lambda run: run())
         )
@@ -192,7 +192,7 @@ class GameScreen(Page):
 
     def action_log(self) -> None:
         self._open_text(
-            "Log", log_lines(self.log_entries(None), PlayerNamePainter(self.flow.view)), from_the_end=True
+            "Log", log_lines(self.log_entries(None), PlayerNameHighlighter(self.flow.view)), from_the_end=True
         )
 
     def action_note(self) -> None:
@@ -217,7 +217,7 @@ class GameScreen(Page):
         self.host.open_page(LongTextScreen(title, lines, from_the_end=from_the_end))
 
 
-class FullGameScreen(GameScreen):
+class TrackedGameScreenBase(GameScreen):
     """The base class of the screens of a fully tracked game, with keys for the ledger, the map and more."""
 
     BINDINGS: ClassVar = [
@@ -262,9 +262,9 @@ class FullGameScreen(GameScreen):
         self.action_map()
 
     def action_history(self) -> None:
-        from gm_assist.tui.game.steps import StepsScreen
+        from gm_assist.tui.game.steps import GameReplayScreen
 
-        self.host.open_page(StepsScreen(self.flow.game))
+        self.host.open_page(GameReplayScreen(self.flow.game))
 
     def action_look(self) -> None:
         self.flow.private_look()
@@ -317,7 +317,7 @@ class FullGameScreen(GameScreen):
             "more", [label or "ledger" for _, label, _ in ways], KEYS
         )
         choices = tuple(
-            AnswerChoice(run, label, closed, key=key)
+            FormAnswerOption(run, label, closed, key=key)
             for key, (run, label, closed) in zip(keys, ways, strict=True)
             if label
         )

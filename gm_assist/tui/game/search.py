@@ -11,9 +11,9 @@ from textual.content import Content
 from textual.widgets import Input, Label
 
 from gm_assist.engine.run.game import Game
-from gm_assist.reports.rule_search import HighlightedText, MatchedSection, RuleSearch
+from gm_assist.reports.rule_search import HighlightedText, RuleSearch, RuleSearchSectionHit
 from gm_assist.text import counted, printable, quoted
-from gm_assist.tui.page import Page, back
+from gm_assist.tui.page import BasePage, back
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, StyledLine, bullet, line, spaced, styled
 from gm_assist.tui.widgets.inputs import TextInput
 from gm_assist.tui.widgets.panel import HeaderBar, TextPanel
@@ -22,7 +22,7 @@ _MATCH_STYLE = "bold reverse"
 _MOST_SECTIONS = 12
 
 
-class RuleSearchScreen(Page):
+class RuleSearchScreen(BasePage):
     """A screen with a search box over the rules that match it. The arrow keys scroll the results."""
 
     CSS_PATH = "../styles/search.tcss"
@@ -94,7 +94,7 @@ def _highlighted(marked: HighlightedText, style: str = "") -> Content:
     return content
 
 
-def _found_lines(found: Sequence[MatchedSection]) -> list[StyledLine]:
+def _found_lines(found: Sequence[RuleSearchSectionHit]) -> list[StyledLine]:
     """Return the search results as lines, grouped under the titles of their sections."""
     groups = [
         [

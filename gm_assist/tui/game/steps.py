@@ -15,13 +15,13 @@ from gm_assist.reports.map_shapes import miniatures_overlay
 from gm_assist.tui.game.panel_text import log_lines
 from gm_assist.tui.game.player_text import player_summaries, side_lines
 from gm_assist.tui.map.panel import MapPanel, width_beside
-from gm_assist.tui.page import Page, back
-from gm_assist.tui.text.paint import PlayerNamePainter
+from gm_assist.tui.page import BasePage, back
+from gm_assist.tui.text.paint import PlayerNameHighlighter
 from gm_assist.tui.text.paragraphs import STRONG, styled
 from gm_assist.tui.widgets.panel import HeaderBar, TextPanel, retitle
 
 
-class StepsScreen(Page):
+class GameReplayScreen(BasePage):
     """A screen that steps through a game's history, showing the map, the players and the log at each step.
 
     A finished game opens at its first turn, and any other game at its latest step.
@@ -76,7 +76,7 @@ class StepsScreen(Page):
         if plan:
             self._map.show_map(view, plan, (width_beside(width), height - 2), miniatures_overlay(then, since))
         self._sides.show(side_lines(view, player_summaries(view)))
-        self._log_panel.show(log_lines(view.log.recent(height), PlayerNamePainter(view), since))
+        self._log_panel.show(log_lines(view.log.recent(height), PlayerNameHighlighter(view), since))
         retitle(self._log_panel, "Log", f"step {self._current_stop} of {len(self._stops) - 1}")
 
     def action_step(self, count: int) -> None:

@@ -16,7 +16,7 @@ from gm_assist.reports.map_shapes import MapHighlight, miniatures_overlay
 from gm_assist.session.clock import ClockReading
 from gm_assist.session.privacy import has_pin
 from gm_assist.tui.game.board import GameDashboard
-from gm_assist.tui.game.flow import GameInputFlow, MenuOffer
+from gm_assist.tui.game.flow import GameInputFlow, MenuActionWithShortcut
 from gm_assist.tui.game.next_phase import NextPhaseFlow
 from gm_assist.tui.game.panel_text import (
     alert_lines,
@@ -26,15 +26,15 @@ from gm_assist.tui.game.panel_text import (
     phone_lines,
     stage_heading,
 )
-from gm_assist.tui.game.screen import FullGameScreen
+from gm_assist.tui.game.screen import TrackedGameScreenBase
 from gm_assist.tui.game.table_menu import MoveMenuBuilder
 from gm_assist.tui.map.panel import MapPanel
 from gm_assist.tui.page import back
-from gm_assist.tui.text.paint import PlayerNamePainter
+from gm_assist.tui.text.paint import PlayerNameHighlighter
 from gm_assist.tui.text.paragraphs import STRONG, StyledLine, WrappedLines, styled
 
 if TYPE_CHECKING:  # the bots are slow to import
-    from gm_assist.tui.game.solo.battle import BattleControls, BattleQuestion
+    from gm_assist.tui.game.solo.battle import MiniatureOrderControls, MiniatureOrderPanelContent
     from gm_assist.tui.game.solo.bots import BotRunner
 
 _ROWS_WITHOUT_ORDERS = 12
@@ -46,7 +46,7 @@ _SHORT_CLOCK = 600
 """The most seconds that a clock can have and still count as short."""
 
 
-class TableScreen(FullGameScreen):
+class PublicGameScreen(TrackedGameScreenBase):
     """The main screen of a game in play, which shows only what every player may see."""
 
     BINDINGS: ClassVar = [
@@ -67,8 +67,8 @@ class TableScreen(FullGameScreen):
         self._bots, self._log_rows = bots, 0
         self._log_lines: list[StyledLine] = []
         self._message_lines: list[StyledLine] = []
-        self._desk: BattleControls | None = None
-        self._asking: BattleQuestion | None = None
+        self._desk: MiniatureOrderControls | None = None
+        self._asking: MiniatureOrderPanelContent | None = None
         self.board = GameDashboard(self.now, self.prompt, self.moves, self.recent)
 
     def body(self) -> ComposeResult:
@@ -83,14 +83,14 @@ class TableScreen(FullGameScreen):
             (desk := self._order_desk()) and desk.redraw_key(),
         )
 
-    def _order_desk(self) -> "BattleControls | None":
+    def _order_desk(self) -> "MiniatureOrderControls | None":
         """Return the object that takes miniatures' orders, on the public screen of a game with positions."""
         if self.secret or not (MiniaturesView(self.flow.view).mode() and (bots := self._bots())):
             return None
         if self._desk is None:
-            from gm_assist.tui.game.solo.battle import BattleControls
+            from gm_assist.tui.game.solo.battle import MiniatureOrderControls
 
-            self._desk = BattleControls(self.flow, bots)
+            self._desk = MiniatureOrderControls(self.flow, bots)
         return self._desk
 
     def draw(self) -> None:
@@ -123,7 +123,7 @@ class TableScreen(FullGameScreen):
             if entry.kind not in (LogLineKind.WALK, LogLineKind.BOT_AIM)
             or entry.serial > self.flow.host.fresh_after
         ]
-        self._log_lines = log_lines(entries, PlayerNamePainter(view), self.flow.host.fresh_after)
+        self._log_lines = log_lines(entries, PlayerNameHighlighter(view), self.flow.host.fresh_after)
         self.show_message(self._message_lines)
 
     def _room_for_orders(self) -> int:
@@ -207,18 +207,20 @@ class TableScreen(FullGameScreen):
     def _clock_reading(self) -> ClockReading | None:
         return self.flow.host.clock.read() if self.flow.host.clock else None
 
-    def _measurement_offers(self, view: View) -> list[MenuOffer]:
+    def _measurement_offers(self, view: View) -> list[MenuActionWithShortcut]:
         """Return the offer to open the map's measurements, while a real table is being set up."""
         plan = MapView(view).battlefield() if not view.turn and MapView(view).is_on_screen() else None
         if plan is None or MiniaturesView(view).mode() == "screen":
             return []
         placing = any(feature.shape == "placed" for feature in plan.features)
         return [
-            MenuOffer("M", "Measurements, and a legal layout" if placing else "Measurements", self.action_map)
+            MenuActionWithShortcut(
+                "M", "Measurements, and a legal layout" if placing else "Measurements", self.action_map
+            )
         ]
 
 
-class RefereeScreen(TableScreen):
+class RefereeScreen(PublicGameScreen):
     """The main screen of a game as the referee sees it, with every secret showing."""
 
     BINDINGS: ClassVar = [

@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING
 
 from gm_assist.engine.arguments.kinds import PieceArgumentType
 from gm_assist.engine.arguments.param import ACTOR, SingleValueParam
-from gm_assist.engine.arguments.questions import AnswerChoice, FormQuestion
+from gm_assist.engine.arguments.questions import FormAnswerOption, FormQuestion
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.action import Action, Command
-from gm_assist.engine.views.menus import PieceActionOption, acting_piece
+from gm_assist.engine.views.menus import PieceActionMenuEntry, acting_piece
 from gm_assist.engine.views.view import View
-from gm_assist.mechanics.clock import Countdown
+from gm_assist.mechanics.clock import CompiledCountdown
 from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.mechanics.variants import VariantsSchemaMixin
 from gm_assist.scenario.field_store import PieceId, Seat
 from gm_assist.text import listing
 from gm_assist.tui.dialogs import QuestionDialog
-from gm_assist.tui.game.flow import GameInputFlow, MenuOffer, offer_of, with_keys
+from gm_assist.tui.game.flow import GameInputFlow, MenuActionWithShortcut, offer_of, with_keys
 from gm_assist.tui.game.next_phase import NextPhaseFlow
 from gm_assist.tui.widgets.key_menu import KEYS, seat_key
 
@@ -30,7 +30,7 @@ class MoveMenuBuilder:
     """Builds the menu of the Now panel for the table or the referee, at one moment of a game."""
 
     def __init__(
-        self, flow: GameInputFlow, bots: "BotRunner | None", extra_offers: Sequence[MenuOffer]
+        self, flow: GameInputFlow, bots: "BotRunner | None", extra_offers: Sequence[MenuActionWithShortcut]
     ) -> None:
         """Prepare the menu.
 
@@ -39,7 +39,7 @@ class MoveMenuBuilder:
         self.flow, self._extra_offers = flow, extra_offers
         self._phase, self._bots = NextPhaseFlow(flow, bots), bots if flow.viewer == TABLE else None
 
-    def offers(self) -> list[MenuOffer]:
+    def offers(self) -> list[MenuActionWithShortcut]:
         """Return the menu: the Enter step, the moves of this phase, and the moves that are open all turn."""
         flow, view, menu = self.flow, self.flow.view, self.flow.menu
         if view.over:
@@ -61,7 +61,7 @@ class MoveMenuBuilder:
             [entry for entry in entries if entry.action.phases >= turn_phases] if menu.interrupts() else []
         )
         any_time = [
-            MenuOffer(action.presentation.key, action.label, partial(flow.interrupt, action))
+            MenuActionWithShortcut(action.presentation.key, action.label, partial(flow.interrupt, action))
             for action in menu.interrupts()
         ]
         any_time += (offer_of(flow, entry) for entry in all_turn)
@@ -69,16 +69,18 @@ class MoveMenuBuilder:
         this_phase += [offer_of(flow, entry) for entry in entries if entry not in all_turn]
         this_phase += bots.offers(flow) if (bots := self._bots) else []
         this_phase += self._other_ways(step) + self._fact_offers() + list(self._extra_offers)
-        keyed = with_keys([*any_time, *this_phase], taken="t" if view.book.registry.find(Countdown) else "")
+        keyed = with_keys(
+            [*any_time, *this_phase], taken="t" if view.book.registry.find(CompiledCountdown) else ""
+        )
         any_time, this_phase = keyed[: len(any_time)], keyed[len(any_time) :]
-        onward = MenuOffer("n", self._next_phase_label(), self._phase.next_phase)
+        onward = MenuActionWithShortcut("n", self._next_phase_label(), self._phase.next_phase)
         return (
             [step, *this_phase, onward, *any_time]
             if step
             else [onward._replace(key="enter"), *this_phase, *any_time]
         )
 
-    def beside_orders(self, asked: Sequence[MenuOffer]) -> list[MenuOffer]:
+    def beside_orders(self, asked: Sequence[MenuActionWithShortcut]) -> list[MenuActionWithShortcut]:
         """Return the open moves of this phase that no order covers, to list under a miniature's orders."""
         flow, table = self.flow, MiniaturesView(self.flow.view)
         if table.mode() != "screen":
@@ -108,7 +110,7 @@ class MoveMenuBuilder:
         skipped = listing((action.label for action in self.flow.menu.passed_up()), "or")
         return f"{onward}, without {skipped}" if skipped else onward
 
-    def _fact_offers(self) -> list[MenuOffer]:
+    def _fact_offers(self) -> list[MenuActionWithShortcut]:
         """Return the offers to enter or change facts without leaving the phase."""
         flow, view = self.flow, self.flow.view
         phase, deck = (
@@ -117,23 +119,33 @@ class MoveMenuBuilder:
         )
         if phase.stage == "setup" and self._phase.by_hand(phase.asks) and not self._phase.asks_first():
             return [
-                MenuOffer("a", "Change the answers", partial(self._phase.edit_facts, phase.asks, "Answers"))
+                MenuActionWithShortcut(
+                    "a", "Change the answers", partial(self._phase.edit_facts, phase.asks, "Answers")
+                )
             ]
         if phase.stage == "closing" and deck:
-            return [MenuOffer("e", "Enter other VP", partial(flow.start, view.book.actions["vp"]))]
+            return [
+                MenuActionWithShortcut("e", "Enter other VP", partial(flow.start, view.book.actions["vp"]))
+            ]
         if phase.stage != "turn":
             return []
         facts = (fact for fact in self._phase.by_hand(view.book.facts.recordable.values()) if fact.key)
         offers = [
-            MenuOffer(fact.key, fact.field.label, partial(self._phase.edit_facts, [fact], fact.field.label))
+            MenuActionWithShortcut(
+                fact.key, fact.field.label, partial(self._phase.edit_facts, [fact], fact.field.label)
+            )
             for fact in facts
         ]
         if deck and (asks := self._phase.by_hand(view.book.schedule.phases[deck.scored_in].asks)):
             title = "Answer as things stand"
-            offers.append(MenuOffer("f", title, partial(self._phase.edit_facts, asks, title, deck.scored_in)))
+            offers.append(
+                MenuActionWithShortcut(
+                    "f", title, partial(self._phase.edit_facts, asks, title, deck.scored_in)
+                )
+            )
         return offers
 
-    def _other_ways(self, step: MenuOffer | None) -> list[MenuOffer]:
+    def _other_ways(self, step: MenuActionWithShortcut | None) -> list[MenuActionWithShortcut]:
         """Return the offers to do this phase's business in another way than `step`, which Enter takes."""
         menu = self.flow.menu
         ways = [self._slips_offer("e"), self._pass_laptop_offer("a")] if menu.on_slips() else []
@@ -141,7 +153,7 @@ class MoveMenuBuilder:
             ways.append(self._done_offer("d"))
         return [way for way in ways if way and not (step and way.label == step.label)]
 
-    def _natural_step(self) -> tuple[MenuOffer | None, Action | None]:
+    def _natural_step(self) -> tuple[MenuActionWithShortcut | None, Action | None]:
         """Return the offer that Enter takes, and the action, if any, that then needs no item of its own.
 
         The offer is None if Enter is to leave the phase.
@@ -161,26 +173,30 @@ class MoveMenuBuilder:
             return None, None
         return self._done_offer("enter"), None
 
-    def _owed_step(self, action: Action) -> tuple[MenuOffer, Action | None]:
+    def _owed_step(self, action: Action) -> tuple[MenuActionWithShortcut, Action | None]:
         """Return what `_natural_step` does, for a game that is waiting for this action."""
         flow, menu = self.flow, self.flow.menu
         given = {ACTOR: menu.owing(action)[0]} if action.has_actor else {}
         whose = f": {flow.view.name(given[ACTOR])}" if given else ""
         all_chance = all(param.chance or param.name == ACTOR for param in action.params)
         if not (menu.by_the_app(action) or (all_chance and MiniaturesView(flow.view).mode() == "screen")):
-            by_hand = MenuOffer("enter", action.label + whose, partial(flow.start, action, given=given))
+            by_hand = MenuActionWithShortcut(
+                "enter", action.label + whose, partial(flow.start, action, given=given)
+            )
             return by_hand, action if action.choice.default is not None else None
         then = self._leave_when_ready()
         onward = f", and on to {flow.view.progress.upcoming()}" if then else ""
         send = partial(flow.send, Command(action.name, given), then)
-        by_the_app = MenuOffer("enter", action.choice.default_text + whose + onward, send)
+        by_the_app = MenuActionWithShortcut("enter", action.choice.default_text + whose + onward, send)
         return by_the_app, None if flow.asks_anything(action) else action
 
-    def _slips_offer(self, key: str) -> MenuOffer | None:
+    def _slips_offer(self, key: str) -> MenuActionWithShortcut | None:
         slips = None if self.flow.game.settings.bots else self.flow.menu.on_slips()
-        return slips and MenuOffer(key, "Type in the paper slips", partial(self._phase.enter_slips, slips[0]))
+        return slips and MenuActionWithShortcut(
+            key, "Type in the paper slips", partial(self._phase.enter_slips, slips[0])
+        )
 
-    def _pass_laptop_offer(self, key: str) -> MenuOffer | None:
+    def _pass_laptop_offer(self, key: str) -> MenuActionWithShortcut | None:
         """Return the offer to call each awaited player behind the curtain, or None if nobody is awaited."""
         view, seats = self.flow.view, self.flow.menu.awaited()
         everyone = len(seats) > 2 and len(seats) == sum(not view.value(seat, "out") for seat in view.seats)
@@ -190,7 +206,7 @@ class MoveMenuBuilder:
         label = f"Look at the secrets of {listing(map(view.name, seats))}" if view.alone else label
         then = None if view.alone else self._leave_when_ready()
         call_players = partial(self.flow.behind_curtain, seats, then=then, brisk=then is not None)
-        return MenuOffer(key, label, call_players) if seats else None
+        return MenuActionWithShortcut(key, label, call_players) if seats else None
 
     def _leave_when_ready(self) -> Callable[[], None] | None:
         """Return a function that leaves the phase once nobody is awaited, if the scenario marks it as brisk.
@@ -208,12 +224,12 @@ class MoveMenuBuilder:
 
         return go_on if flow.view.book.schedule.phases[phase].brisk and not flow.view.bots else None
 
-    def _done_offer(self, key: str) -> MenuOffer | None:
+    def _done_offer(self, key: str) -> MenuActionWithShortcut | None:
         """Return the offer to end the active player's activation, or None if no player follows."""
         flow, following = self.flow, self.flow.menu.following_player()
         if following is None or MiniaturesView(flow.view).mode() == "screen":
             return None
-        return MenuOffer(
+        return MenuActionWithShortcut(
             key, f"Done, on to {flow.view.name(following)}", partial(flow.send, Command("done", {}))
         )
 
@@ -238,7 +254,7 @@ def _piece_labels(view: View, pieces: list[PieceId]) -> Iterator[str]:
         yield counted if len(group) > 1 else _piece_label(view, group[0])
 
 
-def _piece_offers(flow: GameInputFlow) -> list[MenuOffer]:
+def _piece_offers(flow: GameInputFlow) -> list[MenuActionWithShortcut]:
     """Return an offer for each player who has a piece that can act in this phase. It lists their pieces."""
     view, offers = flow.view, []
     kinds = dict.fromkeys(
@@ -248,7 +264,9 @@ def _piece_offers(flow: GameInputFlow) -> list[MenuOffer]:
         if pieces := [piece for kind in kinds for piece in view.pieces(kind, seat) if not view.is_out(piece)]:
             label = f"{view.name(seat)}: {' · '.join(_piece_labels(view, pieces))}"
             offers.append(
-                MenuOffer(seat_key(seat, flow.view), label, partial(_pick_piece, flow, seat, pieces))
+                MenuActionWithShortcut(
+                    seat_key(seat, flow.view), label, partial(_pick_piece, flow, seat, pieces)
+                )
             )
     return offers
 
@@ -263,7 +281,8 @@ def _pick_piece(flow: GameInputFlow, seat: Seat, pieces: list[PieceId]) -> None:
         return _pick_move(flow, pieces[0])
     one_kind = set(pieces) <= set(view.pieces_like(pieces[:1]))
     choices = tuple(
-        AnswerChoice(piece, _piece_label(view, piece), piece=piece if one_kind else None) for piece in pieces
+        FormAnswerOption(piece, _piece_label(view, piece), piece=piece if one_kind else None)
+        for piece in pieces
     )
     return flow.host.open_page(
         QuestionDialog(
@@ -276,7 +295,7 @@ def _pick_move(flow: GameInputFlow, piece: PieceId) -> None:
     """Ask what a piece does, and start that move."""
     moves, keys = flow.menu.moves_of(piece), _target_keys(flow)
 
-    def key_of(move: PieceActionOption) -> str | None:
+    def key_of(move: PieceActionMenuEntry) -> str | None:
         """Return a move's shortcut key. A move that no target allows has the key of its first target."""
         matching = (
             key
@@ -317,18 +336,20 @@ def _target_keys(flow: GameInputFlow) -> dict[tuple[Action, PieceId | None], str
     return dict(zip(moves, (key for key in KEYS if key not in taken), strict=False))
 
 
-def _move_choices(flow: GameInputFlow, move: PieceActionOption, key: str | None) -> Iterator[AnswerChoice]:
+def _move_choices(
+    flow: GameInputFlow, move: PieceActionMenuEntry, key: str | None
+) -> Iterator[FormAnswerOption]:
     """Yield the choices for one move of a piece. A move with dice has two: the app's roll, and real dice."""
     action, terms = move.action, move.action.presentation.terms
     start = partial(flow.start, action, given=move.args, forced=bool(move.refusal))
     if move.refusal:
-        yield AnswerChoice(start, action.label, str(move.refusal), move.refusal.forceable, key=key)
+        yield FormAnswerOption(start, action.label, str(move.refusal), move.refusal.forceable, key=key)
         return
     label = f"{action.label} {_piece_label(flow.view, move.target)}" if move.target else action.label
     in_full = f"{label} · {terms}" if terms else label
     open_ = [param for param in action.params if param.name not in move.args]
     if open_ and all(param.chance for param in open_) and flow.menu.by_the_app(action):
-        yield AnswerChoice(partial(flow.send, Command(action.name, move.args)), in_full, key=key)
-        yield AnswerChoice(start, f"{label}, with real dice", key=key and key.upper())
+        yield FormAnswerOption(partial(flow.send, Command(action.name, move.args)), in_full, key=key)
+        yield FormAnswerOption(start, f"{label}, with real dice", key=key and key.upper())
     else:
-        yield AnswerChoice(start, in_full, key=key)
+        yield FormAnswerOption(start, in_full, key=key)

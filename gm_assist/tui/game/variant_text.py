@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from gm_assist.engine.run.judging import CAP_RULE
 from gm_assist.engine.views.view import View
-from gm_assist.mechanics.variants import ScoringTier, VariantCard, VariantsView
+from gm_assist.mechanics.variants import VariantCard, VariantCardScoringTier, VariantsView
 from gm_assist.reports.player_rules import describe_tier_points
 from gm_assist.scenario.field_store import Seat
-from gm_assist.tui.text.paint import PlayerNamePainter
+from gm_assist.tui.text.paint import PlayerNameHighlighter
 from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, StyledLine, bullet, line, spaced, styled
 
 _MARKS = {
@@ -19,17 +19,20 @@ _MARKS = {
 }
 
 
-def _times_scored(tier: ScoringTier) -> str:
+def _times_scored(tier: VariantCardScoringTier) -> str:
     return f" (×{tier.times})" if tier.manner == "each" and tier.times else ""
 
 
-def _tier_line(tier: ScoringTier) -> StyledLine:
+def _tier_line(tier: VariantCardScoringTier) -> StyledLine:
     why = styled(tier.why + _times_scored(tier), "" if tier.outcome in (None, "met") else MUTED)
     return StyledLine(styled(f"{describe_tier_points(tier)}: ", STRONG) + why, styled(*_MARKS[tier.outcome]))
 
 
 def _card_lines(
-    variant: VariantCard, tiers: Sequence[ScoringTier], paint: PlayerNamePainter, heading: str = ""
+    variant: VariantCard,
+    tiers: Sequence[VariantCardScoringTier],
+    paint: PlayerNameHighlighter,
+    heading: str = "",
 ) -> list[StyledLine]:
     """Return a variant card in full: its title, its set-up, its special rules and its scoring tiers."""
     spec = variant.spec
@@ -42,19 +45,19 @@ def _cards_held(view: View) -> list[tuple[Seat, VariantCard]]:
     return [(seat, card) for seat in view.seats for card in VariantsView(view).variants_of(seat)]
 
 
-def _tiers(view: View, seat: Seat, card: VariantCard) -> list[ScoringTier]:
+def _tiers(view: View, seat: Seat, card: VariantCard) -> list[VariantCardScoringTier]:
     return VariantsView(view).standing(card, seat) if view.turn else card.tiers()
 
 
 def _status_lines(view: View, seat: Seat, card: VariantCard, margin: str) -> list[StyledLine]:
     text = "; ".join(note.text for note in VariantsView(view).status(card, seat)) if view.turn else ""
-    return [StyledLine(PlayerNamePainter(view)(text, MUTED), styled(margin, MUTED))] if text else []
+    return [StyledLine(PlayerNameHighlighter(view)(text, MUTED), styled(margin, MUTED))] if text else []
 
 
 def cards_in_play(view: View) -> list[StyledLine]:
     """Return every player's variant cards in full, marking the tiers that would score now."""
     cards = [
-        _card_lines(card, _tiers(view, seat, card), PlayerNamePainter(view), f"{view.name(seat)}: ")
+        _card_lines(card, _tiers(view, seat, card), PlayerNameHighlighter(view), f"{view.name(seat)}: ")
         + _status_lines(view, seat, card, "  Now: ")
         for seat, card in _cards_held(view)
     ]
@@ -69,7 +72,7 @@ def set_up_lines(view: View) -> list[StyledLine]:
         holders.setdefault((card.spec.name, card.spec.set_up), []).append(view.name(seat))
     return [
         StyledLine(
-            PlayerNamePainter(view)(f"{', '.join(names)} · {name}: ", STRONG)
+            PlayerNameHighlighter(view)(f"{', '.join(names)} · {name}: ", STRONG)
             + styled(text or "Nothing to set up.")
         )
         for (name, text), names in holders.items()
@@ -81,7 +84,7 @@ def progress_lines(view: View, *, in_full: bool) -> list[StyledLine]:
     lines = []
     for seat, card in _cards_held(view):
         lines += [
-            StyledLine(PlayerNamePainter(view)(f"{view.name(seat)}  {card.spec.name}", STRONG)),
+            StyledLine(PlayerNameHighlighter(view)(f"{view.name(seat)}  {card.spec.name}", STRONG)),
             *_status_lines(view, seat, card, "  "),
         ]
         lines += map(_tier_line, _tiers(view, seat, card) if in_full else ())

@@ -30,9 +30,9 @@ from gm_assist.session.role_sets import (
 from gm_assist.session.roster import read_roster, roster_from_line, spell_roster
 from gm_assist.text import is_plain, listing, quoted
 from gm_assist.tui.dialogs import ConfirmDialog, QuestionDialog
-from gm_assist.tui.page import Page, PageHost, back
+from gm_assist.tui.page import AppInterfaceForPages, BasePage, back
 from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, StyledLine, line, styled
-from gm_assist.tui.widgets.inputs import OptionSelect, TextInput, WholeFormDraft
+from gm_assist.tui.widgets.inputs import OptionSelect, TextInput, UnsubmittedFormValues
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
 from gm_assist.tui.widgets.panel import HeaderBar, TextPanel, retitle
 
@@ -40,17 +40,17 @@ _LONGEST_LIST = 1200
 _REFEREE = {"no": "No: nobody can see another's role.", "yes": "Yes: one person may see every role."}
 
 
-class ListInput(TextInput):
+class CommaListInput(TextInput):
     """A one-line input for a list. Pasted rows or columns are rewritten as one line by `on_one_line`."""
 
     @dataclass
-    class ListPasted(Message):
+    class PastedIntoListInput(Message):
         """The message that text was pasted into a list's input.
 
         The screen handles it, to show any refusal.
         """
 
-        field: "ListInput"
+        field: "CommaListInput"
         text: str
 
     def __init__(self, value: str, placeholder: str, on_one_line: Callable[[str], str]) -> None:
@@ -59,7 +59,7 @@ class ListInput(TextInput):
 
     def on_paste(self, event: events.Paste) -> None:
         event.stop().prevent_default()
-        self.post_message(self.ListPasted(self, event.text))
+        self.post_message(self.PastedIntoListInput(self, event.text))
 
     def take_paste(self, text: str) -> None:
         """Insert pasted text at the cursor: a single line as it is, and rows or columns as a list."""
@@ -76,7 +76,7 @@ class ListInput(TextInput):
         self.replace(text, start, end)
 
 
-class AnyRolesScreen(Page):
+class CustomRolesDealScreen(BasePage):
     """The form that deals a typed list of roles to a typed list of players, with no scenario file.
 
     Enter goes from field to field, and deals from the button.
@@ -111,9 +111,9 @@ class AnyRolesScreen(Page):
             "knowing": sorted(roles.knowing if roles else ()),
             "referee": "yes" if referee else "no",
         }
-        self._draft = draft = WholeFormDraft(self.host.drafts.outside_games, "any roles", defaults)
-        self._roles = ListInput(draft.values["roles"], f"e.g. {EXAMPLE}", on_one_line)
-        self._names = ListInput(
+        self._draft = draft = UnsubmittedFormValues(self.host.drafts.outside_games, "any roles", defaults)
+        self._roles = CommaListInput(draft.values["roles"], f"e.g. {EXAMPLE}", on_one_line)
+        self._names = CommaListInput(
             draft.values["names"],
             "Names, between commas or spaces",
             lambda text: spell_roster(read_roster(text)),
@@ -187,7 +187,7 @@ class AnyRolesScreen(Page):
     def on_select_changed(self) -> None:
         self.redraw()
 
-    def on_list_input_list_pasted(self, event: ListInput.ListPasted) -> None:
+    def on_comma_list_input_pasted_into_list_input(self, event: CommaListInput.PastedIntoListInput) -> None:
         self.host.act(partial(event.field.take_paste, event.text))
 
     def on_selection_list_selection_toggled(self, event: SelectionList.SelectionToggled[str]) -> None:
@@ -310,7 +310,7 @@ class StoredRoleSetsFlow:
     The file of sets is read and written in worker threads.
     """
 
-    def __init__(self, host: PageHost) -> None:
+    def __init__(self, host: AppInterfaceForPages) -> None:
         self.host = host
         self.sets: dict[str, RoleSet] = {}
 

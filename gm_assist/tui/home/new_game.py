@@ -29,10 +29,10 @@ from gm_assist.scenario.field_store import Seat, seats_up_to
 from gm_assist.session.roster import check_no_stray_address, read_roster
 from gm_assist.session.seats import seat_at_the_start
 from gm_assist.tui.home.saved_games import follow_index
-from gm_assist.tui.page import Page, back
+from gm_assist.tui.page import BasePage, back
 from gm_assist.tui.text.paint import chip
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, StyledLine, line, spaced, styled
-from gm_assist.tui.widgets.inputs import OptionSelect, TextInput, WholeFormDraft
+from gm_assist.tui.widgets.inputs import OptionSelect, TextInput, UnsubmittedFormValues
 from gm_assist.tui.widgets.panel import HeaderBar, TextPanel, retitle
 
 _SOLO_OPTION = GameOption(
@@ -110,7 +110,7 @@ class NameInput(TextInput):
         self.post_message(self.NamesPasted(self, event.text))
 
 
-class NewGameScreen(Page):
+class NewGameScreen(BasePage):
     """The form that starts a new game.
 
     Enter goes from field to field, and starts the game from the button.
@@ -140,7 +140,9 @@ class NewGameScreen(Page):
             "bots": [prefill.bots.get(seat) for seat in seats_up_to(seats.max)],
             "options": [words.get(option.name, option.default) for option in self._options],
         }
-        self._draft = draft = WholeFormDraft(self.host.drafts.outside_games, (book, just_deal), defaults)
+        self._draft = draft = UnsubmittedFormValues(
+            self.host.drafts.outside_games, (book, just_deal), defaults
+        )
         self._names = [
             NameInput(name, "" if place < seats.min else "(optional)", self._completion)
             for place, name in enumerate(draft.values["names"])

@@ -13,13 +13,13 @@ from textual.widgets import Input
 
 from gm_assist.club.entries import SavedGameEntry
 from gm_assist.club.index import SavedGamesIndex, index_in_steps
-from gm_assist.errors import SaveInUse
+from gm_assist.errors import SaveInUseError
 from gm_assist.journal.disk import is_open
-from gm_assist.journal.saves import SaveFileVersion, delete_save
+from gm_assist.journal.saves import SaveFileCopy, delete_save
 from gm_assist.scenario.field_store import Seat
 from gm_assist.text import counted, unaccented
 from gm_assist.tui.dialogs import ConfirmDialog
-from gm_assist.tui.page import Page, back
+from gm_assist.tui.page import BasePage, back
 from gm_assist.tui.text.paint import colour_of
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, StyledLine, fitted, joined, line, styled
 from gm_assist.tui.widgets.inputs import TextInput
@@ -30,7 +30,7 @@ SAVES_PER_PAGE = 20
 _DATE_WIDTH = len("31 Dec 12:00")
 
 
-class SavedGamesScreen(Page):
+class SavedGamesScreen(BasePage):
     """A screen that lists every saved game, to search, open or delete.
 
     Its keys work at once. Each row shows a file name until that file has been read.
@@ -46,9 +46,7 @@ class SavedGamesScreen(Page):
     ]
     AUTO_FOCUS = "#saves"
 
-    def __init__(
-        self, saves: Sequence[SaveFileVersion], deleted: Callable[[SaveFileVersion], object]
-    ) -> None:
+    def __init__(self, saves: Sequence[SaveFileCopy], deleted: Callable[[SaveFileCopy], object]) -> None:
         super().__init__()
         self._saves, self._deleted = list(saves), deleted
         self._entries: dict[str, SavedGameEntry] = {}
@@ -69,11 +67,11 @@ class SavedGamesScreen(Page):
         self.set_interval(1, self._watch_locks)
 
     @property
-    def _shown(self) -> list[SaveFileVersion]:
+    def _shown(self) -> list[SaveFileCopy]:
         return self._found[self._start : self._start + SAVES_PER_PAGE]
 
     @property
-    def _chosen(self) -> SaveFileVersion | None:
+    def _chosen(self) -> SaveFileCopy | None:
         at = self._list.highlighted or 0
         return self._shown[at] if at < len(self._shown) else None
 
@@ -151,7 +149,7 @@ class SavedGamesScreen(Page):
         if (save := self._chosen) is None:
             return
         if is_open(save.path):
-            raise SaveInUse("That game is open in another gm-assist. Close it there first.")
+            raise SaveInUseError("That game is open in another gm-assist. Close it there first.")
         entry = self._entries.get(save.path.name)
         warning = "This cannot be undone."
         if others := sum(other.game == save.game for other in self._saves) - 1:
@@ -163,7 +161,7 @@ class SavedGamesScreen(Page):
             ConfirmDialog("Delete this save?", words, "Yes, delete it", partial(self._delete, save))
         )
 
-    def _delete(self, save: SaveFileVersion) -> None:
+    def _delete(self, save: SaveFileCopy) -> None:
         delete_save(save.path)
         self._deleted(save)
         self._saves = [other for other in self._saves if other != save]
@@ -193,7 +191,7 @@ class SavedGamesScreen(Page):
         self._start = min(self._start, max(len(self._found) - 1, 0) // SAVES_PER_PAGE * SAVES_PER_PAGE)
         self._watch_locks()
 
-    def _text_of(self, save: SaveFileVersion) -> str:
+    def _text_of(self, save: SaveFileCopy) -> str:
         if (name := save.path.name) not in self._texts:
             self._texts[name] = unaccented(_searched_text(name, self._entries.get(name)))
         return self._texts[name]
@@ -263,7 +261,7 @@ def _player_names(entry: SavedGameEntry, between: str) -> Content:
     )
 
 
-def follow_index(page: Page, take: Callable[[SavedGamesIndex], object]) -> None:
+def follow_index(page: BasePage, take: Callable[[SavedGamesIndex], object]) -> None:
     """Read the index of saved games in a worker thread, and pass it to `take` as each batch is added.
 
     The reading stops when the page closes, so that indexing many saves never holds up quitting.

@@ -17,14 +17,14 @@ from gm_assist.catalog.loading import load_scenario
 from gm_assist.club.entries import SavedGameEntry
 from gm_assist.club.players import read_merges
 from gm_assist.club.reading import date_of, entry_of
-from gm_assist.engine.arguments.questions import AnswerChoice, FormQuestion
+from gm_assist.engine.arguments.questions import FormAnswerOption, FormQuestion
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.engine.views.view import View
 from gm_assist.errors import InvalidInput
-from gm_assist.journal.saves import SavedGameSummary, SaveFileVersion, not_in_play, saved_games, summarise
+from gm_assist.journal.saves import SavedGameSummary, SaveFileCopy, not_in_play, saved_games, summarise
 from gm_assist.mechanics.battlefield.geometry import BattlefieldMap
 from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.scenario.field_store import seats_up_to
@@ -36,8 +36,8 @@ from gm_assist.tui.dialogs import QuestionDialog
 from gm_assist.tui.game.panel_text import title_of
 from gm_assist.tui.home.saved_games import SavedGamesScreen, save_row
 from gm_assist.tui.map.panel import MapPanel
-from gm_assist.tui.page import Page, PageHost, PaletteCommand
-from gm_assist.tui.text.paint import PlayerNamePainter, big_letters
+from gm_assist.tui.page import AppInterfaceForPages, BasePage, PaletteCommand
+from gm_assist.tui.text.paint import PlayerNameHighlighter, big_letters
 from gm_assist.tui.text.paragraphs import ERROR, FAINT, MUTED, STRONG, StyledLine, line, spaced, styled
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
 from gm_assist.tui.widgets.panel import TextPanel, light_up, retitle
@@ -46,7 +46,7 @@ _ROWS_FOR_LARGE_TITLE = 28
 _MOST_SAVES_OFFERED = 20
 
 
-class HomeScreen(Page):
+class HomeScreen(BasePage):
     """The app's first screen: the last game to resume, the scenarios with a preview, and the recent saves.
 
     Saves and maps are read in worker threads, so that the first frame does not wait for them.
@@ -185,9 +185,9 @@ class HomeScreen(Page):
         self._ask_scenario("Just deal", lambda name: self._open_new_game(name, True), can_be_dealt)
 
     def action_any_roles(self) -> None:
-        from gm_assist.tui.home.any_roles import AnyRolesScreen
+        from gm_assist.tui.home.any_roles import CustomRolesDealScreen
 
-        self.host.open_page(AnyRolesScreen())
+        self.host.open_page(CustomRolesDealScreen())
 
     def action_rematch(self) -> None:
         if (game := (self._saves.first or summarise(self._saves.offered[0])).game) is None:
@@ -195,12 +195,14 @@ class HomeScreen(Page):
         self.host.rematch(game)
 
     def action_playtest(self) -> None:
-        from gm_assist.playtest.plan import ExperimentPlan
+        from gm_assist.playtest.plan import ExperimentUserChoices
         from gm_assist.tui.lab.screen import PlaytestScreen
 
         def open_lab(name: str) -> None:
             path = self.host.library.path_of(name)
-            self.host.open_page(PlaytestScreen(self.host, load_scenario(path), path, ExperimentPlan(name)))
+            self.host.open_page(
+                PlaytestScreen(self.host, load_scenario(path), path, ExperimentUserChoices(name))
+            )
 
         self._ask_scenario("Playtest", open_lab)
 
@@ -246,7 +248,7 @@ class HomeScreen(Page):
             self._go.show([MenuItem("enter", styled("New game"), self.action_new_game)])
             return
         paint, label = (
-            PlayerNamePainter(view),
+            PlayerNameHighlighter(view),
             "See how the last game ended" if view and view.over else "Resume the last game",
         )
         if passed_over:
@@ -291,7 +293,7 @@ class HomeScreen(Page):
     ) -> None:
         """Ask for a scenario, out of those that `fits` accepts, and pass its id to `then`."""
         choices = tuple(
-            AnswerChoice(name, f"{scenario.title} ({scenario.game})" if scenario.game else scenario.title)
+            FormAnswerOption(name, f"{scenario.title} ({scenario.game})" if scenario.game else scenario.title)
             for name, scenario in self._books.scenarios.items()
             if fits is None or fits(self._books[name])
         )
@@ -325,11 +327,11 @@ class ResumableSaves:
     The list of files is known at once, so that Enter can resume a game. Worker threads then fill `read`.
     """
 
-    def __init__(self, host: PageHost) -> None:
+    def __init__(self, host: AppInterfaceForPages) -> None:
         self.host = host
         self.all = saved_games()
         self.offered = self._not_open_elsewhere()
-        self.read: dict[SaveFileVersion, ReplayedSave] = {}
+        self.read: dict[SaveFileCopy, ReplayedSave] = {}
 
     @property
     def first(self) -> SavedGameSummary | None:
@@ -348,27 +350,27 @@ class ResumableSaves:
         if self._not_open_elsewhere() != self.offered:
             self._list_afresh()
 
-    def forget(self, deleted: SaveFileVersion) -> None:
+    def forget(self, deleted: SaveFileCopy) -> None:
         """Stop offering a save that has been deleted."""
         self.all = [save for save in self.all if save.path != deleted.path]
         self._list_afresh()
 
-    def _not_open_elsewhere(self) -> list[SaveFileVersion]:
+    def _not_open_elsewhere(self) -> list[SaveFileCopy]:
         return list(islice(not_in_play(self.all), _MOST_SAVES_OFFERED))
 
     def _list_afresh(self) -> None:
         self.offered = self._not_open_elsewhere()
         self.host.in_background(saved_games, self._take_saves)
 
-    def _take_saves(self, saves: list[SaveFileVersion]) -> None:
+    def _take_saves(self, saves: list[SaveFileCopy]) -> None:
         self.all = saves
         self.offered = self._not_open_elsewhere()
         self.start_reading()
 
 
 def _replay_saves(
-    saves: Sequence[SaveFileVersion], among: Sequence[SaveFileVersion]
-) -> dict[SaveFileVersion, ReplayedSave]:
+    saves: Sequence[SaveFileCopy], among: Sequence[SaveFileCopy]
+) -> dict[SaveFileCopy, ReplayedSave]:
     """Replay some saves. `among` is every save, which shows whether each is the latest file of its game."""
     latest = {save.game: save for save in reversed(among)}
     return {

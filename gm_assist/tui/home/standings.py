@@ -16,12 +16,12 @@ from gm_assist.club.entries import SavedGameEntry
 from gm_assist.club.index import SavedGamesIndex
 from gm_assist.club.players import MergedPlayerNames, merge_names, read_merges, unmerge_name
 from gm_assist.club.standings import Standings, StandingsTable, by_game, by_player, by_role, heading
-from gm_assist.engine.arguments.questions import AnswerChoice, FormQuestion
+from gm_assist.engine.arguments.questions import FormAnswerOption, FormQuestion
 from gm_assist.errors import InvalidInput
 from gm_assist.text import counted, listing, printable, quoted, unaccented
 from gm_assist.tui.dialogs import QuestionDialog
 from gm_assist.tui.home.saved_games import follow_index
-from gm_assist.tui.page import Page, back
+from gm_assist.tui.page import BasePage, back
 from gm_assist.tui.text.paragraphs import ERROR, MUTED, STRONG, StyledLine, line, styled
 from gm_assist.tui.widgets.panel import HeaderBar, TextPanel
 
@@ -30,7 +30,7 @@ _MOST_ROWS = 200
 """The most rows that the screen lists. Textual takes too long to lay out a table with many more."""
 
 
-class StandingsScreen(Page):
+class StandingsScreen(BasePage):
     """A screen of wins and VP across the saved games, with a tab each for players, roles and games."""
 
     BINDINGS: ClassVar = [
@@ -100,8 +100,8 @@ class StandingsScreen(Page):
     def action_scenario(self) -> None:
         titles = Standings(self._entries, self._merges).titles
         choices = (
-            AnswerChoice(None, "Every scenario"),
-            *(AnswerChoice(name, title) for name, title in sorted(titles.items())),
+            FormAnswerOption(None, "Every scenario"),
+            *(FormAnswerOption(name, title) for name, title in sorted(titles.items())),
         )
         question = FormQuestion("Which scenario?", "pick", choices, likely=self._standings.scenario)
         self.host.open_page(
@@ -128,14 +128,14 @@ class StandingsScreen(Page):
                 f"{spelling} has been at one table with every other player, so is none of them."
             )
         others.sort(key=lambda name: -SequenceMatcher(None, unaccented(name), unaccented(spelling)).ratio())
-        choices = tuple(AnswerChoice(name, name) for name in others)
+        choices = tuple(FormAnswerOption(name, name) for name in others)
         merge = partial(merge_names, self._entries, spelling)
         question = FormQuestion(f"{spelling} is another spelling of whose name?", "pick", choices)
         self.host.open_page(QuestionDialog("Merge names", question, partial(self._change_names, merge)))
 
     def action_unmerge(self) -> None:
         choices = tuple(
-            AnswerChoice(spelling, f"{spelling}, merged into {name}")
+            FormAnswerOption(spelling, f"{spelling}, merged into {name}")
             for spelling, name in self._merges.pairs.items()
         )
         question = FormQuestion("Who is a player of their own after all?", "pick", choices)

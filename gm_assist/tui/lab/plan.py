@@ -13,7 +13,7 @@ from gm_assist.engine.arguments.words import split_words
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import InvalidInput
 from gm_assist.playtest.bot_play import BOT_NAMES, DEFAULT_BOT
-from gm_assist.playtest.plan import DEFAULT_GAMES_IN_ALL, ExperimentPlan
+from gm_assist.playtest.plan import DEFAULT_GAMES_IN_ALL, ExperimentUserChoices
 from gm_assist.playtest.simulator import usual_odds
 from gm_assist.playtest.splits import SEAT, suggested_names
 from gm_assist.text import fold, quoted
@@ -43,7 +43,7 @@ def _parse_words(text: str) -> tuple[str, ...]:
 
 
 def study_form(
-    book: Rulebook, plan: ExperimentPlan, on_accept: Callable[[ExperimentPlan], object]
+    book: Rulebook, plan: ExperimentUserChoices, on_accept: Callable[[ExperimentUserChoices], object]
 ) -> TextFieldsDialog:
     """Return the form that changes what the lab's study and sweeps play."""
 
@@ -85,13 +85,13 @@ class SimulationForm(TextFieldsDialog):
         book: Rulebook,
         library: ScenarioCatalog,
         last_typed: Sequence[str],
-        on_accept: Callable[[ExperimentPlan, Sequence[str]], object],
+        on_accept: Callable[[ExperimentUserChoices, Sequence[str]], object],
     ) -> None:
         """Prepare the form. `on_accept` gets the plan, and the answers to pass as `last_typed` next time."""
 
         def accept(typed: list[str]) -> None:
             games, players, bots, seed, settings, variant = typed
-            plan = ExperimentPlan(
+            plan = ExperimentUserChoices(
                 book.scenario.id,
                 "simulate",
                 games=_parse_games(games),

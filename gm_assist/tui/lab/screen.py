@@ -20,14 +20,14 @@ from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import GmError, IllegalCommand, InvalidInput
 from gm_assist.files import write_whole
-from gm_assist.playtest.plan import ExperimentPlan
+from gm_assist.playtest.plan import ExperimentUserChoices
 from gm_assist.playtest.presets import create_experiment
 from gm_assist.playtest.rendering import LEGEND, report_page
-from gm_assist.playtest.report import ReportHeadline
+from gm_assist.playtest.report import PlaytestReportHeadline
 from gm_assist.playtest.simulator import save_played
 from gm_assist.text import counted
 from gm_assist.tui.dialogs import TextFieldsDialog
-from gm_assist.tui.game.steps import StepsScreen
+from gm_assist.tui.game.steps import GameReplayScreen
 from gm_assist.tui.lab.plan import SimulationForm, study_form
 from gm_assist.tui.lab.run import BackgroundExperiment
 from gm_assist.tui.lab.text import (
@@ -37,7 +37,7 @@ from gm_assist.tui.lab.text import (
     questions_for,
     whole_report_lines,
 )
-from gm_assist.tui.page import Page, PageHost, back
+from gm_assist.tui.page import AppInterfaceForPages, BasePage, back
 from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, WrappedLines, fitted, line, styled
 from gm_assist.tui.widgets.inputs import TextInput
 from gm_assist.tui.widgets.panel import HeaderBar, TextPanel, retitle
@@ -47,7 +47,7 @@ _BOX_MARGINS = 5
 """How many columns of the box of charts go to its border, its padding and its scroll bar."""
 
 
-class PlaytestScreen(Page):
+class PlaytestScreen(BasePage):
     """The screen on which bots playtest a scenario, with a menu of questions, the findings and their charts.
 
     It keeps the run of the study, and a run for each option that has been swept. The plain report of a
@@ -78,7 +78,9 @@ class PlaytestScreen(Page):
         back(action="back"),
     ]
 
-    def __init__(self, host: PageHost, book: Rulebook, path: Path, plan: ExperimentPlan) -> None:
+    def __init__(
+        self, host: AppInterfaceForPages, book: Rulebook, path: Path, plan: ExperimentUserChoices
+    ) -> None:
         super().__init__()
         self._host, self._book, self._path, self._plan = host, book, path, plan
         self._file_stamps = modification_times(book.sources)
@@ -89,7 +91,7 @@ class PlaytestScreen(Page):
         """The simulation or comparison whose report fills the screen, if there is one."""
         self._simulation_answers: Sequence[str] = ()
         self._questions = questions_for(self.run.experiment)
-        self._headlines: list[ReportHeadline] = []
+        self._headlines: list[PlaytestReportHeadline] = []
         self._header, self._progress_bar = HeaderBar(), ProgressBar(1, show_eta=False)
         self._question_list, self._headline_list = OptionList(id="questions"), OptionList(id="findings")
         self._side, self._status, self._charts = Vertical(id="side"), TextPanel(), TextPanel()
@@ -191,7 +193,7 @@ class PlaytestScreen(Page):
         self._charts.show(chart_lines(report, question, width) if report else [])
         retitle(self._chart_box, "Charts", LEGEND if width > len(LEGEND) else LEGEND[LEGEND.index("▲") :])
 
-    def _list_headlines(self, headlines: list[ReportHeadline], excuse: str) -> None:
+    def _list_headlines(self, headlines: list[PlaytestReportHeadline], excuse: str) -> None:
         """Fill the list of findings without moving its cursor, or show why there are none."""
         widget = self._headline_list
         retitle(
@@ -282,7 +284,7 @@ class PlaytestScreen(Page):
             self._show_plain_run(run)
         self.host.in_background(run.play, lambda error: self.refuse(error) if error else None)
 
-    def _play(self, plan: ExperimentPlan, *, keep_borrowed_weights: bool = True) -> None:
+    def _play(self, plan: ExperimentUserChoices, *, keep_borrowed_weights: bool = True) -> None:
         """Start a new run of a plan, by default with any weights from before the file was edited."""
         last = self.run.experiment
         borrows = keep_borrowed_weights and last.has_borrowed_weights and plan.has_findings
@@ -322,7 +324,7 @@ class PlaytestScreen(Page):
     action_stop_plain_report = action_stop
 
     def action_options(self) -> None:
-        def change_plan(plan: ExperimentPlan) -> None:
+        def change_plan(plan: ExperimentUserChoices) -> None:
             has_same_rules = (plan.model, plan.settings) == (self._plan.model, self._plan.settings)
             self._play(plan, keep_borrowed_weights=has_same_rules)
             self._plan, self._runs_by_option = plan, {"": self.run}
@@ -331,7 +333,7 @@ class PlaytestScreen(Page):
         self.host.open_page(study_form(self._book, self._plan, change_plan))
 
     def action_simulate(self) -> None:
-        def simulate(plan: ExperimentPlan, answers: Sequence[str]) -> None:
+        def simulate(plan: ExperimentUserChoices, answers: Sequence[str]) -> None:
             self._play(plan)
             self._simulation_answers = answers
 
@@ -383,7 +385,7 @@ class PlaytestScreen(Page):
         def show(game: Game) -> None:
             if self.host.page is self:
                 self.tell("")
-                self.host.open_page(StepsScreen(game, REFEREE, f"game {name}"))
+                self.host.open_page(GameReplayScreen(game, REFEREE, f"game {name}"))
 
         self.tell(f"Playing game {name} again…")
         self.host.in_background(replay, show)

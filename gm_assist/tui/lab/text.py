@@ -7,7 +7,7 @@ from gm_assist.playtest import rendering
 from gm_assist.playtest.evidence import FAIR, HIGH, LOW, UNSURE
 from gm_assist.playtest.experiment import PlaytestExperiment
 from gm_assist.playtest.outcomes import countable_names, role_names
-from gm_assist.playtest.report import CHANGED_TOPIC, VERDICT_MARKS, PlaytestReport, ReportHeadline
+from gm_assist.playtest.report import CHANGED_TOPIC, VERDICT_MARKS, PlaytestReport, PlaytestReportHeadline
 from gm_assist.playtest.splits import activation_phases
 from gm_assist.tui.text.paragraphs import FAINT, MUTED, NOTHING, STRONG, StyledLine, spaced, styled
 
@@ -80,7 +80,7 @@ def _sweepable(experiment: PlaytestExperiment) -> Iterator[tuple[str, str]]:
             yield f"odds.{name}", ",".join(dict.fromkeys(percents))
 
 
-def headline_line(headline: ReportHeadline) -> StyledLine:
+def headline_line(headline: PlaytestReportHeadline) -> StyledLine:
     """Return a headline as a paragraph, with the mark of its verdict in the margin."""
     claim = styled(headline.claim, STRONG if headline.verdict in (HIGH, LOW) else "")
     mark = styled(f"{VERDICT_MARKS[headline.verdict]} ", _STYLES.get(headline.verdict, FAINT))

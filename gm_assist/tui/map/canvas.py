@@ -15,17 +15,17 @@ from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, MapFeature
 from gm_assist.mechanics.battlefield.legend import inches
 from gm_assist.mechanics.miniatures.view import MiniatureOrMarker
 from gm_assist.reports.map_shapes import (
-    CaptionShape,
-    CursorShape,
+    DrawnMapCaption,
+    DrawnMapCursor,
+    DrawnMapMarker,
+    DrawnMapRegion,
+    DrawnMapToken,
+    DrawnMovementTrail,
+    DrawnRangeRing,
+    DrawnWalkRange,
     MapDrawing,
-    MarkerShape,
-    RegionShape,
-    RingShape,
-    TokenShape,
-    TrailShape,
-    WalkRangeShape,
 )
-from gm_assist.tui.text.paint import PlayerNamePainter, colour_of
+from gm_assist.tui.text.paint import PlayerNameHighlighter, colour_of
 from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, StyledLine, fitted, styled
 
 Cell: TypeAlias = tuple[int, int]
@@ -67,7 +67,7 @@ def _ring_symbol(radius: float) -> str:
 class TerminalMapCanvas:
     """A map drawn on a grid of terminal characters, which also knows what is at each cell for a click."""
 
-    def __init__(self, drawing: MapDrawing, width: int, height: int, paint: PlayerNamePainter) -> None:
+    def __init__(self, drawing: MapDrawing, width: int, height: int, paint: PlayerNameHighlighter) -> None:
         """Draw the map as large as fits in so many columns and rows, frame included."""
         self._ground, self._shapes, self._paint = drawing.ground, drawing.shapes, paint
         self._width, self._depth = drawing.ground.edges.width, drawing.ground.edges.depth
@@ -107,25 +107,25 @@ class TerminalMapCanvas:
 
         On a map with miniatures the captions come last, and make way for everything else.
         """
-        tokens = self._all(TokenShape)
-        captions = [line for shape in self._all(CaptionShape) for line in self._caption_lines(shape)]
+        tokens = self._all(DrawnMapToken)
+        captions = [line for shape in self._all(DrawnMapCaption) for line in self._caption_lines(shape)]
         for role in _REGION_STYLES:
-            for region in self._all(RegionShape):
+            for region in self._all(DrawnMapRegion):
                 if region.role == role:
                     self._draw_region(region)
-        for ring in self._all(RingShape):
+        for ring in self._all(DrawnRangeRing):
             self._draw_ring(ring)
         for text, cell, _ in () if tokens else captions:
             self._write(text, cell, "")
-        for marker in self._all(MarkerShape):
+        for marker in self._all(DrawnMapMarker):
             self._draw_marker(marker)
-        for walk_range in self._all(WalkRangeShape):
+        for walk_range in self._all(DrawnWalkRange):
             self._draw_walk_range(walk_range)
-        for trail in self._all(TrailShape):
+        for trail in self._all(DrawnMovementTrail):
             self._draw_trail(trail)
         for token in sorted(tokens, key=lambda shape: (not shape.is_selected, not shape.token.is_marker)):
             self._draw_token(token)
-        for cursor in self._all(CursorShape):
+        for cursor in self._all(DrawnMapCursor):
             self._write("+", self._cell_at(cursor.at), "bold reverse")
         for text, cell, may_move in captions if tokens else ():
             self._write_where_free(text, cell, may_move=may_move)
@@ -135,11 +135,11 @@ class TerminalMapCanvas:
 
     # Shapes on the ground
 
-    def _draw_region(self, region: RegionShape) -> None:
+    def _draw_region(self, region: DrawnMapRegion) -> None:
         symbol = ALLOWED_SYMBOL if region.role == "allowed" else _area_symbol(region.area)
         self._cells |= dict.fromkeys(self._cells_in(region), (symbol, _REGION_STYLES[region.role]))
 
-    def _cells_in(self, region: RegionShape) -> list[Cell]:
+    def _cells_in(self, region: DrawnMapRegion) -> list[Cell]:
         """Return the cells that a region covers. A line covers every cell that it passes through."""
         ground, area = self._ground, region.area
         left, top = self._cell_at((area.x, area.y))
@@ -159,14 +159,14 @@ class TerminalMapCanvas:
             if ground.meets_limits(point, region.limits, region.base_radius)
         ]
 
-    def _draw_ring(self, ring: RingShape) -> None:
+    def _draw_ring(self, ring: DrawnRangeRing) -> None:
         (x, y), radius = ring.centre, ring.radius
         dots = 4 * max(int(radius * self.columns / self._width), 2)
         for angle in (tau * dot / dots for dot in range(dots)):
             cell = self._cell_at((x + radius * cos(angle), y + radius * sin(angle)))
             self._cells[cell] = (_ring_symbol(radius), MUTED)
 
-    def _draw_walk_range(self, shape: WalkRangeShape) -> None:
+    def _draw_walk_range(self, shape: DrawnWalkRange) -> None:
         """Mark the outermost cells that the miniature can walk to."""
         path_length, start, furthest = self._ground.path_length, shape.start, shape.inches
         dot = ("▪", colour_of(shape.owner)) if shape.is_furthest else ("·", FAINT)
@@ -181,7 +181,7 @@ class TerminalMapCanvas:
             if is_outermost and self._is_free((x, y)):
                 self._cells[x, y] = dot
 
-    def _draw_trail(self, trail: TrailShape) -> None:
+    def _draw_trail(self, trail: DrawnMovementTrail) -> None:
         dot = ("●", STRONG) if trail.is_planned else ("∙", colour_of(trail.owner) if trail.owner else FAINT)
         (x, y), (end_x, end_y) = self._cell_at(trail.start), self._cell_at(trail.end)
         steps = max(abs(end_x - x) // 2, abs(end_y - y), 1)
@@ -192,7 +192,7 @@ class TerminalMapCanvas:
 
     # Labels and captions
 
-    def _draw_marker(self, marker: MarkerShape) -> None:
+    def _draw_marker(self, marker: DrawnMapMarker) -> None:
         """Write a marker's label, a row up or down if it would cover another marker's."""
         label, (x, y) = marker.label, self._cell_at(marker.at)
         x = min(x, self.columns - len(label))
@@ -201,7 +201,7 @@ class TerminalMapCanvas:
         self._marker_cells.update(cells)
         self._write(label, cells[0], "bold reverse")
 
-    def _draw_token(self, shape: TokenShape) -> None:
+    def _draw_token(self, shape: DrawnMapToken) -> None:
         """Write a token's label in the nearest free cells.
 
         A miniature that has still to act is solid, and the selected one is in brackets.
@@ -217,20 +217,20 @@ class TerminalMapCanvas:
         weight = "italic underline" if token.is_marker else "bold reverse" if is_solid else "bold"
         self._write(label, cells[0], f"{weight} {colour_of(token.owner)}" if token.owner else weight)
 
-    def _caption_lines(self, shape: CaptionShape) -> Iterator[tuple[str, Cell, bool]]:
+    def _caption_lines(self, shape: DrawnMapCaption) -> Iterator[tuple[str, Cell, bool]]:
         """Yield each line of a caption, cut to fit, with its first cell and whether it may move aside.
 
         A zone's caption may not move, since it could then seem to belong to another zone.
         """
         (x, y), subject = self._cell_at(shape.at), shape.subject
-        if isinstance(subject, RegionShape) and (cells := self._cells_in(subject)):
+        if isinstance(subject, DrawnMapRegion) and (cells := self._cells_in(subject)):
             x, y = (round(sum(along) / len(cells)) for along in zip(*cells, strict=True))
-        longest, may_move = max(self.columns // 3 + 1, 10), not isinstance(subject, RegionShape)
+        longest, may_move = max(self.columns // 3 + 1, 10), not isinstance(subject, DrawnMapRegion)
         for down, text in enumerate(shape.caption, -1):
             if not text:
                 continue
             text = fitted(text, min(cell_len(text), longest))
-            if isinstance(subject, MarkerShape) and not down:
+            if isinstance(subject, DrawnMapMarker) and not down:
                 fits_to_the_right = x + 3 + cell_len(text) <= self.columns
                 yield f" {text} ", (x + 1 if fits_to_the_right else x - 2 - cell_len(text), y), may_move
             else:

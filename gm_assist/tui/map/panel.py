@@ -9,9 +9,9 @@ from textual.message import Message
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.geometry import BattlefieldMap, Point
 from gm_assist.mechanics.miniatures.view import MiniatureOrMarker
-from gm_assist.reports.map_shapes import MiniaturesOverlay, map_drawing
+from gm_assist.reports.map_shapes import MiniaturesMapOverlay, map_drawing
 from gm_assist.tui.map.canvas import TerminalMapCanvas
-from gm_assist.tui.text.paint import PlayerNamePainter
+from gm_assist.tui.text.paint import PlayerNameHighlighter
 from gm_assist.tui.text.paragraphs import FAINT, StyledLine, styled
 from gm_assist.tui.widgets.panel import TextPanel
 
@@ -50,7 +50,7 @@ class MapPanel(TextPanel):
         view: View,
         plan: BattlefieldMap,
         size: tuple[int, int],
-        scene: MiniaturesOverlay | None = None,
+        scene: MiniaturesMapOverlay | None = None,
         notes: Sequence[StyledLine] = (),
     ) -> int:
         """Show a map within `size`, which is columns and rows, and return the columns that the map takes.
@@ -61,7 +61,7 @@ class MapPanel(TextPanel):
             self._drawn_from = wanted
             texts = [*dict.fromkeys(feature.text for feature in plan.features if feature.text)]
             texts = [_TOKEN_LEGEND, *texts] if scene else texts
-            self._canvas = TerminalMapCanvas(map_drawing(plan, scene), *size, PlayerNamePainter(view))
+            self._canvas = TerminalMapCanvas(map_drawing(plan, scene), *size, PlayerNameHighlighter(view))
             lines, width = self._canvas.lines(), self._canvas.columns + 2
             spare_rows = size[1] - len(lines)
             for extra in (*notes, *(StyledLine(styled(text, FAINT), styled(" • ", FAINT)) for text in texts)):

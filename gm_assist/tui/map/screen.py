@@ -14,13 +14,13 @@ from gm_assist.mechanics.battlefield.layout import MarkerLayout, suggest_layout
 from gm_assist.mechanics.battlefield.legend import MapLegendEntry, describe_position, legend_entries
 from gm_assist.reports.map_shapes import map_drawing, suggested_markers
 from gm_assist.tui.map.canvas import ALLOWED_SYMBOL, TerminalMapCanvas, legend_symbol
-from gm_assist.tui.page import Page, back
-from gm_assist.tui.text.paint import PlayerNamePainter
+from gm_assist.tui.page import BasePage, back
+from gm_assist.tui.text.paint import PlayerNameHighlighter
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, StyledLine, line, spaced, styled
 from gm_assist.tui.widgets.panel import HeaderBar, TextPanel, retitle
 
 
-class MapScreen(Page):
+class MapScreen(BasePage):
     """A screen that shows the whole map beside its measurements, and suggests where to place markers."""
 
     BINDINGS: ClassVar = [
@@ -35,7 +35,7 @@ class MapScreen(Page):
         self._heading, self._plan, self._paint = (
             f"{view.book.scenario.title} · Map",
             plan,
-            PlayerNamePainter(view),
+            PlayerNameHighlighter(view),
         )
         self._header, self._drawing, self._legend = HeaderBar(), TextPanel(id="map"), TextPanel()
         placed_first = sorted(plan.features, key=lambda feature: feature.shape != "placed")

@@ -66,7 +66,7 @@ def _pattern(names: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w)(?P<name>{anyone})(?!\w)|(?:(?<!\w)\w{{1,2}})?(?P<suit>[{''.join(_SUITS)}])")
 
 
-class PlayerNamePainter:
+class PlayerNameHighlighter:
     """Colours the players' names and the playing cards wherever they occur in a text.
 
     It goes by the words alone, so a colour can reveal nothing that the words do not.

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from textual.binding import Binding
 from textual.widgets import Input, Select
 
-from gm_assist.session.drafts import TextDraft, ViewerDrafts
+from gm_assist.session.drafts import UnsentTextDraft, ViewerTextDrafts
 from gm_assist.text import is_plain
 from gm_assist.tui.text.paragraphs import styled
 
@@ -23,7 +23,7 @@ class TextInput(Input):
     def __init__(
         self, value: str = "", *, most: int = 500, placeholder: str = "", id: str | None = None
     ) -> None:
-        self.draft: TextDraft | None = None
+        self.draft: UnsentTextDraft | None = None
         """The draft to which every change is written, or None if the text is not to be kept."""
         super().__init__(value, placeholder, max_length=most, id=id, compact=True, select_on_focus=False)
         self.cursor_blink = False
@@ -37,7 +37,7 @@ class TextInput(Input):
         if self.draft:
             self.draft.text = value
 
-    def edit(self, draft: TextDraft | None) -> None:
+    def edit(self, draft: UnsentTextDraft | None) -> None:
         """Show a draft's text, and keep the draft up to date from now on. With None, empty the input."""
         self.draft = draft
         self.replace_all(draft.text if draft else "")
@@ -51,7 +51,7 @@ class TextInput(Input):
         self.cursor_position = len(self.value)
 
 
-class WholeFormDraft:
+class UnsubmittedFormValues:
     """Keeps the values of all of a form's fields until it is submitted, so that closing it loses nothing.
 
     A form that opens with other values, such as a rematch's names, has a draft of its own.
@@ -59,7 +59,7 @@ class WholeFormDraft:
 
     NOTICE = "This is your draft. Ctrl+U clears a line."
 
-    def __init__(self, drafts: ViewerDrafts, form: Hashable, defaults: dict[str, Any]) -> None:
+    def __init__(self, drafts: ViewerTextDrafts, form: Hashable, defaults: dict[str, Any]) -> None:
         """Find a form's draft. `defaults` holds the values that it opens with, which must suit JSON."""
         self._defaults, self._is_submitted = defaults, False
         self._draft = drafts.resume((form, json.dumps(defaults)))

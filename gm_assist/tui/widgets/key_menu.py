@@ -10,7 +10,7 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import OptionList
 
-from gm_assist.engine.arguments.questions import BY_THE_APP, AnswerChoice, FormQuestion
+from gm_assist.engine.arguments.questions import BY_THE_APP, FormAnswerOption, FormQuestion
 from gm_assist.engine.views.viewpoint import BaseGameView
 from gm_assist.scenario.field_store import Seat
 from gm_assist.tui.text.paint import in_keys, key_width, keycap
@@ -119,7 +119,7 @@ def key_at(place: int) -> str | None:
     return KEYS[place] if place < len(KEYS) else None
 
 
-class MenuKeyMemory:
+class MenuShortcutMemory:
     """Remembers which key each choice had in a viewer's menus, so that it keeps it as others come and go."""
 
     def __init__(self) -> None:
@@ -143,7 +143,7 @@ class MenuKeyMemory:
 
 
 def keys_of(
-    question: FormQuestion, view: BaseGameView | None = None, memory: MenuKeyMemory | None = None
+    question: FormQuestion, view: BaseGameView | None = None, memory: MenuShortcutMemory | None = None
 ) -> list[str | None]:
     """Return the shortcut key of each of a question's choices.
 
@@ -154,12 +154,12 @@ def keys_of(
     fixed = [None if key in wanted[:place] else key for place, key in enumerate(wanted)]
     free = "".join(key for key in KEYS if key not in fixed and (key.isalpha() or not question.lettered))
     rest = [choice.value if memory else place for place, choice in enumerate(choices) if not fixed[place]]
-    given = iter((memory or MenuKeyMemory()).keys_for(question.prompt, rest, free))
+    given = iter((memory or MenuShortcutMemory()).keys_for(question.prompt, rest, free))
     return [key or next(given) for key in fixed]
 
 
 def _fixed_key(
-    choice: AnswerChoice, choices: Sequence[AnswerChoice], view: BaseGameView | None
+    choice: FormAnswerOption, choices: Sequence[FormAnswerOption], view: BaseGameView | None
 ) -> str | None:
     """Return the key that a choice has whatever else is in the menu, or None if any free key will do."""
     if choice.seat and view:

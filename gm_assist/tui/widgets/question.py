@@ -9,15 +9,15 @@ from textual.containers import VerticalGroup
 from textual.message import Message
 from textual.widgets import Input, OptionList
 
-from gm_assist.engine.arguments.questions import BY_THE_APP, AnswerChoice, FormQuestion
+from gm_assist.engine.arguments.questions import BY_THE_APP, FormAnswerOption, FormQuestion
 from gm_assist.engine.views.view import View
 from gm_assist.scenario.field_store import FieldValue
-from gm_assist.session.drafts import TextDraft
+from gm_assist.session.drafts import UnsentTextDraft
 from gm_assist.text import listing
-from gm_assist.tui.text.paint import PlayerNamePainter
+from gm_assist.tui.text.paint import PlayerNameHighlighter
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, StyledLine, styled
 from gm_assist.tui.widgets.inputs import TextInput
-from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem, MenuKeyMemory, keys_of
+from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem, MenuShortcutMemory, keys_of
 from gm_assist.tui.widgets.panel import TextPanel
 
 _LONGEST_INLINE_DESCRIPTION = 90
@@ -51,12 +51,12 @@ class QuestionWidget(VerticalGroup):
         self.prompt, self.menu, self.typing = TextPanel(), KeyMenu(can_focus=cursor), TextInput()
         self.footnote = TextPanel()
         self.question: FormQuestion | None = None
-        self.overrulable: AnswerChoice | None = None
+        self.overrulable: FormAnswerOption | None = None
         """The unavailable choice that was last tried, if overruling the rules would allow it."""
         self._marked: list[FieldValue] = []
         self._choice_keys: list[str | None] = []
         self._descriptions: dict[FieldValue, str] = {}
-        self._paint = PlayerNamePainter()
+        self._paint = PlayerNameHighlighter()
         self._shows_old_draft = False
 
     def compose(self) -> ComposeResult:
@@ -71,10 +71,10 @@ class QuestionWidget(VerticalGroup):
         self,
         question: FormQuestion | None,
         view: View | None = None,
-        memory: MenuKeyMemory | None = None,
+        memory: MenuShortcutMemory | None = None,
         *,
         again: bool = False,
-        draft: TextDraft | None = None,
+        draft: UnsentTextDraft | None = None,
     ) -> None:
         """Show a question, or hide the widget if `question` is None.
 
@@ -84,7 +84,7 @@ class QuestionWidget(VerticalGroup):
         self.menu.display, self.typing.display = bool(question and not self.is_typed), self.is_typed
         if question is None:
             return
-        self._paint, self._choice_keys = PlayerNamePainter(view), keys_of(question, view, memory)
+        self._paint, self._choice_keys = PlayerNameHighlighter(view), keys_of(question, view, memory)
         self._descriptions = (
             view.notes.descriptions([choice.value for choice in question.choices]) if view and memory else {}
         )

@@ -20,12 +20,12 @@ from gm_assist.engine.model.private_fields import (
 from gm_assist.engine.rules.check import compile_whole_check, first_failed_requirement, legal_completions
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
-from gm_assist.engine.run.playout import Playout
+from gm_assist.engine.run.playout import FastPlayoutGame
 from gm_assist.mechanics.cards.faces import DeckCardEffects, details_lister
 from gm_assist.mechanics.order import RESULTS
 from gm_assist.scenario.field_store import GAME
-from tests.engine.test_properties import every_scenario
 from tests.random_games import history, state_of
+from tests.scenarios import every_scenario
 from tests.scripted_game import ScriptedGame, library_of, shipped
 
 
@@ -73,7 +73,7 @@ def test_a_playout_comes_to_the_same_state_as_a_recorded_game_and_leaves_its_sou
     first = Game(book, open_game(book, names, {}))
     before = state_of(first)
     for seed in range(3):
-        recorded, playout = first.restarted(seed), Playout(first, seed)
+        recorded, playout = first.restarted(seed), FastPlayoutGame(first, seed)
         for game in (recorded, playout):
             AutoplayCursor(game, odds, Random(seed)).play_out(
                 dict.fromkeys(first.state.things[GAME]["players"], random_bot)

@@ -14,9 +14,8 @@ from gm_assist.errors import CommandRefused, GmError, RuleEvaluationError, Scena
 from gm_assist.reports.outline import outline
 from gm_assist.scenario.loading.json_text import ParsedJsonFile
 from gm_assist.scenario.problems import walk
-from tests.project.test_docs import FILES
 from tests.random_games import RandomGame, history, twin, viewers
-from tests.scenario.loading.test_scenario_format import act, document, game
+from tests.scenarios import FILES, act, document, game
 from tests.scripted_game import ScriptedGame, library_of, shipped
 from tests.shown import shown_to
 

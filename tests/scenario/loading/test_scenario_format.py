@@ -10,27 +10,10 @@ import gm_assist
 from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError, InvalidInput, ScenarioError
-from tests.scripted_game import ScriptedGame, library_of, shipped
+from tests.scenarios import act, document, game
+from tests.scripted_game import library_of, shipped
 
-COINS = {"player": {"coins": {"type": "count", "seen": "all", "max": 9}}}
 PAIR = {"usage": "ME OTHER", "args": {"me": "player", "other": "player"}}
-
-
-def document(*turn, **keys):
-    base = {"format": 1, "id": "test", "title": "Test", "players": {"min": 2, "max": 12}, "fields": COINS}
-    return base | {"phases": {"turn": list(turn) or [{"id": "play"}]}} | keys
-
-
-def game(*turn, new="Ann Bob Cy", **keys):
-    return ScriptedGame(f"new test {new} seed=1", library=library_of(document(*turn, **keys)))
-
-
-def act(*steps, **keys):
-    """The action `act`, which takes a player unless it is told otherwise."""
-    return {
-        "act": {"label": "Act", "in": "any", "usage": "ME", "args": {"me": "player"}, "do": list(steps)}
-        | keys
-    }
 
 
 def column(table, key, viewer="table"):

@@ -6,16 +6,16 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 
-from gm_assist.autoplay.audience import AnnouncedAttempt
+from gm_assist.autoplay.audience import UnresolvedBotAttempt
 from gm_assist.engine.views.view import View
 from gm_assist.tui.page import Dialog, back
-from gm_assist.tui.text.paint import PlayerNamePainter
+from gm_assist.tui.text.paint import PlayerNameHighlighter
 from gm_assist.tui.text.paragraphs import FAINT, STRONG, StyledLine, spaced, styled
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
 from gm_assist.tui.widgets.panel import TextPanel
 
 
-class AttemptDialog(Dialog):
+class BotAttemptResultDialog(Dialog):
     """A dialog that asks whether a bot's attempt succeeded on the real table, or whether the app is to roll
     it.
 
@@ -25,7 +25,10 @@ class AttemptDialog(Dialog):
     BINDINGS: ClassVar = [back("Later")]
 
     def __init__(
-        self, attempt: AnnouncedAttempt, resolve: Callable[[AnnouncedAttempt, bool | None], None], view: View
+        self,
+        attempt: UnresolvedBotAttempt,
+        resolve: Callable[[UnresolvedBotAttempt, bool | None], None],
+        view: View,
     ) -> None:
         super().__init__("A bot's attempt")
         self._attempt, self._resolve, self._view = attempt, resolve, view
@@ -35,7 +38,7 @@ class AttemptDialog(Dialog):
         yield from (self._text, self._menu)
 
     def start(self) -> None:
-        paint = PlayerNamePainter(self._view)
+        paint = PlayerNameHighlighter(self._view)
         lately = [StyledLine(paint(entry.text, FAINT, quiet=True)) for entry in self._view.log.recent(2)]
         words = ", ".join(filter(None, (self._attempt.words, self._attempt.reason)))
         self._text.show(spaced([lately, [StyledLine(paint(f"{words}.", STRONG))]]))

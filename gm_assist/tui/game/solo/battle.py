@@ -4,23 +4,28 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from gm_assist.autoplay.order_menu import OrderBriefing, OrderMenuEntry, order_briefing, order_menu
+from gm_assist.autoplay.order_menu import (
+    MiniatureOrderBriefing,
+    MiniatureOrderMenuEntry,
+    order_briefing,
+    order_menu,
+)
 from gm_assist.autoplay.order_results import OrderResult
 from gm_assist.autoplay.orders import MiniatureOrder, walk_to
 from gm_assist.autoplay.phase_moves import orders_of
-from gm_assist.engine.arguments.questions import AnswerChoice, FormQuestion
+from gm_assist.engine.arguments.questions import FormAnswerOption, FormQuestion
 from gm_assist.engine.rules.action import Command
 from gm_assist.errors import IllegalCommand
 from gm_assist.mechanics.battlefield.geometry import Point
-from gm_assist.mechanics.battlefield.ground import Ground
+from gm_assist.mechanics.battlefield.ground import BattlefieldGround
 from gm_assist.mechanics.miniatures.activation import action_points_to_walk
 from gm_assist.mechanics.miniatures.view import MiniatureOrMarker, MiniaturesView
 from gm_assist.reports.map_shapes import MapHighlight
 from gm_assist.scenario.field_store import PieceId, Seat
 from gm_assist.tui.dialogs import QuestionDialog
-from gm_assist.tui.game.flow import GameInputFlow, MenuOffer
+from gm_assist.tui.game.flow import GameInputFlow, MenuActionWithShortcut
 from gm_assist.tui.game.solo.bots import BotRunner
-from gm_assist.tui.text.paint import PlayerNamePainter
+from gm_assist.tui.text.paint import PlayerNameHighlighter
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, StyledLine
 
 _CLICK_RADIUS = 2.5
@@ -29,13 +34,13 @@ _RESULT_WORDS: dict[OrderResult, str] = {"done": "done", "failed": "failed", "sh
 _RESULT_KEYS: dict[OrderResult, str] = {"done": "y", "failed": "f", "short": "s"}
 
 
-class BattleQuestion(NamedTuple):
+class MiniatureOrderPanelContent(NamedTuple):
     """What the Now panel shows in place of its usual text and menu, while the table asks a
     person something.
     """
 
     lines: Sequence[StyledLine]
-    offers: Sequence[MenuOffer]
+    offers: Sequence[MenuActionWithShortcut]
     highlight: MapHighlight
     has_cursor: bool = False
     """True if the arrow keys move the pointer on the map."""
@@ -43,7 +48,7 @@ class BattleQuestion(NamedTuple):
     """True in a person's own go, in which they can also make the moves that are not orders."""
 
 
-class BattleControls:
+class MiniatureOrderControls:
     """A person's controls for a game on a modelled table: the order menu, the map's pointer, and clicks.
 
     It remembers only what has been selected or pointed at. Everything else is read from the game.
@@ -64,14 +69,14 @@ class BattleControls:
         waiting = self._live.declared_order, self._live.cursor.shown_cards
         return self._selected, self._declaring_at, self._picked_up, self._pointer, waiting
 
-    def asking(self, most_orders: int) -> BattleQuestion | None:
+    def asking(self, most_orders: int) -> MiniatureOrderPanelContent | None:
         """Return what the table asks of a person just now, listing at most so many orders, or else None."""
         if not self._table.is_deployed():
             return None
         if self._bots.running:
             step = self._bots.natural_step()
             return (
-                BattleQuestion([], [step], MapHighlight())
+                MiniatureOrderPanelContent([], [step], MapHighlight())
                 if step and self._table.is_in_activations()
                 else None
             )
@@ -81,7 +86,7 @@ class BattleControls:
             return self._ask_how_it_went(briefing)
         return self._ask_for_an_order(most_orders)
 
-    def offers(self) -> list[MenuOffer]:
+    def offers(self) -> list[MenuActionWithShortcut]:
         """Return the table's entries for the usual menu: to declare an order, and to move a
         token on the map.
         """
@@ -90,7 +95,11 @@ class BattleControls:
         # With real miniatures, a person declares an order only so that the bots can react to it.
         may_declare = self._is_real and (seat := self._active_person()) and self._table.can_act(seat)
         return [
-            *([MenuOffer("O", "Declare an order", self._begin_declaring)] if may_declare else []),
+            *(
+                [MenuActionWithShortcut("O", "Declare an order", self._begin_declaring)]
+                if may_declare
+                else []
+            ),
             self._moving(),
         ]
 
@@ -129,7 +138,7 @@ class BattleControls:
         return self._table.mode() == "miniatures"
 
     @property
-    def _ground(self) -> Ground:
+    def _ground(self) -> BattlefieldGround:
         return orders_of(self._flow.game.book).table.ground(self._flow.game.state.things)
 
     def _token(self, token_id: PieceId | None) -> MiniatureOrMarker | None:
@@ -145,7 +154,7 @@ class BattleControls:
 
         return make
 
-    def _pick(self, title: str, prompt: str, choices: Sequence[AnswerChoice]) -> None:
+    def _pick(self, title: str, prompt: str, choices: Sequence[FormAnswerOption]) -> None:
         """Open a list to pick from, in which each choice's value is the function to call."""
         pick = QuestionDialog(
             title, FormQuestion(prompt, "pick", tuple(choices)), lambda run: run(), self._flow.view
@@ -155,29 +164,33 @@ class BattleControls:
 
     # Answering for an order that has been declared
 
-    def _ask_how_it_went(self, briefing: OrderBriefing) -> BattleQuestion:
+    def _ask_how_it_went(self, briefing: MiniatureOrderBriefing) -> MiniatureOrderPanelContent:
         report, paint, expected = (
             self._live.report_order_result,
-            PlayerNamePainter(self._flow.view),
+            PlayerNameHighlighter(self._flow.view),
             briefing.expected,
         )
         usual = f"Go by the map: {_RESULT_WORDS[expected]}" if expected else f"Roll it: {briefing.percent}%"
-        offers = [MenuOffer("enter", usual, self._move(report, expected))]
+        offers = [MenuActionWithShortcut("enter", usual, self._move(report, expected))]
         for result, words in briefing.outcomes.items():
-            offers.append(MenuOffer(_RESULT_KEYS[result], words, self._move(report, result)))
+            offers.append(MenuActionWithShortcut(_RESULT_KEYS[result], words, self._move(report, result)))
         if not briefing.cards:
-            offers.append(MenuOffer("i", "Impossible: another order", self._move(self._live.rule_out_order)))
+            offers.append(
+                MenuActionWithShortcut(
+                    "i", "Impossible: another order", self._move(self._live.rule_out_order)
+                )
+            )
         lines = [StyledLine(paint(briefing.instruction, STRONG))]
         lines += [StyledLine(paint(f"Why: {briefing.reason}.", MUTED))] if briefing.reason else []
         lines += [StyledLine(paint(card)) for card in briefing.cards]
-        return BattleQuestion(lines, [*offers, self._moving()], _highlight(briefing))
+        return MiniatureOrderPanelContent(lines, [*offers, self._moving()], _highlight(briefing))
 
-    def _ask_for_a_card(self) -> BattleQuestion | None:
+    def _ask_for_a_card(self) -> MiniatureOrderPanelContent | None:
         if (shown := self._live.cursor.shown_cards) is None:
             return None
         name, paint, play = (
             self._flow.view.name(shown.seat),
-            PlayerNamePainter(self._flow.view),
+            PlayerNameHighlighter(self._flow.view),
             self._live.play_card,
         )
         if briefing := order_briefing(self._live.cursor):
@@ -186,17 +199,19 @@ class BattleControls:
             lines += [StyledLine(paint(card)) for card in briefing.cards]
         else:
             lines = [StyledLine(paint(f"{name} has lost a miniature, and can play a card.", STRONG))]
-        offers = [MenuOffer("enter", "No card", self._move(play, None))]
+        offers = [MenuActionWithShortcut("enter", "No card", self._move(play, None))]
         for number, offer in enumerate(shown.finders[:9], 1):
             offers.append(
-                MenuOffer(
+                MenuActionWithShortcut(
                     str(number), f"{offer.face.name}: {offer.effect_in_words}", self._move(play, offer.card)
                 )
             )
         offers.append(
-            MenuOffer("0", "No, for all of this turn", self._move(partial(play, None, not_this_turn=True)))
+            MenuActionWithShortcut(
+                "0", "No, for all of this turn", self._move(partial(play, None, not_this_turn=True))
+            )
         )
-        return BattleQuestion(lines, offers, _highlight(briefing))
+        return MiniatureOrderPanelContent(lines, offers, _highlight(briefing))
 
     # A person's go
 
@@ -219,12 +234,12 @@ class BattleControls:
         able = self._table.can_act(seat)
         return self._token(self._selected if self._selected in able else next(iter(able), None))
 
-    def _ask_for_an_order(self, most_orders: int) -> BattleQuestion | None:
+    def _ask_for_an_order(self, most_orders: int) -> MiniatureOrderPanelContent | None:
         if (miniature := self._miniature_in_hand()) is None or (owner := miniature.owner) is None:
             return None
         view, paint, figures = (
             self._flow.view,
-            PlayerNamePainter(self._flow.view),
+            PlayerNameHighlighter(self._flow.view),
             self._table.figures(miniature.id),
         )
         tags = [
@@ -237,39 +252,47 @@ class BattleControls:
         for number, entry in enumerate(shown, 1):
             give = partial(self._give, entry, miniature)
             offers.append(
-                MenuOffer(str(number), f"{entry.name}, {entry.terms}", give, aside=entry.target_name)
+                MenuActionWithShortcut(
+                    str(number), f"{entry.name}, {entry.terms}", give, aside=entry.target_name
+                )
             )
         if len(shown) < len(entries):
             offers.append(
-                MenuOffer("0", f"All {len(entries)} orders", partial(self._pick_an_order, entries, miniature))
+                MenuActionWithShortcut(
+                    "0", f"All {len(entries)} orders", partial(self._pick_an_order, entries, miniature)
+                )
             )
         if len(able := self._table.can_act(owner)) > 1:
             following = able[(able.index(miniature.id) + 1) % len(able)]
             offers.append(
-                MenuOffer("tab", f"Another of {len(able)} miniatures", partial(self._select, following))
+                MenuActionWithShortcut(
+                    "tab", f"Another of {len(able)} miniatures", partial(self._select, following)
+                )
             )
         if figures.actions:
             ending = "End its activation" if self._table.acting() else "It stays, and does nothing"
-            offers.append(MenuOffer("e", ending, self._move(self._live.end_activation, miniature.id)))
+            offers.append(
+                MenuActionWithShortcut("e", ending, self._move(self._live.end_activation, miniature.id))
+            )
         lines = [StyledLine(paint(heading, STRONG)), StyledLine(paint(numbers, MUTED))]
         highlight = MapHighlight(miniature.id, figures.actions, figures.pace, cursor=self._pointer)
-        return BattleQuestion(lines, offers, highlight, has_cursor=True, is_a_go=True)
+        return MiniatureOrderPanelContent(lines, offers, highlight, has_cursor=True, is_a_go=True)
 
-    def _enter_key(self, miniature: MiniatureOrMarker) -> MenuOffer:
+    def _enter_key(self, miniature: MiniatureOrMarker) -> MenuActionWithShortcut:
         """Return what Enter does in a person's go.
 
         It never gives up action points unless they have pointed.
         """
         actions, pace, _, _ = self._table.figures(miniature.id)
         if not actions:
-            return MenuOffer(
+            return MenuActionWithShortcut(
                 "enter", "End its activation", self._move(self._live.end_activation, miniature.id)
             )
         if self._pointer is None or (order := self._walk_to(miniature, self._pointer)).walk_length < 0.1:
-            return MenuOffer("enter", "Walk: aim with ←↑↓→", _say_how_to_point)
+            return MenuActionWithShortcut("enter", "Walk: aim with ←↑↓→", _say_how_to_point)
         inches, walks = order.walk_length, action_points_to_walk(order.walk_length, pace)
         far = f'{inches:.1f}" to the +' if walks <= actions else f'{actions * pace}" of {inches:.0f}"'
-        return MenuOffer(
+        return MenuActionWithShortcut(
             "enter", f"Walk {far}, {min(walks, actions)} AP", self._move(self._live.give_order, order)
         )
 
@@ -291,7 +314,7 @@ class BattleControls:
             self._select(token.id)
         elif going_there:
             self._pick_an_order(
-                [*going_there, OrderMenuEntry("Walk there", "", "", True, [("", walk)])], miniature
+                [*going_there, MiniatureOrderMenuEntry("Walk there", "", "", True, [("", walk)])], miniature
             )
         elif self._pointer == point and walk.walk_length:
             self._move(self._live.give_order, walk)()
@@ -302,9 +325,11 @@ class BattleControls:
         game = self._flow.game
         return walk_to(orders_of(game.book).plain_walk, game.state.things, miniature.id, point)
 
-    def _pick_an_order(self, entries: Sequence[OrderMenuEntry], miniature: MiniatureOrMarker) -> None:
+    def _pick_an_order(
+        self, entries: Sequence[MiniatureOrderMenuEntry], miniature: MiniatureOrMarker
+    ) -> None:
         choices = [
-            AnswerChoice(
+            FormAnswerOption(
                 partial(self._give, entry, miniature),
                 f"{entry.name} {entry.target_name}".strip() + (entry.terms and f", {entry.terms}"),
             )
@@ -312,10 +337,10 @@ class BattleControls:
         ]
         self._pick(f"{miniature.name} ({miniature.label})", "Which order?", choices)
 
-    def _give(self, entry: OrderMenuEntry, miniature: MiniatureOrMarker) -> None:
+    def _give(self, entry: MiniatureOrderMenuEntry, miniature: MiniatureOrMarker) -> None:
         """Give the order of a menu entry, first asking which variant if it has several."""
         choices = [
-            AnswerChoice(self._move(self._live.give_order, order), words[:1].upper() + words[1:])
+            FormAnswerOption(self._move(self._live.give_order, order), words[:1].upper() + words[1:])
             for words, order in entry.variants
         ]
         if len(choices) == 1:
@@ -333,8 +358,8 @@ class BattleControls:
             return []
         return [token for token in table.tokens() if token.owner in people and not token.is_marker]
 
-    def _moving(self) -> MenuOffer:
-        return MenuOffer(
+    def _moving(self) -> MenuActionWithShortcut:
+        return MenuActionWithShortcut(
             "C", "Correct the map" if self._is_real else "Move one of your miniatures", self._ask_which
         )
 
@@ -342,34 +367,42 @@ class BattleControls:
         choices = []
         for token in self._movable():
             whose = f"{self._flow.view.name(token.owner)}'s " if token.owner else ""
-            choices.append(AnswerChoice(partial(self._pick_up, token), f"{token.label} {whose}{token.name}"))
+            choices.append(
+                FormAnswerOption(partial(self._pick_up, token), f"{token.label} {whose}{token.name}")
+            )
         self._pick("The map", "Which one?", choices)
 
     def _pick_up(self, token: MiniatureOrMarker | None) -> None:
         self._picked_up, self._pointer = token.id if token else None, None
 
-    def _ask_where_it_goes(self) -> BattleQuestion | None:
+    def _ask_where_it_goes(self) -> MiniatureOrderPanelContent | None:
         if (token := next((token for token in self._movable() if token.id == self._picked_up), None)) is None:
             return None
         if self._pointer:
-            offers = [MenuOffer("enter", "At the +", partial(self._put_down, self._pointer))]
+            offers = [MenuActionWithShortcut("enter", "At the +", partial(self._put_down, self._pointer))]
         else:
-            offers = [MenuOffer("enter", "Aim with ←↑↓→, or click", _say_how_to_point)]
+            offers = [MenuActionWithShortcut("enter", "Aim with ←↑↓→, or click", _say_how_to_point)]
         if self._is_real:
             for number, area in enumerate(self._table.places()[:9], 1):
                 label = f"{'In' if area.width and area.depth else 'Near'} {area.name}"
-                offers.append(MenuOffer(str(number), label, partial(self._put_down, area.middle)))
+                offers.append(
+                    MenuActionWithShortcut(str(number), label, partial(self._put_down, area.middle))
+                )
             if not token.is_marker:
                 offers.append(
-                    MenuOffer(
+                    MenuActionWithShortcut(
                         "k", "Take it off the table", partial(self._play, self._table.removal(token.id))
                     )
                 )
-        offers.append(MenuOffer("escape", "Leave it", partial(self._pick_up, None)))
+        offers.append(MenuActionWithShortcut("escape", "Leave it", partial(self._pick_up, None)))
         lines = [
-            StyledLine(PlayerNamePainter(self._flow.view)(f"Where is {token.name} ({token.label})?", STRONG))
+            StyledLine(
+                PlayerNameHighlighter(self._flow.view)(f"Where is {token.name} ({token.label})?", STRONG)
+            )
         ]
-        return BattleQuestion(lines, offers, MapHighlight(token.id, cursor=self._pointer), has_cursor=True)
+        return MiniatureOrderPanelContent(
+            lines, offers, MapHighlight(token.id, cursor=self._pointer), has_cursor=True
+        )
 
     def _put_down(self, point: Point) -> None:
         self._play(Command(self._table.command("place"), {"token": self._picked_up, "to": point}))
@@ -379,7 +412,7 @@ class BattleControls:
         self._pick_up(None)
 
 
-def _highlight(briefing: OrderBriefing | None) -> MapHighlight:
+def _highlight(briefing: MiniatureOrderBriefing | None) -> MapHighlight:
     return MapHighlight(briefing.order.miniature, goal=briefing.order.goal) if briefing else MapHighlight()
 
 

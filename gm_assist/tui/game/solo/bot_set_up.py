@@ -5,7 +5,7 @@ from functools import partial
 from gm_assist.autoplay.forces import has_to_muster, muster_commands
 from gm_assist.autoplay.models import lay_table
 from gm_assist.bots.kinds import KINDS, check_seating
-from gm_assist.engine.arguments.questions import AnswerChoice, FormQuestion
+from gm_assist.engine.arguments.questions import FormAnswerOption, FormQuestion
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
@@ -14,19 +14,19 @@ from gm_assist.scenario.field_store import Seat
 from gm_assist.session.privacy import has_pin
 from gm_assist.session.seats import give_seat
 from gm_assist.tui.dialogs import QuestionDialog
-from gm_assist.tui.game.flow import GameInputFlow, MenuOffer
+from gm_assist.tui.game.flow import GameInputFlow, MenuActionWithShortcut
 from gm_assist.tui.game.pins import PinCheckDialog
-from gm_assist.tui.page import PageHost
+from gm_assist.tui.page import AppInterfaceForPages
 
 _WAYS_TO_PLAY = (
-    AnswerChoice("screen", "On screen. The map is the table, and the app measures and rolls."),
-    AnswerChoice("miniatures", "With miniatures. A bot gives an order, and you say how it went."),
-    AnswerChoice(None, "With no positions. A bot says what it attempts, at flat odds."),
+    FormAnswerOption("screen", "On screen. The map is the table, and the app measures and rolls."),
+    FormAnswerOption("miniatures", "With miniatures. A bot gives an order, and you say how it went."),
+    FormAnswerOption(None, "With no positions. A bot says what it attempts, at flat odds."),
 )
 _SAME_PERSON = "the same person"
 
 
-def show_seats(host: PageHost, game: Game) -> None:
+def show_seats(host: AppInterfaceForPages, game: Game) -> None:
     """Ask which seat is to change hands, and whether a bot or a person takes it. A seat's PIN is checked."""
     view = View(game, TABLE)
 
@@ -47,14 +47,14 @@ def show_seats(host: PageHost, game: Game) -> None:
             kinds[None] = "Another person: secrets go behind the curtain"
             kinds[_SAME_PERSON] = "The person who is playing already, with no curtain"
         choices = (
-            AnswerChoice(kind, label, "As now." if kind == game.settings.bots.get(seat) else None)
+            FormAnswerOption(kind, label, "As now." if kind == game.settings.bots.get(seat) else None)
             for kind, label in kinds.items()
         )
         question = FormQuestion("Who takes this seat? The log will say so.", "pick", tuple(choices))
         host.open_page(QuestionDialog(view.name(seat), question, partial(hand_over, seat), view))
 
     seats = (
-        AnswerChoice(seat, f"{view.name(seat)} ({game.settings.bots.get(seat, 'a person')})", seat=seat)
+        FormAnswerOption(seat, f"{view.name(seat)} ({game.settings.bots.get(seat, 'a person')})", seat=seat)
         for seat in view.seats
     )
     host.open_page(
@@ -76,26 +76,34 @@ def ask_the_way(flow: GameInputFlow) -> None:
         flow.host.open_page(QuestionDialog("Playing alone", question, lay, wide=True))
 
 
-def set_up_offers(flow: GameInputFlow) -> list[MenuOffer]:
+def set_up_offers(flow: GameInputFlow) -> list[MenuActionWithShortcut]:
     """Return the menu entry to lay a table, or then to add one's own miniatures, until they are deployed."""
     view, table = flow.view, MiniaturesView(flow.view)
     if view.turn or table.is_deployed() or not table.can_have_positions():
         return []
     if not table.mode():
-        return [MenuOffer("w", "Play on screen, or by orders to miniatures", partial(ask_the_way, flow))]
+        return [
+            MenuActionWithShortcut(
+                "w", "Play on screen, or by orders to miniatures", partial(ask_the_way, flow)
+            )
+        ]
     if table.is_mustered():
         return []
     enlist = partial(flow.start, view.book.actions[table.command("enlist")])
-    return [MenuOffer("f", "Give a side a miniature of your own, in place of the stand-ins", enlist)]
+    return [
+        MenuActionWithShortcut("f", "Give a side a miniature of your own, in place of the stand-ins", enlist)
+    ]
 
 
-def muster_offer(flow: GameInputFlow) -> MenuOffer | None:
+def muster_offer(flow: GameInputFlow) -> MenuActionWithShortcut | None:
     """Return the menu entry that enters a person's force as pieces, if some person has still to do that."""
     view = flow.view
     for seat in view.people if MiniaturesView(view).mode() and not view.turn else ():
         if has_to_muster(view.book, flow.game.state.things, seat):
             force = "their own force" if MiniaturesView(view).has_own_force(seat) else "the stand-in force"
-            return MenuOffer("enter", f"{view.name(seat)} musters {force}", partial(_muster, flow, seat))
+            return MenuActionWithShortcut(
+                "enter", f"{view.name(seat)} musters {force}", partial(_muster, flow, seat)
+            )
     return None
 
 

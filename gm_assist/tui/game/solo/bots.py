@@ -7,14 +7,14 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 
-from gm_assist.autoplay.audience import AnnouncedAttempt
+from gm_assist.autoplay.audience import UnresolvedBotAttempt
 from gm_assist.autoplay.choices import Decision
-from gm_assist.autoplay.live import LiveGame
-from gm_assist.autoplay.resolvers import AUTOMATIC, AttemptResolver, NoWaitingResolver
+from gm_assist.autoplay.live import LiveGameWithBots
+from gm_assist.autoplay.resolvers import AUTOMATIC, BotAttemptResolver, UnattendedAttemptResolver
 from gm_assist.bots.learned.vp_estimates import Weights
 from gm_assist.bots.learned.weights_cache import TrainingSetup, save_weights
 from gm_assist.bots.pool import BotPool
-from gm_assist.engine.arguments.questions import AnswerChoice, FormQuestion
+from gm_assist.engine.arguments.questions import FormAnswerOption, FormQuestion
 from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.rulebook import Rulebook
@@ -26,10 +26,10 @@ from gm_assist.playtest.processes import all_cores
 from gm_assist.playtest.training import teach
 from gm_assist.scenario.field_store import Seat
 from gm_assist.tui.dialogs import QuestionDialog
-from gm_assist.tui.game.flow import GameInputFlow, MenuOffer
-from gm_assist.tui.game.solo.attempt import AttemptDialog
+from gm_assist.tui.game.flow import GameInputFlow, MenuActionWithShortcut
+from gm_assist.tui.game.solo.attempt import BotAttemptResultDialog
 from gm_assist.tui.game.solo.bot_set_up import muster_offer, set_up_offers
-from gm_assist.tui.page import PageHost
+from gm_assist.tui.page import AppInterfaceForPages
 
 PACE = 0.5
 """The seconds between two moves of the bots while people watch them."""
@@ -38,10 +38,10 @@ _AT_ONCE = 0.01
 
 
 @dataclass
-class _BotRun:
+class _ConsecutiveBotMoves:
     """One spell of bots' moves, which lasts until they need a person or are stopped."""
 
-    resolver: AttemptResolver | None = None
+    resolver: BotAttemptResolver | None = None
     """The resolver that stands in for the game's usual one during this spell, if any."""
     is_watched: bool = False
     afterwards: Callable[[], object] | None = None
@@ -51,12 +51,12 @@ class _BotRun:
 class BotRunner:
     """Runs a live game's bots for the screen. They think in a worker, so that a key can always stop them."""
 
-    def __init__(self, host: PageHost, game: Game) -> None:
+    def __init__(self, host: AppInterfaceForPages, game: Game) -> None:
         self._host, self.game, self._pool = host, game, BotPool(game)
-        self.live = LiveGame(game, self._pool)
-        self._run: _BotRun | None = None
+        self.live = LiveGameWithBots(game, self._pool)
+        self._run: _ConsecutiveBotMoves | None = None
         self.thinking = False
-        self.learning = BackgroundTraining(host, game.book, self._pool)
+        self.learning = BackgroundBotTraining(host, game.book, self._pool)
 
     @property
     def running(self) -> bool:
@@ -68,18 +68,18 @@ class BotRunner:
 
     def start(self) -> None:
         """Let the bots move until a person is needed. In a game of bots alone, that is one step."""
-        self._begin(_BotRun())
+        self._begin(_ConsecutiveBotMoves())
 
     def watch(self) -> None:
         """Let the bots move at a pace that people can follow, with every attempt and order
         rolled by the app.
         """
-        self._begin(_BotRun(AUTOMATIC, is_watched=True))
+        self._begin(_ConsecutiveBotMoves(AUTOMATIC, is_watched=True))
 
     def wind_up(self, afterwards: Callable[[], object]) -> None:
         """Have the bots finish the phase with only what it needs, and then call `afterwards`."""
         self.live.skip_to_the_end_of_the_phase()
-        self._begin(_BotRun(NoWaitingResolver(), afterwards=afterwards))
+        self._begin(_ConsecutiveBotMoves(UnattendedAttemptResolver(), afterwards=afterwards))
 
     def stop(self) -> None:
         self._set_run(None)
@@ -111,14 +111,18 @@ class BotRunner:
         self.learning.follow()
         return words
 
-    def natural_step(self) -> MenuOffer | None:
+    def natural_step(self) -> MenuActionWithShortcut | None:
         """Return what Enter does as far as the bots are concerned, or None if they have nothing to do."""
         if self.running:
-            return MenuOffer("enter", "The bots are playing. Esc stops them.", self.stop)
+            return MenuActionWithShortcut("enter", "The bots are playing. Esc stops them.", self.stop)
         if attempt := self.live.attempt:
-            return MenuOffer("enter", f"{attempt.words}…", self.start)
+            return MenuActionWithShortcut("enter", f"{attempt.words}…", self.start)
         label = "Let the bots move" if self.game.settings.bots else "Let the app roll"
-        return MenuOffer("enter", label, self.start) if self.thinking or self.live.has_more() else None
+        return (
+            MenuActionWithShortcut("enter", label, self.start)
+            if self.thinking or self.live.has_more()
+            else None
+        )
 
     def have_finished(self) -> bool:
         """Say whether this is a table's activation phase with bots in it, and no activation is left."""
@@ -129,23 +133,23 @@ class BotRunner:
             and not table.has_activations_left()
         )
 
-    def muster(self, flow: GameInputFlow) -> MenuOffer | None:
+    def muster(self, flow: GameInputFlow) -> MenuActionWithShortcut | None:
         return muster_offer(flow)
 
-    def offers(self, flow: GameInputFlow) -> list[MenuOffer]:
+    def offers(self, flow: GameInputFlow) -> list[MenuActionWithShortcut]:
         """Return the menu entries that come with bots: setting up the table, watching, and a
         rolled attempt.
         """
         view, offers = flow.view, set_up_offers(flow)
         bots_follow_unasked = view.people and MiniaturesView(view).mode() == "screen"
         if not self.running and not bots_follow_unasked and self.live.has_more():
-            offers.append(MenuOffer("W", "Watch, with every attempt rolled", self.watch))
+            offers.append(MenuActionWithShortcut("W", "Watch, with every attempt rolled", self.watch))
         seats = [seat for seat in view.people if not view.is_out(seat) and view.active in (seat, None)]
         if attempts := [attempt for seat in seats for attempt in self.live.attempts_of(seat)]:
             key, label = "A", "Attempt something, with no miniatures"
             if (action := attempts[0].choice.finder.action) and MiniaturesView(view).governs(action):
                 key, label = action.presentation.key or key, f"{action.label}, rolled by the app"
-            offers.append(MenuOffer(key, label, partial(self._pick_attempt, attempts)))
+            offers.append(MenuActionWithShortcut(key, label, partial(self._pick_attempt, attempts)))
         return offers
 
     def _table(self) -> MiniaturesView:
@@ -160,17 +164,17 @@ class BotRunner:
             return bool(self.live.spent_miniature()) or self.live.has_more()
         return bool(self.game.undone) and self.game.undone[-1].step.moves[0].action == table.command("rest")
 
-    def _set_run(self, run: _BotRun | None) -> None:
+    def _set_run(self, run: _ConsecutiveBotMoves | None) -> None:
         self._run, self.live.resolver = run, run.resolver if run else None
 
-    def _begin(self, run: _BotRun) -> None:
+    def _begin(self, run: _ConsecutiveBotMoves) -> None:
         self._set_run(run)
         self._host.fresh_after = self.game.serial
         self._step(run)
 
     def _follow_a_person(self) -> None:
         if View(self.game, TABLE).people and self.live.has_more():
-            self._set_run(run := _BotRun())
+            self._set_run(run := _ConsecutiveBotMoves())
             self._host.later(_AT_ONCE, partial(self._step, run))
 
     @contextmanager
@@ -181,7 +185,7 @@ class BotRunner:
             self.stop()
             raise
 
-    def _step(self, run: _BotRun) -> None:
+    def _step(self, run: _ConsecutiveBotMoves) -> None:
         if run is not self._run:
             return
         if self.thinking:  # it is the thought of a run that was stopped
@@ -196,7 +200,9 @@ class BotRunner:
                 self.thinking = True
                 self._host.in_background(partial(_think, think), partial(self._decided, run, before, serial))
 
-    def _decided(self, run: _BotRun, before: View, serial: int, decision: Decision | GmError) -> None:
+    def _decided(
+        self, run: _ConsecutiveBotMoves, before: View, serial: int, decision: Decision | GmError
+    ) -> None:
         self.thinking = False
         with self._stopping_on_error():
             if isinstance(decision, GmError):
@@ -206,12 +212,12 @@ class BotRunner:
             if run is self._run:
                 self._after_a_step(run, before, serial)
 
-    def _after_a_step(self, run: _BotRun, before: View, serial: int) -> None:
+    def _after_a_step(self, run: _ConsecutiveBotMoves, before: View, serial: int) -> None:
         """Ask how an attempt went, or line up the bots' next step, or end the run."""
         now, moved = View(self.game, TABLE), self.game.serial > serial
         if attempt := self.live.attempt:
             self.stop()
-            self._host.open_page(AttemptDialog(attempt, self._resolve_and_go_on, now))
+            self._host.open_page(BotAttemptResultDialog(attempt, self._resolve_and_go_on, now))
         elif run.afterwards and (
             (now.turn, now.phase) != (before.turn, before.phase) or not self.live.has_more()
         ):
@@ -227,17 +233,17 @@ class BotRunner:
                 lines = now.log.since(self._host.fresh_after)
                 self._host.page.tell(" ".join(line.text for line in lines if line.kind == LogLineKind.HOLD))
 
-    def _resolve(self, attempt: AnnouncedAttempt, success: bool | None = None) -> None:
+    def _resolve(self, attempt: UnresolvedBotAttempt, success: bool | None = None) -> None:
         self._host.fresh_after = self.game.serial
         self.live.resolve(attempt, success)
 
-    def _resolve_and_go_on(self, attempt: AnnouncedAttempt, success: bool | None) -> None:
+    def _resolve_and_go_on(self, attempt: UnresolvedBotAttempt, success: bool | None) -> None:
         self._resolve(attempt, success)
         self._follow_a_person()
 
-    def _pick_attempt(self, attempts: list[AnnouncedAttempt]) -> None:
+    def _pick_attempt(self, attempts: list[UnresolvedBotAttempt]) -> None:
         choices = tuple(
-            AnswerChoice(attempt, f"{attempt.words} ({attempt.percent:g}%)") for attempt in attempts
+            FormAnswerOption(attempt, f"{attempt.words} ({attempt.percent:g}%)") for attempt in attempts
         )
         question = FormQuestion("It is rolled from the scenario's model.", "pick", choices)
         self._host.open_page(QuestionDialog("Attempt", question, self._resolve, View(self.game, TABLE)))
@@ -251,12 +257,12 @@ def _think(think: Callable[[], Decision]) -> Decision | GmError:
         return error
 
 
-class BackgroundTraining:
+class BackgroundBotTraining:
     """Has the tactician learn a scenario in the background, while people play against what it
     knows so far.
     """
 
-    def __init__(self, host: PageHost, book: Rulebook, pool: BotPool) -> None:
+    def __init__(self, host: AppInterfaceForPages, book: Rulebook, pool: BotPool) -> None:
         self._host, self._book, self._pool = host, book, pool
         self._training: TrainingSetup | None = None
         self.share: float | None = None

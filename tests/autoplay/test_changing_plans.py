@@ -15,8 +15,8 @@ from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.errors import IllegalCommand
 from gm_assist.session.seats import give_seat, seat_at_the_start
+from tests.autoplay.changing_games import WAYS_TO_PLAY, ChangingGame
 from tests.bots.bot_games import hint_for, live_game, play_on, with_bots
-from tests.bots.changing_games import WAYS_TO_PLAY, ChangingGame
 from tests.paths import CHECKOUT
 from tests.scripted_game import ScriptedGame, library_of, shipped
 

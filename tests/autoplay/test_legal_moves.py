@@ -5,12 +5,12 @@ from random import Random
 
 import pytest
 
-from gm_assist.autoplay.choices import MovePrompt
+from gm_assist.autoplay.choices import MoveDecisionRequest
 from gm_assist.autoplay.cursor import AutoplayCursor
-from gm_assist.autoplay.legal_moves import MoveChoice
+from gm_assist.autoplay.legal_moves import ChosenMove
 from gm_assist.autoplay.models import model_of
 from gm_assist.bots.random_bot import random_bot
-from gm_assist.bots.tactician import Tactician
+from gm_assist.bots.tactician import TacticianBot
 from gm_assist.engine.rules.check import first_failed_requirement
 from gm_assist.playtest.simulator import GameSimulator, make_setup
 from tests.bots.bot_games import prompts_of
@@ -66,6 +66,6 @@ def test_a_tacticians_attempt_has_a_target_even_if_another_players_fact_is_unans
     targets = []
     for seed in range(40):
         cursor = AutoplayCursor(game, {"luck": 0.5}, Random(seed))
-        decision = Tactician({})(cursor, MovePrompt(1, cursor.agenda().moves.in_a_go))
-        targets += [decision.args["other"]] if isinstance(decision, MoveChoice) else []
+        decision = TacticianBot({})(cursor, MoveDecisionRequest(1, cursor.agenda().moves.in_a_go))
+        targets += [decision.args["other"]] if isinstance(decision, ChosenMove) else []
     assert set(targets) == {2}

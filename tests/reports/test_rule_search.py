@@ -5,8 +5,8 @@ import pytest
 from gm_assist.bots.resampling import resample_secrets
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.reports.rule_search import RuleSearch
-from tests.engine.test_properties import every_scenario
 from tests.random_games import history
+from tests.scenarios import every_scenario
 from tests.scripted_game import ScriptedGame
 from tests.tui.driver import ALLIED, GATHERING, PLACING, PLAYING
 

@@ -8,8 +8,7 @@ from gm_assist.folders import scenarios_folder
 from gm_assist.journal.saves import save_new
 from gm_assist.script import ScriptSession
 from gm_assist.tui.app import GmAssistApp
-from tests.authoring.files import HEAD, played, write
-from tests.authoring.test_kits import POOL, ROLES, VILLAGE
+from tests.authoring.files import HEAD, POOL, ROLES, VILLAGE, played, write
 from tests.scripted_game import shipped
 from tests.tui.driver import using
 

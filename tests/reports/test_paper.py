@@ -9,10 +9,10 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from gm_assist.catalog.loading import compile_scenario, load_scenario
-from gm_assist.mechanics.battlefield.ground import Ground
+from gm_assist.mechanics.battlefield.ground import BattlefieldGround
 from gm_assist.reports.paper.cut_outs import printed_decks, printed_slips
 from gm_assist.reports.paper.page import map_sheet, printed_page
-from tests.project.test_docs import BASE, FILES
+from tests.scenarios import BASE, FILES
 
 MARKUP = "<script>x</script><b>&amp;"
 
@@ -110,7 +110,10 @@ def test_a_slip_is_signed_unless_only_a_tally_is_shown():
 def test_the_map_has_a_legal_layout_and_a_scenario_without_one_has_no_sheet():
     sheet = map_sheet(book_of("alchemical-machines"))
     assert (sheet.scale, len(sheet.layout)) == (8, 8)
-    assert all(Ground(48, 36).meets_limits(at, marker.limits, marker.radius) for marker, at in sheet.layout)
+    assert all(
+        BattlefieldGround(48, 36).meets_limits(at, marker.limits, marker.radius)
+        for marker, at in sheet.layout
+    )
     assert map_sheet(book_of("couriers")) is None
 
 

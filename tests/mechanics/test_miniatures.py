@@ -12,21 +12,12 @@ from gm_assist.journal.saves import save_new
 from gm_assist.mechanics.cards.faces import DeckCardEffects
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.reports.writing import script
-from tests.engine.test_conservation import check_printing
-from tests.random_games import RandomGame, everything_in
+from tests.random_games import RandomGame, check_printing, everything_in
 from tests.scripted_game import ScriptedGame, shipped
-from tests.table_checker import Foul, check
-from tests.table_games import table_game, words_and_views
+from tests.table_games import ACTIVATING, MACHINES, table_game, words_and_views
+from tests.umpire import Foul, check
 
 every_scenario = pytest.mark.parametrize("scenario", list(shipped().books))
-
-MACHINES = (
-    *("new alchemical-machines Ann Bob seed=1", "lay-table screen"),
-    *("set Ann affinity=fire", "mini Ann Sage focus=2 stones=2", "mini Ann Guard count=2"),
-    *("set Bob affinity=water", "mini Bob Seer focus=1", "mini Bob Scout"),
-    *("next", "order Ann Bob", "quarters Ann nw-se", "next deployment", "deploy"),
-)
-ACTIVATING = (*MACHINES, "place A1 4,4", "next initiative", "order Ann Bob", "next")
 
 
 def miniature(table, label):

@@ -10,7 +10,7 @@ from gm_assist.catalog.loading import compile_text
 from gm_assist.errors import ScenarioError
 from gm_assist.folders import shipped_folder
 from gm_assist.scenario.loading.json_text import ParsedJsonFile
-from tests.scenario.loading.test_scenario_format import act, document
+from tests.scenarios import act, document
 from tests.scripted_game import library_of
 
 ROLES = {"role": {"spy": {}, "cook": {}}}

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from gm_assist.playtest.plan import ExperimentPlan
+from gm_assist.playtest.plan import ExperimentUserChoices
 from gm_assist.text import command_line
 
 FOR_CMD = {
@@ -39,5 +39,5 @@ def test_this_systems_shell_gives_every_word_back():
 def test_the_command_that_repeats_a_study_is_quoted_for_windows(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", "win32")
-        line = ExperimentPlan(r"D:\my games\a.json", folders=(r"D:\kits",)).command()
+        line = ExperimentUserChoices(r"D:\my games\a.json", folders=(r"D:\kits",)).command()
     assert line == r'gm-assist study "D:\my games\a.json" --scenarios D:\kits'

@@ -18,7 +18,7 @@ from gm_assist.autoplay.resolvers import AUTOMATIC
 from gm_assist.bots.kinds import KINDS
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.commands.forms import CommandForm
-from gm_assist.engine.model.records import BotsSeated, SoloModeChanged
+from gm_assist.engine.model.records import BotSeatsChanged, SoloModeChanged
 from gm_assist.engine.model.viewers import REFEREE, TABLE
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
@@ -63,7 +63,7 @@ class ChangingGame:
         return self.game.state.things[GAME]["players"]
 
     def seat_bots(self, bots):
-        self.game.remember(BotsSeated(tuple(sorted(bots.items()))))
+        self.game.remember(BotSeatsChanged(tuple(sorted(bots.items()))))
 
     def play(self, steps):
         """Plays so many steps, with a change before about one in twelve."""

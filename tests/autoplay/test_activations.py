@@ -15,8 +15,8 @@ from gm_assist.scenario.field_store import GAME
 from gm_assist.session.seats import give_seat
 from tests.bots.bot_games import live_game, play_on, prompts_of, with_bots
 from tests.scripted_game import shipped
-from tests.table_checker import check
 from tests.table_games import words_and_views
+from tests.umpire import check
 
 GAMES = [
     "masquerade Ann Bob Cy Dee",

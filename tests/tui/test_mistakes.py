@@ -5,7 +5,7 @@ import threading
 import pytest
 from textual import events
 
-from gm_assist.autoplay.live import LiveGame
+from gm_assist.autoplay.live import LiveGameWithBots
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
 from gm_assist.session.seats import seat_at_the_start
@@ -106,13 +106,13 @@ async def test_keys_typed_at_once_each_reach_the_screen_that_the_last_led_to():
 
 
 async def test_the_screen_answers_while_a_bot_thinks(monkeypatch):
-    go_on, begin = threading.Event(), LiveGame.begin_step
+    go_on, begin = threading.Event(), LiveGameWithBots.begin_step
 
     def slowly(live):
         think = begin(live)
         return think and (lambda: go_on.wait(30) and think())
 
-    monkeypatch.setattr(LiveGame, "begin_step", slowly)
+    monkeypatch.setattr(LiveGameWithBots, "begin_step", slowly)
     app = app_for(*PLAYING)
     seat_at_the_start(app.journal.game, dict.fromkeys(range(1, 6), "random"), alone=False)
     async with using(app) as user:
