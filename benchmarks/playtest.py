@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pyspiel
 from open_spiel.python.games import block_dominoes  # noqa: F401 - importing it registers the game
-from release import CHECKOUT, GAMES, first_release, random_bots
+from release import CHECKOUT, FIRST_RELEASE, GAMES, random_bots, source_of
 
 ROUNDS = 5
 SECONDS = 1.5
@@ -73,7 +73,7 @@ def simulate(scenario: str, games: int, jobs: int) -> tuple[float, float]:
 
 
 def main() -> None:
-    with first_release() as release:
+    with source_of(FIRST_RELEASE) as release:
         against_the_baselines(release)
     rounds = [
         [simulate("masquerade", *size) for size in ((1000, 1), (10_000, 1), (10_000, 2))] for _ in range(3)

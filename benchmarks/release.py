@@ -1,4 +1,4 @@
-"""Times `simulate` in this checkout or in the first release, for the benchmarks that compare the two."""
+"""Unpacks earlier releases and times `simulate`, for the benchmarks that compare this checkout with them."""
 
 import json
 import subprocess
@@ -10,6 +10,7 @@ from pathlib import Path
 
 CHECKOUT = Path(__file__).parent.parent
 FIRST_RELEASE = "e8afd5a"
+LATEST_RELEASE = "d916f84"
 GAMES = {
     "masquerade": 1500,
     "alliance-and-betrayal": 250,
@@ -19,10 +20,10 @@ GAMES = {
 
 
 @contextmanager
-def first_release() -> Iterator[Path]:
-    """Give the block a temporary folder that holds the first release's source."""
+def source_of(commit: str) -> Iterator[Path]:
+    """Give the block a temporary folder that holds the source of a release."""
     with tempfile.TemporaryDirectory() as release:
-        archive = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=CHECKOUT)
+        archive = subprocess.check_output(["git", "archive", commit], cwd=CHECKOUT)
         subprocess.run(["tar", "-x", "-C", release], input=archive, check=True)
         yield Path(release)
 

@@ -6,13 +6,13 @@ Run with `python benchmarks/table.py` in a git checkout.
 
 import statistics
 
-from release import CHECKOUT, GAMES, first_release, random_bots
+from release import CHECKOUT, FIRST_RELEASE, GAMES, random_bots, source_of
 
 ROUNDS = 3
 
 
 def main() -> None:
-    with first_release() as release:
+    with source_of(FIRST_RELEASE) as release:
         for name in GAMES:
             rounds = [
                 [

@@ -11,7 +11,7 @@ from itertools import takewhile
 from typing import Literal, NamedTuple, TypeAlias
 
 from gm_assist.autoplay.choices import MoveDecisionRequest
-from gm_assist.autoplay.fact_answers import FactsToAnswer
+from gm_assist.autoplay.fact_answers import FactsToSimulate
 from gm_assist.autoplay.legal_moves import LegalMoveFinder
 from gm_assist.autoplay.phase_moves import AutoplayRules, BotMovesOfPhase
 from gm_assist.engine.arguments.param import ACTOR
@@ -30,7 +30,7 @@ Task: TypeAlias = (
     | tuple[Literal["must"], Seat, LegalMoveFinder]  # a compulsory move
     | tuple[Literal["next go"], Seat | None, None]  # line up the go that follows this seat's
     | tuple[Literal["pass play"], Seat | None, None]  # end this seat's go, if it is still the active one
-    | tuple[Literal["facts"], Seat, FactsToAnswer]
+    | tuple[Literal["facts"], Seat, FactsToSimulate]
     | tuple[Literal["owed"], None, bool]  # settle the open choices; with True, only those that are all chance
     | tuple[Literal["muster"], Seat, None]  # enter a bot's force as the scenario's own pieces
     | tuple[Literal["command"], Seat, Command]
@@ -102,7 +102,7 @@ class RemainingPhaseTasks:
             place = order.index(last) + 1
         else:
             place = order.index(active) if active else 0
-        for seat in (order + order)[place:]:
+        for seat in order[place:] + order:
             if goes_left.get(seat, 0) > 0 and seat not in people:
                 break
         else:
@@ -157,15 +157,15 @@ class RemainingPhaseTasks:
     def _opening_facts(self, of_game: GameObjectFields) -> list[Task]:
         rules = self._rules
         if of_game["turn"] > 1:
-            groups = [FactsToAnswer(rules.renewed_facts, True), FactsToAnswer(rules.late_facts, False)]
+            groups = [FactsToSimulate(rules.renewed_facts, True), FactsToSimulate(rules.late_facts, False)]
         else:
-            groups = [FactsToAnswer(rules.modelled_facts, True)]
+            groups = [FactsToSimulate(rules.modelled_facts, True)]
         return [("facts", seat, asked) for asked in groups if asked.facts for seat in of_game["living"]]
 
     def _closing_facts(
         self, of_game: GameObjectFields, people: Collection[Seat], *, before_any_move: bool
     ) -> list[Task]:
-        asked = FactsToAnswer(self.moves.asks, before_any_move)
+        asked = FactsToSimulate(self.moves.asks, before_any_move)
         return [("facts", seat, asked) for seat in of_game["players"] if seat not in people]
 
     def _count_goes(
@@ -233,7 +233,7 @@ class RemainingPhaseTasks:
             if self.goes_left:
                 self._count_goes(things, new_bots, progress)
         if of_game["turn"]:
-            asked = FactsToAnswer(self._rules.modelled_facts, before_any_move=False)
+            asked = FactsToSimulate(self._rules.modelled_facts, before_any_move=False)
             self.tasks += [("facts", seat, asked) for seat in newcomers]
 
     def _is_for_a_bot(self, task: Task) -> bool:

@@ -204,7 +204,7 @@ class AutoplayCursor:
                         yield NEXT
                     break
                 elif kind == "owed":
-                    if owed := self._owed_step(moves, things, detail):
+                    if (moves.owed or table) and (owed := self._owed_step(moves, things, detail)):
                         tasks.append((kind, seat, detail))
                         if people and detail:  # people roll the dice that the phase begins with
                             return
@@ -393,30 +393,26 @@ class AutoplayCursor:
 
     def play_out(self, bots: Mapping[Seat, Bot], until_turn: int | None = None) -> AutoplayStepCounts:
         """Play the game to its end, or to the start of a turn, with a bot for each seat."""
-        game, steps, decisions, passed, no_move = (
-            self.game,
-            0,
-            0,
-            NoMoveReason.PASSED,
-            NoMoveReason.NOTHING_LEGAL,
-        )
+        game, steps, decisions = self.game, 0, 0
+        passed, no_move = NoMoveReason.PASSED, NoMoveReason.NOTHING_LEGAL
         for step in self._steps():
             if (steps := steps + 1) == MOST_STEPS:
                 raise RuleEvaluationError(f"The game is stuck: {MOST_STEPS:,} steps did not end it.")
-            if isinstance(step, DecisionRequest):
+            if type(step) is Command:
+                game.play(step)
+                if until_turn and game.state.things[GAME]["turn"] >= until_turn:
+                    break
+            elif isinstance(step, DecisionRequest):
                 if (decision := bots[step.seat](self, step)) is no_move:
                     continue
                 decisions += 1
+                if decision is passed:
+                    continue
                 if type(decision) is ChosenMove and (odds := decision.finder.odds_of_any_effect):
                     if not self.resolver.resolve_attempt(self, self.odds[odds]):
                         continue  # which is the most common case by far, and so is dealt with here
                     decision.has_succeeded = True
-                if decision is not passed:
-                    self.carry_out(decision)
-            elif type(step) is Command:
-                game.play(step)
-                if until_turn and game.state.things[GAME]["turn"] >= until_turn:
-                    break
+                self.carry_out(decision)
             else:
                 self.carry_out(step)
         return AutoplayStepCounts(steps, decisions)

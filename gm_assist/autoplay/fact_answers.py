@@ -18,7 +18,7 @@ _MOST_TRIES = 50
 """How many times a random answer is drawn, at most, to find one that contradicts no other answer."""
 
 
-class FactsToAnswer(NamedTuple):
+class FactsToSimulate(NamedTuple):
     """The facts that the playtest model is to answer for one player."""
 
     facts: Sequence[PlayerFactQuestion]
@@ -29,13 +29,14 @@ class FactsToAnswer(NamedTuple):
 def answer_facts(
     game: Game,
     seat: Seat,
-    asked: FactsToAnswer,
+    asked: FactsToSimulate,
     rng: Random,
     answered: set[tuple[Seat, str]],
     *,
     for_a_bot: bool,
 ) -> Command | None:
-    """Return the command that gives the model's answers to a player's open facts, or None if none changes.
+    """Return the command that gives the playtest model's answers to a player's open facts, or None if none
+    changes.
 
     `answered` holds the facts that have been answered before, by seat and name, and is added to.
     """

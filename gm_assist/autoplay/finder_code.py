@@ -9,7 +9,8 @@ For a move `kill VICTIM` with one condition, the function that finds one set of 
             if not (victim != seat): continue
             return {"me": seat, "victim": victim}
 
-The code is generated because bots spend most of their time here: `docs/benchmarks.md` has the measurement.
+The code is generated because bots spend much of their time here, and whole games are clearly slower with a
+plain recursive generator: `docs/benchmarks.md` has the measurement.
 """
 
 from collections.abc import Callable, Sequence

@@ -12,10 +12,8 @@ from gm_assist.autoplay.choices import (
 from gm_assist.autoplay.legal_moves import ChosenMove
 from gm_assist.bots.targets import decision_without_a_target, pick_target
 
-_PASSED, _NOTHING_LEGAL = (
-    NoMoveReason.PASSED,
-    NoMoveReason.NOTHING_LEGAL,
-)  # a member of an enum is slow to look up
+# A member of an enum is slow to look up.
+_PASSED, _NOTHING_LEGAL = NoMoveReason.PASSED, NoMoveReason.NOTHING_LEGAL
 
 
 def random_bot(situation: BotDecisionContext, prompt: DecisionRequest) -> Decision:

@@ -31,7 +31,7 @@ from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.rules.action import Action, ActionPresentation, AwaitedActionRule, requirement
 from gm_assist.engine.rules.registry import MechanicContributions
 from gm_assist.engine.run.turns import activation_order, put_in_order, set_order
-from gm_assist.engine.views.viewpoint import BaseSubjectView
+from gm_assist.engine.views.viewpoint import BaseViewSection
 from gm_assist.errors import InvalidInput
 from gm_assist.mechanics.playing_cards import DRAW, METHODS, FlipOrRollMethod, card_label
 from gm_assist.scenario.codegen import PythonSnippet
@@ -355,7 +355,7 @@ def _describe(spec: ScenarioFileModel) -> list[str]:
 ORDER_OF_PLAY = MechanicPlugin(ORDER, add_order, reserved_words=(ORDER,), describe=_describe)
 
 
-class OrderOfPlayView(BaseSubjectView):
+class OrderOfPlayView(BaseViewSection):
     """The section of a view that gives the cards or dice that decided this turn's order of play."""
 
     def result_of(self, seat: Seat) -> str | None:

@@ -20,7 +20,7 @@ from gm_assist.engine.rules.registry import MechanicContributions, MechanicScori
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.rules.scoring import AlternativeScoringRules, ScoringRule, as_scored, score_line_of
 from gm_assist.engine.views.scores import DisplayedVpLedgerEntry
-from gm_assist.engine.views.viewpoint import BaseSubjectView, DisplayedScreenNote
+from gm_assist.engine.views.viewpoint import BaseViewSection, DisplayedScreenNote
 from gm_assist.errors import RuleEvaluationError, UnansweredFactError
 from gm_assist.scenario.codegen import (
     AnyPlayerCondition,
@@ -214,7 +214,7 @@ def _judged(group: AlternativeScoringRules, things: FieldStore, me: Args) -> lis
     ]
 
 
-class VariantsView(BaseSubjectView):
+class VariantsView(BaseViewSection):
     """The section of a view that says which variant cards each player has, and how they are scoring."""
 
     def variants_of(self, seat: Seat) -> list[VariantCard]:

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain, repeat
 from typing import NamedTuple
 
 from gm_assist.autoplay.models import model_of, role_field
@@ -220,7 +219,10 @@ def _count_actions_and_cards(game: Game) -> Counter[tuple[str, str]]:
             for move in past.step.moves:
                 if kind_of := game.book.actions[move.action].reporting.kind_of:
                     cards.append(kind_of(past.before.things, move.args))
-    return Counter(chain(zip(repeat("actions"), actions), zip(repeat("cards"), cards)))
+    counts = Counter({("actions", action): times for action, times in Counter(actions).items()})
+    for card in cards:
+        counts["cards", card] += 1
+    return counts
 
 
 # What the outcomes of a scenario's games can hold

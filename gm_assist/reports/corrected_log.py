@@ -23,7 +23,7 @@ from gm_assist.engine.model.state import StoredLogLine, kind_of_thing
 from gm_assist.engine.rules.facts import answer_phrase
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.log import DisplayedLogEntry, LogView
-from gm_assist.engine.views.viewpoint import BaseGameView, BaseSubjectView
+from gm_assist.engine.views.viewpoint import BaseGameView, BaseViewSection
 from gm_assist.reports.draft import (
     EditableGameLog,
     EditableLogLine,
@@ -64,7 +64,7 @@ def corrected_log(game: Game, view: BaseGameView) -> CorrectedLog:
     return editor.finish()
 
 
-class _CorrectedLogBuilder(BaseSubjectView):
+class _CorrectedLogBuilder(BaseViewSection):
     """Builds the corrected log by applying a game's moves, one by one, to a draft."""
 
     def __init__(self, view: BaseGameView) -> None:
@@ -212,7 +212,7 @@ class _CorrectedLogBuilder(BaseSubjectView):
         return [entry for entry in LogView(self._view).readable(log_lines) if not entry.is_memo]
 
 
-class CorrectedLogLineRewriter(BaseSubjectView):
+class CorrectedLogLineRewriter(BaseViewSection):
     """Rewords the lines of a log's draft that told of a value which was later corrected.
 
     What it does to the lines that a viewer can read never depends on a secret.

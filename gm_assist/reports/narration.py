@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.views.log import DisplayedLogEntry
-from gm_assist.engine.views.viewpoint import BaseGameView, BaseSubjectView
+from gm_assist.engine.views.viewpoint import BaseGameView, BaseViewSection
 from gm_assist.reports.prose import (
     ReportSentenceClause,
     cost_pattern,
@@ -44,7 +44,7 @@ _TOLD_BY_THE_RESULT = {LogLineKind.OUTRIGHT_WIN, LogLineKind.USUAL_ENDING}
 """The kinds of log line that a finished game's story leaves out, because its result says the same."""
 
 
-class LogNarrator(BaseSubjectView):
+class LogNarrator(BaseViewSection):
     """Turns log lines into the prose of a battle report.
 
     It is given only lines that its viewer may read, and adds nothing to what they say.

@@ -6,7 +6,7 @@ from gm_assist.engine.arguments.syntax import CommandSyntax
 from gm_assist.engine.compile.rulebook import MechanicPlugin
 from gm_assist.engine.model.private_fields import BookkeepingField
 from gm_assist.engine.rules.action import Action, requirement
-from gm_assist.engine.views.viewpoint import BaseSubjectView
+from gm_assist.engine.views.viewpoint import BaseViewSection
 from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.expressions.types import NUMBER
 from gm_assist.scenario.field_store import GAME
@@ -66,7 +66,7 @@ def _register(vocabulary, registry):
     registry.reference["The tide"] = [("Rising.", f"It rises by {spec.by}.")]
 
 
-class TideView(BaseSubjectView):
+class TideView(BaseViewSection):
     """What a screen can ask about the tide."""
 
     def highest(self):

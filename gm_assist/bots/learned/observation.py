@@ -128,7 +128,7 @@ class SeatObservation:
         return [*cues, "is a known role"] if value in self._known_roles else cues
 
     def describe_match(self, holder: ThingId, piece: ThingId) -> Cues:
-        """Return cues for whether a holder has what a piece's field names, such as a stone of its element."""
+        """Return cues for whether a holder has what a piece calls for, such as a stone of its element."""
         held, kind = self.things[holder], kind_of_thing(self.things, piece)
         values = (
             (name, self.things[piece][name])

@@ -27,7 +27,7 @@ POINTS_WORDS = "{player} {text} {number} VP: {phrase}."
 TOO_MUCH_WORK = "That would take too many steps of the scenario's rules. Go a phase at a time."
 
 
-class GameEndRequest(NamedTuple):
+class PendingEndOfPlay(NamedTuple):
     """A rule's request to end the turns, with its reason and its target: the `closing` phases or `over`."""
 
     target: str
@@ -69,7 +69,7 @@ class GameTransaction:
         self.forced = False
         self.work = 0
         """The evaluation steps that the command has used so far. A command that uses too many is refused."""
-        self.ending: GameEndRequest | None = None
+        self.ending: PendingEndOfPlay | None = None
         self.looks_called = 0
         self.already_reset: set[str] = set()
         """The fields that this transaction has reset and not written since, so they need no second reset."""
@@ -126,7 +126,7 @@ class GameTransaction:
         A request to go straight to `over` replaces an earlier request to go to the `closing` phases.
         """
         if self.ending is None or (target == "over" and self.ending.target != "over"):
-            self.ending = GameEndRequest(target, why, kind)
+            self.ending = PendingEndOfPlay(target, why, kind)
 
     def alert(self, text: str | None) -> None:
         """Show a message at the top of every screen until the phase ends. None removes the message."""

@@ -166,16 +166,16 @@ def enter_next_phase(
 def _next_wanted(
     book: Rulebook, tx: GameTransaction, stage: Stage, place: int, repeating: bool
 ) -> Phase | None:
-    phases, has_rounds = book.schedule.stages[stage], bool(book.schedule.rounds)
-    for _ in range(MOST_TURNS * len(phases) + 1):
-        if has_rounds and not repeating:
+    phases, skipped = book.schedule.stages[stage], 0
+    while skipped <= MOST_TURNS * len(phases):
+        if book.schedule.rounds and not repeating:
             place = _place_after_rounds(book, tx, stage, place)
         if place == len(phases):
             return None
         tx.spend((phase := phases[place]).cost)
         if phase.wanted is always or phase.wanted(tx.things, {}):
             return phase
-        place, repeating = place + 1, False
+        place, repeating, skipped = place + 1, False, skipped + 1
     raise RuleEvaluationError(
         'The scenario skips every phase of a round, and its "until" does not hold (at phases.rounds).'
     )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gm_assist.engine.model.state import StoredLogLine
 from gm_assist.engine.model.viewers import may_read_line, seat_of
 from gm_assist.engine.views.old_log_lines import kind_of_old_line
-from gm_assist.engine.views.viewpoint import BaseSubjectView
+from gm_assist.engine.views.viewpoint import BaseViewSection
 from gm_assist.scenario.field_store import Phrase
 
 LOG_LINES = 50
@@ -28,7 +28,7 @@ class DisplayedLogEntry(NamedTuple):
     """What the log line is about, as a `LineKind`."""
 
 
-class LogView(BaseSubjectView):
+class LogView(BaseViewSection):
     """The section of a view that gives the game's log as text, leaving out lines that the viewer may not
     read.
     """

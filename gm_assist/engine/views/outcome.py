@@ -11,7 +11,7 @@ from gm_assist.engine.model.viewers import may_see_fields
 from gm_assist.engine.rules.scoring import VictoryGoal
 from gm_assist.engine.run.judging import no_winner
 from gm_assist.engine.views.scores import ScoreView
-from gm_assist.engine.views.viewpoint import BaseGameView, BaseSubjectView
+from gm_assist.engine.views.viewpoint import BaseGameView, BaseViewSection
 from gm_assist.errors import RuleEvaluationError
 from gm_assist.scenario.expressions.types import NUMBER
 from gm_assist.scenario.field_store import GAME, Evaluator, FieldStore, GameObjectFields, Seat, ThingId
@@ -82,7 +82,7 @@ def _calls_it_a_draw(scenario: Scenario) -> bool:
     return scenario.no_winner_is_a_draw
 
 
-class _DrawnGameJudge(BaseSubjectView):
+class _DrawnGameJudge(BaseViewSection):
     """Decides who drew in a game that nobody won, by testing the goals on hypothetical positions."""
 
     def is_judged(self) -> bool:
@@ -173,7 +173,7 @@ def _may_hold(test: Evaluator, things: FieldStore, seat: Seat) -> bool:
         return True
 
 
-class GameResultView(BaseSubjectView):
+class GameResultView(BaseViewSection):
     """The section of a view that says how the game ended, who won, and why each player won or lost."""
 
     def ending(self) -> str | None:

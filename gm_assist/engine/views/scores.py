@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from gm_assist.engine.rules.scoring import PointsAward
-from gm_assist.engine.views.viewpoint import BaseSubjectView, DisplayedScreenNote
+from gm_assist.engine.views.viewpoint import BaseViewSection, DisplayedScreenNote
 from gm_assist.scenario.expressions.compiler import parse
 from gm_assist.scenario.expressions.scope import path_of
 from gm_assist.scenario.field_store import GAME, Seat, option_key
@@ -33,7 +33,7 @@ class ProjectedVictoryPoints(NamedTuple):
     why: str
 
 
-class ScoreView(BaseSubjectView):
+class ScoreView(BaseViewSection):
     """The section of a view that gives every VP with its reason, as far as the viewer may know."""
 
     def team_totals(self) -> list[DisplayedScreenNote]:

@@ -16,13 +16,13 @@ from gm_assist.engine.run.turns import still_to_go
 from gm_assist.engine.views.log import LogView
 from gm_assist.engine.views.outcome import GameResultView
 from gm_assist.engine.views.scores import ScoreView
-from gm_assist.engine.views.viewpoint import BaseGameView, BaseSubjectView, DisplayedScreenNote
+from gm_assist.engine.views.viewpoint import BaseGameView, BaseViewSection, DisplayedScreenNote
 from gm_assist.errors import RuleEvaluationError
 from gm_assist.scenario.expressions.fields import ROUND_NUMBER, CompiledField
 from gm_assist.scenario.field_store import GAME, FieldValue, Seat, ThingId, always, never
 
 
-class TurnAndPhaseView(BaseSubjectView):
+class TurnAndPhaseView(BaseViewSection):
     """The section of a view that gives the turn, the phase and what comes next."""
 
     def last_turn(self) -> int | None:
@@ -82,7 +82,7 @@ class TurnAndPhaseView(BaseSubjectView):
         )
 
 
-class FactQuestionsView(BaseSubjectView):
+class FactQuestionsView(BaseViewSection):
     """The section of a view that gives what screens need to ask the players for facts about the table."""
 
     def answers_to(self, fact: PlayerFactQuestion) -> dict[str, FieldValue]:
@@ -129,7 +129,7 @@ class FactQuestionsView(BaseSubjectView):
         ]
 
 
-class ScreenNotesView(BaseSubjectView):
+class ScreenNotesView(BaseViewSection):
     """The section of a view that gives a scenario's prompts, reminders, tags and briefings."""
 
     def now(self) -> list[DisplayedScreenNote]:

@@ -156,7 +156,7 @@ class BaseGameView:
         return other
 
 
-class BaseSubjectView:
+class BaseViewSection:
     """The base class for one subject of a view, such as the log or the scores. A mechanic can add its own."""
 
     def __init__(self, view: BaseGameView) -> None:

@@ -1,12 +1,12 @@
 """The section of a view that shows the battlefield's map."""
 
-from gm_assist.engine.views.viewpoint import BaseSubjectView
+from gm_assist.engine.views.viewpoint import BaseViewSection
 from gm_assist.mechanics.battlefield.features import CompiledBattlefield
 from gm_assist.mechanics.battlefield.geometry import BattlefieldMap
 from gm_assist.mechanics.battlefield.schema import BattlefieldSchemaMixin
 
 
-class MapView(BaseSubjectView):
+class MapView(BaseViewSection):
     """The part of a view that gives the battlefield's map, with the features that the viewer may know of."""
 
     def has_map(self) -> bool:

@@ -14,7 +14,7 @@ from gm_assist.engine.model.state import with_values
 from gm_assist.engine.model.wording import PhraseFormatter
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.check import compiled_check, most_tries, refusal_reason, unavailable_reason
-from gm_assist.engine.views.viewpoint import BaseSubjectView
+from gm_assist.engine.views.viewpoint import BaseViewSection
 from gm_assist.errors import IllegalCommand
 from gm_assist.mechanics.cards.deck import OFFERED_TO, CardDeck, standing_offer
 from gm_assist.mechanics.cards.schema import CardEffectSpec, CardsSpec
@@ -234,7 +234,7 @@ class TradeOffer(NamedTuple):
     """The cards on offer, with the faces that they would show in the viewer's hand."""
 
 
-class HandView(BaseSubjectView):
+class HandView(BaseViewSection):
     """The section of a view that gives a player's hand of cards and the trades offered to them."""
 
     def hand(self, seat: Seat) -> list[HeldCard] | None:

@@ -1,4 +1,4 @@
-"""Deals one card from a pile to each of some players or pieces, as for secret roles.
+"""The deal mechanic, which deals one card from a pile to each of some players or pieces, as for secret roles.
 
 The app can deal, or real cards can be entered: all at once by a referee, or by each player in private.
 """

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from gm_assist.engine.rules.action import Action, Command
 from gm_assist.engine.rules.facts import PlayerFactQuestion
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.views.viewpoint import BaseSubjectView
+from gm_assist.engine.views.viewpoint import BaseViewSection
 from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, Point
 from gm_assist.mechanics.battlefield.ground import BattlefieldGround, ground_of
 from gm_assist.mechanics.cards.faces import DeckCardEffects
@@ -53,7 +53,7 @@ class MiniatureStatus(NamedTuple):
     """The scenario's own piece that the miniature stands for, if the scenario has such pieces."""
 
 
-class MiniaturesView(BaseSubjectView):
+class MiniaturesView(BaseViewSection):
     """The part of a view that tells where miniatures and markers are, and which miniatures can act."""
 
     @property

@@ -174,6 +174,10 @@ class ExpressionTranslator(ExpressionNameTranslator):
         if function == "most":
             require_type(value.type, NUMBER, ast.unparse(node.elt))
             return TypedPythonCode(f"most([({value.python}, {variable}) {python}])", item.or_none(), cost)
+        if function in ("all", "any"):  # listing only the items that decide it is quicker than a call
+            result_of(function, value.type, ast.unparse(node))
+            form = "(not [1 {} if not {}])" if function == "all" else "(not not [1 {} if {}])"
+            return TypedPythonCode(form.format(python, f"({value.python})"), YESNO, cost + 1)
         return TypedPythonCode(f"tuple([{value.python} {python}])", list_of(value.type), cost)
 
     def longest(self, items: ast.expr, item: ValueType) -> int:
@@ -224,6 +228,8 @@ class ExpressionTranslator(ExpressionNameTranslator):
         looped = isinstance(args[0], ast.ListComp | ast.GeneratorExp)  # its list need not become a tuple
         if isinstance(args[0], ast.ListComp | ast.GeneratorExp):
             given = self._loop(args[0], scope, name)
+            if name in ("all", "any"):
+                return given
         else:
             given = self.translate(args[0], scope)
         if name in OF_LISTS:
