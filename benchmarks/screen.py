@@ -19,6 +19,8 @@ import time
 from itertools import cycle, islice
 from pathlib import Path
 
+from release import CHECKOUT, LATEST_RELEASE, source_of
+
 from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.folders import shipped_folder
 from gm_assist.script import ScriptSession
@@ -44,9 +46,6 @@ class Bare(App):
 Bare().run()
 """
 NAMES = ["Ann", "Bob", "Cy", "Dee"]
-CHECKOUT = Path(__file__).parent.parent
-RELEASE = "d916f84"
-"""The release whose first frame is the baseline. The limit is 1.2 times its time."""
 SAVE_WITH_THE_RELEASE = """
 from pathlib import Path
 from gm_assist.folders import shipped_folder
@@ -162,13 +161,10 @@ def play(game: ProgramInTerminal) -> dict[str, float]:
     return found | {"memory": game.close()}
 
 
-def unpack_release(folder: Path) -> Path:
-    """Put the release's source in a new folder, and have it save a short game. Return that folder."""
-    (folder / "games").mkdir(parents=True)
-    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=CHECKOUT)
-    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+def save_with_the_release(folder: Path) -> None:
+    """Have the release whose source is in this folder save a short game there."""
+    (folder / "games").mkdir()
     subprocess.run([sys.executable, "-c", SAVE_WITH_THE_RELEASE], cwd=folder, check=True)
-    return folder
 
 
 def first_frames(release: Path) -> dict[str, float]:
@@ -197,12 +193,12 @@ def one_round(folder: Path, saves: dict[int, Path]) -> dict[str, float]:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as temporary:
+    with tempfile.TemporaryDirectory() as temporary, source_of(LATEST_RELEASE) as release:
         folder = Path(temporary)
         saves = {commands: folder / f"{commands}.original" for commands in (USUAL, LONG)}
         for commands, path in saves.items():
             save_game(path, commands)
-        release = unpack_release(folder / "release")
+        save_with_the_release(release)
         rounds = [one_round(folder, saves) | first_frames(release) for _ in range(ROUNDS + 1)]
         del rounds[0]  # it only fills the caches
 
@@ -214,7 +210,7 @@ def main() -> None:
         ratio = statistics.median(figures[ours] / figures[baseline] for figures in rounds)
         print(f"{what}: {own:.1f} {unit}, {ratio:.2f}× {baseline} ({other:.1f} {unit})")
 
-    print(f"The first frame, beside release {RELEASE}")
+    print(f"The first frame, beside release {LATEST_RELEASE}")
     for screen in ("home", "resume"):
         show(f"  {screen}", f"our {screen}", f"the release's {screen}")
     show("the home screen's first frame", "home", "bare start")

@@ -44,6 +44,7 @@ def play_changing_games(book, way, seeds, kinds, steps):
     return changes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", WAYS_TO_PLAY)
 @pytest.mark.parametrize("scenario", list(shipped().books))
 def test_bots_keep_up_with_every_change_and_then_play_on(scenario, way):

@@ -68,6 +68,7 @@ def test_each_card_is_always_in_exactly_one_place(hands):
             check_cards(game)
 
 
+@pytest.mark.slow
 @every_scenario
 def test_vp_are_always_the_sum_of_the_ledger_and_never_below_0(book):
     for seed in SEEDS:

@@ -116,6 +116,7 @@ def test_redrawing_what_a_viewer_cannot_know_changes_nothing_they_are_shown(book
     )
 
 
+@pytest.mark.slow
 @every_scenario
 def test_a_redraw_has_other_secrets_and_a_fresh_seed_and_can_be_played_to_the_end(book):
     changed = []
@@ -129,6 +130,7 @@ def test_a_redraw_has_other_secrets_and_a_fresh_seed_and_can_be_played_to_the_en
     assert sum(changed) > len(changed) / 4 or not book.field_rules.has_secrets
 
 
+@pytest.mark.slow
 @every_scenario
 def test_a_redraw_owes_nothing_to_the_real_secrets(book):
     for game, other, viewer in redraws(book, range(15 if book in shipped().books.values() else 4)):

@@ -137,6 +137,7 @@ def count_telling_commands(book, seeds):
     return telling
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", ["masquerade", "alliance-and-betrayal", "lighthouse", "traitor", *WAYS_TO_TEST_A_SECRET]
 )

@@ -289,6 +289,7 @@ def test_opening_checks_no_command_again(saved, table, path):
     assert reopened(path) == everything_in(table.game)
 
 
+@pytest.mark.slow
 def test_killing_the_process_loses_no_acknowledged_command(path):
     rng, kept = random.Random(0), 0
     ScriptedGame(NEW, journal=path).console.close()

@@ -24,6 +24,7 @@ def miniature(table, label):
     return next(one for one in table.view()["table"]["miniatures"] if one["label"] == label)
 
 
+@pytest.mark.slow
 @every_scenario
 def test_an_independent_umpire_finds_no_foul(scenario):
     measured = sum(check(words_and_views(table_game(scenario, number))) for number in range(40))

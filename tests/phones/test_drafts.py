@@ -1,5 +1,7 @@
 """Words that are typed on a phone are kept until they are sent or discarded, in Chromium."""
 
+import pytest
+
 from gm_assist.engine.views.view import View
 from gm_assist.session.privacy import issue_token
 from tests.phones.club import club, phone_of, play
@@ -14,6 +16,7 @@ async def open_note(phone):
     return phone.page.locator("#form input")
 
 
+@pytest.mark.slow
 async def test_a_note_is_sent_after_back_a_new_phase_and_the_end_of_the_game(browser):
     async with club(*PLAYING) as user:
         bob = await phone_of(browser, user, 2)
@@ -31,6 +34,7 @@ async def test_a_note_is_sent_after_back_a_new_phase_and_the_end_of_the_game(bro
         assert bob.problems == []
 
 
+@pytest.mark.slow
 async def test_a_note_outlasts_hiding_cancel_and_a_reload_for_its_own_seat_alone(browser):
     async with club(*PLAYING) as user:
         bob = await phone_of(browser, user, 2)
@@ -58,6 +62,7 @@ async def test_a_note_outlasts_hiding_cancel_and_a_reload_for_its_own_seat_alone
         assert await (await open_note(bob)).input_value() == ""
 
 
+@pytest.mark.slow
 async def test_a_refusal_is_in_sight_and_the_words_of_a_stale_move_come_back(browser):
     async with club(*MUSTERED) as user:
         bob = await phone_of(browser, user, 2)
@@ -73,6 +78,7 @@ async def test_a_refusal_is_in_sight_and_the_words_of_a_stale_move_come_back(bro
         assert await bob.page.input_value("#form input") == "Aurlok Totem"
 
 
+@pytest.mark.slow
 async def test_a_lost_network_is_said_in_the_form_and_the_note_is_sent_afterwards(browser):
     async with club(*PLAYING) as user:
         bob = await phone_of(browser, user, 2)

@@ -114,6 +114,7 @@ async def test_the_code_has_the_standards_quiet_zone_where_there_is_room(size, q
             assert used.index(True) == quiet_zone <= used[::-1].index(True)
 
 
+@pytest.mark.slow
 @pytest.mark.dependencies
 @pytest.mark.parametrize("theme", ["gm-dark", "gm-light", "gm-sixteen"])
 async def test_an_independent_reader_decodes_the_code_with_gaps_between_the_lines(theme):

@@ -3,6 +3,8 @@
 import asyncio
 import re
 
+import pytest
+
 from gm_assist.mechanics.cards.schema import CardsSchemaMixin
 from gm_assist.mechanics.playing_cards import card_label
 from tests.phones.club import Phone, club, link_from_the_screen, until
@@ -16,6 +18,7 @@ async def joined(browser, user, seats):
     return await asyncio.gather(*(Phone().open(browser, user, token) for token in tokens)), tokens
 
 
+@pytest.mark.slow
 async def test_four_phones_play_a_turn_and_none_is_sent_a_byte_of_anothers_secrets(browser):
     async with club(*DRAWN, "next") as user:
         phones, tokens = await joined(browser, user, (1, 2, 3, 4))
@@ -73,6 +76,7 @@ async def test_four_phones_play_a_turn_and_none_is_sent_a_byte_of_anothers_secre
             assert phone.problems == []
 
 
+@pytest.mark.slow
 async def test_a_deal_mixes_phones_with_the_curtain(browser):
     async with club("new masquerade Ann Bob Cy Dee referee=no", just_deal=True) as user:
         (bob, cy), _ = await joined(browser, user, (2, 3))
@@ -113,6 +117,7 @@ async def test_secrets_show_while_held_and_a_reload_comes_back_with_names_as_tex
         assert await bob.page.locator("img").count() == 0
 
 
+@pytest.mark.slow
 async def test_a_double_tap_acts_once_a_stale_one_says_why_and_a_revoked_phone_goes_blank(browser):
     async with club(*DRAWN, "next", "vp Ann 5") as user:
         [ann], _ = await joined(browser, user, [1])

@@ -9,6 +9,7 @@ from tests.phones.club import club, phone_of, play, until
 from tests.tui.driver import ALLIED, DRAWN, GATHERING, PLACING, PLAYING
 
 
+@pytest.mark.slow
 async def test_a_public_card_is_read_without_the_veil_and_has_its_progress(browser):
     async with club(*PLACING, "next activation", "arm Ann 1") as user:
         ann = await phone_of(browser, user, 1)
@@ -21,6 +22,7 @@ async def test_a_public_card_is_read_without_the_veil_and_has_its_progress(brows
         await ann.photograph("card", whole=True)
 
 
+@pytest.mark.slow
 async def test_an_offer_is_at_the_top_and_in_the_title_and_spares_a_half_made_choice(browser):
     async with club(*DRAWN, "next") as user:
         ann, cy = await phone_of(browser, user, 1), await phone_of(browser, user, 3)
@@ -39,6 +41,7 @@ async def test_an_offer_is_at_the_top_and_in_the_title_and_spares_a_half_made_ch
         await cy.page.wait_for_function("() => document.title.startsWith('Cy')")
 
 
+@pytest.mark.slow
 async def test_an_offer_is_seen_from_anywhere_on_the_page_and_shows_what_its_card_does(browser):
     async with club(*ALLIED) as user:
         bob = await phone_of(browser, user, 2)
@@ -59,6 +62,7 @@ async def test_an_offer_is_seen_from_anywhere_on_the_page_and_shows_what_its_car
         assert "melee target" in offered
 
 
+@pytest.mark.slow
 async def test_a_loser_is_told_why_and_a_secret_reason_stays_behind_the_veil(browser):
     async with club(*PLAYING, "kill Eve by Dee", "next over") as user:
         bob, dee = await phone_of(browser, user, 2), await phone_of(browser, user, 4)
@@ -69,6 +73,7 @@ async def test_a_loser_is_told_why_and_a_secret_reason_stays_behind_the_veil(bro
         await bob.sees("The Host did not win.")
 
 
+@pytest.mark.slow
 async def test_the_browsers_back_closes_one_layer_at_a_time_before_it_leaves(browser):
     async with club(*PLAYING) as user:
         bob = await phone_of(browser, user, 2)
@@ -87,6 +92,7 @@ async def test_the_browsers_back_closes_one_layer_at_a_time_before_it_leaves(bro
         assert bob.page.url == "about:blank"
 
 
+@pytest.mark.slow
 async def test_a_move_that_ends_the_game_says_so(browser):
     async with club(*GATHERING, "remove Bob Scout") as user:
         bob = await phone_of(browser, user, 2)
@@ -95,6 +101,7 @@ async def test_a_move_that_ends_the_game_says_so(browser):
         await bob.photograph("warning")
 
 
+@pytest.mark.slow
 async def test_one_who_is_out_follows_the_game_and_looks_things_up_and_keeps_notes(browser):
     async with club(*PLAYING, "vp Bob 2 a fine hat", "kill Bob by Ann") as user:
         bob = await phone_of(browser, user, 2)
@@ -124,6 +131,7 @@ async def test_one_who_is_out_follows_the_game_and_looks_things_up_and_keeps_not
         assert bob.problems == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["pointercancel", "touchcancel", "blur"])
 async def test_a_press_that_is_never_released_still_hides(browser, ending):
     async with club(*PLAYING) as user:
@@ -134,6 +142,7 @@ async def test_a_press_that_is_never_released_still_hides(browser, ending):
         assert "Guild" not in await bob.page.content()
 
 
+@pytest.mark.slow
 async def test_a_secret_move_that_is_hidden_half_made_comes_back(browser):
     async with club(*DRAWN, "next") as user:
         ann = await phone_of(browser, user, 1)
@@ -144,6 +153,7 @@ async def test_a_secret_move_that_is_hidden_half_made_comes_back(browser):
         await ann.sees("✓ 2♥")
 
 
+@pytest.mark.slow
 async def test_the_address_is_enough_for_another_browser(browser):
     async with club(*PLAYING) as user:
         scanner = await phone_of(browser, user, 2)
@@ -152,6 +162,7 @@ async def test_the_address_is_enough_for_another_browser(browser):
         await real.locator("#whose", has_text="Bob").wait_for()
 
 
+@pytest.mark.slow
 async def test_a_sleeping_phone_is_away_until_it_wakes(browser, monkeypatch):
     monkeypatch.setattr(hub, "KEEP_ALIVE_SECONDS", 0.2)
     monkeypatch.setattr(hub, "HEARTBEAT_TIMEOUT", 5)
@@ -170,6 +181,7 @@ async def test_a_sleeping_phone_is_away_until_it_wakes(browser, monkeypatch):
         await until(lambda: user.game.phones == {1, 2})
 
 
+@pytest.mark.slow
 async def test_a_hidden_form_comes_back_neither_with_the_notes_nor_after_its_phase(browser):
     async with club(*DRAWN, "next") as user:
         ann = await phone_of(browser, user, 1)
@@ -184,6 +196,7 @@ async def test_a_hidden_form_comes_back_neither_with_the_notes_nor_after_its_pha
         assert await ann.page.locator("#form").is_hidden()
 
 
+@pytest.mark.slow
 async def test_the_veil_stays_under_the_finger_when_a_call_is_answered(browser):
     async with club(*DRAWN) as user:
         ann = await phone_of(browser, user, 1)

@@ -55,6 +55,7 @@ async def television(browser, size=TV):
         server.stop()
 
 
+@pytest.mark.slow
 async def test_every_scenario_fits_at_every_player_count_and_can_be_read_across_a_room(browser):
     async with television(browser) as show:
         for name, book in BOOKS.items():
@@ -68,6 +69,7 @@ async def test_every_scenario_fits_at_every_player_count_and_can_be_read_across_
                 await show(games[len(games) // 2], f"{name}-on-screen")
 
 
+@pytest.mark.slow
 async def test_lines_that_cannot_fit_take_turns(browser):
     game = ScriptedGame(*MUSTERED, "mini Ann Pike count=15 focus=1", "mini Bob Bow count=15").game
     async with television(browser) as show:
@@ -79,6 +81,7 @@ async def test_lines_that_cannot_fit_take_turns(browser):
         assert await page.evaluate(FAULTS) == []
 
 
+@pytest.mark.slow
 async def test_the_winner_comes_above_all(browser):
     async with television(browser) as show:
         page = await show(ScriptedGame(*DRAWN, "vp Cy 9", "next over").game, "won")
@@ -87,6 +90,7 @@ async def test_the_winner_comes_above_all(browser):
         assert await page.locator("#players .name").first.inner_text() == "Cy"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [TV, (1280, 720)])
 async def test_the_end_unmasks_everyone_with_reasons_in_place_of_the_map(browser, size):
     table = ScriptedGame(*PLAYING, "kill Cy by Eve", "kill Bob by Eve", "kill Eve by Dee", "next over")
@@ -100,6 +104,7 @@ async def test_the_end_unmasks_everyone_with_reasons_in_place_of_the_map(browser
             assert costume in shown
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("length", [16, 40])
 async def test_long_names_are_whole_during_play_and_at_the_end(browser, length):
     def renamed(*lines):
@@ -114,6 +119,7 @@ async def test_long_names_are_whole_during_play_and_at_the_end(browser, length):
         await show(renamed(*PLAYING, "kill Eve by Dee", "next over"), f"long-{length}-end")
 
 
+@pytest.mark.slow
 async def test_a_long_header_is_whole(browser):
     document = {
         "format": 1,
@@ -127,6 +133,7 @@ async def test_a_long_header_is_whole(browser):
         await show(ScriptedGame("new siege Ann Bob", library=library_of(document)).game, "header")
 
 
+@pytest.mark.slow
 async def test_the_vp_that_win_are_shown_with_each_players_progress(browser):
     async with television(browser) as show:
         page = await show(ScriptedGame(*GATHERING, "vp Ann 4").game, "goal")
@@ -136,6 +143,7 @@ async def test_the_vp_that_win_are_shown_with_each_players_progress(browser):
         assert await page.locator("#goal").is_hidden()
 
 
+@pytest.mark.slow
 async def test_a_restarted_clock_is_sent_at_once_and_the_home_screen_is_no_game(browser, monkeypatch):
     async with club(*DRAWN) as user:
         await user.press("escape", "n")
@@ -158,6 +166,7 @@ def test_the_pages_have_the_laptops_colours():
         assert colours.items() <= theme.variables.items()
 
 
+@pytest.mark.slow
 async def test_a_score_that_is_kept_in_a_reminder_is_shown(browser):
     table = ScriptedGame(
         "new lighthouse Ann Bob Cy Dee Eve Fay", "next", library=ScenarioCatalog(DOCS / "examples")

@@ -2,11 +2,14 @@
 
 import asyncio
 
+import pytest
+
 from gm_assist.session.privacy import issue_token
 from tests.phones.club import Phone, club, until
 from tests.tui.driver import DRAWN
 
 
+@pytest.mark.slow
 async def test_five_turns_of_alliances_from_phones_end_with_the_winner_on_every_page(browser):
     async with club(*DRAWN) as user:
         await user.press("escape")

@@ -53,6 +53,7 @@ def outcomes(book, games, *names):
     return [runner.outcome(number) for number in range(games)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("book", shipped().books.values(), ids=list(shipped().books))
 def test_every_player_count_plays_to_the_end_and_each_game_is_counted_once(book):
     for players in range(book.scenario.players.min, book.scenario.players.max + 1):
@@ -71,6 +72,7 @@ def test_the_guild_is_dealt_as_often_as_the_exact_odds_say(players, odds):
     assert sum(role["dealt"] for role in roles.values()) == 900 * players
 
 
+@pytest.mark.slow
 def test_the_same_seed_gives_the_same_results_for_any_jobs_and_another_does_not():
     def result(*more):
         return {**found("simulate", "masquerade", "--games", 130, *more), "timing": None, "seed": None}
@@ -107,6 +109,7 @@ def test_any_row_of_the_csv_can_be_saved_and_opened(tmp_path):
         assert [str(view.value(seat, "vp")) for seat in view.seats] == [row[f"vp_{n}"] for n in (1, 2, 3, 4)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
@@ -125,6 +128,7 @@ def test_bad_input_names_its_cause(arguments, words):
     assert (status, words in message) == (1, True)
 
 
+@pytest.mark.slow
 def test_compare_calls_a_real_change_and_cannot_tell_a_scenario_from_itself():
     real = found("compare", "masquerade", "odds.kill=60", "--games", 120, "--jobs", 1)["measures"]
     assert real["turns"]["verdict"] == "lower"

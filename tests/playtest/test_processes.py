@@ -133,6 +133,7 @@ def ending_of(program):
     return program.returncode, out, err
 
 
+@pytest.mark.slow
 @posix_only
 @each_job
 def test_ctrl_c_while_the_workers_start_gives_the_results_so_far(words):
@@ -143,6 +144,7 @@ def test_ctrl_c_while_the_workers_start_gives_the_results_so_far(words):
     assert (status, err, json.loads(out)["interrupted"]) == (0, "", True)
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize("words", [STUDYING, LEARNING], ids=["sweep", "learn"])
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGKILL"])

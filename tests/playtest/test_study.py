@@ -52,6 +52,7 @@ def test_a_planted_edge_comes_first_and_nothing_else_is_blamed(ask, kind, subjec
     assert {own for own, _ in uneven(findings)} == {kind}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("worth", [0, 4])
 def test_a_card_is_judged_by_the_draw_and_not_by_the_losers_who_hold_it(ask, worth):
     findings = ask("study", CONSOLATION, "--games=2400", f"--set=ace={worth}")["findings"]
@@ -145,6 +146,7 @@ def test_very_few_games_give_no_verdict_and_no_error(gm, words, games):
     assert "too often" not in result.out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "cause"),
     [

@@ -21,7 +21,7 @@ from gm_assist.scenario.loading.json_schema import editor_schema
 from gm_assist.scenario.loading.json_text import ParsedJsonFile
 from gm_assist.script import ScriptSession
 from tests.manual import blocks, page
-from tests.paths import DOCS
+from tests.paths import CHECKOUT, DOCS, TESTS
 from tests.scenarios import BASE, FILES
 from tests.scripted_game import ScriptedGame
 
@@ -100,6 +100,7 @@ def test_our_files_pass_every_check_and_the_json_schema(path):
     )
 
 
+@pytest.mark.slow
 def test_each_file_on_the_page_of_kits_loads(tmp_path):
     *scenarios, kit = blocks("kits.md", "json")
     (tmp_path / "kits").mkdir()
@@ -162,3 +163,14 @@ def test_each_command_that_is_shown_runs(line, tmp_path, monkeypatch):
 async def test_the_readmes_screenshot_can_be_made_again(tmp_path):
     picture = await runpy.run_path(str(DOCS / "make_screenshot.py"))["screenshot"](tmp_path)
     assert all("⇄" in text for text in (picture, page("screenshot.svg")))
+
+
+def test_the_architecture_page_names_only_files_and_classes_that_exist():
+    text = re.sub(r"```.*?```", "", page("architecture.md"), flags=re.DOTALL)
+    sources = list((CHECKOUT / "gm_assist").rglob("*.py"))
+    paths = {path.as_posix() for path in (*sources, *TESTS.rglob("*.py"))}
+    code = "".join(path.read_text(encoding="utf-8") for path in sources)
+    files, classes = re.findall(r"`([\w/]+\.py)`", text), re.findall(r"`([A-Z][a-z]+[A-Z]\w+)[`.]", text)
+    assert files and classes
+    assert [name for name in files if not any(path.endswith(f"/{name}") for path in paths)] == []
+    assert [name for name in classes if f"class {name}" not in code] == []

@@ -73,6 +73,7 @@ def club(gm, home):
         Path(name).write_text("What was here before.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [

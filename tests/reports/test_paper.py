@@ -117,6 +117,7 @@ def test_the_map_has_a_legal_layout_and_a_scenario_without_one_has_no_sheet():
     assert map_sheet(book_of("couriers")) is None
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
 def test_in_a_browser_each_sheet_is_one_page_no_card_overflows_and_the_map_is_to_scale(tmp_path):
     boxes = """selector => [...document.querySelectorAll(selector)].map(one => {

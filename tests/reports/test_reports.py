@@ -25,6 +25,7 @@ def saved(tmp_path):
     return save
 
 
+@pytest.mark.slow
 @every_scenario
 def test_the_script_replays_to_the_same_end_and_the_tables_report_owes_nothing_to_a_secret(book):
     library = library_of(book.document, trusted=True)

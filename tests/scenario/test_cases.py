@@ -149,6 +149,7 @@ def test_a_role_is_counted_against_other_roles_only_and_a_story_is_no_draw(gm):
         assert (role["games_dealt"], role["games_won"]) == (len(results), sum(results))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["masquerade", "alliance-and-betrayal", "alchemical-machines"])
 def test_no_label_has_a_gap_where_a_name_was(gm, name):
     text = gm("simulate", name, "--games", "30", "--csv", "rows.csv").out + Path("rows.csv").read_text(

@@ -2,6 +2,8 @@
 
 import time
 
+import pytest
+
 from tests.tui.driver import ALLIED, DRAWN, REAL_HANDS, app_for, using
 
 
@@ -26,6 +28,7 @@ async def table_turn(user):
     await user.press("n", "enter", "enter", *"y2y1n0y0", "enter")
 
 
+@pytest.mark.slow
 async def test_a_whole_game_with_real_hands_and_paper_slips():
     async with using(app_for()) as user:
         await user.press("n")
@@ -84,6 +87,7 @@ async def test_a_held_key_does_not_run_through_a_brisk_lap():
         assert len(user.game.notices) == 2
 
 
+@pytest.mark.slow
 async def test_a_whole_game_with_the_hands_in_the_app():
     async with using(app_for("new alliance-and-betrayal Ann Bob Cy referee=no")) as user:
         await user.press("enter", "enter", "enter", "enter", "n", "y")

@@ -47,6 +47,7 @@ async def plain_key(user):
     return "enter"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["screen", "miniatures"])
 @pytest.mark.parametrize(
     "new", ["masquerade Ann Bob Cy", "malifaux-encounter Ann Bob", "alchemical-machines Ann Bob"]

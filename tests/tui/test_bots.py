@@ -15,6 +15,7 @@ def quick(monkeypatch):
     monkeypatch.setattr("gm_assist.tui.game.solo.bots.PACE", 0.001)
 
 
+@pytest.mark.slow
 async def test_one_person_plays_bots_to_the_end_and_is_shown_no_bots_costume():
     async with using(with_bots([FIVE], 2, 3, 4, 5, kind="planner")) as user:
         while not (view := user.view())["over"]:
@@ -105,6 +106,7 @@ async def test_the_new_game_screen_seats_bots():
         assert (user.game.settings.bots, user.game.settings.alone) == ({2: "tactician", 3: "random"}, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("variant", "words"), [("", "Wins by role"), ("odds.kill=50", "The variant less the base")]
 )

@@ -50,6 +50,7 @@ async def test_a_card_is_corrected_behind_the_referees_curtain():
         assert "2♥" not in await user.sees()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("answer", "public"), [("enter", False), ("2", True)])
 @pytest.mark.parametrize(
     "keys", [("R", "space", ":", *"note", "space"), ("R", "space", "x", "1"), ("p", "2", "space", "N")]

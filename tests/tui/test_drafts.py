@@ -53,6 +53,7 @@ def memos(user, viewer):
     return [memo.partition(": ")[2] for memo in View(user.game, viewer).log.memos()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cause", ["escape", "ctrl+c", "blur", "idle", "who reads", "game over", "home"])
 async def test_a_private_note_comes_back_after(cause):
     async with using(app_for(*PLAYING)) as user:
@@ -83,6 +84,7 @@ async def test_a_private_note_comes_back_after(cause):
         assert "Draft" not in await user.sees()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", [(*BOBS_LOOK, "N"), (":", *"memo", "space", *"Bob", "space")])
 async def test_no_other_screen_varies_with_a_private_draft(start):
     async def other_screens(words):
@@ -185,6 +187,7 @@ def typed(user, selector="Input"):
     return [field.value for field in user.app.screen.query(selector) if field.value]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way_out", ["escape", "ctrl+c"])
 async def test_a_new_games_names_bots_and_rulings_come_back_until_it_starts(way_out):
     async with using(app_for()) as user:

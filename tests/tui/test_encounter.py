@@ -7,6 +7,7 @@ from tests.scripted_game import shipped
 from tests.tui.driver import ALLIED, GATHERING, PLACING, PLAYING, app_for, using
 
 
+@pytest.mark.slow
 async def test_a_whole_game_with_real_flips():
     async with using(app_for("new malifaux-encounter Ann Bob turns=2 seed=1")) as user:
         await user.press("e", "5", "r", "5", "enter", "enter")

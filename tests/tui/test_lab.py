@@ -35,6 +35,7 @@ def lab_on(user, path, games):
     return lab
 
 
+@pytest.mark.slow
 async def test_a_study_is_stopped_kept_and_one_of_its_games_stepped_through(path):
     path.write_text(path.read_text().replace('"number": 0', '"number": 4'))
     async with using(app_for()) as user:
@@ -61,6 +62,7 @@ async def test_a_study_is_stopped_kept_and_one_of_its_games_stepped_through(path
         assert "Wins by seat" in await user.sees()
 
 
+@pytest.mark.slow
 async def test_saving_the_file_plays_it_again_and_says_what_changed_and_a_broken_one_loses_nothing(path):
     def save(text):
         stamp = path.stat().st_mtime + 1
@@ -82,6 +84,7 @@ async def test_saving_the_file_plays_it_again_and_says_what_changed_and_a_broken
         assert "○" in seen
 
 
+@pytest.mark.slow
 async def test_an_option_is_swept_and_a_wrong_value_keeps_the_dialog(path):
     async with using(app_for()) as user:
         lab = lab_on(user, path, 240)
@@ -98,6 +101,7 @@ async def simulate_on(user, games, variant=""):
     await user.press("ctrl+u", *variant, "enter")
 
 
+@pytest.mark.slow
 async def test_a_simulation_takes_over_the_screen_is_stopped_and_gives_the_study_back(path):
     async with using(app_for()) as user:
         lab = lab_on(user, path, 10**6)
@@ -125,6 +129,7 @@ async def test_a_simulation_takes_over_the_screen_is_stopped_and_gives_the_study
         assert "999999" in await user.sees()
 
 
+@pytest.mark.slow
 async def test_a_wrong_variant_keeps_the_form_and_a_comparison_has_no_game_to_open(path):
     async with using(app_for()) as user:
         lab = lab_on(user, path, 24)
@@ -139,6 +144,7 @@ async def test_a_wrong_variant_keeps_the_form_and_a_comparison_has_no_game_to_op
         assert user.app.page is not lab
 
 
+@pytest.mark.slow
 async def test_a_worker_that_dies_stops_the_study_with_the_cause_and_its_findings(path):
     async with using(app_for()) as user:
         lab = lab_on(user, path, 10**6)
@@ -166,7 +172,7 @@ async def test_bots_play_on_if_the_process_that_teaches_them_dies():
     app = app_for("new masquerade Ann Bob Cy seed=1 host_wins_early=yes")
     seat_at_the_start(app.journal.game, {2: "tactician", 3: "tactician"}, alone=False)
     async with using(app) as user:
-        app.bots().live.minds.policy()
+        app.bots()._pool.bot("tactician")  # which finds that it has no weights
         (learning := app.bots().learning).follow()
         await until(multiprocessing.active_children)
         multiprocessing.active_children()[0].kill()

@@ -28,6 +28,7 @@ def test_every_colour_of_text_stands_out_from_the_background(theme):
         assert (lighter + 0.05) / (darker + 0.05) >= 4.5, name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keys", [[], ["k"], ["p", "1", "space"], ["v"], ["M"], ["colon"], ["ctrl+p"]])
 async def test_no_color_paints_no_background(keys, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")

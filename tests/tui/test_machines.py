@@ -1,5 +1,7 @@
 """The Alchemical Machines, by keys."""
 
+import pytest
+
 from tests.tui.driver import GATHERING, MUSTERED, app_for, using
 
 
@@ -11,6 +13,7 @@ async def enter_a_side(user, seat, *minis):
             await user.press("enter")
 
 
+@pytest.mark.slow
 async def test_a_whole_game_and_a_rematch_that_keeps_the_sides():
     async with using(app_for("new alchemical-machines Ann Bob seed=1")) as user:
         await enter_a_side(user, "1", ("Sage", "1", "9", ""), ("Guard", "", "3"))

@@ -1,5 +1,7 @@
 """Whole games by keys alone, and how many keys the common steps take."""
 
+import pytest
+
 from tests.tui.driver import COSTUMES, DEALT, PLAYING, app_for, using
 
 
@@ -16,6 +18,7 @@ async def new_game(user, names, *, options=()):
     await user.press("enter")
 
 
+@pytest.mark.slow
 async def test_five_friends_with_no_referee_play_from_the_deal_to_the_winner():
     async with using(app_for()) as user:
         await new_game(user, ["Ann", "Bob", "Cy", "Dee", "Eve"], options=[True])

@@ -11,6 +11,7 @@ from tests.tui.driver import ALLIED, PLAYING, app_for, using
 from tests.tui.monkey import MODES, check_secrecy, sit
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4 * len(MODES)))
 async def test_random_keys_clicks_and_resizes_crash_nothing_and_show_no_secret(seed, monkeypatch):
     monkeypatch.setattr(search, "PLANNER_STEPS", 50)
@@ -19,6 +20,7 @@ async def test_random_keys_clicks_and_resizes_crash_nothing_and_show_no_secret(s
     assert len(visits) > 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 async def test_random_keys_show_no_card_of_a_hand(seed):
     """A short run from a new game never gets as far as the first draw."""

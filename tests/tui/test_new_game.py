@@ -8,6 +8,7 @@ from tests.tui.driver import app_for, using
 SHEET = "Una,Holt,una@example.org\nVic,Lee,vic@example.org\nWyn,Ray,wyn@example.org"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sheet", [SHEET, "First name\tSurname\tEmail\n" + SHEET.replace(",", "\t")])
 async def test_a_pasted_sheet_fills_a_seat_for_each_row_and_a_refused_one_fills_none(sheet):
     async with using(app_for()) as user:

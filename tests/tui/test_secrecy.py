@@ -12,6 +12,7 @@ def looks(user):
     return [line for line in user.view()["log"] if "look" in line]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", ["enter", "space", "escape", "3", "y", "p"])
 @pytest.mark.parametrize("start", [[], ["enter"], ["enter", "space", "3"], ["enter", "space", "3", "enter"]])
 async def test_a_held_key_exposes_no_other_hand(start, key):

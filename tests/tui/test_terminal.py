@@ -57,6 +57,7 @@ def at_a_secret(tmp_path):
     assert not list(tmp_path.rglob("*.svg"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
 def test_a_signal_leaves_no_secret_on_the_terminal(at_a_secret, name):
     at_a_secret.process.send_signal(getattr(signal, name))
@@ -73,6 +74,7 @@ def test_ctrl_c_hides_a_secret_and_does_not_quit(at_a_secret):
     assert at_a_secret.process.poll() is None
 
 
+@pytest.mark.slow
 def test_the_environment_can_neither_take_a_screenshot_nor_end_the_program(at_a_secret):
     time.sleep(2)
     os.write(at_a_secret.master, b"\x03")

@@ -128,6 +128,7 @@ def check_mutation(original, seed):
     return True
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_a_mutated_file_loads_and_plays_or_gets_errors_with_lines(path):
     original = read_text(path).document
