@@ -314,7 +314,8 @@ class LiveGameWithBots:
         if things[GAME]["active"] != seat:
             return situation, MoveDecisionRequest(seat, moves.at_the_end, may_pass=True)
         if situation.rules.table and can_act(things, seat):
-            return situation, MiniatureOrderRequest(seat, orders_of(game.book).finders)
+            in_play = [finder for finder in orders_of(game.book).finders if finder.is_in_play(things)]
+            return situation, MiniatureOrderRequest(seat, in_play)
         return situation, MoveDecisionRequest(seat, moves.in_a_go, may_pass=True)
 
     # Keeping up with the game

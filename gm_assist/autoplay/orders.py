@@ -220,20 +220,22 @@ class LegalOrderFinder(LegalChoiceFinder):
             return None
         if self.spec.carrying and not things[miniature]["carries"]:
             return None
-        with suppress(UnansweredFactError):
-            return self.order_at(things, miniature, enemy)
-        return None
+        return self.order_at(things, miniature, enemy)
 
     def order_at(self, things: FieldStore, miniature: PieceId, token: PieceId) -> MiniatureOrder | None:
         """Return this order aimed at a token of any kind, if its conditions and its action's
         rules allow it.
         """
-        return next(self._orders_at_token(things, miniature, token, None), None)
+        with suppress(UnansweredFactError):
+            return next(self._orders_at_token(things, miniature, token, None), None)
+        return None
 
     def arguments_on_the_spot(self, things: FieldStore, miniature: PieceId) -> Args | None:
         """Return legal arguments for an order that has no target, or None. The position is not checked."""
         args = self._first_arguments(things[miniature])
-        return next(self._completions(things, args, self._params, None), None)
+        with suppress(UnansweredFactError):
+            return next(self._completions(things, args, self._params, None), None)
+        return None
 
     def action_arguments(self, things: FieldStore, args: Args) -> Args:
         """Return the arguments of the scenario's action, out of all the names that an order has so far."""
@@ -268,7 +270,11 @@ class LegalOrderFinder(LegalChoiceFinder):
         random: RandomSource | None,
         conditions_only: bool = False,
     ) -> Iterator[Args]:
-        """Yield each legal way to add values for these parameters to the arguments chosen so far."""
+        """Yield each legal way to add values for these parameters to the arguments chosen so far.
+
+        Moves use generated code for this (`finder_code.py`). An order cannot, because its search starts from
+        a miniature and a target that were chosen by position, and is resumed for one variant after another.
+        """
         for at, param in enumerate(params):
             if expression := self._given.get(param.name):
                 value = expression(things, args)
@@ -304,12 +310,12 @@ class LegalOrderFinder(LegalChoiceFinder):
             tokens = [enemy for side in living if side != seat for enemy in STANDING.of(things[side])]
             if spec.kinds:
                 tokens = [enemy for enemy in tokens if things[enemy]["kind"] in spec.kinds]
-        furthest = self.rule.range_of(figure) + (longest_walk and longest_walk - ROUNDING_ALLOWANCE)
-        path_length = self.table.ground(things).path_length
+        ground, within = self.table.ground(things), self.rule.range_of(figure)
+        furthest = within + (longest_walk and longest_walk - ROUNDING_ALLOWANCE)  # no path is any shorter
         return [
             (inches, token)
             for token in tokens
-            if (inches := path_length(start, things[token]["at"])) <= furthest
+            if (inches := ground.distance(start, things[token]["at"])) <= furthest
         ]
 
     def _orders_at_token(

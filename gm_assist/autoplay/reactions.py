@@ -20,8 +20,6 @@ from gm_assist.mechanics.miniatures.store import MELEE_REACH, STANDING
 from gm_assist.mechanics.playtest_model.model import BotMove
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, Seat
 
-_ENGAGED_WITHIN = 1.1
-"""The inches from an enemy within which a miniature that walks off counts as retreating."""
 _SPECIAL_EFFECTS = {
     "cancel": "its activation ends",
     "reverse": "the target attacks it instead",
@@ -119,8 +117,7 @@ class ReactionCardFinder:
             return order.walk_length > 0
         if when == "enemy-retreats":
             places = (things[miniature]["at"] for miniature in STANDING.of(things[seat]))
-            nearest = self._table.ground(things).distance_to_nearest
-            return order.walk_length > 0 and nearest(figure["at"], places) <= _ENGAGED_WITHIN
+            return order.walk_length > 0 and self._table.ground(things).is_engaged(figure["at"], places)
         is_melee = figure["reach"] <= MELEE_REACH
         if not order.finder.spec.attack or effect.melee not in (None, is_melee):
             return False

@@ -27,26 +27,20 @@ class BotAttemptResolver(ABC):
         """Return how an order goes, or None to wait for a person."""
 
 
-class RollOnlyAttemptResolver(BotAttemptResolver):
-    """Resolves every attempt and order by rolling against its chance, without looking at positions."""
+class MeasureAndRollResolver(BotAttemptResolver):
+    """Resolves an attempt by rolling, and an order by measuring its range on the map and then rolling."""
 
     def resolve_attempt(self, situation: BotDecisionContext, chance: float) -> bool:
         return situation.random() < chance
 
     def resolve_order(self, situation: BotDecisionContext, declared: DeclaredOrder) -> OrderResult:
+        things = situation.game.state.things
+        if declared.falls_short(things):
+            return "short"
         if not declared.order.finder.spec.odds:
             return "done"
-        chance = declared.chance(situation.game.state.things, situation.odds, situation.rules.usual_odds)
+        chance = declared.chance(things, situation.odds, situation.rules.usual_odds)
         return "done" if situation.random() < chance else "failed"
-
-
-class MeasureAndRollResolver(RollOnlyAttemptResolver):
-    """Resolves an order by measuring on the map whether the miniature gets into range, and then rolling."""
-
-    def resolve_order(self, situation: BotDecisionContext, declared: DeclaredOrder) -> OrderResult:
-        if declared.falls_short(situation.game.state.things):
-            return "short"
-        return super().resolve_order(situation, declared)
 
 
 class UnattendedAttemptResolver(MeasureAndRollResolver):

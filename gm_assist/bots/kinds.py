@@ -34,11 +34,11 @@ _NOVICE_RANDOMNESS = 2 / 3
 
 
 def make_bot(kind: str, weights: Weights, seconds: float = inf) -> Bot:
-    """Return a bot of the named kind. `seconds` limits how long a master thinks about one choice."""
+    """Return a bot of the named kind. `seconds` limits how long a search thinks about one choice."""
     if kind == "random":
         return random_bot
     if kind in SEARCHING:
-        return master(weights, seconds) if kind == "master" else planner()
+        return master(weights, seconds) if kind == "master" else planner(seconds)
     tactician = TacticianBot(weights)
 
     def novice(situation: BotDecisionContext, prompt: DecisionRequest) -> Decision:

@@ -167,10 +167,14 @@ class RolloutSearch:
         return fmean(gains) - self.caution * stdev(gains) / sqrt(len(gains)) if len(gains) > 2 else 0
 
 
-def planner() -> RolloutSearch:
+def planner(seconds: float = inf) -> RolloutSearch:
     """Return the search that needs no learning: it tries up to 14 moves, and plays on with random bots."""
     return RolloutSearch(
-        _any_candidates, random_bot, lambda situation: situation.rules.model.spec.look_ahead, PLANNER_STEPS
+        _any_candidates,
+        random_bot,
+        lambda situation: situation.rules.model.spec.look_ahead,
+        PLANNER_STEPS,
+        seconds=seconds,
     )
 
 
@@ -207,12 +211,10 @@ def _likely_candidates(
 ) -> list[SearchCandidate]:
     """Return a tactician's own choice, and then a few others that a more careless tactician comes up with."""
     found = {_identity(first := tactician(situation, prompt)): first}
-    situation.state_cache.clear()  # it holds the probabilities of the tactician that was asked last
     for _ in range(0 if first is NoMoveReason.NOTHING_LEGAL else _MASTER_DRAWS):
         found.setdefault(_identity(other := careless(situation, prompt)), other)
         if len(found) == _MASTER_CANDIDATES:
             break
-    situation.state_cache.clear()
     return [SearchCandidate(decision) for decision in found.values()]
 
 

@@ -26,6 +26,7 @@ from gm_assist.autoplay.legal_moves import (
 )
 from gm_assist.autoplay.orders import LegalOrderFinder, MiniatureOrder
 from gm_assist.bots.learned.descriptions import describe_miniature, describe_plan, order_priors
+from gm_assist.bots.learned.features import features_of
 from gm_assist.bots.learned.policy import ChoiceDistribution, LearnedPolicy, without_the_hopeless
 from gm_assist.bots.learned.vp_estimates import Weights
 from gm_assist.bots.positional.deployment import redeployment
@@ -181,7 +182,8 @@ class TacticianBot:
 
 def _can_wait_for_the_roll(finder: LegalMoveFinder) -> bool:
     """Say whether a move needs its arguments only if it succeeds. A card does not, since all may be gifts."""
-    return bool(finder.odds_of_any_effect) and finder.move.action != "play"
+    plays_a_card = finder.move.action == "play" and features_of(finder.book).has_cards
+    return bool(finder.odds_of_any_effect) and not plays_a_card
 
 
 def _deployment(situation: BotDecisionContext, seat: Seat) -> Decision:

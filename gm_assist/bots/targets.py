@@ -7,7 +7,10 @@ of merit, and each kind of bot comes here once it knows what kind of move it is 
 - A tactician calls `weigh_move_targets` for a move, and `weigh_order_targets` for an order on a table without
   VP. A novice and a master choose through a tactician.
 - On a table with VP, a tactician attacks by `best_enemies` and then `pick_attack`, and takes the targets of
-  its other orders from `nearest_objectives`.
+  its other orders from `nearest_objectives`. It deploys towards `nearest_area`. `positional/` only says what
+  each of those targets is worth, and where to stand for it.
+
+A compulsory roll is no bot's choice, so `autoplay` draws its arguments at random.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -34,7 +37,7 @@ from gm_assist.autoplay.orders import (
 )
 from gm_assist.bots.learned.descriptions import MoveArgumentFeaturizer, describe_target, order_priors
 from gm_assist.bots.learned.policy import ChoiceDistribution, LearnedPolicy, without_the_hopeless
-from gm_assist.mechanics.battlefield.geometry import Point
+from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, Point
 from gm_assist.mechanics.battlefield.ground import BattlefieldGround
 from gm_assist.mechanics.miniatures.activation import activation_allowance
 from gm_assist.mechanics.miniatures.store import STANDING, acting, can_act
@@ -60,8 +63,8 @@ _MOST_ENEMIES = 4
 """How many enemies a tactician considers attacking, on a table with VP."""
 _IN_RANGE_BONUS, _FAR_OFF_SHARE, _SHARE_PER_INCH = 1.3, 0.5, 0.93
 """Factors on an enemy's worth: if it is in range now, if it is beyond a charge, and for each further inch."""
-_TIE_IN_VP = 0.005
-"""Attacks whose worths in VP are this close are taken in a random order."""
+TIE_IN_VP = 0.005
+"""Attacks or walks whose worths in VP are this close are taken in a random order."""
 _Item = TypeVar("_Item")
 
 
@@ -205,7 +208,7 @@ def weigh_move_targets(
     """Return the legal arguments for one kind of move, each with the probability that a
     tactician picks it.
     """
-    found: ChoiceDistribution[Args] | None = situation.state_cache.get((finder, seat))
+    found: ChoiceDistribution[Args] | None = situation.state_cache.get((policy, finder, seat))
     if found is None:
         options = finder.find(situation.game.state.things, seat, _MOST_ARGUMENT_SETS, situation.random)
         if options and finder.move.action == "play":
@@ -218,7 +221,7 @@ def weigh_move_targets(
                 options, priors = without_the_hopeless(options, priors)
             descriptions = MoveArgumentFeaturizer(observation, finder).describe_all(options)
             found = policy.weights_for(observation.role).distribution(options, descriptions, priors)
-        situation.state_cache[finder, seat] = found
+        situation.state_cache[policy, finder, seat] = found
     return found
 
 
@@ -305,6 +308,13 @@ def nearest_objectives(
     return [order for variants in _by_target(things, orders, _MOST_OBJECTIVE_TARGETS) for order in variants]
 
 
+def nearest_area(
+    ground: BattlefieldGround, start: Point, areas: Iterable[BattlefieldArea]
+) -> BattlefieldArea:
+    """Return the objective that a miniature deploys towards, which is the nearest of these areas."""
+    return min(areas, key=lambda area: ground.distance_to_area(start, area))
+
+
 def pick_attack(
     things: FieldStore,
     attacker: PieceId,
@@ -318,7 +328,7 @@ def pick_attack(
     Each of the `attacks` is a worth in VP, a kind of order and an enemy. Only the best are checked against
     the scenario's rules, since that is slow.
     """
-    for worth, finder, enemy in sorted(attacks, key=lambda attack: -attack[0] - _TIE_IN_VP * random()):
+    for worth, finder, enemy in sorted(attacks, key=lambda attack: -attack[0] - TIE_IN_VP * random()):
         if worth < least_worth:
             break
         if (order := finder.order_against(things, attacker, enemy)) and order.id not in ruled_out:

@@ -187,6 +187,7 @@ def test_a_file_can_extend_a_users_scenario_by_its_id(tmp_path):
     assert turn_of(write(tmp_path, head=ON, extend="well")) == turn_of(base)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", ["home/scenarios", "elsewhere"])
 def test_a_short_copy_extends_the_scenario_that_was_named_whatever_the_files_are_called(gm, tmp_path, place):
     folder = tmp_path / place

@@ -46,6 +46,7 @@ def test_every_kit_is_tried_here():
     assert {kit for keys in FILES.values() for kit in keys["use"]} == kit_files(with_users_own=False).keys()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FILES)
 def test_it_has_no_fault_or_warning_and_bots_play_it(gm, tmp_path, name):
     write(tmp_path, **FILES[name])
@@ -123,6 +124,7 @@ def test_a_team_follows_from_a_role_and_wins_together(tmp_path):
 ANSWERS = [("2-4", "", "1 2 3"), ("2", "objectives", "tokens and kills"), ("5 to 8", "3", None)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "secret", "scoring"), ANSWERS)
 def test_create_writes_a_file_that_plays_and_simulates(gm, players, secret, scoring):
     answers = ['The "Old" Well', "13", players, "", "gossip", secret, *filter(None, [scoring]), ""]

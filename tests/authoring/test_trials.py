@@ -128,6 +128,7 @@ def test_what_never_comes_up_is_a_warning(gm, tmp_path, few_games):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", sorted(shipped_folder().glob("*.json")), ids=lambda path: path.stem)
 def test_all_of_a_shipped_scenario_comes_up(gm, path):
     assert gm("check", path.stem).out.endswith("has no faults.\n")

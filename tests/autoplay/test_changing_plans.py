@@ -52,6 +52,7 @@ def test_bots_keep_up_with_every_change_and_then_play_on(scenario, way):
     assert changes.keys() >= {"new deal", "seats", "hand_over", "correct", "undo", "resume"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", SEARCHING)
 def test_so_do_bots_that_search(kind):
     lighthouse = ScenarioCatalog(CHECKOUT / "docs" / "examples").find("lighthouse")

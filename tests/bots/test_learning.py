@@ -43,6 +43,7 @@ def test_each_shipped_file_is_learned_already(scenario, model):
     assert load_weights(shipped().find(scenario), TrainingSetup(model, {})), "run python benchmarks/teach.py"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "most"), [("sticks", 0.1), ("hands", 0.05)])
 def test_it_learns_a_game_whose_solution_is_known(name, most, monkeypatch):
     monkeypatch.setattr(self_play, "ROUNDS", 40)

@@ -136,6 +136,7 @@ def test_it_spares_a_last_enemy_whose_death_would_draw_the_game():
     assert not any(attacks("Scout"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("scenario", "games", "least"),
     [("alliance-and-betrayal", 24, 0.55), ("malifaux-encounter", 60, 0.5), ("alchemical-machines", 40, 0.7)],

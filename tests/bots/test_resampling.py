@@ -1,5 +1,7 @@
 """A redraw reaches all that its viewer cannot rule out, and nothing else."""
 
+import pytest
+
 from gm_assist.bots.resampling import resample_secrets
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
@@ -30,6 +32,7 @@ def test_a_redraw_respects_a_wrong_guess():
     assert redrawn_roles(masquerade("guess Bob outcast"), TABLE, 2) == COSTUMES - {"outcast"}
 
 
+@pytest.mark.slow
 def test_a_redraw_respects_a_promotion_and_a_win_that_did_not_come():
     game = masquerade("kill Ann", deal="Bob=arcanist Cy=resurrectionist Dee=outcast Eve=arcanist")
     assert redrawn_roles(game, TABLE, 2) == COSTUMES - {"guild", "neverborn"}

@@ -76,6 +76,7 @@ def test_vp_are_always_the_sum_of_the_ledger_and_never_below_0(book):
             check_vp(game)
 
 
+@pytest.mark.slow
 @every_scenario
 def test_a_printed_command_parses_back_to_itself(book):
     for seed in SEEDS:

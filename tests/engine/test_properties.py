@@ -105,7 +105,7 @@ def test_a_random_game_repeats_with_its_seed(book):
 
 
 @every_scenario
-@pytest.mark.parametrize("first", [0, 15])
+@pytest.mark.parametrize("first", [0, pytest.param(15, marks=pytest.mark.slow)])
 def test_redrawing_what_a_viewer_cannot_know_changes_nothing_they_are_shown(book, first):
     check_secrecy(
         book,

@@ -55,6 +55,7 @@ async def first_event(client, **more):
         return json.loads((await anext(response.aiter_lines())).removeprefix("data: "))
 
 
+@pytest.mark.slow
 @every_scenario
 def test_no_picture_changes_when_what_its_viewer_cannot_know_is_redrawn(book):
     for game in (
@@ -219,6 +220,7 @@ async def test_a_question_at_the_laptop_keeps_up_with_a_phones_move():
         assert user.game.undone == []
 
 
+@pytest.mark.slow
 async def test_a_rematch_keeps_each_players_link():
     async with served() as (user, client):
         await user.press("escape")

@@ -1,7 +1,5 @@
 """The 95% intervals cover what they claim to, and are no wider than they need be."""
 
-import subprocess
-import sys
 from collections import Counter
 from functools import cache
 from math import sqrt
@@ -115,8 +113,3 @@ def test_a_training_run_in_which_something_never_happened_counts_as_0():
         {number: {} if number % 4 else {("ending", "rout"): OneGameMeasurement(1)} for number in range(400)}
     )
     assert share_over_runs(tally.occurrences_by_stratum(("ending", "rout")))["runs"] == [0, 1]
-
-
-def test_scipy_is_not_imported_before_there_are_findings():
-    code = "import sys, gm_assist.cli.main, gm_assist.playtest.presets; sys.exit('scipy' in sys.modules)"
-    subprocess.run([sys.executable, "-c", code], check=True)

@@ -41,6 +41,7 @@ def test_the_schema_is_printed():
     assert json.loads(gm("schema")) == json.loads(published.read_text(encoding="utf-8"))
 
 
+@pytest.mark.slow
 def test_the_shipped_scenarios_pass_their_check():
     gm("check", *shipped().books)
 

@@ -132,6 +132,7 @@ def test_check_names_the_rule_that_makes_a_command_slow_and_its_cost(gm):
     )
 
 
+@pytest.mark.slow
 def test_a_role_is_counted_against_other_roles_only_and_a_story_is_no_draw(gm):
     found = simulated(gm, "malifaux-encounter", "--games", "100", "--csv", "rows.csv")
     rows = list(csv.DictReader(Path("rows.csv").read_text(encoding="utf-8-sig").splitlines()))

@@ -70,6 +70,7 @@ def results(text, monkeypatch, names):
     ), games
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("old", IDS)
 def test_renaming_an_id_changes_nothing_else(old, monkeypatch):
     wanted = results(TEXT, monkeypatch, {})

@@ -59,6 +59,7 @@ def test_every_section_of_a_scenario_is_commented_and_is_in_the_opening_guide(pa
     assert [key for key, above in sections.items() if key not in guide or not above.startswith("//")] == []
 
 
+@pytest.mark.slow
 @each(SCENARIOS)
 def test_a_copy_has_the_same_rules_and_the_comments_of_the_scenario_and_of_its_parts(gm, path):
     assert gm("copy", path.stem, "mine").status == 0

@@ -126,6 +126,7 @@ async def test_a_card_is_played_over_a_half_filled_form_which_then_follows_the_g
         assert "Bob takes out 2 of Ann's models." in user.view()["log"]
 
 
+@pytest.mark.slow
 async def test_a_card_is_played_over_typing_and_over_the_grid():
     async with using(app_for(REAL_HANDS, "suits Ann=S Bob=H Cy=D Dee=C", "next alliances")) as user:
         await user.press("enter", "2", "1", "0", "0", "enter", "d", "1", "1", *"Ric")
@@ -138,6 +139,7 @@ async def test_a_card_is_played_over_typing_and_over_the_grid():
         assert vp(user) == [4, 0, 0, 1]
 
 
+@pytest.mark.slow
 async def test_a_trade_is_offered_in_one_private_screen_and_accepted_in_the_other():
     async with using(app_for(*ALLIED)) as user:
         await user.press("p", "1", "space", "o", "3", "2", "enter", "1", "enter", "enter")
@@ -195,6 +197,7 @@ async def test_the_clock_starts_pauses_outlasts_a_sleep_and_rings_once(monkeypat
         assert user.app.clock.read()[2:] == (180, True)
 
 
+@pytest.mark.slow
 async def test_the_ledger_voids_gives_and_amends_and_the_winner_is_judged_again():
     scored = (*ALLIED, "kill Cy by Ann", "deed Dee sniper", "next end-of-turn", "set Cy within3=1", "next")
     async with using(app_for(*scored)) as user:

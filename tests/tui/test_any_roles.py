@@ -1,5 +1,6 @@
 """Dealing typed roles on screen."""
 
+import pytest
 from textual import events
 
 from gm_assist.journal.saves import open_saved, save_new, saved_path
@@ -29,6 +30,7 @@ async def paste(user, text):
     await user.app.keys_taken()
 
 
+@pytest.mark.slow
 async def test_roles_typed_on_the_home_screen_are_dealt_once_they_fit():
     async with using(app_for()) as user:
         await user.press("a")
@@ -48,6 +50,7 @@ async def test_roles_typed_on_the_home_screen_are_dealt_once_they_fit():
         assert "Dealt: 2 × [b]Wolf, 2 × {me}." in await user.sees()
 
 
+@pytest.mark.slow
 async def test_every_look_has_one_shape_and_the_deal_resumes_shows_its_roles_and_has_no_result():
     journal = save_new(game := new_deal(WOLVES, ["Ann", "Bob", "Cy", "Dee"], {}))
     begin_just_deal(game)

@@ -56,6 +56,7 @@ async def test_an_attempt_is_resolved_on_the_table_and_comes_again_after_an_undo
         assert user.view("referee")["players"] != before or "wrong" in user.view()["log"][-1]
 
 
+@pytest.mark.slow
 async def test_a_game_of_bots_can_be_stepped_through_and_then_watched():
     async with using(with_bots([FIVE], 1, 2, 3, 4, 5)) as user:
         await press(user, "enter")

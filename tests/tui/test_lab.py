@@ -156,6 +156,7 @@ async def test_a_worker_that_dies_stops_the_study_with_the_cause_and_its_finding
         assert not multiprocessing.active_children()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", ["s", "escape"])
 async def test_a_study_stops_without_waiting_for_a_worker_that_does_not_answer(path, key):
     async with using(app_for()) as user:

@@ -124,6 +124,7 @@ async def test_the_screen_answers_while_a_bot_thinks(monkeypatch):
         go_on.set()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("typed", "opens"), [("record a kill", "Who was killed?"), ("rename", "Who?")])
 async def test_the_palette_finds_an_action_by_name(typed, opens):
     async with using(app_for(*PLAYING)) as user:

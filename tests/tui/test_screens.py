@@ -122,6 +122,7 @@ async def test_next_says_what_it_would_settle_and_asks():
         assert user.view()["order"] == []
 
 
+@pytest.mark.slow
 async def test_the_mouse_alone_records_a_kill_and_undoes_it():
     async with using(app_for(*PLAYING)) as user:
         for words in ("Record a kill", "[ ] Eve", "Go on", "Nobody: Poison", "Yes, go ahead"):
@@ -159,6 +160,7 @@ async def test_the_theme_is_remembered():
     assert not app_for().current_theme.dark
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "roster", ["Pia Lee, Quin; Rui", "Pia Lee\r\nQuin\r\nRui\r\n", "• Pia Lee\n• Quin\n• Rui"]
 )

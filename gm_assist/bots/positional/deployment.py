@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from gm_assist.bots.targets import nearest_area
 from gm_assist.engine.rules.action import Command
 from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, Point
 from gm_assist.mechanics.battlefield.ground import BattlefieldGround, Zone
@@ -29,7 +30,7 @@ def redeployment(table: MiniatureRules, things: FieldStore, seat: Seat) -> list[
     taken, commands = set[Point](), []
     for miniature in STANDING.of(things[seat]):
         start = things[miniature]["at"]
-        objective = min(objectives, key=lambda area: ground.distance_to_area(start, area))
+        objective = nearest_area(ground, start, objectives)
         zone = next((zone for zone in ZONES.of(things[seat]) if ground.is_in_zones(start, [zone])), None)
         places = _places_nearest_first(ground, zone, objective) if zone else ()
         taken.add(place := next((place for place in places if place not in taken), start))

@@ -13,17 +13,12 @@ from gm_assist.autoplay.orders import LegalOrderFinder, MiniatureOrder, walk_to
 from gm_assist.bots.positional.position_scorer import ObjectiveOrder, PositionScorer, WantedArea
 from gm_assist.bots.positional.scoring_areas import EDGE_ROOM, area_of_order
 from gm_assist.bots.positional.turn_values import OBJECTIVE_WORTH, TurnVpEstimates
-from gm_assist.bots.targets import best_enemies, nearest_objectives, pick_attack
+from gm_assist.bots.targets import TIE_IN_VP, best_enemies, nearest_objectives, pick_attack
 from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.miniatures.activation import action_points_to_walk, activation_allowance
 from gm_assist.mechanics.miniatures.store import STANDING, can_act
 from gm_assist.scenario.field_store import FieldStore, PieceId
 
-_TIE_IN_VP = 0.005
-"""Walks whose worths in VP are this close are taken at random.
-
-Each action spent walking also costs this much.
-"""
 _MISLEADING_ORDER_COST = 0.1
 """The cost in VP of calling a walk towards a scoring area an attack, so that orders say what they are for."""
 _SHORTEST_WALK = 1
@@ -115,7 +110,7 @@ class ActivationPlanner:
         )
         best_ending = [scorer.worth(self._start)] * (self.actions_left + 1)
         walks = [ActivationPlan(_HOLD, None, best_ending[0]), *self._walks(scorer, best_ending)]
-        best = max(walks, key=lambda plan: plan.worth + _TIE_IN_VP * random())
+        best = max(walks, key=lambda plan: plan.worth + TIE_IN_VP * random())
         attacks = self._valued_attacks(scorer, best_ending)
         if attack := pick_attack(things, miniature, attacks, best.worth, self._prompt.ruled_out, random):
             best = ActivationPlan("", *attack)
@@ -161,7 +156,7 @@ class ActivationPlanner:
                     1, min(left, action_points_to_walk(ground.path_length(start, goal) - least, pace)) + 1
                 ):
                     point = ground.walk_towards(start, goal, walks * pace - 0.01)  # with room for rounding
-                    worth = scorer.worth(point) - _TIE_IN_VP * walks
+                    worth = scorer.worth(point) - TIE_IN_VP * walks
                     for more in range(walks, left + 1):
                         best_ending[more] = max(best_ending[more], worth)
                     if (worth := worth + self._attacks_from(point, left - walks)) > best:

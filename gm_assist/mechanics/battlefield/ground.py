@@ -33,6 +33,8 @@ _AREA_INSET = 1.0
 _ON_TOLERANCE = 0.001
 """The inches by which a point may miss a line and still count as on the line."""
 _COMPASS = ("east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east")
+_ENGAGED_WITHIN = 1.1
+"""The inches from an enemy within which a miniature is engaged."""
 
 
 class BattlefieldGround:
@@ -61,6 +63,10 @@ class BattlefieldGround:
     def distance_to_nearest(self, origin: Point, points: Iterable[Point]) -> float:
         """Return the distance from the origin to the nearest of the points, or infinity if there are none."""
         return min(map(self.distance, repeat(origin), points), default=inf)
+
+    def is_engaged(self, point: Point, enemies: Iterable[Point]) -> bool:
+        """Say whether a miniature at a point is close enough to any of these enemies to be in melee."""
+        return self.distance_to_nearest(point, enemies) <= _ENGAGED_WITHIN
 
     def compass_direction(self, start: Point, end: Point) -> str:
         """Name the direction from start to end as one of eight compass points, such as "north-east"."""

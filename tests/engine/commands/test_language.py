@@ -266,6 +266,7 @@ def test_jump_goes_to_the_start_of_a_later_turn_up_to_the_last():
     assert new().refused("force jump 2")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["Bob", "O'Brien", '"Mary Ann"', '"#1"', '"a=b"', "Zoë", "7"])
 def test_a_printed_command_parses_back_to_itself(name):
     game = new(names=f"Ann {name} Cy").do("host Ann", "next initiative").game
