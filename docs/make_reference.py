@@ -66,8 +66,8 @@ def pages() -> dict[Path, str]:
     here = Path(__file__).parent
     return {
         here / "scenario.schema.json": schema_text(ScenarioFile),
-        here / "kit-list.md": kits_page(),
-        here / "scenario-keys.md": keys_page(),
+        here / "reference" / "kit-list.md": kits_page(),
+        here / "reference" / "scenario-keys.md": keys_page(),
     }
 
 

@@ -10,7 +10,7 @@ For a move `kill VICTIM` with one condition, the function that finds one set of 
             return {"me": seat, "victim": victim}
 
 The code is generated because bots spend much of their time here, and whole games are clearly slower with a
-plain recursive generator: `docs/benchmarks.md` has the measurement.
+plain recursive generator: `docs/development/benchmarks.md` has the measurement.
 """
 
 from collections.abc import Callable, Sequence

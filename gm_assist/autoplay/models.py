@@ -24,7 +24,7 @@ def model_of(book: Rulebook) -> CompiledPlaytestRules:
         raise InvalidInput(
             f'{book.scenario.title} has no "playtest" block, which bots need. Add "playtest": {{}} to the '
             'file, and bots make every choice that is owed. List what else they may attempt under "moves", '
-            'with the chances under "odds". docs/playtesting.md has an example.'
+            'with the chances under "odds". docs/reference/playtesting.md has an example.'
         )
     return model
 

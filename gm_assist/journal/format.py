@@ -1,6 +1,6 @@
 """Encodes and decodes the lines of a saved game: a header, and then one record to a line.
 
-`docs/saves.md` describes the format.
+`docs/reference/saves.md` describes the format.
 """
 
 import dataclasses

@@ -1,4 +1,4 @@
-"""The HTTP routes of the phone server, which `docs/phones.md` describes."""
+"""The HTTP routes of the phone server, which `docs/reference/phones.md` describes."""
 
 import asyncio
 from collections.abc import Awaitable, Callable

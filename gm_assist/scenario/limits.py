@@ -1,4 +1,7 @@
-"""The size limits on a scenario file, all well above real use. `docs/scenario-format.md` states them."""
+"""The size limits on a scenario file, all well above real use.
+
+`docs/reference/scenario-format.md` states them.
+"""
 
 LARGEST_FILE = 2_000_000
 """The most bytes that a scenario file can have."""

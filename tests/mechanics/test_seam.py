@@ -89,6 +89,6 @@ def test_a_file_that_does_not_use_a_mechanic_plays_without_it(mechanic):
 
 def test_the_architecture_page_shows_the_mechanic_as_it_is():
     source = (TESTS / "mechanics" / "tide.py").read_text(encoding="utf-8")
-    assert source[source.index("class TideSpec") :] in (CHECKOUT / "docs" / "architecture.md").read_text(
-        encoding="utf-8"
-    )
+    assert source[source.index("class TideSpec") :] in (
+        CHECKOUT / "docs" / "development" / "architecture.md"
+    ).read_text(encoding="utf-8")

@@ -194,7 +194,9 @@ def test_the_planner_beats_a_random_bot_and_repeats(monkeypatch):
 
 
 def test_bots_pick_a_party_of_the_right_size():
-    [recipe] = [json.loads(text) for text in blocks("scenario-format.md", "json") if "MEMBERS" in text]
+    [recipe] = [
+        json.loads(text) for text in blocks("reference/scenario-format.md", "json") if "MEMBERS" in text
+    ]
     book = library_of(BASE | recipe | {"playtest": {}}).find("test")
     assert [game.counts["actions", "send"] for game in outcomes(book, 3)] == [3, 3, 3]
 
@@ -207,8 +209,8 @@ def test_a_model_that_reads_anothers_secret_is_refused():
 
 
 def test_the_model_in_the_docs_plays_the_tutorials_scenario(tmp_path):
-    well = blocks("writing-scenarios.md", "json")[-1].rstrip().removesuffix("}")
-    [model] = blocks("playtesting.md", "json")
+    well = blocks("reference/custom-rules.md", "json")[-1].rstrip().removesuffix("}")
+    [model] = blocks("reference/playtesting.md", "json")
     (tmp_path / "well.json").write_text(f"{well}, {model}}}", encoding="utf-8")
     result = simulated(tmp_path / "well.json", 20)
     assert "poison" in str(result["vp_by_rule"])

@@ -37,21 +37,21 @@ def test_each_example_plays_its_worked_game(name):
 
 
 def test_each_stage_of_the_tutorial_loads_and_the_last_plays_its_script(tmp_path):
-    stages = blocks("writing-scenarios.md", "json")
+    stages = blocks("reference/custom-rules.md", "json")
     assert len(stages) == 3
     for stage in stages:
         (tmp_path / "well.json").write_text(stage, encoding="utf-8")
         load_scenario(tmp_path / "well.json")
-    [script] = blocks("writing-scenarios.md", "gm")
+    [script] = blocks("reference/custom-rules.md", "gm")
     play(script, tmp_path)
 
 
 def test_the_tutorial_gives_its_scenario_a_table_in_under_20_lines(gm, tmp_path):
-    [table] = blocks("writing-scenarios.md", "jsonc")
+    [table] = blocks("reference/custom-rules.md", "jsonc")
     assert len(table.splitlines()) < 20
-    whole = blocks("writing-scenarios.md", "json")[-1].rstrip().removesuffix("}")
+    whole = blocks("reference/custom-rules.md", "json")[-1].rstrip().removesuffix("}")
     (tmp_path / "well.json").write_text(f"{whole},{table}}}", encoding="utf-8")
-    (tmp_path / "mine.json").write_text(blocks("table-model.md", "json")[0], encoding="utf-8")
+    (tmp_path / "mine.json").write_text(blocks("reference/table-model.md", "json")[0], encoding="utf-8")
     found = json.loads(gm("simulate", "well.json", "--games=30", "--jobs=1", "--json").out)
     assert (found["model"], found["never"]["actions"]) == ("table", ["announce"])
     assert found["vp_by_rule"]["holds well"]["value"] > 1
@@ -60,19 +60,21 @@ def test_the_tutorial_gives_its_scenario_a_table_in_under_20_lines(gm, tmp_path)
 
 @pytest.mark.parametrize(("cut", "words"), [(', "discloses": true', "secret"), (', "tell": "me"', "secret")])
 def test_the_tutorials_two_mistakes_are_refused(cut, words):
-    text = blocks("writing-scenarios.md", "json")[-1].replace(cut, "")
+    text = blocks("reference/custom-rules.md", "json")[-1].replace(cut, "")
     with pytest.raises(Exception, match=words):
         compile_text(ParsedJsonFile(text.encode(), "well.json"))
 
 
-@pytest.mark.parametrize("recipe", blocks("scenario-format.md", "json"), ids=lambda text: str(len(text)))
+@pytest.mark.parametrize(
+    "recipe", blocks("reference/scenario-format.md", "json"), ids=lambda text: str(len(text))
+)
 def test_each_recipe_loads(recipe, tmp_path):
     (tmp_path / "recipe.json").write_text(json.dumps(BASE | json.loads(recipe)))
     assert load_scenario(tmp_path / "recipe.json").scenario.id == "test"
 
 
 def test_every_function_is_in_the_reference_with_an_example_that_compiles():
-    table = page("scenario-format.md").split("| Function |")[1].split("\n\n")[0].splitlines()[2:]
+    table = page("reference/scenario-format.md").split("| Function |")[1].split("\n\n")[0].splitlines()[2:]
     rows = [[re.findall("`(.*?)`", cell) for cell in row.split("|")[1:-1]] for row in table]
     assert sorted(name for row in rows for name in row[0]) == sorted(FUNCTIONS)
     fields = {f"x{n}": {"is": row[-1][0]} for n, row in enumerate(rows)}
@@ -102,7 +104,7 @@ def test_our_files_pass_every_check_and_the_json_schema(path):
 
 @pytest.mark.slow
 def test_each_file_on_the_page_of_kits_loads(tmp_path):
-    *scenarios, kit = blocks("kits.md", "json")
+    *scenarios, kit = blocks("reference/kits.md", "json")
     (tmp_path / "kits").mkdir()
     (tmp_path / "kits" / "later.json").write_text(kit, encoding="utf-8")
     for text in (*scenarios, scenarios[0].replace('"kills": {"cap": 3}', '"later": {"vp": 2}')):
@@ -112,7 +114,7 @@ def test_each_file_on_the_page_of_kits_loads(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "path", [*sorted(DOCS.glob("*.md")), DOCS.parent / "README.md"], ids=lambda p: p.name
+    "path", [*sorted(DOCS.rglob("*.md")), DOCS.parent / "README.md"], ids=lambda p: p.name
 )
 def test_links_lead_somewhere(path):
     for target, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", path.read_text(encoding="utf-8")):
@@ -126,7 +128,7 @@ def test_links_lead_somewhere(path):
 
 def shown_commands():
     texts = [
-        path.read_text(encoding="utf-8") for path in (DOCS.parent / "README.md", *sorted(DOCS.glob("*.md")))
+        path.read_text(encoding="utf-8") for path in (DOCS.parent / "README.md", *sorted(DOCS.rglob("*.md")))
     ]
     in_blocks = (
         line
@@ -146,7 +148,7 @@ def test_each_command_that_is_shown_runs(line, tmp_path, monkeypatch):
     """Beside the tutorial's files and a saved game. One that opens a screen is run as far as that."""
     monkeypatch.chdir(tmp_path)
     for name, kind in (("well.json", "json"), ("well.gm", "gm")):
-        Path(name).write_text(blocks("writing-scenarios.md", kind)[-1], encoding="utf-8")
+        Path(name).write_text(blocks("reference/custom-rules.md", kind)[-1], encoding="utf-8")
     save_new(ScriptedGame("new masquerade Ann Bob Cy").game).close()
     CliRunner().invoke(main.cli, ["run", "well.gm", "--journal", "game.jsonl"])
     monkeypatch.setattr(screens, "_has_terminal", lambda: True)
@@ -166,7 +168,7 @@ async def test_the_readmes_screenshot_can_be_made_again(tmp_path):
 
 
 def test_the_architecture_page_names_only_files_and_classes_that_exist():
-    text = re.sub(r"```.*?```", "", page("architecture.md"), flags=re.DOTALL)
+    text = re.sub(r"```.*?```", "", page("development/architecture.md"), flags=re.DOTALL)
     sources = list((CHECKOUT / "gm_assist").rglob("*.py"))
     paths = {path.as_posix() for path in (*sources, *TESTS.rglob("*.py"))}
     code = "".join(path.read_text(encoding="utf-8") for path in sources)
