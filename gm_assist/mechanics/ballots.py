@@ -42,9 +42,11 @@ VoteCount: TypeAlias = Callable[[FieldStore, FieldValue], int]
 
 
 class BallotSpec(ScenarioFileModel, title="A ballot"):
-    """A ballot is a choice that each player makes in secret, such as a vote. A player can change their choice
-    until the phase ends. The action's `do` steps run every time that somebody chooses, so count the choices
-    in the phase's `leave` steps. The choices are cleared the next time that the phase begins.
+    """A ballot is a choice that each player makes in secret, such as a vote.
+
+    A player can change their choice until the phase ends. The action's `do` steps run again each time that
+    somebody chooses. To count the final choices, use the phase's `leave` steps instead. The choices are
+    cleared the next time that the phase begins.
     """
 
     fields: Names = pydantic.Field(alias="field", min_length=1)

@@ -32,14 +32,16 @@ class AreaSpec(ScenarioFileModel, title="An area"):
 
 
 class MapFeatureSpec(ScenarioFileModel, title="A feature of the map"):
-    """One thing to draw on the map. Give one of `quarters`, `zone`, `ring` and `marker`. An area is given by
-    its name, or by an expression in braces.
+    """A feature is one thing that is drawn on the map.
+
+    Give it one of the keys `quarters`, `zone`, `ring` and `marker`. Where a key takes an area, write the
+    area's name, such as `nw`, or an expression in braces that gives the name.
     """
 
     when: Source | None = Field(default=None, alias="if")
     """The condition under which the feature is drawn."""
     each: RuleText | None = Field(default=None, alias="for")
-    """A loop, which draws the feature once for each of its rounds."""
+    """A loop that repeats the feature. `p in players` draws it once for each player."""
     text: Text = ""
     """The feature's line in the map's legend."""
     quarters: bool = False
@@ -53,7 +55,7 @@ class MapFeatureSpec(ScenarioFileModel, title="A feature of the map"):
     marker: Sign | None = None
     """Draws a marker with this letter."""
     name: Text = ""
-    """What orders call the marker, in the table model."""
+    """The marker's name in the orders that miniatures are given, in the table model."""
     at: RuleText = "centre"
     """The area at whose middle a ring or a marker stands."""
     above: Text = ""
@@ -65,21 +67,26 @@ class MapFeatureSpec(ScenarioFileModel, title="A feature of the map"):
     base: int = Field(default=30, ge=0, le=500)
     """The diameter of a marker's base, in millimetres."""
     place: int | None = Field(default=None, ge=1, le=20)
-    """The players place so many of this marker, and the app can suggest where."""
+    """How many of this marker the players place themselves. The app can suggest where to put them."""
     on: RuleText | None = None
-    """A marker's centre must be on this area."""
+    """The area that the centre of a placed marker must be on."""
     wholly_in: RuleText | None = None
-    """A base must be wholly in this area."""
+    """The area that a marker's or a miniature's base must be wholly inside."""
     wholly_within: dict[Text, Inches] = {}
-    """A base must be wholly within so many inches of each of these areas."""
+    """Areas that a base must be wholly near, each with the distance in inches, as in `{"centre": 8}`."""
     away_from: dict[Text, Inches] = {}
-    """A base must be so many inches or more from each of these areas."""
+    """Areas that a base must keep away from, each with the least distance in inches, as in
+    `{"centre": 14}`.
+    """
     apart: Inches = 0
-    """Markers of one group must be this many inches apart."""
+    """The least distance in inches between two markers of the same `group`."""
     clear_of_markers: Inches = 0
-    """The marker must be this many inches from every fixed marker."""
+    """The least distance in inches between this marker and any marker that has a fixed position."""
     group: Text = ""
-    """The marker's group, for `apart`. The default is the marker's `text`."""
+    """A name shared by the markers that must be kept `apart` from one another.
+
+    Without this key, markers with the same `text` form a group.
+    """
 
 
 class BattlefieldSpec(ScenarioFileModel, title="A battlefield"):

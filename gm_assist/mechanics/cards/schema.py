@@ -71,9 +71,10 @@ class CardsSpec(ScenarioFileModel, title="Cards"):
     knows only how many cards each player holds, and which have been discarded.
     """
     sides: dict[Text, Source]
-    """The ways that a card can be read, each with the condition for reading it that way. The first condition
-    that is true decides. For example, `"coup": "suit == me.suit"` makes a card a coup when its suit is its
-    holder's.
+    """The meanings that a card can have, each with the condition for that meaning.
+
+    The first condition that is true decides. For example, `"coup": "suit == me.suit"` makes a card a coup
+    when its suit is the suit of the player who holds it.
     """
     faces: list[CardEffectSpec]
     """What the cards do. There must be a face for every rank on every side."""

@@ -11,9 +11,10 @@ from gm_assist.scenario.schema.base import (
 
 
 class DealSpec(ScenarioFileModel, title="A deal"):
-    """A deal gives one card from a pile to each player or piece, such as a secret role. Nobody sees the cards
-    that are left over. A secret deal also adds the command `ACTION-own`, with which each player enters their
-    own real card when there is no referee.
+    """A deal gives one card from a pile to each player or piece, such as a secret role.
+
+    Nobody sees the cards that are left over. A secret deal also adds a command for games with real cards and
+    no referee. If the action is `deal`, each player enters their own card with `deal-own`.
     """
 
     field: Name

@@ -33,23 +33,38 @@ class MiniatureSpec(ScenarioFileModel, title="A miniature"):
     move: int = Field(default=5, ge=1, le=48)
     """How many inches the miniature walks for one action."""
     reach: int = Field(default=1, ge=1, le=72)
-    """The range of the miniature's attack, in inches. Up to 2 is melee."""
+    """The range of the miniature's attack, in inches.
+
+    An attack with a range of 2 or less is a melee attack.
+    """
     actions: int | None = Field(default=None, ge=1, le=9)
-    """How many actions (AP) the miniature has in an activation. The default is the model's `actions`."""
+    """How many action points (AP) the miniature has in an activation.
+
+    Without this key, it has the playtest model's `actions`.
+    """
     odds: int | None = Field(default=None, ge=0, le=100)
-    """The percent of the miniature's attacks that kill. The default is the attack's own `odds`."""
+    """The percentage of the miniature's attacks that kill.
+
+    Without this key, the `odds` of the attack order are used.
+    """
     tough: int = Field(default=0, ge=0, le=100)
-    """The percent of killing attacks on this miniature that it survives all the same."""
+    """The miniature's chance, in percent, of surviving an attack that would have killed it."""
     kind: RuleText = ""
     """The kind of miniature, such as `master`, by which orders and measures can pick it out."""
     cost: int = Field(default=0, ge=0, le=999)
     """The miniature's cost in points, which a measure can add up."""
     details: RuleText = ""
-    """Further words for the `muster` command, such as `focus=2`."""
+    """Extra words for the command that adds the miniature to the game, such as `focus=2`.
+
+    That command is the table model's `muster`.
+    """
 
 
 class DefaultForceSpec(ScenarioFileModel, title="A stand-in force"):
-    """A default force. A side that has not given its own miniatures gets the first of these that applies."""
+    """A stand-in force is used by a side that has not given its own miniatures.
+
+    If there are several stand-in forces, the side gets the first whose `if` it meets.
+    """
 
     when: Source = Field(default="True", alias="if")
     """The condition under which the player `me` gets this force."""
@@ -58,12 +73,14 @@ class DefaultForceSpec(ScenarioFileModel, title="A stand-in force"):
 
 
 class MiniatureOrderSpec(BaseBotMoveSpec, title="An order"):
-    """One kind of order for a miniature, which is a move with a destination: it walks into range, then acts.
+    """An order tells a miniature to walk into range of something, and then to act. The destination is given
+    by one of `at`, `marker` and `enemy`. An order that has only `at` is just a walk. If the order's action
+    asks for one of the player's miniatures, it gets the miniature that was given the order.
 
-    An order has at most one of `at`, `marker` and `enemy`; with only `at`, the miniature just walks. If the
-    action names one of its player's miniatures, that is the one with the order. Orders are given in the open,
-    so they read only what everyone sees. Besides `me`, their expressions can read `foe`, `kind`, `cost` and
-    `target` (the piece) of an enemy, and `whose` and `number` (from the west) of a marker.
+    Orders are public, so their expressions cannot use secrets. `me` is the player who gives the order. In an
+    order against an enemy miniature, `foe` is the enemy player, `target` is the miniature's piece, and `kind`
+    and `cost` come from its profile. In an order that goes to a marker, `whose` is the marker's owner, and
+    `number` counts the markers from the west.
     """
 
     at: RuleText | None = None
@@ -77,8 +94,10 @@ class MiniatureOrderSpec(BaseBotMoveSpec, title="An order"):
     kinds: Members = []
     """The kinds of enemy miniature that the order can be aimed at. The default is any."""
     within: Inches | None = None
-    """The order's range. The default is the miniature's reach for an attack, 1" of a marker, and inside an
-    area.
+    """How close the miniature must get, in inches.
+
+    Without this key, an attack uses the miniature's `reach`. An order at a marker needs 1", and an order at
+    an area needs the miniature to be inside the area.
     """
     outside_zone: bool = False
     """Whether the order is forbidden inside the miniature's own deployment zones."""
@@ -93,27 +112,38 @@ class MiniatureOrderSpec(BaseBotMoveSpec, title="An order"):
     removes: bool = False
     """Whether the marker that the order goes to is taken off the table."""
     carries: int | None = Field(default=None, ge=1, le=48)
-    """The miniature picks up the marker, and then walks at most this many inches for an action."""
+    """Makes the miniature pick up the marker.
+
+    Give the most inches that the miniature can then walk for one action.
+    """
     dropped: Id | None = None
     """The action that is taken, with the order's own arguments, if the marker's carrier is killed."""
     carrying: bool = False
     """Whether the order is only for a miniature that carries a marker."""
     fallback: bool = False
-    """Whether a miniature that falls short of another order does this one with its last action."""
+    """With `true`, this order is a second choice.
+
+    A miniature that cannot reach the target of another order spends its last action on this order.
+    """
     pursue: Source | None = None
-    """Whether a `random` bot sets out for a target that is more than one activation away. The default is no
-    for an attack, and otherwise yes.
+    """The condition under which a `random` bot walks towards a target that it cannot reach in one activation.
+
+    Without this key, the bot does so for every order except an attack.
     """
     most: int | None = Field(default=None, ge=1)
-    """A `random` bot sends at most so many miniatures to one area, and then leaves them there."""
+    """The most miniatures that a `random` bot sends to one area.
+
+    The bot then leaves those miniatures there.
+    """
     label: Text = ""
     """The order's name in a menu. The default is the action's label."""
 
 
 class FactMeasurementSpec(ScenarioFileModel, title="A measure"):
-    """A way to answer a player's fact by counting miniatures or markers on the table.
+    """A measure answers one of the app's questions by counting miniatures or markers on the table.
 
-    A fact that is a number gets the count, and a yes/no gets whether there are any.
+    If the question asks for a number, the answer is the count. If it asks for yes or no, the answer is yes
+    when the count is above 0.
     """
 
     when: Source = Field(default="True", alias="if")
@@ -121,29 +151,47 @@ class FactMeasurementSpec(ScenarioFileModel, title="A measure"):
     marker: Sign | None = None
     """The letter of the markers to count. Without it, miniatures are counted."""
     whose: Source = "me"
-    """The player whose miniatures or markers are counted. A marker that is nobody's is everybody's."""
+    """The player whose miniatures or markers are counted.
+
+    A marker that has no owner counts for every player.
+    """
     kinds: Members = []
     """The kinds of miniature that count. The default is any."""
     count: Literal["standing", "lost", "all", "wiped"] = "standing"
-    """Which miniatures count: those standing, those lost, or all. `wiped` is 1 if all of them are lost."""
+    """Which miniatures are counted: `standing`, `lost` or `all`.
+
+    With `wiped`, the count is 1 if all the miniatures are lost, and otherwise 0.
+    """
     worth: bool = False
     """Whether the measure adds up the miniatures' `cost`, in place of counting them."""
     at: RuleText | None = None
-    """An area. Only miniatures or markers that are in it, or `within` so far of it, are counted."""
+    """Counts only the miniatures or markers in this area. Add `within` to count those near the area too."""
     near: Sign | None = None
-    """A marker's letter. Only miniatures or markers `within` so far of such a marker are counted."""
+    """Counts only the miniatures or markers that are near a marker with this letter.
+
+    `within` gives the distance.
+    """
     near_whose: Source = "me"
     """The player who owns the marker that `near` names."""
     within: Inches = 0
     """The distance in inches that goes with `at` or `near`."""
     away_from: dict[Text, Inches] = {}
-    """Areas, each with a distance. Only miniatures or markers at least that far from each are counted."""
+    """Counts only the miniatures or markers that are far enough from some areas.
+
+    Give each area with its distance in inches, as in `{"centre": 6}`.
+    """
     held_by: Literal["me", "nobody"] | None = None
-    """Counts only the markers that one of `me`'s miniatures carries, or only those that nobody carries."""
+    """With `me`, counts only the markers that the player's own miniatures carry.
+
+    With `nobody`, counts only the markers that nobody carries.
+    """
     then: Source | None = None
-    """The fact's value if the count is above 0. In a list of measures, the first that finds any decides."""
+    """The answer to give if the count is above 0, instead of the count.
+
+    In a list of measures, the first measure that counts anything gives the answer.
+    """
     otherwise: Source | None = Field(default=None, alias="else")
-    """The fact's value if none of its measures finds anything."""
+    """The answer to give if none of the measures counts anything."""
 
 
 class DriftingMarkerSpec(ScenarioFileModel, title="A marker that moves by itself"):
@@ -165,27 +213,35 @@ class ReactionCardSpec(ScenarioFileModel, title="A card on the table"):
     """Says when a card can be played in reaction to a miniature's order, and how it changes that order."""
 
     when: Literal["attacks", "attacked", "enemy-walks", "enemy-charges", "enemy-retreats", "loses"]
-    """When the card is offered: its holder attacks or is attacked; an enemy walks, walks into melee with
-    them, or walks out of it; or they have just lost a miniature to an attack.
+    """When the app offers to play the card.
+
+    With `attacks` the card's holder is attacking, and with `attacked` the holder is being attacked. With
+    `enemy-walks` an enemy miniature walks. With `enemy-charges` it walks into melee with the holder's
+    miniature, and with `enemy-retreats` it walks out of that melee. With `loses` an attack has just killed
+    one of the holder's miniatures.
     """
     melee: bool | None = None
     """True if the card is only for melee attacks, and false if it is only for ranged attacks."""
     odds: int = Field(default=100, ge=0, le=1000)
-    """The attack's chance becomes this percent of what it was. After `loses`, that goes for the holder's
-    attacks on the killer's side, for the rest of the turn.
+    """Scales the attack's chance, as a percentage: 50 halves the chance, and 200 doubles it.
+
+    If `when` is `loses`, this applies to the holder's attacks on the killer's side for the rest of the turn.
     """
     move: int = Field(default=100, ge=0, le=100)
     """The miniature walks this percent of its usual distance."""
     does: Literal["cancel", "reverse", "redirect"] | None = None
-    """A special effect: the activation ends; the target attacks instead; or the attack goes
-    to another player's miniature.
+    """A special effect.
+
+    `cancel` ends the miniature's activation. `reverse` makes the target attack the attacker instead.
+    `redirect` turns the attack on another player's miniature.
     """
 
 
 class MiniatureRulesSpec(ScenarioFileModel, title="The table model"):
-    """The table model, in which miniatures are points on the battlefield and act by orders.
+    """The table model is a simple version of the battle for bots to play.
 
-    Each side deploys in the zones of the map that are `of` its player.
+    Each miniature is a point on the battlefield, and acts when it is given an order. A side deploys in the
+    map's zones whose `of` is that side's player.
     """
 
     deploy_in: Id
@@ -204,21 +260,36 @@ class MiniatureRulesSpec(ScenarioFileModel, title="The table model"):
             BeforeValidator(as_list, json_schema_input_type=FactMeasurementSpec | list[FactMeasurementSpec]),
         ],
     ] = {}
-    """The facts that are worked out from positions, each with its measure or a list of measures."""
+    """The questions that the app answers for itself from the miniatures' positions.
+
+    Give the name of each fact, with one measure or a list of measures.
+    """
     kinds: Name | None = None
     """The set that a miniature's `kind` is a member of."""
     muster: Id | None = None
-    """In a scenario that has pieces for its miniatures: the action that adds one, as `ME NAME`."""
+    """The action that adds a miniature, if the scenario keeps track of miniatures as `pieces`.
+
+    The action must be typed with a player and then a name.
+    """
     markers: list[MapFeatureSpec] = []
-    """Further markers for each player, as `me`, such as stand-ins for terrain."""
+    """Extra markers that are put down for each player, who is `me` in them.
+
+    Use them to stand for terrain, for example.
+    """
     drifts: list[DriftingMarkerSpec] = []
     """The markers that move by themselves as a phase begins."""
     cards: dict[Text, ReactionCardSpec] = {}
-    """The faces of cards that can be played on orders, by name, each with its effect."""
+    """The cards that a player can play in reaction to an order.
+
+    Give the name of each card's face, with its effect.
+    """
 
 
 class MiniaturesSchemaMixin(BaseMechanicSchemaMixin):
     """Adds the key `table`, for forces with positions, to a scenario's `playtest` block."""
 
     table: MiniatureRulesSpec | None = None
-    """Forces with positions. With it, the default model is `table`; without, there is only `odds`."""
+    """Gives the bots miniatures with positions on the battlefield.
+
+    Without this key, bots play without positions, and each attempt succeeds at a fixed chance.
+    """

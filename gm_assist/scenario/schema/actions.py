@@ -36,9 +36,11 @@ class CreatePiecesSpec(ScenarioFileModel, title="New pieces"):
 
 
 class EffectStepSpec(ScenarioFileModel, title="A step"):
-    """A step is one thing that happens, such as setting a field or giving VP. The keys marked "Verb" say what
-    it does. A step works out all of its values, for the whole of its loop, before it changes any, so `{"set":
-    {"me.a": "me.b", "me.b": "me.a"}}` swaps two fields. The next step sees the result.
+    """A step is one thing that happens, such as setting a field or giving VP.
+
+    The keys marked "Verb" say what the step does. A step works out all its new values before it changes
+    anything, even if it has a loop. So `{"set": {"me.a": "me.b", "me.b": "me.a"}}` swaps two fields. The next
+    step sees the changed values.
     """
 
     when: Source | None = Field(default=None, alias="if")
@@ -48,8 +50,9 @@ class EffectStepSpec(ScenarioFileModel, title="A step"):
     cannot be inside another.
     """
     in_turn: RuleText | None = None
-    """A loop like `for` that deals with one item at a time, and runs the `rules` and judges the goals after
-    each. With `v in victims`, the first death can win the game before the second happens.
+    """A loop like `for`, except that the app runs the `rules` and judges the goals after each item.
+
+    With `v in victims`, the first death can win the game before the second happens.
     """
     do: list["EffectStepSpec"] = []
     """Further steps, which share this step's `if` and its loop."""
@@ -60,16 +63,20 @@ class EffectStepSpec(ScenarioFileModel, title="A step"):
     create: CreatePiecesSpec | None = None
     """Verb: puts new pieces on the table."""
     order: Source | None = None
-    """Verb: moves the players in this list to the front of the order of play. If players are part-way through
-    their goes, play passes to the first of the list who has not had one.
+    """Verb: moves the players in this list to the front of the order of play.
+
+    If this happens while the players are activating, play passes to the first player in the list who has not
+    yet activated.
     """
     out: Source | None = None
-    """Verb: takes this player or piece out of the game, by setting its `out`. It is still in lists such as
-    `players`.
+    """Verb: takes this player or piece out of the game, by setting its `out`.
+
+    A player who is out is still in the list `players`, but not in `living`.
     """
     remove: Source | None = None
-    """Verb: takes a piece that was created off the table altogether. It leaves every list, and no longer
-    counts towards its kind's `most`.
+    """Verb: takes a piece that a step created off the table altogether.
+
+    The piece leaves every list, and no longer counts towards the `most` pieces of its kind.
     """
     reveal: RuleText | None = None
     """Verb: shows a secret field, such as `me.role`, to everyone from now on."""
@@ -164,13 +171,16 @@ class ActionSpec(ScenarioFileModel, title="An action"):
     NAME]` or `[key=NAME]`. Without this key, the `args` are typed in order.
     """
     args: dict[Name, Argument] = Field(default={}, max_length=MOST_ARGUMENTS)
-    """What the player chooses, each under its name, as a type such as `"player"` or as an object. If the
-    first is called `me`, it is the player who takes the action.
+    """The action's arguments, which are the things that the player chooses.
+
+    Give each a name and a type, as in `{"target": "player"}`, or a name and a block of keys. If the first
+    argument is called `me`, it is the player who takes the action.
     """
     needs: Conditions = {}
     """The conditions for taking the action, each with the message that refuses it, as in `[{"require":
     "me.coins >= 2", "else": "Too few coins."}]` or `{"Too few coins.": "me.coins >= 2"}`. The `force` command
-    overrides them, except for a test that something is not None.
+    overrides these conditions. It cannot override a test that something is not None, such as `me.target !=
+    None`.
     """
     musts: Conditions = {}
     """Conditions that are written like `needs`, but that the `force` command cannot override."""
@@ -189,8 +199,9 @@ class ActionSpec(ScenarioFileModel, title="An action"):
     key: Hotkey | None = None
     """The letter to press for the action, if no other action has taken it."""
     also: Ids = []
-    """Other words that can be typed for the action. If two actions share a word, it means the first whose
-    `only_if` is met.
+    """Other words that can be typed for the action.
+
+    If two actions share a word, the word means the first of them whose `only_if` is met.
     """
     only_if: Conditions = {}
     """Conditions, written like `needs`, for the action to be part of the game at all. While one is false, the
@@ -207,27 +218,42 @@ class ActionSpec(ScenarioFileModel, title="An action"):
     `true` if it always is.
     """
     slips: Source | None = None
-    """Lets players write the action's secret choice on slips of paper. While this condition is true, as in
-    `options.referee`, slips are the usual way. The action needs `owed`, `me` and one secret argument.
+    """Lets players write the action's secret choice on slips of paper.
+
+    Give a condition, such as `options.referee`. While it is true, Enter asks for the slips instead of passing
+    the laptop round. The action must have `owed`, the argument `me` and one secret argument.
     """
     warning: Text | None = None
     """A warning of what the action will reveal. The screen shows it, and asks before going ahead."""
     by: Source | None = None
-    """The player in whose go the action belongs, such as `killer`, or None if any go will do. The app warns
-    if it is taken in another player's go. Without this key, it is the argument whose `likely` is `active`; or
-    `me`, if the action's phases all have `activations`.
+    """The player in whose activation the action is normally taken, such as `killer`.
+
+    The app warns if the action is taken while another player is activating. Write None if anyone's activation
+    will do. Without this key, the app uses the argument that has `"likely": "active"`. If there is no such
+    argument, and all the action's phases have `activations`, the app uses `me`.
     """
     overrule: Text | None = None
     """What in the game can justify using `force` on this action, such as `a stray blast`."""
     owed: Source | None = None
-    """While this condition is true, the game is waiting for the action, from `me` if it has that argument.
-    For example: `me.zone == None`. Enter leads to the action, and `next` uses its `default` or is refused.
+    """Makes the game wait for this action while this condition is true, as in `me.zone == None`.
+
+    If the action has the argument `me`, the game waits for each player who meets the condition. Enter then
+    starts the action. The `next` command takes the action's `default`, and is refused if there is no default.
     """
     due: Ids | None = None
-    """The phases that cannot end while the action is `owed`. Without this key, they are those of `in`."""
+    """The phases that cannot end while the game is waiting for the action (see `owed`).
+
+    Without this key, they are the phases in the action's `in`.
+    """
     blocks: Text | None = None
-    """A message that refuses every other action of the same phases while this action is `owed`."""
+    """Stops every other action of the same phases while the game is waiting for this action (see `owed`).
+
+    Give the message that the app refuses them with.
+    """
     default: Literal["random"] | dict[Name, Source] | None = None
-    """What `next` chooses if the action is still `owed`: `"random"`, or an expression for each argument."""
+    """The choice that the `next` command makes if the game is still waiting for the action.
+
+    Write `"random"`, or an expression for each argument.
+    """
     default_text: Text | None = None
     """The `default` choice as the screen describes it, such as `The app deals the roles`."""

@@ -45,9 +45,11 @@ class FieldSpec(ScenarioFileModel, title="A field"):
     field be None, which means empty.
     """
     derived: Source | None = Field(default=None, alias="is")
-    """An expression that always gives the field's value, as in `me.gold + me.silver`. In a piece's field,
-    write the name of the kind of piece instead of `me`. If `type` names a set as well, the quoted words or
-    table rows that the expression gives count as members of that set.
+    """An expression that always gives the field's value, as in `me.gold + me.silver`.
+
+    In a piece's field, write the kind of piece instead of `me`, as in `mine.armed`. To make the result a
+    member of a set, also give that set as the `type`. For example, `'pack' if me.role == 'wolf' else
+    'village'` can have the type `side`.
     """
     start: Source | None = None
     """The field's value when the game begins, which can be an expression. Without this key it starts as 0, no
@@ -75,7 +77,10 @@ class FieldSpec(ScenarioFileModel, title="A field"):
     cannot change with `set`.
     """
     view_as: Name | None = None
-    """The name of another key in the JSON view. While that key is null, it shows this field's value."""
+    """Puts this field under another name in the JSON view that scripts read.
+
+    If two fields share a name there, the view shows the first of them that is not null.
+    """
     key: Hotkey | None = None
     """For a field with `ask`, the letter to press to change the answer during a turn."""
     min: int | None = None

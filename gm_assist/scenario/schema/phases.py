@@ -19,9 +19,11 @@ from gm_assist.scenario.schema.screen import Notes
 
 
 class ScoringRuleSpec(ScenarioFileModel, title="A score line"):
-    """A score line gives victory points (VP) at the end of a phase. It is worked out for each player still in
-    the game, as `me`. All lines are worked out before any is paid, so one line's VP cannot affect another. A
-    line can read a fact without first testing it for None.
+    """A score line gives victory points (VP) at the end of a phase.
+
+    It is worked out for each player still in the game, as `me`. All lines are worked out before any is paid,
+    so one line's VP cannot affect another line. A score line can use the answer to a question without first
+    testing it for None.
     """
 
     who: Source | None = None
@@ -97,9 +99,11 @@ class VictoryGoalSpec(ScenarioFileModel, title="A goal"):
 
 
 class PhaseSpec(ScenarioFileModel, title="A phase"):
-    """A phase is one part of set-up, of a turn or of the game's close. The `next` command ends it. That
-    checks `needs` and `asks`, settles the actions that are owed and shows any ballots, and then runs `leave`,
-    `score` and `after`.
+    """A phase is one part of set-up, of a turn or of the game's close.
+
+    The `next` command ends a phase. The app first checks the phase's `needs` and `asks`. It then settles any
+    action that the game is waiting for, and shows any ballots. Last, it runs `leave`, `score` and `after`, in
+    that order.
     """
 
     id: Id
@@ -113,8 +117,9 @@ class PhaseSpec(ScenarioFileModel, title="A phase"):
     repeat: Source | None = None
     """If this condition is true when the phase ends, the phase is played again, as in `not game.agreed`."""
     activations: bool | Literal["once"] = False
-    """With `true`, the players take goes in order, round and round, until the phase is ended. With `"once"`,
-    Enter ends the phase after the last player's go.
+    """With `true`, the players activate one after another, round and round, until the phase is ended.
+
+    With `"once"`, each player activates once, and Enter then ends the phase.
     """
     asks: Names = []
     """The facts (fields with `ask`) that the app asks about when the phase ends."""
@@ -143,8 +148,9 @@ class PhaseSpec(ScenarioFileModel, title="A phase"):
     later phase will call them.
     """
     brisk: bool = False
-    """With `true`, Enter ends the phase as soon as nothing more is owed, and secret choices follow one
-    another with no pause between players. Give the phase that ends such a run a `warning`.
+    """With `true`, the screen moves on to the next phase by itself, once the choices that Enter leads to have
+    been made. The laptop also goes from one player's secret choice to the next without a pause. If ending a
+    later phase reveals something, give that phase a `warning`, so that the players stop there.
     """
 
 
@@ -160,8 +166,11 @@ class RepeatingPhasesSpec(ScenarioFileModel, title="Rounds"):
 
 
 class PhasesSpec(ScenarioFileModel, title="Phases"):
-    """The phases of the game, in the order of play. Wherever a key names phases, `setup`, `turn` or `closing`
-    means every phase of that list and `any` means them all, unless a phase has that id.
+    """The phases of the game, in the order of play.
+
+    Some keys name phases, such as an action's `in`. There, the word `setup`, `turn` or `closing` stands for
+    every phase in that list, and `any` stands for all the phases. If one of your phases has such a word as
+    its id, the word means only that phase.
     """
 
     setup: list[PhaseSpec] = []

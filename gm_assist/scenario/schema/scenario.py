@@ -106,8 +106,9 @@ class Scenario(ScenarioFileModel, title="The file"):
     players: PlayerCountSpec
     """The fewest and the most players that the scenario allows."""
     turns: Source | None = None
-    """How many turns the game lasts, as a number or an expression such as `options.turns`. Without this key,
-    or while it is None, there is no limit.
+    """How many turns the game lasts, as a number or an expression such as `options.turns`.
+
+    If this key is left out, or its expression gives None, there is no limit.
     """
     options: dict[Name, OptionSpec] = {}
     """The choices that players make when they start a game. An expression reads one as `options.NAME`."""
@@ -128,27 +129,34 @@ class Scenario(ScenarioFileModel, title="The file"):
     miniatures.
     """
     teams: Name | None = None
-    """The name of the player's field that says which team they are in. Its type must be a set, and it can be
-    worked out from a role. A team wins together. If the field is seen by `all`, a team also shares each cap
-    on VP, and `me.team_vp` is its total.
+    """The name of the player's field that says which team they are in.
+
+    The field's type must be a set, and its value can be worked out from a role. A team wins together. If the
+    field is seen by `all`, team-mates also share each limit on VP, and `me.team_vp` is the team's total.
     """
     tables: dict[Name, dict[Text, Any] | list[Any]] = {}
-    """Look-up tables, which an expression reads as `tables.NAME[KEY]`. Each row is headed by a member of a
-    set, a number, a range such as `"5-7"` or `"8+"`, or `"else"`. It holds a number, a yes/no, a word or
-    another table. A list, such as `[2, 3, 3]`, stands for the rows 1, 2 and 3.
+    """Look-up tables, which an expression reads as `tables.NAME[KEY]`.
+
+    Each row is headed by a member of a set, a number, a range such as `"5-7"` or `"8+"`, or `"else"`. A row
+    holds a number, a yes/no, a word or another table. For example, with `{"size": {"2-4": 1, "5+": 2}}`,
+    `tables.size[6]` is 2. A list, such as `[2, 3, 3]`, stands for the rows 1, 2 and 3.
     """
     phases: PhasesSpec
     """The phases of set-up, of each turn and of the game's close."""
     actions: dict[Id, ActionSpec] = {}
-    """The things that players can do. Each is under the word that is typed for it as a command."""
+    """The things that players can do.
+
+    Each action's key is the word that is typed as its command, such as `kill`.
+    """
     categories: dict[Name, VpCategorySpec] = {}
     """Kinds of VP that can have a limit. Each also becomes a player's field, such as `me.kills`, which holds
     their VP of that kind so far.
     """
     answers_must: Conditions = {}
     """Conditions that stop impossible answers to the app's questions, each with its message, as in `{"More
-    escaped than were hired.": "me.escaped <= me.hired"}`. Each is checked for every player, as `me`, once its
-    facts are answered. Even `force` cannot break one.
+    escaped than were hired.": "me.escaped <= me.hired"}`. A condition is checked for every player, as `me`,
+    once the questions that it uses have been answered. Even the `force` command cannot override these
+    conditions.
     """
     rules: list[EffectStepSpec] = []
     """Steps that happen after every command and between phases. Give each an `if` to make a standing rule, as
