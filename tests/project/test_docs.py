@@ -1,4 +1,4 @@
-"""The docs' examples are run, and the pages that are made from the schema are current."""
+"""The docs' examples are run, and the generated pages are current."""
 
 import json
 import re
@@ -14,6 +14,8 @@ from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.catalog.files import read_text
 from gm_assist.catalog.loading import compile_scenario, compile_text, load_scenario
 from gm_assist.cli import main, screens
+from gm_assist.engine.model.viewers import TABLE
+from gm_assist.engine.views.view import View
 from gm_assist.journal.saves import save_new
 from gm_assist.mechanics.installed import ScenarioFile
 from gm_assist.scenario.expressions.functions import FUNCTIONS
@@ -23,7 +25,7 @@ from gm_assist.script import ScriptSession
 from tests.manual import blocks, page
 from tests.paths import CHECKOUT, DOCS, TESTS
 from tests.scenarios import BASE, FILES
-from tests.scripted_game import ScriptedGame
+from tests.scripted_game import ScriptedGame, library_of
 
 
 def play(script, folder):
@@ -34,6 +36,17 @@ def play(script, folder):
 @pytest.mark.parametrize("name", ["bridgehead", "lighthouse", "couriers"])
 def test_each_example_plays_its_worked_game(name):
     play(page(f"examples/{name}.gm"), DOCS / "examples")
+
+
+def test_the_script_on_the_page_of_commands_gives_a_view_whose_keys_are_documented(gm, tmp_path):
+    [script] = blocks("reference/commands.md", "gm")
+    (tmp_path / "first.gm").write_text(script, encoding="utf-8")
+    reply = json.loads(gm("run", "first.gm", "--json").out.splitlines()[-1])
+    view = reply["view"]
+    assert (view["phase"], view["players"]["Ann"]["vp"]) == ("activation", 2)
+    general = ScriptedGame("new test Ann Bob Cy", library=library_of(BASE)).game
+    keys = {*reply, *View(general, TABLE).as_json(), *view["ledger"][0]}
+    assert keys <= set(re.findall(r"^\| `(\w+)", page("reference/view.md"), re.M))
 
 
 def test_each_stage_of_the_tutorial_loads_and_the_last_plays_its_script(tmp_path):
@@ -82,7 +95,7 @@ def test_every_function_is_in_the_reference_with_an_example_that_compiles():
     compile_scenario(BASE | {"values": {"role": {"spy": {}}}, "fields": {"player": fields}}, "examples")
 
 
-def test_the_schema_and_the_page_of_keys_are_current():
+def test_the_schema_and_the_generated_pages_are_current():
     for path, text in runpy.run_path(str(DOCS / "make_reference.py"))["pages"]().items():
         assert path.read_text(encoding="utf-8") == text, "run python docs/make_reference.py"
 
