@@ -20,21 +20,25 @@ from gm_assist.text import command_line, counted, fold, is_plain, listing, print
 Answer = TypeVar("Answer")
 _SECONDS_BETWEEN_POLLS = 0.3
 _with_folder = click.option(
-    "--to", type=click.Path(path_type=Path), metavar="DIR", help="Write it in DIR instead."
+    "--to",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Write the file in the folder DIR, instead of your scenarios folder.",
 )
 
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
-@click.option("--watch", is_flag=True, help="Check again whenever a file is saved, until Ctrl+C.")
+@click.option("--watch", is_flag=True, help="Check again whenever a file is saved, until you press Ctrl+C.")
 @click.option("--no-play", is_flag=True, help="Only read the files, and play no games.")
 @with_scenarios
 def check(files: tuple[str, ...], watch: bool, no_play: bool) -> None:
-    """Report every fault in scenario files, reading them and playing some quick games.
+    """Find the mistakes in scenario files.
 
-    Each is printed as FILE:LINE: path: what is wrong; what would be right. The exit status is 1 if there
-    are any. Warnings are printed too, and do not stop a file from loading.
-    FILE may also be a scenario's id, or a folder.
+    Each file is read, and then played in some quick games. FILE can also be a scenario's id, or a folder.
+
+    Each mistake is printed with its file, line and key, what is wrong, and how to put it right. The exit
+    status is 1 if there are any mistakes. Warnings are printed too, but a file with warnings still loads.
     """
     from gm_assist.authoring.checking import check_files, files_to_watch
     from gm_assist.catalog.files import modification_times
@@ -66,11 +70,14 @@ def check(files: tuple[str, ...], watch: bool, no_play: bool) -> None:
 )
 @with_scenarios
 def run_tests(files: tuple[Path, ...]) -> None:
-    """Play scripts, and check what their comments expect. The exit status is 1 if any fails.
+    """Play test scripts, and check the results that they expect.
+
+    A test script is a script for "gm-assist run", with comments that say what should happen. The exit
+    status is 1 if any script fails.
 
     \b
-      #= players.Ann.vp 3   this path of the view now holds this JSON value
-      #! bribe Ann Bob 9    this command is refused
+      #= players.Ann.vp 3   This path of the JSON view must now hold this value.
+      #! bribe Ann Bob 9    This command must be refused.
     """
     from gm_assist.authoring.expectations import check_script
     from gm_assist.script import ScriptSession, lines_of
@@ -100,12 +107,18 @@ def run_tests(files: tuple[Path, ...]) -> None:
 @click.argument("scenario")
 @click.argument("new_id", metavar="NEW-ID")
 @click.option(
-    "--short", is_flag=True, help="Write a few lines that extend it, to which you add only what differs."
+    "--short",
+    is_flag=True,
+    help="Write a short file that builds on SCENARIO, instead of a whole copy. You then add only "
+    "your changes.",
 )
 @_with_folder
 @with_scenarios
 def copy(scenario: str, new_id: str, short: bool, to: Path | None) -> None:
-    """Start a variant: copy a scenario into your own folder, with a new id."""
+    """Copy a scenario, so that you can change its rules.
+
+    The copy has the id NEW-ID, and goes in your own scenarios folder.
+    """
     from gm_assist.authoring.new_files import copy_scenario
 
     click.echo(printable(str(copy_scenario(load_library(), scenario, new_id, to, short=short))))
@@ -116,7 +129,7 @@ def copy(scenario: str, new_id: str, short: bool, to: Path | None) -> None:
 @click.command()
 @click.argument("name", required=False, metavar="[KIT]")
 def kits(name: str | None) -> None:
-    """List the kits that a scenario can use, or explain one."""
+    """List the kits, which are ready-made rules, or explain one."""
     from gm_assist.authoring.kit_guide import describe_kit, kit_files
     from gm_assist.catalog.catalog import in_brief
 
@@ -150,7 +163,11 @@ def kits(name: str | None) -> None:
 @_with_folder
 @with_scenarios
 def create(new_id: str | None, to: Path | None) -> None:
-    """Answer a few questions, and get a scenario that plays at once. Enter takes the answer in brackets."""
+    """Make a new scenario by answering a few questions.
+
+    Press Enter to accept the answer in brackets. The scenario goes in your own scenarios folder, and is
+    ready to play.
+    """
     from gm_assist.authoring.new_files import (
         LEAST_FOR_ROLES,
         SCORING,

@@ -22,24 +22,27 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.option("--scenario", metavar="ID", help="Only the games of this scenario.")
+@click.option("--scenario", metavar="ID", help="Count only the games of this scenario.")
 @click.option(
     "--since",
     type=click.DateTime(["%Y-%m-%d"]),
     metavar="DATE",
-    help="Only the games of this day, as YYYY-MM-DD, and later.",
+    help="Count only the games played on or after DATE, written as YYYY-MM-DD.",
 )
-@click.option("--games", "with_games", is_flag=True, help="Also give a row for each game.")
+@click.option("--games", "with_games", is_flag=True, help="Also list each game.")
 @click.option(
-    "--simulated", is_flag=True, help="Also have bots play each scenario, and set their wins beside these."
+    "--simulated",
+    is_flag=True,
+    help="Also have bots play each scenario, and compare their wins with your club's.",
 )
-@click.option("--json", "as_json", is_flag=True, help="Print it as JSON.")
+@click.option("--json", "as_json", is_flag=True, help="Print the standings as JSON.")
 @click.option(
     "--csv",
     "rows",
     type=click.Path(path_type=Path, readable=False),
     metavar="FILE",
-    help="Also write a row for each player to FILE; with --games, for each game.",
+    help="Also write a spreadsheet to FILE, with a row for each player. With --games, it has a row"
+    " for each game instead.",
 )
 @with_scenarios
 def standings(
@@ -50,10 +53,12 @@ def standings(
     as_json: bool,
     rows: Path | None,
 ) -> None:
-    """Add up the finished games, by player and by role.
+    """Show who has won most, by player and by role.
 
-    Only what the whole table saw is counted. Bots, demos and games played alone are left out, and so are
-    copies of a save. "gm-assist players --merge" makes two spellings of a name count as one.
+    The standings count your finished games, and use only what every player saw. They leave out bots, demos,
+    games played alone and copies of a save.
+
+    To count two spellings of a name as one player, use "gm-assist players --merge".
     """
     from gm_assist.club.players import read_merges
     from gm_assist.club.standings import Standings
@@ -86,11 +91,13 @@ def standings(
 @click.option(
     "--merge", nargs=2, metavar="SPELLING NAME", help="Count the games of SPELLING as those of NAME."
 )
-@click.option("--unmerge", metavar="SPELLING", help="Take that back.")
+@click.option(
+    "--unmerge", metavar="SPELLING", help="Undo a merge, so that SPELLING is a separate player again."
+)
 def players(merge: tuple[str, str] | None, unmerge: str | None) -> None:
     """List the club's players, or merge two spellings of a name.
 
-    They are the people in your saved games. A merge changes no save.
+    The club's players are the people named in your saved games. Merging names does not change any save.
     """
     from gm_assist.club.players import ClubRoster, merge_names, read_merges, unmerge_name
 

@@ -19,16 +19,47 @@ from gm_assist.crash import crash_message
 from gm_assist.errors import GmError
 from gm_assist.text import printable
 
+COMMANDS_BY_USE: dict[str, tuple[click.Command, ...]] = {
+    "Play": (play, deal, resume, demo, list_scenarios, show, print_scenario),
+    "Club": (report, standings, players),
+    "Playtest": (study, simulate, compare, sweep),
+    "Write": (create, copy, kits, check, run, run_tests, schema),
+}
+"""Every command, under the heading that `--help` gives it."""
 
-@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+
+class CommandsByUseGroup(click.Group):
+    """A group of commands whose help lists them under the headings of `COMMANDS_BY_USE`."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for heading, commands in COMMANDS_BY_USE.items():
+            with formatter.section(heading):
+                formatter.write_dl(
+                    [(f"{command.name:<{width}}", command.get_short_help_str(80)) for command in commands]
+                )
+
+
+@click.group(
+    cls=CommandsByUseGroup,
+    commands=[command for commands in COMMANDS_BY_USE.values() for command in commands],
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(__version__, prog_name="gm-assist", message="%(prog)s %(version)s")
 @with_scenarios
 @click.pass_context
 def cli(context: click.Context) -> None:
-    """A game master's assistant for tabletop miniatures games. It keeps the secrets, the order and the score.
+    """A game master's assistant for tabletop miniatures games.
 
-    With no command it opens the home screen. Every game on screen is saved as it goes, in your data
-    folder, or under GM_ASSIST_HOME if that is set.
+    It keeps the secrets, the order of play and the score. With no command, it opens the home screen.
+    "gm-assist COMMAND --help" explains one command.
+
+    Every game on screen is saved as you play. The saves go in your data folder, or in the folder that
+    the environment variable GM_ASSIST_HOME names.
 
     \b
     Examples:
@@ -40,32 +71,6 @@ def cli(context: click.Context) -> None:
     if context.invoked_subcommand is None:
         need_terminal()
         open_app(load_library())
-
-
-for _command in (
-    play,
-    deal,
-    resume,
-    demo,
-    list_scenarios,
-    run,
-    report,
-    standings,
-    players,
-    create,
-    kits,
-    check,
-    run_tests,
-    show,
-    print_scenario,
-    copy,
-    schema,
-    simulate,
-    compare,
-    study,
-    sweep,
-):
-    cli.add_command(_command)
 
 
 def main() -> None:

@@ -35,43 +35,62 @@ _CommandFunction: TypeAlias = Callable[..., None]
 
 _SECONDS_BETWEEN_STATUS_LINES = 1
 _SHARED_OPTIONS = (
-    click.option("--seed", type=int, default=1, metavar="N", help="The same seed gives the same results."),
     click.option(
-        "--jobs", type=click.IntRange(1, 256), metavar="N", help="The default is one for each core."
+        "--seed",
+        type=int,
+        default=1,
+        metavar="N",
+        help="The number that decides the games' luck. The same seed gives the same results.",
+    ),
+    click.option(
+        "--jobs",
+        type=click.IntRange(1, 256),
+        metavar="N",
+        help="How many games to play at the same time. The default is one for each processor core.",
     ),
     click.option(
         "--bot",
         "bots",
         multiple=True,
         metavar="NAME",
-        help="tactician (the default), novice, master, planner or random. "
-        "Several fill the seats in order, the last taking the rest.",
+        help="The kind of bot: tactician (the default), novice, master, planner or random. Repeat this"
+        " flag to fill the seats in order. The last bot named takes the remaining seats.",
     ),
     click.option(
         "--set",
         "settings",
         multiple=True,
         metavar="OPTION=VALUE",
-        help="Change an option, or the model's odds as odds.NAME=PERCENT.",
+        help="Change one of the scenario's options. To change the chance that an attempt succeeds, "
+        "write odds.NAME=PERCENT.",
     ),
     click.option(
         "--model",
         type=click.Choice(["table", "odds"]),
-        help="table has positions, and is the default where the scenario describes forces. odds has none.",
+        help='With "table", miniatures have positions. With "odds", there are no positions, and each '
+        'attempt has a fixed chance. The default is "table" if the scenario describes its forces.',
     ),
-    click.option("--force", "forces", multiple=True, metavar="SEAT=FILE", help="A seat's own miniatures."),
+    click.option(
+        "--force",
+        "forces",
+        multiple=True,
+        metavar="SEAT=FILE",
+        help="Give the player in SEAT the miniatures that FILE lists, instead of the scenario's.",
+    ),
     click.option(
         "--fix",
         "fixes",
         multiple=True,
         metavar="[SEAT.]NAME=VALUE",
-        help="Settle a chance or a choice in every game, as 1.role=ROLE or initiative=2.",
+        help="Make a deal, a roll or a choice come out the same in every game. For example, "
+        "1.role=ROLE gives seat 1 that role, and initiative=2 makes seat 2 go first.",
     ),
     click.option(
         "--by",
         multiple=True,
         metavar="NAME[,NAME]",
-        help="Split the wins by seat, initiative or a field, such as a role. Two make a matrix.",
+        help="Break the wins down by seat, by initiative, or by a field such as role. Give two names "
+        "for a table of one against the other.",
     ),
     click.option("--json", "as_json", is_flag=True, help="Print the results as JSON."),
     with_scenarios,
@@ -79,9 +98,9 @@ _SHARED_OPTIONS = (
 
 
 def _with_shared_options(
-    games_help: str = "The default is 1,000.",
+    games_help: str = "How many games to play. The default is 1,000.",
     default_games: int | None = 1000,
-    players_help: str = "The default is the most that can play.",
+    players_help: str = "How many players each game has. The default is the most that the scenario allows.",
 ) -> Callable[[_CommandFunction], _CommandFunction]:
     """Return a decorator that gives a command the flags that all four commands have."""
     players = click.option("--players", type=int, metavar="N", help=players_help)
@@ -101,10 +120,12 @@ _with_html = click.option(
     "--html",
     type=click.Path(path_type=Path, readable=False),
     metavar="FILE",
-    help="Also write it as one page.",
+    help="Also write the report to FILE, as a web page.",
 )
 _with_save = click.option(
-    "--save", metavar="GAME", help="Play only a game that a finding names, and save it."
+    "--save",
+    metavar="GAME",
+    help='Play only the game that a finding names as GAME, and save it for "gm-assist resume".',
 )
 
 
@@ -112,15 +133,22 @@ _with_save = click.option(
 @click.argument("scenario")
 @_with_shared_options()
 @click.option(
-    "--csv", "csv_path", type=click.Path(path_type=Path), metavar="FILE", help="Write a row for each game."
+    "--csv",
+    "csv_path",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Also write a spreadsheet to FILE, with a row for each game.",
 )
 @click.option(
-    "--save", type=click.IntRange(min=1), metavar="N", help="Play only game N, and save it for the screen."
+    "--save",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help='Play only game number N, and save it for "gm-assist resume".',
 )
 def simulate(as_json: bool, csv_path: Path | None, save: int | None, **flags: Any) -> None:
-    """Play many games with bots, and report who won and how.
+    """Have bots play many games, and report who won and how.
 
-    Ctrl+C gives the results so far.
+    Press Ctrl+C to stop early and see the results so far.
     """
     from gm_assist.playtest.processes import WorkerDiedError
 
@@ -151,10 +179,13 @@ def simulate(as_json: bool, csv_path: Path | None, save: int | None, **flags: An
 @click.argument("variant", nargs=-1, metavar="[VARIANT] [OPTION=VALUE]...")
 @_with_shared_options()
 def compare(as_json: bool, **flags: Any) -> None:
-    """Tell whether a change helps, from pairs of games with the same seeds.
+    """Find out what difference a change of rules makes.
 
-    The variant is a second scenario, or BASE with other options, or both. --set is for both sides. It is
-    all repeated at low and high odds, so it plays six times --games.
+    Bots play pairs of games with the same luck: one with the scenario BASE, and one with your change. The
+    change can be a second scenario (VARIANT), other options, or both. --set applies to both games of a pair.
+
+    The comparison is repeated with low and with high odds of success, so the bots play six times as many
+    games as --games says.
 
     \b
     Examples:
@@ -167,16 +198,20 @@ def compare(as_json: bool, **flags: Any) -> None:
 @click.command()
 @click.argument("scenario")
 @_with_shared_options(
-    "The most for each number of players. The default is 12,000 in all.",
+    "The most games to play for each number of players. The default is 12,000 games in all.",
     None,
-    "The default is every number that can play.",
+    "How many players each game has. By default, every number that the scenario allows is studied.",
 )
 @_with_html
 @_with_save
 def study(**flags: Any) -> None:
-    """Ask whether a scenario is fair: by seat, role, initiative, card and more.
+    """Find out whether a scenario is fair.
 
-    It plays until its answers settle or its games run out. Ctrl+C gives the findings so far.
+    Bots play many games. The report says whether a seat, a role, the initiative or a card gives an
+    advantage.
+
+    The study stops when its answers are clear, or when it has played all its games. Press Ctrl+C to stop
+    early and see the findings so far.
     """
     _study_or_sweep(preset="study", **flags)
 
@@ -184,14 +219,19 @@ def study(**flags: Any) -> None:
 @click.command()
 @click.argument("scenario")
 @click.argument("sweep", metavar="OPTION=VALUES")
-@_with_shared_options("For each value. The default is 12,000 in all.", None)
+@_with_shared_options("How many games to play for each value. The default is 12,000 games in all.", None)
 @click.option(
-    "--relearn", is_flag=True, help="Have the tactician learn each value anew, which takes minutes."
+    "--relearn",
+    is_flag=True,
+    help="Have the tactician bot learn the scenario again for each value. This takes minutes.",
 )
 @_with_html
 @_with_save
 def sweep(**flags: Any) -> None:
-    """Play the same seeds at each value of an option, and say which is fairest.
+    """Find out which value of an option is fairest.
+
+    Bots play games with the same luck at each value. Give the values as a list, or as a range such as
+    12..20:2, which means 12 to 20 in steps of 2.
 
     \b
     Examples:

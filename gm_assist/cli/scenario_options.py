@@ -23,7 +23,7 @@ with_scenarios = click.option(
     type=click.Path(path_type=Path, exists=True, file_okay=False),
     callback=_add_folders,
     expose_value=False,
-    help="Also load the scenarios in DIR.",
+    help="Also load the scenario files in the folder DIR.",
 )
 
 

@@ -14,7 +14,10 @@ from gm_assist.text import printable
 @click.command()
 @with_output
 def schema(output: Path | None) -> None:
-    """Print the JSON Schema of scenario files, with which editors complete and explain keys."""
+    """Print the JSON Schema of scenario files.
+
+    A text editor can use the schema to complete and explain the keys as you type.
+    """
     from gm_assist.mechanics.installed import ScenarioFile
     from gm_assist.scenario.loading.json_schema import schema_text
 
@@ -23,14 +26,18 @@ def schema(output: Path | None) -> None:
 
 @click.command()
 @click.argument("scenario")
-@click.option("--whole", is_flag=True, help="Print it as one JSON file, with its kits filled in.")
 @click.option(
-    "--internals", is_flag=True, help="Print every field, condition and step, as the app understands them."
+    "--whole", is_flag=True, help="Show the scenario as one JSON file, with the rules of its kits written in."
+)
+@click.option(
+    "--internals",
+    is_flag=True,
+    help="For authors: show every field, condition and step, as the app understands them.",
 )
 @with_output
 @with_scenarios
 def show(scenario: str, whole: bool, internals: bool, output: Path | None) -> None:
-    """Print a scenario's rules, for players."""
+    """Show a scenario's rules in the terminal."""
     from gm_assist.reports.outline import outline, rules_for_players
     from gm_assist.scenario.loading.json_text import format_json
 
@@ -45,10 +52,13 @@ def show(scenario: str, whole: bool, internals: bool, output: Path | None) -> No
 @with_output
 @with_scenarios
 def print_scenario(scenario: str, output: Path | None) -> None:
-    """Make a page to print: the rules, cards and slips to cut out, and the map.
+    """Make a scenario's rules, cards and map ready to print.
 
-    It is one HTML file, for A4 or Letter; open it in a browser and print it from there. Without --output it
-    goes to standard output, or at a terminal to a new file named after the scenario.
+    The result is one HTML file, for A4 or Letter paper. Open the file in a browser, and print it from there.
+    It includes any cards and slips to cut out.
+
+    Without --output, the file is named after the scenario. If you pipe or redirect this command, the page
+    goes to standard output instead.
     """
     from gm_assist.reports.paper.page import printed_page
 
@@ -88,7 +98,9 @@ def list_scenarios() -> None:
         common |= {option: row for option, row in rows.items() if option in COMMON_OPTIONS}
         print_table((row for option, row in rows.items() if option not in COMMON_OPTIONS), indent=2)
     click.echo("\nEvery scenario (the first value is the default):")
-    print_table([*common.values(), ("seed=N", "Makes the app's chance repeatable.")], indent=2)
+    print_table(
+        [*common.values(), ("seed=N", "The same number gives the same deals, flips and rolls.")], indent=2
+    )
     click.echo(printable(f"\nScenarios of your own go in {scenarios_folder()}."))
     for error in library.broken:
         click.echo(printable(f"Not loaded: {in_brief(error)}"))

@@ -36,14 +36,21 @@ def _with_phone_options(command: Callable[..., None]) -> Callable[..., None]:
             "--port",
             type=click.IntRange(0, 65535),
             metavar="N",
-            help="For phones. The default is 8642.",
+            help="The network port that phones connect to. The default is 8642.",
             **stored,
         ),
         click.option(
-            "--host", metavar="ADDRESS", help="For phones. The default is the whole local network.", **stored
+            "--host",
+            metavar="ADDRESS",
+            help="The one address of this computer that phones connect to. By default, they can connect "
+            "from the whole local network.",
+            **stored,
         ),
         click.option(
-            "--phones", is_flag=True, help="Let each player use their phone as their private seat.", **stored
+            "--phones",
+            is_flag=True,
+            help="Let each player see their secrets and make their moves on their own phone.",
+            **stored,
         ),
     ):
         command = option(command)
@@ -53,17 +60,21 @@ def _with_phone_options(command: Callable[..., None]) -> Callable[..., None]:
 def _with_role_options(command: Callable[..., None]) -> Callable[..., None]:
     """Add the options of `deal` that give roles in place of a scenario, and manage stored sets of roles."""
     for option in (
-        click.option("--forget", metavar="SET", help="Forget a kept set."),
-        click.option("--sets", "list_sets", is_flag=True, help="List the kept sets."),
-        click.option("--set", "reuse", metavar="SET", help="Deal a kept set."),
-        click.option("--keep", metavar="SET", help="Keep these roles for next time, under this name."),
+        click.option("--forget", metavar="SET", help="Delete the saved set of roles called SET."),
+        click.option("--sets", "list_sets", is_flag=True, help="List your saved sets of roles."),
+        click.option("--set", "reuse", metavar="SET", help="Deal the saved set of roles called SET."),
+        click.option("--keep", metavar="SET", help="Save these roles for next time, as a set called SET."),
         click.option(
-            "--know", metavar="ROLE", multiple=True, help="Those who get ROLE know each other. Repeatable."
+            "--know",
+            metavar="ROLE",
+            multiple=True,
+            help="Tell the players who get ROLE about each other. Repeat this flag for more roles.",
         ),
         click.option(
             "--roles",
             metavar="ROLES",
-            help='Deal these roles: a list, a table or JSON. "..." fills the seats left.',
+            help='Deal these roles, given as a list, a table or JSON. A role that ends in "..." goes to '
+            "all the remaining players.",
         ),
     ):
         command = option(command)
@@ -133,18 +144,36 @@ def _keep_role_set(name: str, roles: "RoleSet") -> None:
 @click.option(
     "--model",
     type=click.Choice(["table", "odds"]),
-    help="For playing alone: with positions, on screen unless table=miniatures; or by flat odds.",
+    help='How a game with bots is played. With "table", miniatures have positions, on screen '
+    'unless you add table=miniatures. With "odds", there are no positions, and each attempt '
+    "has a fixed chance.",
 )
-@click.option("--force", "forces", multiple=True, metavar="PLAYER=FILE", help="A side's own miniatures.")
+@click.option(
+    "--force",
+    "forces",
+    multiple=True,
+    metavar="PLAYER=FILE",
+    help="Give PLAYER the miniatures that FILE lists, instead of the scenario's.",
+)
 @with_scenarios
 @_with_phone_options
 def play(scenario: str, players: tuple[str, ...], model: str | None, forces: tuple[str, ...]) -> None:
     """Start a game on screen.
 
-    SCENARIO is an id or a file. "gm-assist list" shows the scenarios and their options. Give referee=no
-    when everyone at the keyboard is also playing, and cards=real to use your own cards and dice.
-    bots=NAME,NAME gives seats to bots, and solo=yes lets one person play the rest with no curtain.
-    table=screen or table=miniatures gives the miniatures positions.
+    SCENARIO is a scenario's id, or the name of its file. The players' names come next, and then any
+    options. "gm-assist list" shows the scenarios and their own options.
+
+    \b
+    You can also give these options:
+      referee=no        Everyone is playing, so nobody may see every secret.
+      cards=real        You use your own cards and dice.
+      bots=NAME,NAME    Bots play for these players.
+      solo=yes          You play every seat but the bots', with no privacy curtain.
+
+    \b
+    These are for playing alone, if the scenario describes its forces:
+      table=screen      The miniatures move on a map on the screen.
+      table=miniatures  Bots give orders, and you move real miniatures.
     """
     from gm_assist.autoplay.forces import table_commands
     from gm_assist.bots.kinds import seating_from
@@ -175,12 +204,14 @@ def play(scenario: str, players: tuple[str, ...], model: str | None, forces: tup
 @with_scenarios
 @_with_phone_options
 def deal(words: tuple[str, ...], **given: Any) -> None:
-    """Deal the secret roles, and track nothing else.
+    """Deal secret roles, without tracking turns or scores.
 
-    The laptop goes round once. Afterwards it offers another look, and can record what only the app can
-    judge. It assumes referee=no, unless you give a referee or a seed.
+    Pass the laptop round once, and each player sees their role in private. Afterwards a player can look
+    again. You can also record anything that only the app can judge, such as a guess at a role.
 
-    With --roles or --set there is no SCENARIO:
+    The deal has no referee, unless you add referee=yes or seed=N.
+
+    To deal roles for any other game, leave out SCENARIO and give --roles or --set:
 
     \b
       gm-assist deal --roles "2 Wolf, Seer, Villager..." Ann Bob Cy Dee Eve
@@ -224,7 +255,7 @@ def deal(words: tuple[str, ...], **given: Any) -> None:
 @with_scenarios
 @_with_phone_options
 def resume(file: Path | None) -> None:
-    """Go on with the last game, or with the one in FILE."""
+    """Continue your last game, or the saved game in FILE."""
     from gm_assist.journal.journal import GameJournal
     from gm_assist.journal.saves import open_saved, saved_path
 
@@ -246,7 +277,10 @@ def resume(file: Path | None) -> None:
 
 @click.command()
 def demo() -> None:
-    """Open a game in progress against bots. It is kept apart from your saved games."""
+    """Try the app in a game against bots.
+
+    The game is already under way. It is kept apart from your saved games.
+    """
     from gm_assist.bots.demo import open_demo
 
     library = load_library()

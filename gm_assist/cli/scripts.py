@@ -18,22 +18,28 @@ from gm_assist.text import counted, printable
     "--json",
     "as_json",
     is_flag=True,
-    help="Print one JSON reply for each command, and go on after a refusal.",
+    help="Print one JSON reply for each command, and carry on after a command is refused.",
 )
 @click.option(
     "--journal",
     type=click.Path(path_type=Path, readable=False),
     metavar="FILE",
-    help="Keep the game in FILE, or continue the one there. Without this, nothing is saved.",
+    help="Save the game in FILE, or continue the game that is saved there. Viewing anyone's "
+    "secrets then leaves a line in the game's log. Without this flag, nothing is saved.",
 )
-@click.option("--under", metavar="SCENARIO", help='Play it under this scenario, whichever its "new" names.')
+@click.option(
+    "--under",
+    metavar="SCENARIO",
+    help='Play the script with SCENARIO, instead of the scenario that its "new" line names.',
+)
 @with_scenarios
 def run(file: str, as_json: bool, journal: Path | None, under: str | None) -> None:
-    """Play a script of commands, with no screen.
+    """Play a game from a script of typed commands.
 
-    FILE has one command to a line, starting with "new SCENARIO NAME...". With no FILE, or -, they are
-    read from standard input. The exit status is 1 if a command is refused. With --journal, a view of
-    anybody's secrets leaves a line in the game's log.
+    FILE has one command on each line, and begins with "new SCENARIO NAME...". If FILE is left out or is "-",
+    the commands are read from standard input.
+
+    The exit status is 1 if a command is refused.
     """
     from gm_assist.script import ScriptSession, lines_of, run_json, run_plain, tell_notices
 
@@ -61,24 +67,28 @@ def run(file: str, as_json: bool, journal: Path | None, under: str | None) -> No
     "viewer",
     default="table",
     metavar="table|referee|NAME",
-    help="Whose view. The default has no secrets.",
+    help='Whose secrets to include: none ("table", the default), all ("referee"), or one player\'s.',
 )
 @click.option(
     "--format",
     "form",
     type=click.Choice(["md", "text", "json", "gm"]),
     default="md",
-    help="The default is md.",
+    help='"md", the default, is Markdown for a forum. "text" has no markup or tables, for a chat. '
+    '"json" is for other programs. "gm" is a script that "gm-assist run" can replay. The '
+    "script holds every secret, so it needs --as referee.",
 )
-@click.option("--ledger", "with_ledger", is_flag=True, help="End md or text with every line of the ledger.")
+@click.option(
+    "--ledger", "with_ledger", is_flag=True, help="End an md or text report with every VP and its reason."
+)
 @with_output
 def report(file: Path | None, viewer: str, form: str, with_ledger: bool, output: Path | None) -> None:
-    """Tell the last game, or the one in FILE, turn by turn.
+    """Write a battle report of your last game, or of FILE.
 
-    md is Markdown for a forum, and text is the same with no markup or tables, for a chat. gm is a script that
-    replays the game, which "run --under" can do under a variant; it holds every secret, so it needs --as
-    referee. A report that shows secrets leaves a line in the game's log, and at a terminal asks for the
-    viewer's PIN.
+    The report tells the game turn by turn. It shows no secrets, unless you ask for them with --as.
+
+    Asking for secrets leaves a line in the game's log. At a terminal, you must also type the PIN of that
+    player or of the referee, if they have set one.
     """
     from gm_assist.engine.arguments.words import CommandWord
     from gm_assist.engine.commands.language import parse_viewer

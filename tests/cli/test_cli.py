@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from gm_assist import __version__
+from gm_assist.cli.main import cli
 from gm_assist.journal.journal import GameJournal
 from tests.conftest import Result
 from tests.scripted_game import ScriptedGame, shipped
@@ -36,6 +38,17 @@ def assert_one_message(result, *words):
 
 def test_version(gm):
     assert gm("--version") == (0, f"gm-assist {__version__}\n", "")
+
+
+def test_help_groups_the_commands_by_use_and_explains_every_flag(gm):
+    groups = re.findall(r"(?m)^(\w+):\n((?:  \w.*\n)+)", gm("--help").out)
+    listed = {heading: [line.split()[0] for line in lines.splitlines()] for heading, lines in groups}
+    assert list(listed) == ["Play", "Club", "Playtest", "Write"]
+    assert listed["Club"] == ["report", "standings", "players"]
+    assert [name for names in listed.values() for name in names] == cli.list_commands(None)
+    assert not any("..." in lines for _, lines in groups)
+    flags = [one for command in cli.commands.values() for one in command.params if one.opts[0][0] == "-"]
+    assert [flag.name for flag in flags if not flag.help] == []
 
 
 def test_help_names_every_command_and_each_has_its_own(gm):
