@@ -82,6 +82,18 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def with_full_stop(text: str) -> str:
+    """End a text with a full stop, unless it already ends as a sentence does."""
+    return text if text.endswith((".", "?", "!", "…")) else f"{text}."
+
+
+def the_phase(name: str) -> str:
+    """Word a phase's name so that it fits in a sentence: "final" becomes "the final phase"."""
+    words = fold(name).split()
+    article, noun = "" if words[:1] == ["the"] else "the ", "" if "phase" in words else " phase"
+    return f"{article}{name}{noun}"
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     """Return the ending for an error about an unknown word: "did you mean" the nearest, or else all known
     words.

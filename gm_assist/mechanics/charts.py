@@ -294,10 +294,13 @@ def _rules_page_rows(chart: RandomResultChart, look_up: RandomChartResultParam) 
     def result(row: ResultChartRow) -> str:
         labels = listing((look_up.kind.label(member, []) for member in row.members), "or")
         anything = row.members == look_up.field.type.members
-        return labels if len(row.members) == 1 else f"{'Any' if anything else labels}: {row.text}"
+        return labels if len(row.members) == 1 else f"{'Any' if anything else labels} ({row.text})"
 
     return [
-        (" to ".join(dict.fromkeys(map(chart.spell, (span[0], span[-1])))), result(chart.rows[span[0]]))
+        (
+            " to ".join(dict.fromkeys(map(chart.method.in_words, (span[0], span[-1])))),
+            result(chart.rows[span[0]]),
+        )
         for span in spans
     ]
 
@@ -326,7 +329,7 @@ def _with_chart(look_up: RandomChartResultParam, declared: Action) -> Action:
         settled = len(row.members) == 1
         tx.set(holder, field.name, row.members[0] if settled else None)
         tx.put(holder, look_up.left_choice, None if settled else (tx.things[GAME]["turn"], *row))
-        how = "picked" if isinstance(result, str) else f"{chart.method.verb}: {chart.spell(result)}"
+        how = "picked" if isinstance(result, str) else f"{chart.method.verb}: {chart.method.in_words(result)}"
         subject = (
             ("{text}", (field.label,)) if holder == GAME else ("{player}'s {text}", (holder, field.label))
         )

@@ -28,7 +28,13 @@ from gm_assist.engine.model.dice import RandomStream
 from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.private_fields import CHANCE_BY, BookkeepingField
 from gm_assist.engine.model.transaction import GameTransaction
-from gm_assist.engine.rules.action import Action, ActionPresentation, AwaitedActionRule, requirement
+from gm_assist.engine.rules.action import (
+    Action,
+    ActionPresentation,
+    ActionWording,
+    AwaitedActionRule,
+    requirement,
+)
 from gm_assist.engine.rules.registry import MechanicContributions
 from gm_assist.engine.run.turns import activation_order, put_in_order, set_order
 from gm_assist.engine.views.viewpoint import BaseViewSection
@@ -47,6 +53,7 @@ from gm_assist.scenario.schema.base import (
     BaseMechanicSchemaMixin,
     ScenarioFileModel,
     Source,
+    Text,
 )
 from gm_assist.text import listing
 
@@ -90,6 +97,10 @@ class OrderOfPlaySpec(ScenarioFileModel, title="An order of play"):
     when: Source | None = Field(default=None, alias="if")
     """The condition for deciding a new order, tested as the phase begins. If it is false, the order stays as
     it was.
+    """
+    decides: Text = ""
+    """What the order is for in this phase, such as `who sets up the terrain`. The menu then says "The app
+    decides who sets up the terrain". Without this key, it says "the order of play".
     """
     on_the_table: bool = False
     """Set this to true if the players usually settle the order themselves. Pressing Enter then asks them for
@@ -218,7 +229,7 @@ class OrderOfPlayParam(ActionParam):
         while len(left) > 1:
             choices = tuple(FormAnswerOption(seat, at.things[seat]["name"], seat=seat) for seat in left)
             seat = yield (
-                FormQuestion("Then who?", "pick", choices)
+                FormQuestion("Who is next?", "pick", choices)
                 if order
                 else FormQuestion("Who goes first?", "pick", (*choices, BY_THE_APP_CHOICE))
             )
@@ -266,7 +277,7 @@ def _settle_without_chance(
 
 
 def _shown(method: FlipOrRollMethod, results: tuple[int, ...]) -> str:
-    words = method.spell(results, ", then ")
+    words = ", then ".join(map(method.in_words, results))
     return card_label(words) if method is DRAW else words
 
 
@@ -283,6 +294,7 @@ def _log_order(
 def add_order(vocabulary: ScenarioVocabulary, registry: MechanicContributions) -> None:
     """Compile each phase's `order` key, and add the action that decides the order of play."""
     by_phase, on_the_table, ranks = {}, set(), dict[str, _Rank]()
+    wording: dict[str, ActionWording] = {}
     for stage in ("setup", "closing", "turn"):  # a forced order goes by the last method listed: the turn's
         for place, phase in enumerate(getattr(vocabulary.scenario.phases, stage)):
             spec = OrderOfPlaySchemaMixin.of(phase).order
@@ -306,6 +318,10 @@ def add_order(vocabulary: ScenarioVocabulary, registry: MechanicContributions) -
                     vocabulary, spec.who, ExpressionScope(), list_of(PLAYER), "the order of play"
                 )
                 by_phase[phase.id] = (METHODS[spec.by], who)
+                if spec.decides:
+                    wording[phase.id] = ActionWording(
+                        f"Enter {spec.decides}", f"The app decides {spec.decides}"
+                    )
                 on_the_table |= {phase.id} if spec.on_the_table else set()
                 if rank or spec.when:
                     registry.on_entering.setdefault(phase.id, []).append(
@@ -325,7 +341,7 @@ def add_order(vocabulary: ScenarioVocabulary, registry: MechanicContributions) -
             drawn, cards = DRAWN.of(tx.things[GAME]), tuple(card for _, rolls in ranked for card in rolls)
             tx.put(GAME, DRAWN, drawn + cards if set(drawn).isdisjoint(cards) else cards)
         if tx.for_people:
-            firsts = ((seat, f"{method.verb} {_shown(method, rolls[:1])}") for seat, rolls in ranked if rolls)
+            firsts = ((seat, f"initiative {_shown(method, rolls[:1])}") for seat, rolls in ranked if rolls)
             tx.put(GAME, RESULTS, (tx.things[GAME]["turn"], tuple(firsts)))
             _log_order(tx, ranked, method)
 
@@ -339,8 +355,9 @@ def add_order(vocabulary: ScenarioVocabulary, registry: MechanicContributions) -
         CommandSyntax.from_usage("[RESULTS...]", order, shown_as="[NAME=VALUE...|NAME...]"),
         needs=(requirement('The order is already decided; "undo" takes it back.', undecided),),
         presentation=ActionPresentation(
-            "Alone, the app decides. With NAME=VALUE for real cards or dice, or just the names in order.",
+            "The app decides, unless you add the names in order, or NAME=VALUE for each real card or die.",
             key="o",
+            wording_by_phase=wording,
         ),
         choice=AwaitedActionRule(undecided, frozenset(by_phase), {}, "The app decides the order of play"),
     )
@@ -359,8 +376,8 @@ class OrderOfPlayView(BaseViewSection):
     """The section of a view that gives the cards or dice that decided this turn's order of play."""
 
     def result_of(self, seat: Seat) -> str | None:
-        """Return a player's card or roll for this turn's order, such as "flip 13", or None if
-        there was none.
+        """Return a player's card or roll for this turn's order, such as "initiative 13", or None
+        if there was none.
         """
         turn, results = RESULTS.of(self._things[GAME])
         return dict(results).get(seat) if turn == self._view.turn > 0 else None

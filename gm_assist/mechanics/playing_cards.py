@@ -51,6 +51,11 @@ class FlipOrRollMethod:
             raise InvalidInput(f"{quoted(text)} is not possible here: {self.accepted}.")
         return spellings[fold(text)]
 
+    def in_words(self, result: int) -> str:
+        """Return a result as players say it. A joker, which is typed as its colour, is named in full."""
+        word = self.spell([result], "")
+        return f"{word.capitalize()} Joker" if self.verb == "flip" and result in self.named else word
+
     def spell(self, results: Sequence[int], between: str) -> str:
         return between.join([self.named.get(result) or str(result) for result in results])
 

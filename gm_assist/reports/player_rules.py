@@ -3,7 +3,8 @@ and printing.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain, filterfalse, islice
 from typing import Literal, NamedTuple
 
@@ -12,15 +13,24 @@ from gm_assist.engine.views.view import View
 from gm_assist.mechanics.variants import VariantCard, VariantCardScoringTier, variants_in
 from gm_assist.scenario.schema.actions import ActionSpec, EffectStepSpec
 from gm_assist.scenario.schema.phases import PhaseSpec
-from gm_assist.text import counted
+from gm_assist.scenario.schema.scenario import OptionSpec, RulingKind
+from gm_assist.text import counted, with_full_stop
 
 UNOFFICIAL = "This summary is unofficial. You need the rulebook to play."
+RULING_HEADINGS: dict[RulingKind, str] = {
+    "setting": "Settings",
+    "house-rule": "Optional house rules",
+    "gap": "Rulings, where the published rules are silent",
+    "reading": "Readings, where the published rules are unclear",
+    "assumption": "Assumptions, not checked against the rulebook",
+}
+"""The heading for each kind of option and ruling, in the order in which players are shown them."""
 _SLOT = re.compile(r"\{.*?\}")
 _OPTION_SLOT = re.compile(r"\{options\.(\w+)\}")
 _TEMPORARY_REFUSAL = re.compile(r"^That |\b(?:already|yet|undo)\b")
 """A pattern for refusals that describe the moment, such as "already done", and so state no rule."""
 _TO_THE_PLAYER = re.compile(r"\b[Yy]our?\b")
-_TIER_WORDS = {"first": "{} VP", "else": "else {} VP", "plus": "{:+} VP", "each": "{:+} VP each"}
+_TIER_WORDS = {"first": "{} VP", "else": "or else {} VP", "plus": "{:+} VP", "each": "{:+} VP each"}
 _ENOUGH_PROSE = 3
 """The number of written sections at which an author is taken to have described the whole game."""
 
@@ -75,7 +85,7 @@ def rule_sections(book: Rulebook, view: View | None = None) -> list[RulesSection
             for title, entries in book.registry.reference.items()
         ),
         *map(variant_section, variants_in(book)),
-        RulesSection("Rulings, where the published rules are silent", list(_rulings(book, view)), "rulings"),
+        *ruling_sections(book, partial(_option_in_words, view)),
     ]
     return [section for section in sections if section.entries or section.kind == "variant"]
 
@@ -102,7 +112,7 @@ def with_options(text: str, book: Rulebook, view: View | None = None) -> str:
 
 def _members(book: Rulebook, name: str, view: View | None) -> list[RulesParagraph]:
     return [
-        RulesParagraph(f"{value.name or capitalised(key)}.", value.text)
+        RulesParagraph(with_full_stop(capitalised(value.name or key)), value.text)
         for key, value in book.scenario.values[name].items()
         if view is None or view.in_play(name, key)
     ]
@@ -115,7 +125,7 @@ def gathered_sections(book: Rulebook, view: View | None = None) -> list[RulesSec
     scenario, phases = book.scenario, book.scenario.phases
     has_prose = any(section.text for section in scenario.reference)
     actions = (
-        RulesParagraph(f"{spec.label}.", words)
+        RulesParagraph(with_full_stop(spec.label), words)
         for name, spec in scenario.actions.items()
         # Whether an action is in use can hang on a secret.
         if view is None or book.field_rules.has_secrets or view.in_use(book.actions[name])
@@ -143,7 +153,11 @@ def gathered_sections(book: Rulebook, view: View | None = None) -> list[RulesSec
     sections = (
         RulesSection(
             title,
-            [entry for entry in entries if entry.text and not (has_prose and "…" in entry.text)],
+            [
+                entry
+                for entry in dict.fromkeys(entries)
+                if entry.text and not (has_prose and "…" in entry.text)
+            ],
             "gathered",
         )
         for title, entries in parts.items()
@@ -172,7 +186,7 @@ def _scoring_by_actions(book: Rulebook) -> Iterator[RulesParagraph]:
         for step in steps:
             if step.vp is not None:
                 why = "" if _SLOT.search(step.why or "") else step.why
-                yield RulesParagraph(_points(step.vp), _blanked(f"{label}: {why}" if why else label))
+                yield RulesParagraph(_points(step.vp), _blanked(why or label))
             yield from scored(label, step.do)
 
     for spec in book.scenario.actions.values():
@@ -200,8 +214,7 @@ def _sentences(texts: Iterable[str]) -> str:
 
 
 def _blanked(text: str) -> str:
-    text = capitalised(_SLOT.sub("…", text))
-    return text if text.endswith((".", "?", "!", "…")) else f"{text}."
+    return with_full_stop(capitalised(_SLOT.sub("…", text)))
 
 
 def describe_tier_points(tier: VariantCardScoringTier) -> str:
@@ -223,14 +236,28 @@ def variant_section(variant: VariantCard) -> RulesSection:
 def _changed_numbers(book: Rulebook, view: View | None) -> Iterator[RulesParagraph]:
     for name, spec in book.scenario.options.items():
         if view and spec.rule_number and (chosen := view.options()[name]) != str(spec.number):
-            yield RulesParagraph(spec.question, f"{chosen}, and not {spec.number}.")
+            yield RulesParagraph(spec.question, f"{chosen}, instead of {spec.number}.")
 
 
-def _rulings(book: Rulebook, view: View | None) -> Iterator[RulesParagraph]:
-    for name in (name for name, spec in book.scenario.options.items() if not spec.rule_number):
-        option = book.options[name]
-        chosen = view.options()[name] if view else option.default
-        yield RulesParagraph(
-            option.question, f"{option.choices.get(chosen, chosen)} (Option {name}={chosen}.)"
-        )
-    yield from (RulesParagraph(ruling.question, ruling.answer) for ruling in book.scenario.rulings)
+def ruling_sections(book: Rulebook, describe_option: Callable[[str, OptionSpec], str]) -> list[RulesSection]:
+    """Return a section for each kind of option and ruling that a scenario has.
+
+    `describe_option` is given an option's name and definition, and words the answer to its question.
+    """
+    entries: dict[RulingKind, list[RulesParagraph]] = {kind: [] for kind in RULING_HEADINGS}
+    for name, option in book.scenario.options.items():
+        if not option.rule_number:
+            entries[option.kind].append(RulesParagraph(option.question, describe_option(name, option)))
+    for ruling in book.scenario.rulings:
+        entries[ruling.kind].append(RulesParagraph(ruling.question, ruling.answer))
+    return [RulesSection(RULING_HEADINGS[kind], found, "rulings") for kind, found in entries.items() if found]
+
+
+def _option_in_words(view: View | None, name: str, option: OptionSpec) -> str:
+    """Word what a game's players chose for an option. With no game, word its default and the alternatives."""
+    if view:
+        return with_full_stop(option.choices.get(chosen := view.options()[name], chosen))
+    if not option.choices:
+        return f"{option.number}, unless you choose another number."
+    default, *others = map(with_full_stop, option.choices.values())
+    return " ".join([default, *(f'Or you can choose "{other}"' for other in others)])

@@ -73,7 +73,7 @@ def post(story: Story, *, with_ledger: bool = False) -> Iterator[Block]:
         yield ReportParagraph(f"This report has secrets, as {whose} knows them.")
     yield ReportList([_player(players[name], story) for name in story["ranking"]])
     if story["rulings"]:
-        yield ReportParagraph(" · ".join(story["rulings"]), "Rulings.")
+        yield ReportParagraph(" · ".join(story["rulings"]), "Options.")
     if story["scores"]:
         yield ReportHeading("Score by turn")
         yield _scores(story["scores"])

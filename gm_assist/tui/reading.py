@@ -19,16 +19,16 @@ from gm_assist.tui.text.paragraphs import MUTED, STRONG, StyledLine, bullet, lin
 from gm_assist.tui.widgets.panel import HeaderBar, TextPanel
 
 _GAME_KEYS = {
-    "Enter": "The natural next step, named in the Now panel.",
-    "n": "Leave the phase. It asks first if the app would have to settle something.",
+    "Enter": "Take the usual next step, which the Now panel names.",
+    "n": "Go to the next phase. It asks first if the app would have to make a choice for you.",
     "u, U": "Undo and redo, as far back as the start. They are still there after a restart.",
-    "p": "One player's private look, behind the curtain.",
+    "p": "Let one player see their secrets in private.",
     "R": "Referee mode, which shows everything. Only in a game that has a referee.",
     "r, l": "The rules, and the full log.",
     "/": "Search the rules, cards and rulings of this game.",
     "M": "The map, with its measurements, each marker's limits and a suggested layout.",
     "H": "Step through the game on the map, forwards and back.",
-    "v": "The ledger: every VP with its reason, the race, and corrections.",
+    "v": "The ledger: every VP with its reason, the scores turn by turn, and corrections.",
     "c": "Play a card, in a game that has them. It works over any form; while typing it is Ctrl+P.",
     "t, T": "Pause or start the clock, and restart it, in a game that has one.",
     "+, -": "Add time to the clock, or take it off.",

@@ -90,7 +90,7 @@ def test_a_refusal_that_is_expected_is_not_met_by_a_misspelling(tmp_path, line):
 
 def test_the_rules_page_has_the_roles_the_night_and_what_actions_score(gm, tmp_path):
     village = " ".join(gm("show", str(write(tmp_path, head=SIX, use=VILLAGE))).out.split())
-    assert "farmer." in village
+    assert "Farmer." in village
     assert "The seer learns the team" in village
     assert "At most: 3 VP for Killing" in " ".join(
         gm("show", str(write(tmp_path, use={"kills": {"cap": 3}}))).out.split()

@@ -47,13 +47,13 @@ def test_what_is_not_there_finds_nothing(query):
 def test_a_card_in_play_comes_first_and_whole():
     first, *others = find(PLACING, "claim jump")
     assert first.title.text == "Claim Jump (Individual), in play for Bob"
-    assert [hit.label.text for hit in first.hits] == ["Set-up:", "", "4 VP:", "else 2 VP:"]
+    assert [hit.label.text for hit in first.hits] == ["Set-up:", "", "4 VP:", "or else 2 VP:"]
     assert "Claim Jump (Shared)" in [found.title.text for found in others]
 
 
 def test_it_gives_the_ruling_that_the_table_chose_and_only_roles_that_may_be_in_play():
     lines = ["new masquerade Ann Bob Cy host_wins_early=yes"]
-    assert "the game ends there" in find(lines, "host_wins_early")[0].hits[0].text.text
+    assert "the game ends there" in find(lines, "as soon as the last Costume")[0].hits[0].text.text
     assert [hit for found in find(lines, "loyal") for hit in found.hits] == []
 
 

@@ -41,8 +41,9 @@ def test_a_story_has_only_kill():
 def test_the_commands_belong_to_activation(line, strategy, before):
     table = game(strategy).do(*before)
     for phase in ("closing", "initiative"):
-        assert f"only in activation, and the phase is {phase}" in table.do("next").refused(line)
-    assert "only in activation" in table.do("next", line, "undo", "finish").refused(line)
+        refusal = table.do("next").refused(line)
+        assert f'only in the activation phase. The current phase is "{phase}"' in refusal
+    assert "only in the activation phase" in table.do("next", line, "undo", "finish").refused(line)
 
 
 @pytest.mark.parametrize(
@@ -99,7 +100,7 @@ def test_the_owner_arms_a_disarmed_marker_and_the_opponent_disarms_an_armed_one(
 
 
 @pytest.mark.parametrize("command", ["arm Ann", "disarm Bob"])
-@pytest.mark.parametrize(("marker", "rule"), [(0, "least is 1"), (6, "most is 5")])
+@pytest.mark.parametrize(("marker", "rule"), [(0, "minimum is 1"), (6, "maximum is 5")])
 def test_there_are_five_markers(command, marker, rule):
     assert rule in game(LINE).refused(f"{command} {marker}")
 
@@ -230,7 +231,7 @@ def test_kills_add_up_and_a_later_minion_does_not_forget_the_leader():
         ("Bob by Ann henchman", "its cost"),
         ("Bob by Ann totem", "its cost"),
         ("Bob by Ann minion", "its cost"),
-        ("Bob by Ann minion -1", "least is 0"),
+        ("Bob by Ann minion -1", "minimum is 0"),
         ("Bob by Ann peon 3", "master, part-master, henchman, totem or minion"),
     ],
 )

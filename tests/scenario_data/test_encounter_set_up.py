@@ -30,7 +30,7 @@ def kind(table):
 
 
 def flipped(table):
-    return re.search(r"\(flip: (\w+)\)", last_line(table))[1]
+    return re.search(r"\(flip: (\w+)(?: Joker)?\)", last_line(table))[1].lower()
 
 
 def when(table):
@@ -219,7 +219,7 @@ def test_no_other_strategy_needs_a_fact_at_placement(strategy):
 
 def test_at_least_one_model_is_hired():
     table = placing("escape-and-survive")
-    assert "least is 1" in table.refused("set Ann hired=0")
+    assert "minimum is 1" in table.refused("set Ann hired=0")
     assert column(table.do("set Ann hired=1"), "hired") == [1, None]
 
 
@@ -260,10 +260,10 @@ def test_the_game_stops_at_every_phase_of_its_turns(options, turns):
 def test_extend_adds_one_turn_at_the_close_of_the_last(options, turns):
     table = to_turn(game("plant-evidence", options=options), turns - 1).do("next")
     assert "last turn" in table.refused("extend")
-    assert "only in closing" in table.do("next activation").refused("extend")
+    assert "only in the closing phase" in table.do("next activation").refused("extend")
     assert "last turn" in table.do("next", "extend").refused("extend")
     assert when(table.do("next closing", "extend", "next final")) == (turns + 2, "final")
-    assert "only in closing" in table.refused("extend")
+    assert "only in the closing phase" in table.refused("extend")
 
 
 def test_strategies_are_scored_once_on_leaving_final():

@@ -144,7 +144,7 @@ def test_drop_loses_one_stone_and_needs_its_element_only_among_several_kinds():
 def test_a_formula_takes_only_stones_of_the_affinity():
     table = game("gather Ann Sage 1 6 6", "choose Ann air", "choose Ann fire", store=2)
     assert "side's element" in table.refused("spend Ann Sage 5")
-    assert "least is 1" in table.refused("spend Ann Sage 0")
+    assert "minimum is 1" in table.refused("spend Ann Sage 0")
     assert stones(table.do("spend Ann Sage 3"), "Ann Sage") == {"fire": 1, "air": 1}
     assert "side's element" in table.do("spend Ann Sage 1").refused("spend Ann Sage 1")
 
@@ -180,7 +180,7 @@ def test_a_removed_miniature_does_nothing_even_by_force(line):
 def test_miniatures_act_only_in_activation(phase):
     table = game(f"next {phase}", store=3)
     for line in COMMANDS:
-        assert "only in activation" in table.refused(line)
+        assert "only in the activation phase" in table.refused(line)
 
 
 def test_a_side_commands_only_its_own_miniatures():
@@ -278,7 +278,7 @@ def test_a_forced_payment_never_goes_below_no_stones(line, left):
         ("drop Ann Sage air", "no stone of air"),
         ("choose Ann air", "no such choice"),
         ("gather Ann Grunt 7", "1 to 6"),
-        ("spend Ann Sage -1", "least is 1"),
+        ("spend Ann Sage -1", "minimum is 1"),
         ("control Ann Grunt middle", "north, east, south or west"),
     ],
 )

@@ -31,7 +31,7 @@ def test_the_game_is_for_two(names):
 
 @pytest.mark.parametrize(
     ("option", "rule"),
-    [("wipe_out=maybe", "draw or win"), ("minutes=long", "whole number"), ("minutes=0", "least is 1")],
+    [("wipe_out=maybe", "draw or win"), ("minutes=long", "whole number"), ("minutes=0", "minimum is 1")],
 )
 def test_an_option_takes_only_its_own_values(option, rule):
     with pytest.raises(InvalidInput, match=rule):
@@ -90,11 +90,11 @@ def test_an_alchemist_of_focus_zero_may_have_a_store():
     ("line", "rule"),
     [
         ("set Ann affinity=wood", "water, earth, air or fire"),
-        ("set Ann cards=0", "least is 1"),
+        ("set Ann cards=0", "minimum is 1"),
         ("mini Ann Guard stones=1", "Only an Alchemist has a store"),
-        ("mini Ann Guard focus=-1", "least is 0"),
-        ("mini Ann Guard focus=1 stones=-1", "least is 0"),
-        ("mini Ann Guard count=0", "least is 1"),
+        ("mini Ann Guard focus=-1", "minimum is 0"),
+        ("mini Ann Guard focus=1 stones=-1", "minimum is 0"),
+        ("mini Ann Guard count=0", "minimum is 1"),
         ("dismiss Ann Guard", "Sage or Grunt"),
     ],
 )
@@ -134,7 +134,7 @@ def test_a_dismissed_miniature_is_out_of_play_and_frees_its_name():
 
 @pytest.mark.parametrize("line", ["mini Ann Guard", "dismiss Ann Grunt"])
 def test_the_forces_are_fixed_once_their_phase_is_left(line):
-    assert "only in forces" in mustered().do("next").refused(line)
+    assert "only in the forces phase" in mustered().do("next").refused(line)
 
 
 @pytest.mark.parametrize(("pick", "rest"), [("nw-se", "ne-sw"), ("ne-sw", "nw-se")])
@@ -225,7 +225,7 @@ def test_an_impossible_binding_is_refused(force, binding, rule):
 
 @pytest.mark.parametrize(("line", "phase"), [("bind", "binding"), ("quarters Ann nw-se", "quarters")])
 def test_a_step_of_the_set_up_waits_for_its_phase(line, phase):
-    assert f"only in {phase}" in mustered().refused(line)
+    assert f"only in the {phase} phase" in mustered().refused(line)
 
 
 def test_initiative_is_rolled_on_the_table_or_picked_at_random_every_turn():

@@ -142,7 +142,7 @@ async def test_a_trade_is_offered_in_one_private_screen_and_accepted_in_the_othe
     async with using(app_for(*ALLIED)) as user:
         await user.press("p", "1", "space", "o", "3", "2", "enter", "1", "enter", "enter")
         screen = await user.sees()
-        assert "Ann offers Cy 1 card for 1." in screen
+        assert "Ann offers Cy 1 card for 1 in return." in screen
         assert "10♠" not in screen
         await user.press("p", "3", "space", "k", "1")
         assert "You get 10♠." in await user.sees()

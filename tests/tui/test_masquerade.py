@@ -153,7 +153,7 @@ async def test_the_end_screen_keeps_a_losers_secret_until_it_is_asked_for():
 async def test_enter_alone_goes_through_a_turn():
     async with using(app_for(*PLAYING)) as user:
         await user.press(*["enter"] * 4)
-        assert "Enter On to end phase" in await user.sees()
+        assert "Enter On to the end phase" in await user.sees()
         await user.press("enter")
         assert user.view()["phase"] == "end-phase"
 

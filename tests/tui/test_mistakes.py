@@ -42,7 +42,7 @@ async def test_a_miniature_keeps_its_key_when_another_leaves():
 
 async def test_enter_says_that_it_passes_up_the_hosts_free_guess():
     async with using(app_for(*PLAYING, "next end-phase")) as user:
-        assert "without Guess Who" in await user.sees("#now")
+        assert 'skipping "Guess Who"' in await user.sees("#now")
 
 
 async def test_the_footer_shows_the_referees_key_and_a_ledger_only_where_there_are_points():

@@ -56,7 +56,7 @@ _NO_PART_IN_LEARNING: KeysByPart = {
     FieldSpec: {"key", "internal", "view_as"},
     DealOnlyModeSchemaMixin: {"just_deal"},
     SuccessChanceSpec: {"low", "high"},
-    OptionSpec: {"rule_number"},
+    OptionSpec: {"kind", "rule_number"},
     PhaseSpec: {"now", "kept", "looks", "brisk"},
     PieceKindSpec: {"tags"},
     PlaytestSpec: {"demo", "left_out", "look_ahead", "measures"},

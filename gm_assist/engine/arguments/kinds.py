@@ -124,8 +124,8 @@ class NumberArgumentType(ArgumentType):
 
     def fault(self, value: int, things: FieldStore) -> str | None:
         if value < self.least:
-            return f"{value} is too few: the least is {self.least}."
-        return f"{value} is too many: the most is {self.most}." if value > self.most else None
+            return f"{value} is too low: the minimum is {self.least}."
+        return f"{value} is too high: the maximum is {self.most}." if value > self.most else None
 
     def faultless_code(self, value: str) -> str:
         return f"{self.least} <= {value} <= {self.most}"

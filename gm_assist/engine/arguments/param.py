@@ -235,6 +235,9 @@ class SingleValueParam(ActionParam):
             return None
         return f"For {self.name.upper()}, {fault}" if isinstance(self.kind, NumberArgumentType) else fault
 
+    def in_words(self, value: FieldValue, things: FieldStore, args: Args) -> str:
+        return self.kind_for(args).label(value, things)
+
     def options(self, things: FieldStore, args: Args) -> Sequence[FieldValue]:
         if self.ask_if and not self.ask_if(things, args):
             return [self.absent(things, args)]
@@ -472,8 +475,9 @@ class DiceRollParam(ActionParam):
         return []
 
     def interview(self, at: ArgumentPromptContext) -> Interview:
-        dice = _count_of_dice(self._number_of_dice(at.things, at.args))
-        prompt = f"Roll {dice} and type them. With nothing, the app rolls."
+        count = self._number_of_dice(at.things, at.args)
+        results = "the result" if count == 1 else "the results"
+        prompt = f"Roll {_count_of_dice(count)} and type {results}, or leave this empty for the app to roll."
         text = (yield FormQuestion(prompt, "number", optional=True)).replace(",", " ")
         if not text.strip():
             return BY_THE_APP

@@ -47,7 +47,7 @@ from gm_assist.scenario.field_store import Evaluator, never
 from gm_assist.scenario.limits import LARGEST
 from gm_assist.scenario.problems import ScenarioCompileError, child_path
 from gm_assist.scenario.schema.actions import ActionSpec, ArgumentSpec
-from gm_assist.text import listing, quoted, suggestion
+from gm_assist.text import listing, quoted, suggestion, the_phase
 
 _STAGE_WORDS = {
     "setup": "during set-up",
@@ -216,11 +216,23 @@ def blocked_by(action: Action, choice: Action, message: str) -> Action:
 
 
 def when_allowed(names: Sequence[str], vocabulary: ScenarioVocabulary) -> str:
-    """Describe a list of phases in words that can follow "only", such as "in set-up or activation"."""
+    """Describe a list of phases in words that can follow "only", such as "in the morale phase"."""
     phases = vocabulary.phases_named(None)
     groups = [_STAGE_WORDS[name] for name in names if name not in phases]
     single = [vocabulary.phase_name(name) for name in names if name in phases]
-    return listing([*groups, *([f"in {listing(single, 'or')}"] if single else [])], "or")
+    phrases = [*map(the_phase, single)]
+    if all(phrase == f"the {name} phase" for name, phrase in zip(single, phrases, strict=True)):
+        phrases = [the_phase(listing(single, "or"))]
+    return listing([*groups, *([f"in {listing(phrases, 'or')}"] if single else [])], "or")
+
+
+def _usual_question(name: str, declared: ValueType) -> str:
+    """Word the question for an argument that has no `ask`, such as "Which satchel?" or "Cost?"."""
+    if name == ACTOR:
+        return "Who?"
+    words = name.replace("_", " ")
+    is_a_choice = name == declared.name and name not in ("number", "count", "text", "yesno")
+    return f"Which {words}?" if is_a_choice else f"{words.capitalize()}?"
 
 
 def _compile_default(
@@ -370,7 +382,7 @@ def compile_argument(
     single = (OwnPieceParam if is_own_piece else SingleValueParam)(
         slot.name,
         kind,
-        spec.ask or ("Who?" if slot.name == ACTOR else f"{slot.name.replace('_', ' ').capitalize()}?"),
+        spec.ask or _usual_question(slot.name, declared),
         slot.many,
         optional,
         spec.chance,

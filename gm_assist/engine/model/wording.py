@@ -12,6 +12,8 @@ from gm_assist.text import listing
 PLAIN = "{text}"
 """The wording of a phrase that consists of one plain text and nothing else."""
 _SLOT = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
+_NOUN_AND_NAME = re.compile(r"\bthe (\w+) \{(\w+)\}|\bthe \{(\w+)\} (\w+)")
+"""A thing's kind beside the slot for its name, as in "the deed {deed}" or "the {token} crate"."""
 _STAND_INS = {"number": "N", "text": "something", "phrase": "something", "yesno": "yes or no"}
 
 
@@ -24,8 +26,15 @@ def plain_phrase(text: str) -> Phrase:
 def with_general_words(words: str) -> str:
     """Replace a phrase's slots by general words: "{player} has {number}" becomes "a player has N".
 
-    A slot for an adjustable number of the rules, such as `{=target}`, is left for `with_numbers` to fill.
+    A name that only says which one is meant is dropped, so "the deed {deed}" becomes "a deed". A slot for
+    an adjustable number of the rules, such as `{=target}`, is left for `with_numbers` to fill.
     """
+
+    def without_the_name(found: re.Match[str]) -> str:
+        noun, kind = found[1] or found[4], found[2] or found[3]
+        if kind in _STAND_INS or kind == "player":
+            return found[0]
+        return _with_article(noun) if found[1] or noun == kind else f"{{{kind}}} {noun}"
 
     def stand_in(slot: re.Match[str]) -> str:
         if slot[1] is None:
@@ -33,9 +42,13 @@ def with_general_words(words: str) -> str:
         if slot[1].startswith("="):
             return slot[0]
         noun = slot[1].replace("_", " ")
-        return _STAND_INS.get(noun) or f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+        return _STAND_INS.get(noun) or _with_article(noun)
 
-    return _SLOT.sub(stand_in, words)
+    return _SLOT.sub(stand_in, _NOUN_AND_NAME.sub(without_the_name, words))
+
+
+def _with_article(noun: str) -> str:
+    return f"{'an' if noun[0].lower() in 'aeiou' else 'a'} {noun}"
 
 
 def with_numbers(words: str, options: Mapping[str, str]) -> str:

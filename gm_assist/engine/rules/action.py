@@ -1,6 +1,6 @@
 """The definition of an action: its effect and requirements, and how it is typed, listed and kept secret."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -56,6 +56,13 @@ def unless(
     return rule._replace(message=lambda things, args: plain_phrase(fault(things, args) or ""))
 
 
+class ActionWording(NamedTuple):
+    """What a menu calls an action when a person takes it, and when it is left to the app."""
+
+    label: str
+    default_text: str
+
+
 class ActionPresentation(NamedTuple):
     """How menus and screens show an action."""
 
@@ -76,6 +83,8 @@ class ActionPresentation(NamedTuple):
     """The game's own words for taking the action against its requirements, which the log quotes."""
     mover: Evaluator | None = None
     """The expression for the player in whose activation the action is usually taken, to warn of slips."""
+    wording_by_phase: Mapping[str, ActionWording] = {}
+    """The action's wording in the phases where it has a purpose of its own."""
 
     def warning_now(self, things: FieldStore) -> str | None:
         return self.warning if self.warning_applies(things, {}) else None

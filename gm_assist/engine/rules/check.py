@@ -100,7 +100,11 @@ def _wrong_phase(action: Action, forced: bool, phase: str) -> Phrase | None:
         return plain_phrase('The game is over. "undo" goes back into it.')
     if forced:
         return None
-    return '"{text}" is allowed only {text}, and the phase is {phase}.', (action.name, action.when, phase)
+    return '"{text}" is allowed only {text}. The current phase is "{phase}".', (
+        action.name,
+        action.when,
+        phase,
+    )
 
 
 def refusal_reason(action: Action, things: FieldStore, args: Args, forced: bool = False) -> Phrase | None:

@@ -258,7 +258,7 @@ def undo_notice(book: Rulebook, history: Sequence[UndoHistoryEntry]) -> Phrase |
     elif touched_a_secret(book, history):
         words = "Undone, though it had dealt, shown or tested a secret: {text}."
     elif past.step.by_chance:
-        words = "Undone, though it had shown how the app's chance falls: {text}."
+        words = "Undone, though it had shown what the app rolled or drew: {text}."
     else:
         return None
     return words, (past.step.label,)

@@ -10,7 +10,7 @@ from gm_assist.engine.arguments.param import ACTOR, ListParam, OwnPieceParam, Si
 from gm_assist.engine.model.private_fields import NEW_SECRET_COUNT, OLD_SECRET_COUNT
 from gm_assist.engine.model.state import kind_of_thing
 from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer
-from gm_assist.engine.rules.action import Action, Command
+from gm_assist.engine.rules.action import Action, ActionWording, Command
 from gm_assist.engine.rules.check import explain_refusal, open_choices, refusal_reason, unavailable_reason
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.judging import begin_transaction
@@ -67,6 +67,11 @@ class ActionMenu:
 
     def is_private(self, action: Action) -> bool:
         return bool(action.secrecy.private(self._things, {}))
+
+    def wording(self, action: Action) -> ActionWording:
+        """Return what an action is called in the current phase."""
+        usual = ActionWording(action.label, action.choice.default_text)
+        return action.presentation.wording_by_phase.get(self._phase, usual)
 
     def entries(self, menu: str = "now") -> list[ActionMenuEntry]:
         """List the actions of one menu: public ones for the table, private ones for a player, all for the
@@ -211,6 +216,8 @@ class ActionMenu:
                 )
             else:
                 words = param.in_words(value, self._things, command.args)
+            if value is None and words:  # a label such as "Nobody", which now stands inside a sentence
+                words = words[0].lower() + words[1:]
             if words:
                 lead = slot.after or (slot.key if action.name in self.book.registry.actions else None)
                 parts.append(f"{lead} {words}" if lead else words)
@@ -323,11 +330,8 @@ class ActionMenu:
         for action in self.book.due.get(self._phase, ()):
             if action.choice.default is not None and (owing := open_choices(action, self._things)):
                 names = listing(self._things[args[ACTOR]]["name"] for args in owing if args)
-                settled.append(
-                    f"{action.choice.default_text} for {names}."
-                    if names
-                    else f"{action.choice.default_text}."
-                )
+                words = self.wording(action).default_text
+                settled.append(f"{words} for {names}." if names else f"{words}.")
         return settled
 
     def following_player(self) -> Seat | None:

@@ -20,6 +20,7 @@ from gm_assist.engine.views.viewpoint import BaseGameView, BaseViewSection, Disp
 from gm_assist.errors import RuleEvaluationError
 from gm_assist.scenario.expressions.fields import ROUND_NUMBER, CompiledField
 from gm_assist.scenario.field_store import GAME, FieldValue, Seat, ThingId, always, never
+from gm_assist.text import the_phase
 
 
 class TurnAndPhaseView(BaseViewSection):
@@ -77,9 +78,8 @@ class TurnAndPhaseView(BaseViewSection):
             later = later + book.schedule.stages["closing"]
         elif phase.stage != "closing" and not any(other.wanted(self._things, {}) for other in later):
             return f"turn {self._view.turn + 1}"
-        return next(
-            (self.phase_name(other.id) for other in later if other.wanted(self._things, {})), "the result"
-        )
+        following = next((other for other in later if other.wanted(self._things, {})), None)
+        return the_phase(self.phase_name(following.id)) if following else "the result"
 
 
 class FactQuestionsView(BaseViewSection):

@@ -141,7 +141,9 @@ class CardDeck:
     def parse(self, text: str) -> str:
         if (card := read_card(text)) not in self.cards:
             span = f"{self.cards[0]} to {self.cards[-1]}"
-            raise InvalidInput(f"{quoted(text)} is not a {self.noun}. They are rank then suit, {span}.")
+            raise InvalidInput(
+                f"{quoted(text)} is not a {self.noun}. Type its rank then its suit, from {span}."
+            )
         return card
 
     def parse_some(self, text: str) -> tuple[str, ...]:

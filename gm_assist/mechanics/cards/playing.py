@@ -42,7 +42,7 @@ from gm_assist.mechanics.playing_cards import card_label
 from gm_assist.scenario.codegen import ConstantEvaluator, OrCondition, PythonSnippet
 from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Predicate, never
-from gm_assist.text import listing
+from gm_assist.text import listing, with_full_stop
 
 _DISCARDED = "That card is among the discards."
 _REALLY_HELD = f'{_DISCARDED} If it is really in the hand, overrule this with "force": the real card wins.'
@@ -147,6 +147,15 @@ class CardEffectArgumentsParam(ActionParam):
 
     def absent(self, things: FieldStore, args: Args) -> FieldValue:
         return self.parse([], things, args)
+
+    def in_words(self, value: FieldValue, things: FieldStore, args: Args) -> str:
+        given = {ACTOR: args[ACTOR], **dict(value)}
+        params = self.faces.of(things, args).action.params
+        return ", ".join(
+            param.in_words(given[param.name], things, given)
+            for param in params
+            if param.name != ACTOR and given.get(param.name) is not None
+        )
 
     def spell(self, value: FieldValue, things: FieldStore, args: Args) -> list[str]:
         return self.faces.of(things, args).action.syntax.spell(dict(value), things)
@@ -256,7 +265,7 @@ def add_playing(
     )
     registry.provide(faces)
     registry.reference[f"The {deck.noun}s"] = [
-        (f"{rank} {side}: {face.name}.", f"{face.text} Played {face.action.when}.")
+        (with_full_stop(f"{rank} {side}: {face.name}"), f"{face.text} Played {face.action.when}.")
         for rank in deck.ranks
         for side in spec.sides
         if (face := faces.faces.get((rank, side)))

@@ -162,7 +162,13 @@ class WantedCardsParam(CardsFromHandParam):
         count = yield FormQuestion(
             self.prompt, "pick", (*counts, FormAnswerOption(None, "Cards that I name"))
         )
-        return count or self._read((yield FormQuestion(f"Type them, as in {self.deck.cards[-1]}.", "text")))
+        return count or self._read(
+            (
+                yield FormQuestion(
+                    f"Type the cards, each as rank then suit, such as {self.deck.cards[-1]}.", "text"
+                )
+            )
+        )
 
     def _read(self, text: str) -> Cards:
         if text.strip().isdecimal():
@@ -249,7 +255,7 @@ class CardTradeEffects:
         tx.put(me, OFFER, (cards, wanted))
         if tx.for_people:
             tx.say(
-                "{player} offers {player} {text} for {number}.",
+                "{player} offers {player} {text} for {number} in return.",
                 me,
                 other,
                 _count_in_words(cards),
@@ -284,7 +290,7 @@ class CardTradeEffects:
 
     def _swap(self, tx: GameTransaction, offerer: Seat, other: Seat, cards: Cards, back: Cards) -> None:
         tx.say(
-            "{player} trades {text} with {player} for {number}.",
+            "{player} trades {text} with {player} for {number} in return.",
             offerer,
             _count_in_words(cards),
             other,

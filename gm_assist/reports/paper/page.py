@@ -22,7 +22,7 @@ from gm_assist.reports.map_shapes import map_drawing
 from gm_assist.reports.map_svg import SvgElement, map_svg
 from gm_assist.reports.paper.cut_outs import printed_decks, printed_slips
 from gm_assist.reports.paper.fitting import summary_type_size
-from gm_assist.reports.player_rules import RulesParagraph, RulesSection, one_line_summary, rule_sections
+from gm_assist.reports.player_rules import RulesSection, one_line_summary, rule_sections, ruling_sections
 from gm_assist.scenario.schema.scenario import OptionSpec
 from gm_assist.text import printable
 
@@ -78,25 +78,19 @@ def _summary(book: Rulebook, table: CardMeaningsTable | None) -> list[RulesSecti
     """
     sections: list[RulesSection] = []
     for section in rule_sections(book):
-        if section.kind == "variant" or (section.kind == "table" and table and section.title == table.title):
+        has_a_sheet = section.kind == "table" and table and section.title == table.title
+        if has_a_sheet or section.kind in ("variant", "rulings"):
             continue
         if section.kind == "table" and sections and sections[-1].entries == section.entries:
             section = section._replace(title=f"{sections.pop().title} · {section.title}")
-        if section.kind == "rulings":
-            asked = [
-                _with_tick_boxes(option)
-                for option in book.scenario.options.values()
-                if not option.rule_number
-            ]
-            section = section._replace(entries=[*asked, *section.entries[len(asked) :]])
         sections.append(section)
-    return sections
+    return [*sections, *ruling_sections(book, lambda name, option: _tick_boxes(option))]
 
 
-def _with_tick_boxes(option: OptionSpec) -> RulesParagraph:
-    """Return a scenario's option as a question with a box to tick for each choice, the default first."""
+def _tick_boxes(option: OptionSpec) -> str:
+    """Return an option's choices, each with a box to tick, the default first."""
     choices = list(option.choices.values()) or [str(option.number), "________"]
-    return RulesParagraph(option.question, " ".join(f"☐\N{NO-BREAK SPACE}{choice}" for choice in choices))
+    return " ".join(f"☐\N{NO-BREAK SPACE}{choice}" for choice in choices)
 
 
 def printed_page(book: Rulebook) -> str:

@@ -1,6 +1,6 @@
 """The model of a whole scenario file, without the keys that mechanics add."""
 
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 from pydantic import Field
 
@@ -18,6 +18,9 @@ from gm_assist.scenario.schema.base import (
 from gm_assist.scenario.schema.fields import EnumMemberSpec, FieldsSpec, PieceKindSpec
 from gm_assist.scenario.schema.phases import PhasesSpec, VictoryGoalSpec, VpCategorySpec
 from gm_assist.scenario.schema.screen import RulesSectionSpec, ScreenSpec
+
+RulingKind: TypeAlias = Literal["setting", "house-rule", "gap", "reading", "assumption"]
+"""How an option or a ruling relates to the published rules. It decides the heading that players see."""
 
 
 class LatecomerSpec(ScenarioFileModel, title="A latecomer"):
@@ -49,6 +52,10 @@ class OptionSpec(ScenarioFileModel, title="An option"):
 
     question: Text
     """The question that the new-game screen asks."""
+    kind: RulingKind = "setting"
+    """The heading that the option is listed under. A `setting` says how you play, such as where the cards
+    are. A `house-rule` lets players depart from the published rules. The other kinds are those of a ruling.
+    """
     choices: dict[Id, Text] = {}
     """The possible answers, each as a word with its description. The first is the default. If they are `yes`
     and `no`, a condition can be simply `options.NAME`.
@@ -74,6 +81,10 @@ class RulingSpec(ScenarioFileModel, title="A ruling"):
 
     question: Text
     """The question that the published rules leave open."""
+    kind: RulingKind = "gap"
+    """The heading that the ruling is listed under. With `gap`, the published rules are silent. With
+    `reading`, their words can be taken two ways. With `assumption`, the author could not check them.
+    """
     answer: Text
     """How this scenario answers the question."""
 

@@ -184,7 +184,11 @@ class GameInputFlow:
         whose = f": {self.view.name(form.actor)}" if form.actor and self.viewer < 0 else ""
         return self.host.open_page(
             FormDialog(
-                self.game, form, play, title or action.label + whose, self.host.key_memory(self.viewer)
+                self.game,
+                form,
+                play,
+                title or self.menu.wording(action).label + whose,
+                self.host.key_memory(self.viewer),
             )
         )
 
@@ -439,7 +443,5 @@ def with_keys(
 
 def offer_of(flow: GameInputFlow, entry: ActionMenuEntry) -> MenuActionWithShortcut:
     """Return the offer that starts the action of one of the engine's menu entries."""
-    shown = entry.action.presentation
-    return MenuActionWithShortcut(
-        shown.key, entry.action.label, partial(flow.choose, entry), entry.closed, shown.terms
-    )
+    shown, label = entry.action.presentation, flow.menu.wording(entry.action).label
+    return MenuActionWithShortcut(shown.key, label, partial(flow.choose, entry), entry.closed, shown.terms)

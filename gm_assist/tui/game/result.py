@@ -90,7 +90,7 @@ class GameResultScreen(TrackedGameScreenBase):
             ),
             MenuActionWithShortcut("b", "Write a battle report", self._report),
             MenuActionWithShortcut(
-                "m", "Rematch", partial(flow.host.rematch, flow.game), aside="same players, same rulings"
+                "m", "Rematch", partial(flow.host.rematch, flow.game), aside="same players, same options"
             ),
             MenuActionWithShortcut("h", "Home screen", flow.host.go_home),
         ]

@@ -107,8 +107,8 @@ class MoveMenuBuilder:
         if self._phase.asks_first():
             return "Answer the questions and score" if phase.scoring else "Answer the questions"
         onward = f"{'Score, and on' if phase.scoring else 'On'} to {view.progress.upcoming()}"
-        skipped = listing((action.label for action in self.flow.menu.passed_up()), "or")
-        return f"{onward}, without {skipped}" if skipped else onward
+        skipped = listing(f'"{action.label}"' for action in self.flow.menu.passed_up())
+        return f"{onward}, skipping {skipped}" if skipped else onward
 
     def _fact_offers(self) -> list[MenuActionWithShortcut]:
         """Return the offers to enter or change facts without leaving the phase."""
@@ -176,18 +176,19 @@ class MoveMenuBuilder:
     def _owed_step(self, action: Action) -> tuple[MenuActionWithShortcut, Action | None]:
         """Return what `_natural_step` does, for a game that is waiting for this action."""
         flow, menu = self.flow, self.flow.menu
+        wording = menu.wording(action)
         given = {ACTOR: menu.owing(action)[0]} if action.has_actor else {}
         whose = f": {flow.view.name(given[ACTOR])}" if given else ""
         all_chance = all(param.chance or param.name == ACTOR for param in action.params)
         if not (menu.by_the_app(action) or (all_chance and MiniaturesView(flow.view).mode() == "screen")):
             by_hand = MenuActionWithShortcut(
-                "enter", action.label + whose, partial(flow.start, action, given=given)
+                "enter", wording.label + whose, partial(flow.start, action, given=given)
             )
             return by_hand, action if action.choice.default is not None else None
         then = self._leave_when_ready()
         onward = f", and on to {flow.view.progress.upcoming()}" if then else ""
         send = partial(flow.send, Command(action.name, given), then)
-        by_the_app = MenuActionWithShortcut("enter", action.choice.default_text + whose + onward, send)
+        by_the_app = MenuActionWithShortcut("enter", wording.default_text + whose + onward, send)
         return by_the_app, None if flow.asks_anything(action) else action
 
     def _slips_offer(self, key: str) -> MenuActionWithShortcut | None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import groupby
 from typing import ClassVar, NamedTuple
 
 from textual import events
@@ -25,7 +26,9 @@ from gm_assist.engine.rules.rulebook import GameOption, Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.errors import CommandRefused, InvalidInput
+from gm_assist.reports.player_rules import RULING_HEADINGS
 from gm_assist.scenario.field_store import Seat, seats_up_to
+from gm_assist.scenario.schema.scenario import RulingKind
 from gm_assist.session.roster import check_no_stray_address, read_roster
 from gm_assist.session.seats import seat_at_the_start
 from gm_assist.tui.home.saved_games import follow_index
@@ -129,10 +132,10 @@ class NewGameScreen(BasePage):
     def __init__(self, book: Rulebook, prefill: NewGameDefaults, *, just_deal: bool) -> None:
         super().__init__()
         self._book, self._prefill, self._just_deal = book, prefill, just_deal
-        rulings, house_rules = _options_asked(book, just_deal=just_deal)
-        self._options = [*rulings, *house_rules]
-        self._ruling_count = len(rulings)
-        """How many of the options come before the button. The house rules come after it."""
+        choices, numbers = _options_asked(book, just_deal=just_deal)
+        self._options = [*choices, *numbers]
+        self._before_button = len(choices)
+        """How many of the options come before the button. The rules' numbers come after it."""
         seats = book.scenario.players
         words = {"solo": "yes" if prefill.alone and not prefill.bots else "no", **prefill.options}
         defaults = {
@@ -159,9 +162,9 @@ class NewGameScreen(BasePage):
         self._button = Button("Deal" if just_deal else "Start the game", compact=True)
         self._fields: list[Widget] = [
             *self._names,
-            *self._values[: self._ruling_count],
+            *self._values[: self._before_button],
             self._button,
-            *self._values[self._ruling_count :],
+            *self._values[self._before_button :],
         ]
         self._header = HeaderBar()
         self._is_typing_list = False
@@ -181,20 +184,24 @@ class NewGameScreen(BasePage):
                     yield HorizontalGroup(tag, name)
                 yield self._about
             with VerticalScroll(id="rulings", classes="box", can_focus=False) as box:
-                retitle(box, "Rulings")
+                retitle(box, "Options")
                 pairs = [*zip(self._options, self._values, strict=True)]
-                for option, value in pairs[: self._ruling_count]:
-                    yield from (Static(styled(option.question, MUTED) + self._advice(option)), value)
+                for kind, group in groupby(
+                    pairs[: self._before_button], lambda pair: _kind_of(self._book, pair[0])
+                ):
+                    yield Static(styled(RULING_HEADINGS[kind], STRONG))
+                    for option, value in group:
+                        yield from (Static(styled(option.question, MUTED) + self._advice(option)), value)
                 yield self._button
-                if pairs[self._ruling_count :]:
-                    yield Static(styled("\nHouse rules: the rules' own numbers", STRONG))
-                for option, value in pairs[self._ruling_count :]:
+                if pairs[self._before_button :]:
+                    yield Static(styled("\nHouse rules: change a number", STRONG))
+                for option, value in pairs[self._before_button :]:
                     yield from (Static(styled(option.question, MUTED)), value)
 
     def _advice(self, option: GameOption) -> Content:
         spec = self._book.scenario.options.get(option.name)
         advice = spec and ((self.host.phones and spec.advice_with_phones) or spec.advice)
-        return styled(f" {advice}" if advice else "", STRONG)
+        return styled(f"\n{advice}" if advice else "", STRONG)
 
     def start(self) -> None:
         scenario = self._book.scenario
@@ -227,7 +234,7 @@ class NewGameScreen(BasePage):
         if action == "bot":
             return self.focused in self._names and not self._just_deal
         if action in ("onward", "move"):
-            # If anything else has the focus, it is a ruling's open list, which needs these keys.
+            # If anything else has the focus, it is an option's open list, which needs these keys.
             return self._focused_index >= 0 or self.focused is None
         return super().check_action(action, parameters)
 
@@ -355,17 +362,24 @@ class NewGameScreen(BasePage):
 
 
 def _options_asked(book: Rulebook, *, just_deal: bool) -> tuple[list[GameOption], list[GameOption]]:
-    """Return the options that the form asks for: the rulings, and the numbers that house rules can change."""
+    """Return the options that the form asks for: the choices, sorted by kind, and the rules' numbers."""
     has_secrets = book.field_rules.has_secrets
     numbers = [book.options[name] for name, spec in book.scenario.options.items() if spec.rule_number]
-    rulings = [
+    choices = [
         option
         for option in book.options.values()
         if option not in numbers and (option.name != "referee" or has_secrets)
     ]
-    if just_deal:
-        return rulings, []
-    return [*rulings, _SOLO_OPTION] if has_secrets else rulings, numbers
+    if has_secrets and not just_deal:
+        choices.append(_SOLO_OPTION)
+    choices.sort(key=lambda option: [*RULING_HEADINGS].index(_kind_of(book, option)))
+    return choices, [] if just_deal else numbers
+
+
+def _kind_of(book: Rulebook, option: GameOption) -> RulingKind:
+    """Return the kind of an option. The options that every scenario has are settings."""
+    spec = book.scenario.options.get(option.name)
+    return spec.kind if spec else "setting"
 
 
 def _check_lengths(names: Sequence[str]) -> None:

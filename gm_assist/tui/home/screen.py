@@ -56,7 +56,7 @@ class HomeScreen(BasePage):
         Binding("n", "new_game", "New"),
         Binding("d", "just_deal", "Deal", tooltip="Just deal: secret roles, and no tracker"),
         Binding("a", "any_roles", "Any roles", tooltip="Deal roles that you type, with no scenario"),
-        Binding("m", "rematch", "Rematch", tooltip="The last game's players and rulings"),
+        Binding("m", "rematch", "Rematch", tooltip="The last game's players and options"),
         Binding("s", "saved_games", "Saved"),
         Binding("S", "standings", "Standings", show=False, tooltip="Wins and VP across the saved games"),
         Binding("p", "playtest", "Playtest", tooltip="Many games by bots, or a comparison"),

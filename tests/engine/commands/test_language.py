@@ -94,7 +94,7 @@ def test_yes_and_no_have_three_spellings(word, meant):
         ("new masquerade A B C referee=maybe", InvalidInput, "yes or no"),
         ("new masquerade A B C referee=no seed=1", InvalidInput, "seed"),
         ("host An", AmbiguousInput, "Ann or Andy"),
-        ("deal", IllegalCommand, "only in costumes"),
+        ("deal", IllegalCommand, "only in the costumes phase"),
         ("done", IllegalCommand, "only"),
         ("finish", IllegalCommand, "turn"),
         ("reveal", IllegalCommand, "over"),

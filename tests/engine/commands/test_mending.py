@@ -78,7 +78,7 @@ def test_a_correction_after_the_end_changes_the_result():
         ("correct Zed role=guild", "not a player"),
         ("correct Bob rol=guild", '"role"'),
         ("correct Bob role=wolf", "no role"),
-        ("correct Bob markers=100", "the most is 99"),
+        ("correct Bob markers=100", "the maximum is 99"),
         ("correct Bob revealed=yes", "no stored"),
     ],
 )
