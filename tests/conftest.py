@@ -5,9 +5,11 @@ import sys
 from typing import NamedTuple
 
 import pytest
+from playwright.async_api import async_playwright
 
 from gm_assist.bots import pool, self_play
 from gm_assist.cli.main import main
+from tests.browser import ARGUMENTS, chromium_or_skip
 
 gc.set_threshold(100_000)  # as the program does
 
@@ -63,3 +65,10 @@ def terminal_with_every_colour(monkeypatch):
     monkeypatch.setenv("COLORTERM", "truecolor")
     monkeypatch.setenv("TERM", "xterm-256color")
     monkeypatch.delenv("NO_COLOR", raising=False)
+
+
+@pytest.fixture
+async def browser():
+    program = chromium_or_skip()
+    async with async_playwright() as playwright:
+        yield await playwright.chromium.launch(executable_path=program, args=ARGUMENTS)

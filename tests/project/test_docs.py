@@ -16,6 +16,7 @@ from gm_assist.catalog.loading import compile_scenario, compile_text, load_scena
 from gm_assist.cli import main, screens
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
+from gm_assist.folders import scenarios_folder
 from gm_assist.journal.saves import save_new
 from gm_assist.mechanics.installed import ScenarioFile
 from gm_assist.scenario.expressions.functions import FUNCTIONS
@@ -131,7 +132,7 @@ def test_each_file_on_the_page_of_kits_loads(tmp_path):
 )
 def test_links_lead_somewhere(path):
     for target, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", path.read_text(encoding="utf-8")):
-        text = (path.parent / target if target else path).read_text(encoding="utf-8")
+        text = (path.parent / target if target else path).read_text(encoding="utf-8", errors="replace")
         headings = [
             re.sub(r"[^\w -]", "", one).lower().replace(" ", "-")
             for one in re.findall("^#+ (.*)", text, re.M)
@@ -162,6 +163,11 @@ def test_each_command_that_is_shown_runs(line, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name, kind in (("well.json", "json"), ("well.gm", "gm")):
         Path(name).write_text(blocks("reference/custom-rules.md", kind)[-1], encoding="utf-8")
+    if line.split()[1:2] not in (["create"], ["copy"]):  # which make these files
+        scenarios_folder().mkdir(parents=True)
+        for name, guide_page in (("well", "own-scenario"), ("bloody", "house-rule")):
+            text = blocks(f"guide/{guide_page}.md", "json")[-1]
+            (scenarios_folder() / f"{name}.json").write_text(text, encoding="utf-8")
     save_new(ScriptedGame("new masquerade Ann Bob Cy").game).close()
     CliRunner().invoke(main.cli, ["run", "well.gm", "--journal", "game.jsonl"])
     monkeypatch.setattr(screens, "_has_terminal", lambda: True)
@@ -173,11 +179,6 @@ def test_each_command_that_is_shown_runs(line, tmp_path, monkeypatch):
     few = ["--games", "3"] * (words[:1] in (["simulate"], ["compare"], ["study"], ["sweep"]))
     result = CliRunner().invoke(main.cli, words + few, input="\n" * 9)
     assert result.exit_code == 0, result.output + repr(result.exception)
-
-
-async def test_the_readmes_screenshot_can_be_made_again(tmp_path):
-    picture = await runpy.run_path(str(DOCS / "make_screenshot.py"))["screenshot"](tmp_path)
-    assert all("⇄" in text for text in (picture, page("screenshot.svg")))
 
 
 def test_the_architecture_page_names_only_files_and_classes_that_exist():

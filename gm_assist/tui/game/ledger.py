@@ -188,7 +188,7 @@ class LedgerScreen(BasePage):
             return flow.view.as_scored(turn, phase)
 
         again = scored in flow.view.facts.scored_turns()
-        done = "Score it again; lines that were voided or given away stay so" if again else "Done"
+        done = "Score the turn again (your other corrections stand)" if again else "Done"
         self.host.open_page(
             PlayerQuestionGridDialog(
                 view, view().facts.amendable(), f"Amend turn {turn}", amend, done=done, scoring=phase

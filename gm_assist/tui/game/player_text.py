@@ -191,7 +191,7 @@ def roster_footnote(view: View, players: Sequence[PlayerSummary]) -> str:
     """Return the legend under the roster, which gives the winning score and explains "+" and "?"."""
     notes = [f"{finish} VP wins"] if (finish := view.scores.finish_line()) else []
     if any(player.due for player in players):
-        notes.append("+ is due")
+        notes.append("+ is still to score")
     if any(player.undecided for player in players):
         notes.append("? needs answers")
     return " · ".join(notes)
@@ -227,6 +227,6 @@ def race_lines(view: View, players: Sequence[PlayerSummary], width: int) -> list
 def due_reasons(awards: Sequence[ProjectedVictoryPoints]) -> str:
     """Return the reasons why points are due as one line of text, with identical awards counted together."""
     return " · ".join(
-        f"{award.points * times} for {award.why}" + (f" ×{times}" if times > 1 else "")
+        f"{award.points * times:+} {award.why}" + (f" ×{times}" if times > 1 else "")
         for award, times in Counter(awards).items()
     )

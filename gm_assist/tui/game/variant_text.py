@@ -61,7 +61,7 @@ def cards_in_play(view: View) -> list[StyledLine]:
         + _status_lines(view, seat, card, "  Now: ")
         for seat, card in _cards_held(view)
     ]
-    key = [line("✓ would score now   ✗ would not   ? hangs on a question not yet answered", MUTED)]
+    key = [line("✓ would score now   ✗ would not   ? depends on an unanswered question", MUTED)]
     return spaced([*cards, key if view.turn and not view.over else []])
 
 

@@ -4,7 +4,6 @@ import os
 import shutil
 
 import pytest
-from playwright.async_api import async_playwright
 
 ARGUMENTS = [
     "--no-sandbox",
@@ -14,11 +13,10 @@ ARGUMENTS = [
 ]
 
 
-@pytest.fixture
-async def browser():
+def chromium_or_skip():
+    """Return the path of Chromium. Without one the test is skipped, or fails where a browser is required."""
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if program is None:
         give_up = pytest.fail if os.environ.get("GM_ASSIST_NEEDS_BROWSER") else pytest.skip
-        give_up("there is no Chromium on the PATH, so the phone pages are not tested")
-    async with async_playwright() as playwright:
-        yield await playwright.chromium.launch(executable_path=program, args=ARGUMENTS)
+        give_up("there is no Chromium on the PATH, so web pages are not tested")
+    return program
