@@ -12,7 +12,7 @@ from gm_assist.engine.model.records import ATTEMPT
 from gm_assist.engine.model.viewers import NonPlayerViewer, Viewer
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.log import DisplayedLogEntry
-from gm_assist.engine.views.outcome import placings, who_drew
+from gm_assist.engine.views.outcome import RESULT_CORRECTED, placings, who_drew
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.ballots import BallotSchemaMixin
 from gm_assist.mechanics.variants import VariantsView
@@ -200,7 +200,7 @@ def story(game: Game, viewer: Viewer, ended: date | None = None) -> dict[str, An
         "over": view.over,
         "stage": view.progress.stage_and_phase(),
         "date": ended and f"{ended:%Y-%m-%d}",
-        "ending": view.outcome.ending() if corrected.ending_stands else "The result was corrected",
+        "ending": view.outcome.ending() if corrected.ending_stands else RESULT_CORRECTED,
         "result": view.outcome.result(),
         "draw": who_drew(view),
         "winners": shown["winners"],

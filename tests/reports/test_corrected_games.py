@@ -142,6 +142,15 @@ def test_a_void_line_is_not_among_what_a_player_scored():
     assert [tier for tier in cy["tiers"] if tier["met"]] == []
 
 
+def test_screens_drop_a_reason_for_the_end_only_while_a_correction_makes_it_untrue():
+    table = ScriptedGame(*GATHERING, "vp Ann 16 a slip", "next initiative")
+    endings = []
+    for correction in ("vp Bob 1", "void 1", "vp Ann 16"):
+        table.do(correction)
+        endings.append(View(table.game, TABLE).outcome.ending())
+    assert endings == ["Ann reached 16 VP", "The result was corrected", "Ann reached 16 VP"]
+
+
 def test_a_reason_for_the_end_that_a_correction_overtook_is_only_in_the_notes():
     game = ScriptedGame(*GATHERING, "vp Ann 16 a slip", "next initiative", "void 1").game
     turns, _, notes = report(game, TABLE, "text").partition("CORRECTIONS")

@@ -47,6 +47,8 @@ ALL_SHOWN = BookkeepingField[bool]("~all_shown", False)
 """True once every secret has been shown to all the players, after the end of the game."""
 ENDING = BookkeepingField[Phrase | None]("~ending", None)
 """The reason why the game's turns came to an end."""
+FIRST_WINNERS = BookkeepingField[tuple[Seat, ...] | None]("~first_winners", None)
+"""Who had won before the first correction of the finished game, or None if there has been no correction."""
 LASTING_EFFECTS = BookkeepingField[tuple[tuple[str, Phrase], ...]]("~lasting", ())
 """The announced effects that are still in play, each with its duration: `turn` or `game`."""
 STILL_TO_ACTIVATE = BookkeepingField[tuple[Seat, ...] | None]("~round", None)

@@ -1,6 +1,7 @@
 """Carries out one command: checks it, draws its random results, runs its effect, and judges the game."""
 
 from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.model.private_fields import FIRST_WINNERS
 from gm_assist.engine.model.transaction import TOO_MUCH_WORK, GameTransaction
 from gm_assist.engine.rules.action import Action, Command
 from gm_assist.engine.rules.check import (
@@ -57,6 +58,8 @@ def perform(book: Rulebook, tx: GameTransaction, command: Command) -> None:
     if action.secrecy.discloses:
         tx.discloses = True
     if changes_the_result:
+        if FIRST_WINNERS.of(tx.things[GAME]) is None:
+            tx.put(GAME, FIRST_WINNERS, tx.things[GAME]["winners"])
         name_winners(book, tx)
     if tx.changes or tx.move_count == moves_before:  # else its work was all done by the moves within it
         if tx.ending or not tx.state.rules_are_settled:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias, cast
 
-from gm_assist.engine.model.private_fields import ABANDONED, ENDING, VERDICT
+from gm_assist.engine.model.private_fields import ABANDONED, ENDING, FIRST_WINNERS, VERDICT
 from gm_assist.engine.model.state import kind_of_thing, with_values
 from gm_assist.engine.model.viewers import may_see_fields
 from gm_assist.engine.rules.scoring import VictoryGoal
@@ -27,6 +27,8 @@ RESULT_IN_WORDS = {"win": "won", "draw": "drew", "loss": "lost", None: "has no r
 _NAMES_A_DRAW = re.compile(
     r"(?:^|(?<!\bnot )\ba )(?:draw|tie|stalemate)\b|\b(?:is|are) (?:drawn|tied)\W*$", re.IGNORECASE
 )
+RESULT_CORRECTED = "The result was corrected"
+"""What is shown in place of a reason for the end that a correction has made untrue."""
 
 
 class FinalPlacing(NamedTuple):
@@ -177,9 +179,14 @@ class GameResultView(BaseViewSection):
     """The section of a view that says how the game ended, who won, and why each player won or lost."""
 
     def ending(self) -> str | None:
-        """Return the reason why the turns ended, or None if they have not."""
-        why = ENDING.of(self._things[GAME])
-        return None if why is None else self._say(why)
+        """Return the reason why the turns ended, or None if they have not.
+
+        A reason that names a player, such as "Ann reached 16 VP", goes if a correction has taken a win away.
+        """
+        if (why := ENDING.of(self._things[GAME])) is None:
+            return None
+        deposed = set(FIRST_WINNERS.of(self._things[GAME]) or ()).difference(self._view.winners)
+        return RESULT_CORRECTED if deposed and "{player}" in why[0] else self._say(why)
 
     def result(self) -> str | None:
         """Return a sentence that says who won, or None if the game is not over."""
