@@ -313,7 +313,7 @@ STORIES = (
 
 
 async def pictures_of(story: Callable[[Pictures], Awaitable[None]]) -> Pictures:
-    """Play one story in an empty data folder, with fixed luck and a stopped clock, and return its pictures."""
+    """Play one story in an empty data folder, with fixed luck and time, and return its pictures."""
     pictures: Pictures = {}
     with (
         tempfile.TemporaryDirectory() as home,
