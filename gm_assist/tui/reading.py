@@ -20,20 +20,20 @@ from gm_assist.tui.widgets.panel import HeaderBar, TextPanel
 
 _GAME_KEYS = {
     "Enter": "Take the usual next step, which the Now panel names.",
-    "n": "Go to the next phase. It asks first if the app would have to make a choice for you.",
-    "u, U": "Undo and redo, as far back as the start. They are still there after a restart.",
+    "n": "Go to the next phase. If the app would have to choose something for you, it warns you first.",
+    "u, U": "u undoes a step, and U redoes. You can undo back to the start, even after reopening the game.",
     "p": "Let one player see their secrets in private.",
     "R": "Referee mode, which shows everything. Only in a game that has a referee.",
     "r, l": "The rules, and the full log.",
     "/": "Search the rules, cards and rulings of this game.",
-    "M": "The map, with its measurements, each marker's limits and a suggested layout.",
+    "M": "Open the map, which shows measurements, where markers may go, and a suggested layout.",
     "H": "Step through the game on the map, forwards and back.",
     "v": "The ledger: every VP with its reason, the scores turn by turn, and corrections.",
-    "c": "Play a card, in a game that has them. It works over any form; while typing it is Ctrl+P.",
-    "t, T": "Pause or start the clock, and restart it, in a game that has one.",
-    "+, -": "Add time to the clock, or take it off.",
+    "c": "Play a card, even while a question is open. If you are typing text, press Ctrl+P instead.",
+    "t, T": "t pauses or starts the game's clock, if it has one. T restarts the clock.",
+    "+, -": "+ adds time to the clock, and - takes time off.",
     "B": "Give a seat to a bot, or take over a bot's seat. W lets you watch the bots play.",
-    "h": "A hint, in a game with bots: what a tactician would do, knowing only what you know.",
+    "h": "In a game with bots, ask what the tactician bot would do. The hint uses only what you know.",
     "J": "Connect phones, so that each player sees their secrets on their own phone.",
     "x": "Open the menu of rarer things, such as a player leaving, a correction or ending the game.",
     ":": "Type a command. Tab completes it.",
@@ -51,13 +51,14 @@ _SECRECY_HELP = (
     "Press P during your look to set a PIN. It stops a curious friend, not someone who opens the save.",
 )
 _KEYS_WITH_POSITIONS = {
-    "1 to 9": "Give the miniature in brackets an order. 0 lists them all.",
-    "Tab": "Take another miniature. A click on one does too.",
-    "Arrows": "Aim at a point, and Enter walks there. With the mouse, click the point and then Enter.",
+    "1 to 9": "Give an order to the selected miniature, whose label is in brackets. 0 lists every order.",
+    "Tab": "Select another of your miniatures. You can also click the miniature.",
+    "Arrows": "Pick a point on the map, or click it. Then press Enter to walk there.",
     "e": "End the activation. It ends by itself when the AP are spent.",
-    "y, f, s": "With miniatures: a bot's order was done, failed, or fell short. i says it is impossible.",
-    "C": "With miniatures: move something on the map to where it really is.",
-    "O": "With miniatures: declare an order of your own, so that bots can play cards on it.",
+    "y, f, s": "With real miniatures: say that a bot succeeded (y), failed (f) or fell short (s). "
+    "Press i if its order is impossible.",
+    "C": "With real miniatures: move something on the map to where it really is.",
+    "O": "With real miniatures: say what you are about to do, so that bots can play cards against it.",
 }
 
 
