@@ -146,14 +146,6 @@ class ScoreView(BaseViewSection):
                 return int(self._things[GAME][option_key(name)])
         return None
 
-    def waiting_at_the_end(self, seat: Seat) -> list[ProjectedVictoryPoints]:
-        """List the VP that a player would score after the last turn if nothing changed."""
-        return [
-            points
-            for phase in self.book.schedule.stages["closing"]
-            for points in self.waiting(seat, phase.id)
-        ]
-
     def undecided(self, seat: Seat, phase: str | None = None) -> bool:
         """Say whether some of a player's coming VP depend on a question that is not answered yet."""
         return any(undecided for _, undecided in self._previews(seat, phase))
