@@ -16,8 +16,8 @@ class DealOnlyModeSpec(ScenarioFileModel, title="Just deal"):
     """
 
     asks: list[Id] = []
-    """The actions of set-up that the app should ask the players about, such as choosing a host. It settles
-    the others by itself where it can.
+    """The actions of set-up that the app should ask the players about, such as choosing a host. For any other
+    action that set-up waits for, the app takes the action's `default` if it can.
     """
     waits_in: Id
     """The phase of the turn in which the app waits once set-up is done."""

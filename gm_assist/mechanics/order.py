@@ -81,14 +81,16 @@ class OrderOfPlaySpec(ScenarioFileModel, title="An order of play"):
 
     by: Literal["flip", "roll", "draw", "pick", "rotate"]
     """How the order is decided. With `flip` each player flips a card, with `roll` a D6, and with `draw` a
-    playing card from one deck; the highest goes first. `pick` shuffles the players. With `rotate`, first
-    place passes one seat on each time, and expressions read the leader as `first(order)`.
+    playing card from one deck; the highest goes first. `pick` shuffles the players. With `rotate`, the next
+    player round the table goes first each time. In an expression, `first(order)` is the player who goes
+    first.
     """
     who: Source = "living"
     """The list of the players who take part. Without this key, everyone still in the game does."""
     highest: Source | None = None
-    """A value of each player, `me`, that decides the order, such as `me.vp`. The highest number goes first,
-    or a yes before a no. `by` then only breaks ties.
+    """A value of each player, `me`, that decides the order, such as `me.vp`. The player with the highest
+    number goes first. If you give a condition instead, the players who meet it go first. `by` then only
+    breaks ties.
     """
     lowest: Source | None = None
     """A value of each player, `me`, that decides the order, with the lowest going first. `by` then only

@@ -70,8 +70,8 @@ class VariantSpec(ScenarioFileModel, title="A variant's card"):
     special: Texts = Field(default=[])
     """The card's special rules, in words. The app shows them and does not enforce them."""
     actions: Ids = Field(default=[])
-    """The actions that belong to this card. They can be taken only while some player has a card that lists
-    them.
+    """The actions that belong to this card. Such an action can be taken only while at least one player has
+    this card, or another card that lists the action.
     """
     reminders: Notes = Field(default=[])
     """Notes that the Remember panel shows while a player has this card."""
@@ -108,7 +108,7 @@ class VariantsSchemaMixin(BaseMechanicSchemaMixin):
     """The part of the file format that lets a scenario have a `variants` key."""
 
     variants: VariantsSpec | None = None
-    """Gives the scenario cards, such as Malifaux's Strategies, that each bring a player their own set-up,
+    """Adds objective cards, such as Malifaux's Strategies. Each card gives its player their own set-up,
     actions, questions and scoring.
     """
 

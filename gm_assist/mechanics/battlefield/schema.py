@@ -55,7 +55,9 @@ class MapFeatureSpec(ScenarioFileModel, title="A feature of the map"):
     marker: Sign | None = None
     """Draws a marker with this letter."""
     name: Text = ""
-    """The marker's name in the orders that miniatures are given, in the table model."""
+    """What the marker is called when a miniature is ordered to go to it. Only the table model
+    uses this name.
+    """
     at: RuleText = "centre"
     """The area at whose middle a ring or a marker stands."""
     above: Text = ""
@@ -67,13 +69,15 @@ class MapFeatureSpec(ScenarioFileModel, title="A feature of the map"):
     base: int = Field(default=30, ge=0, le=500)
     """The diameter of a marker's base, in millimetres."""
     place: int | None = Field(default=None, ge=1, le=20)
-    """How many of this marker the players place themselves. The app can suggest where to put them."""
+    """Has the players choose where this marker goes. Give the number of markers that they place. The app can
+    suggest where to put them.
+    """
     on: RuleText | None = None
     """The area that the centre of a placed marker must be on."""
     wholly_in: RuleText | None = None
     """The area that a marker's or a miniature's base must be wholly inside."""
     wholly_within: dict[Text, Inches] = {}
-    """Areas that a base must be wholly near, each with the distance in inches, as in `{"centre": 8}`."""
+    """Keeps a base near some areas. With `{"centre": 8}`, the whole base must be within 8" of the centre."""
     away_from: dict[Text, Inches] = {}
     """Areas that a base must keep away from, each with the least distance in inches, as in
     `{"centre": 14}`.

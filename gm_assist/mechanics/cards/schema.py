@@ -51,9 +51,9 @@ class CardEffectSpec(ScenarioFileModel, title="A card's face"):
 
 class CardsSpec(ScenarioFileModel, title="Cards"):
     """A deck has one card of each rank in each suit. It adds the command `play`, and with `traded` also
-    `give`, `trade`, `offer`, `accept` and `decline`. Expressions can read each player's `hand` and
-    `hand_count`, and `game.discard`, `game.deck_count` and `game.discard_count`. A player who goes out of the
-    game discards their hand.
+    `give`, `trade`, `offer`, `accept` and `decline`. In an expression, `me.hand` is a player's cards, and
+    `game.discard` is the discard pile. `me.hand_count`, `game.deck_count` and `game.discard_count` count the
+    cards in the hand, the deck and the discard pile. A player who goes out of the game discards their hand.
     """
 
     name: Text = "card"
@@ -71,13 +71,16 @@ class CardsSpec(ScenarioFileModel, title="Cards"):
     knows only how many cards each player holds, and which have been discarded.
     """
     sides: dict[Text, Source]
-    """The meanings that a card can have, each with the condition for that meaning.
+    """A card can do different things for different players, and each of its uses is called a *side*. Give
+    each side a name and a condition.
 
-    The first condition that is true decides. For example, `"coup": "suit == me.suit"` makes a card a coup
-    when its suit is the suit of the player who holds it.
+    A card uses the first side whose condition is true. For example, `"coup": "suit == me.suit"` makes a card
+    a coup when its suit is the suit of the player who holds it.
     """
     faces: list[CardEffectSpec]
-    """What the cards do. There must be a face for every rank on every side."""
+    """What the cards do. Each rank needs a face for each of the `sides`. With two sides, a Jack needs two
+    faces.
+    """
     traded: Ids = []
     """The phases in which players can give and trade cards. Without this key, they never can."""
 
@@ -93,6 +96,7 @@ class CardDrawSchemaMixin(BaseMechanicSchemaMixin):
     """The part of the file format that lets an action have a `draw` key."""
 
     draw: Source | None = None
-    """Makes this action draw cards, and says how many a player, `me`, gets. If the action has the argument
-    `me`, only that player draws. If it has no arguments, everyone draws, once in the phase.
+    """Makes this action draw cards. Give the number of cards for each player, as a number or as an expression
+    about `me`. If the action has the argument `me`, only that player draws. If it has no arguments, everyone
+    draws, once in the phase.
     """

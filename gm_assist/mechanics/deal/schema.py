@@ -11,10 +11,11 @@ from gm_assist.scenario.schema.base import (
 
 
 class DealSpec(ScenarioFileModel, title="A deal"):
-    """A deal gives one card from a pile to each player or piece, such as a secret role.
+    """A deal gives each player or piece one card from a pile. The card might be a secret role, for example.
 
-    Nobody sees the cards that are left over. A secret deal also adds a command for games with real cards and
-    no referee. If the action is `deal`, each player enters their own card with `deal-own`.
+    Nobody sees the cards that are left over. If the players deal real secret cards and have no referee, each
+    player tells the app their own card. The command for that is the action's name followed by `-own`, as in
+    `deal-own`.
     """
 
     field: Name
@@ -32,8 +33,8 @@ class DealSpec(ScenarioFileModel, title="A deal"):
     be typed in front of everyone, and nobody is called to look.
     """
     clears: list[Name] = []
-    """Other fields of the same player or piece that go back to their starting values whenever it is dealt a
-    card.
+    """Other fields to reset. When a player or piece is dealt a card, these fields of theirs go back to their
+    starting values.
     """
     ask: Text = "Which card did you draw?"
     """The question put to a player who enters their own real card."""

@@ -54,9 +54,10 @@ class MiniatureSpec(ScenarioFileModel, title="A miniature"):
     cost: int = Field(default=0, ge=0, le=999)
     """The miniature's cost in points, which a measure can add up."""
     details: RuleText = ""
-    """Extra words for the command that adds the miniature to the game, such as `focus=2`.
+    """Anything more that the scenario needs to know about the miniature, such as `focus=2`.
 
-    That command is the table model's `muster`.
+    The app puts these words at the end of the table model's `muster` command, which adds the miniature to the
+    game.
     """
 
 
@@ -75,12 +76,14 @@ class DefaultForceSpec(ScenarioFileModel, title="A stand-in force"):
 class MiniatureOrderSpec(BaseBotMoveSpec, title="An order"):
     """An order tells a miniature to walk into range of something, and then to act. The destination is given
     by one of `at`, `marker` and `enemy`. An order that has only `at` is just a walk. If the order's action
-    asks for one of the player's miniatures, it gets the miniature that was given the order.
+    needs to know which miniature is acting, the app fills that in.
 
     Orders are public, so their expressions cannot use secrets. `me` is the player who gives the order. In an
-    order against an enemy miniature, `foe` is the enemy player, `target` is the miniature's piece, and `kind`
-    and `cost` come from its profile. In an order that goes to a marker, `whose` is the marker's owner, and
-    `number` counts the markers from the west.
+    order against an enemy miniature, `foe` is the enemy player, and `kind` and `cost` come from the enemy
+    miniature's profile. If the scenario keeps its miniatures as `pieces`, `target` is the enemy miniature. In
+    an order that goes to a marker, `whose` is the marker's owner, and `number` is the marker's number. Each
+    owner's markers of one letter are numbered from 1, west to east. A marker that is dropped later gets the
+    next number.
     """
 
     at: RuleText | None = None
@@ -117,13 +120,15 @@ class MiniatureOrderSpec(BaseBotMoveSpec, title="An order"):
     Give the most inches that the miniature can then walk for one action.
     """
     dropped: Id | None = None
-    """The action that is taken, with the order's own arguments, if the marker's carrier is killed."""
+    """The action that is taken if the miniature is killed while it carries the marker. That action gets the
+    arguments in this order's `with`.
+    """
     carrying: bool = False
     """Whether the order is only for a miniature that carries a marker."""
     fallback: bool = False
-    """With `true`, this order is a second choice.
+    """With `true`, a bot uses this order when a miniature cannot reach the target of another order.
 
-    A miniature that cannot reach the target of another order spends its last action on this order.
+    The miniature walks part of the way, and ends its activation by carrying out this order.
     """
     pursue: Source | None = None
     """The condition under which a `random` bot walks towards a target that it cannot reach in one activation.
@@ -147,7 +152,7 @@ class FactMeasurementSpec(ScenarioFileModel, title="A measure"):
     """
 
     when: Source = Field(default="True", alias="if")
-    """The condition under which the measure counts anything. Otherwise its count is 0."""
+    """The measure is used only while this condition is true. While the condition is false, the count is 0."""
     marker: Sign | None = None
     """The letter of the markers to count. Without it, miniatures are counted."""
     whose: Source = "me"
@@ -176,9 +181,9 @@ class FactMeasurementSpec(ScenarioFileModel, title="A measure"):
     within: Inches = 0
     """The distance in inches that goes with `at` or `near`."""
     away_from: dict[Text, Inches] = {}
-    """Counts only the miniatures or markers that are far enough from some areas.
+    """Counts only the miniatures or markers that keep their distance from the areas that you name.
 
-    Give each area with its distance in inches, as in `{"centre": 6}`.
+    With `{"centre": 6}`, they must be at least 6" from the centre.
     """
     held_by: Literal["me", "nobody"] | None = None
     """With `me`, counts only the markers that the player's own miniatures carry.
@@ -216,16 +221,17 @@ class ReactionCardSpec(ScenarioFileModel, title="A card on the table"):
     """When the app offers to play the card.
 
     With `attacks` the card's holder is attacking, and with `attacked` the holder is being attacked. With
-    `enemy-walks` an enemy miniature walks. With `enemy-charges` it walks into melee with the holder's
-    miniature, and with `enemy-retreats` it walks out of that melee. With `loses` an attack has just killed
-    one of the holder's miniatures.
+    `enemy-walks` any enemy miniature walks. With `enemy-charges` an enemy walks up to one of the holder's
+    miniatures to attack it in melee. With `enemy-retreats` an enemy starts a walk while in melee with one of
+    the holder's miniatures. With `loses` an attack has just killed one of the holder's miniatures.
     """
     melee: bool | None = None
     """True if the card is only for melee attacks, and false if it is only for ranged attacks."""
     odds: int = Field(default=100, ge=0, le=1000)
     """Scales the attack's chance, as a percentage: 50 halves the chance, and 200 doubles it.
 
-    If `when` is `loses`, this applies to the holder's attacks on the killer's side for the rest of the turn.
+    A card with `"when": "loses"` takes revenge instead. If Bob kills Ann's miniature and she plays the card,
+    it scales all her attacks on Bob for the rest of the turn.
     """
     move: int = Field(default=100, ge=0, le=100)
     """The miniature walks this percent of its usual distance."""
@@ -240,8 +246,8 @@ class ReactionCardSpec(ScenarioFileModel, title="A card on the table"):
 class MiniatureRulesSpec(ScenarioFileModel, title="The table model"):
     """The table model is a simple version of the battle for bots to play.
 
-    Each miniature is a point on the battlefield, and acts when it is given an order. A side deploys in the
-    map's zones whose `of` is that side's player.
+    Each miniature is a point on the battlefield, and acts when it is given an order. Each player deploys in
+    their own zones of the map. A zone's key `of` says whose zone it is.
     """
 
     deploy_in: Id
@@ -265,11 +271,11 @@ class MiniatureRulesSpec(ScenarioFileModel, title="The table model"):
     Give the name of each fact, with one measure or a list of measures.
     """
     kinds: Name | None = None
-    """The set that a miniature's `kind` is a member of."""
+    """The name of the set in `values` that lists the kinds of miniature, such as `master` and `minion`."""
     muster: Id | None = None
     """The action that adds a miniature, if the scenario keeps track of miniatures as `pieces`.
 
-    The action must be typed with a player and then a name.
+    The action's command must take the player first, and the miniature's name second.
     """
     markers: list[MapFeatureSpec] = []
     """Extra markers that are put down for each player, who is `me` in them.

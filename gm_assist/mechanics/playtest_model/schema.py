@@ -27,12 +27,14 @@ class SuccessChanceSpec(ScenarioFileModel, title="Odds"):
     low: float | None = Field(default=None, ge=0, le=100)
     """The lower percentage that the `compare` command also tries for this chance.
 
-    Without this key, successes are two thirds as common for each failure, so 50 becomes 40.
+    Without this key, the app multiplies the betting odds of success by two thirds. So 50% (1 to 1) becomes
+    40% (2 to 3).
     """
     high: float | None = Field(default=None, ge=0, le=100)
     """The higher percentage that the `compare` command also tries for this chance.
 
-    Without this key, successes are 1.5 times as common for each failure, so 50 becomes 60.
+    Without this key, the app multiplies the betting odds of success by 1.5. So 50% (1 to 1) becomes 60% (3 to
+    2).
     """
 
 
@@ -60,7 +62,9 @@ class BaseBotMoveSpec(ScenarioFileModel):
     Without this key, it always succeeds.
     """
     otherwise: dict[Name, Source] = Field(default={}, alias="else")
-    """The arguments with which the action is taken if the roll fails. By default, a failure does nothing."""
+    """Makes the action happen even if the roll fails. Give the arguments to use after a failure, written as
+    in `with`. Without this key, a failure does nothing.
+    """
     say: Text | None = None
     """The words that announce what the bot does.
 
@@ -68,9 +72,10 @@ class BaseBotMoveSpec(ScenarioFileModel):
     miniature does on arrival, such as `control it`.
     """
     done: Text = ""
-    """The answer that a person picks to report a success, such as `the check is passed`.
+    """The words for a success, such as `the check is passed`. A person picks these words from a menu after
+    rolling real dice for the attempt.
 
-    For an order, the answer can have expressions in braces, such as `{machine} is controlled`.
+    For an order, the words can have expressions in braces, such as `{machine} is controlled`.
     """
 
 
@@ -78,8 +83,9 @@ class BotMoveSpec(BaseBotMoveSpec, title="A bot's move"):
     """One kind of move that a bot may make, as the player `me`.
 
     Its expressions can use only what `me` may see. A move with `odds` can fail, and is called an attempt. In
-    a phase with activations, a bot makes attempts only in its own activation. A move without odds can also be
-    made once at the end of each phase that allows the move.
+    a phase with activations, a bot makes attempts only in its own activation. As a phase ends, each bot also
+    gets a chance to make one of that phase's moves. If the phase has activations, this last move cannot be an
+    attempt.
     """
 
     sets: dict[RuleText, Source] = {}
@@ -94,7 +100,7 @@ class BotMoveSpec(BaseBotMoveSpec, title="A bot's move"):
     activations.
     """
     failed: Text = ""
-    """The answer that a person picks to report a failure, such as `the check is failed`."""
+    """The words for a failure in the same menu as `done`, such as `the check is failed`."""
     must: bool = False
     """With `true`, the bot has no choice and makes the move whenever it can.
 
@@ -112,12 +118,14 @@ class BotMoveSpec(BaseBotMoveSpec, title="A bot's move"):
     model: Literal["odds", "table"] | None = None
     """Limits the move to one way of playing: `table` for games with positions, or `odds` for games without.
 
-    In games with positions, the miniatures' orders replace the attempts of an activation.
+    In a game with positions, a bot spends its activation giving orders to a miniature, instead of making
+    moves that have `odds`.
     """
     bots_only: bool = False
-    """With `true`, a move that has `must` is made only for bots.
+    """In a battle that is played on screen, the app normally rolls a move that has `must` and `odds` for
+    people as well as for bots. With `true`, the app rolls the move only for bots.
 
-    Use it for something that a person who plays on screen would decide for themselves.
+    Use it for something that a person would decide for themselves, such as whether to flee.
     """
 
 
@@ -138,8 +146,8 @@ class PlaytestSpec(ScenarioFileModel, title="The playtest model"):
     facts: dict[Name, Source] = {}
     """The answer that bots give to each of the app's questions, until a move changes it.
 
-    Write an expression, or `"random"`. A random number is from the field's smallest value to 5 more than
-    that. A question that is not listed gets 0, no, or a random member of its set.
+    Write an expression, or `"random"`. For a number, `"random"` gives 0 to 5. If the field has a `min` of 2,
+    it gives 2 to 7. A question that is not listed gets 0, no, or a random member of its set.
     """
     activations: Source = "1"
     """How many times a player, `me`, activates in a phase with activations.
@@ -155,10 +163,11 @@ class PlaytestSpec(ScenarioFileModel, title="The playtest model"):
     the game's end.
     """
     left_out: dict[Text, Source] = {}
-    """Kinds of game whose winner the bots cannot decide, such as a Story Encounter.
+    """Games to leave out of the win rates because a simulation cannot tell who won them, such as Malifaux's
+    Story Encounters.
 
-    Give each a name and a condition, which is tested when the game ends. Such games count as neither wins nor
-    draws.
+    Give each kind of game a name and a condition, which is tested when the game ends. Such games count as
+    neither wins nor draws.
     """
     measures: dict[Text, Source] = Field(default={}, max_length=20)
     """Extra figures that you want in a simulation's results.
@@ -167,14 +176,17 @@ class PlaytestSpec(ScenarioFileModel, title="The playtest model"):
     results give the average of a number, or the share of games in which a condition was true.
     """
     unmodelled: Texts = []
-    """The names of the card faces that have no effect in a bots' game, although they have steps.
+    """The names of card faces whose `do` steps make no difference when bots play.
 
-    A simulation's results list these faces, and also every face that has no steps.
+    A simulation's results list these faces as having no effect, along with every face that has no steps.
     """
     demo: bool = False
-    """Whether `gm-assist demo` can open this scenario. It opens the first scenario that says so."""
+    """Whether `gm-assist demo` can open this scenario. If several scenarios have `"demo": true`, the command
+    opens the first that it finds.
+    """
     roles: Name | None = None
-    """The player's field by which a simulation's results group the wins.
+    """The name of the player's field that holds their role. A simulation's results show how often each role
+    wins.
 
     Without this key, it is the field `role`.
     """

@@ -24,8 +24,9 @@ class CreatePiecesSpec(ScenarioFileModel, title="New pieces"):
     piece: Name
     """The kind of piece to create, as it is named under `pieces`."""
     name: Source | None = None
-    """An expression for the name of the new piece. Several with one name are numbered. Without this key,
-    pieces are named after their kind, as `mine-1` and `mine-2`, and no number is used twice.
+    """An expression for the name of the new piece. If `count` creates two pieces called `Guard`, they become
+    `Guard-1` and `Guard-2`. Without this key, pieces are named after their kind, as `mine-1` and `mine-2`,
+    and no number is used twice.
     """
     owner: Source | None = None
     """The player who gets the new pieces, if this kind of piece is `owned`."""
@@ -52,7 +53,8 @@ class EffectStepSpec(ScenarioFileModel, title="A step"):
     in_turn: RuleText | None = None
     """A loop like `for`, except that the app runs the `rules` and judges the goals after each item.
 
-    With `v in victims`, the first death can win the game before the second happens.
+    Suppose that `v in victims` kills Bob and then Cy. If Bob's death wins the game for Ann, she wins before
+    Cy dies.
     """
     do: list["EffectStepSpec"] = []
     """Further steps, which share this step's `if` and its loop."""
@@ -76,7 +78,7 @@ class EffectStepSpec(ScenarioFileModel, title="A step"):
     remove: Source | None = None
     """Verb: takes a piece that a step created off the table altogether.
 
-    The piece leaves every list, and no longer counts towards the `most` pieces of its kind.
+    The piece leaves every list. It no longer counts towards the limit that `most` sets for its kind of piece.
     """
     reveal: RuleText | None = None
     """Verb: shows a secret field, such as `me.role`, to everyone from now on."""
@@ -104,7 +106,7 @@ class EffectStepSpec(ScenarioFileModel, title="A step"):
     """
     discloses: bool = False
     """With `true`, this step and those in its `do` are allowed to give a secret away. If someone undoes the
-    step, the log says so.
+    step, the log records the undo, because the secret may have been seen.
     """
 
 
@@ -132,7 +134,7 @@ class ArgumentSpec(ScenarioFileModel, title="An argument"):
     none: Id | None = None
     """The word that a player types to choose nothing (None), such as `nobody`."""
     none_label: Text | None = None
-    """The name on screen of the choice of nothing."""
+    """The words that a menu shows for the `none` choice, such as `Nobody`."""
     offer: Source | None = None
     """A condition that picks the values which a menu lists, as in `target != me`. Other values can still be
     typed; to forbid them, use the action's `needs`.
@@ -167,14 +169,16 @@ class ActionSpec(ScenarioFileModel, title="An action"):
     """The phases in which the action can be taken."""
     usage: RuleText = ""
     """How the arguments are typed after the command, with their names in capitals, as in `VICTIM [by
-    KILLER]`. `NAME...` is a list, and square brackets make a part optional: `[NAME]`, `[NAME...]`, `[by
-    NAME]` or `[key=NAME]`. Without this key, the `args` are typed in order.
+    KILLER]`. Three dots, as in `TARGETS...`, let the player type several values. Square brackets mark a part
+    that the player can leave out, as in `[TARGET]`, `[TARGETS...]`, `[by KILLER]` or `[focus=FOCUS]`. Without
+    this key, the `args` are typed in order.
     """
     args: dict[Name, Argument] = Field(default={}, max_length=MOST_ARGUMENTS)
     """The action's arguments, which are the things that the player chooses.
 
-    Give each a name and a type, as in `{"target": "player"}`, or a name and a block of keys. If the first
-    argument is called `me`, it is the player who takes the action.
+    Give each a name and a type, as in `{"target": "player"}`. To say more about an argument, write its keys,
+    as in `{"bid": {"type": "count", "max": 5}}`. If the first argument is called `me`, it is the player who
+    takes the action.
     """
     needs: Conditions = {}
     """The conditions for taking the action, each with the message that refuses it, as in `[{"require":
@@ -204,8 +208,8 @@ class ActionSpec(ScenarioFileModel, title="An action"):
     If two actions share a word, the word means the first of them whose `only_if` is met.
     """
     only_if: Conditions = {}
-    """Conditions, written like `needs`, for the action to be part of the game at all. While one is false, the
-    action is not listed. For example: `{"Bribes are off.": "options.bribes"}`.
+    """Conditions that switch the action on or off. Write them like `needs`. While any of them is false, the
+    action is refused and is not listed. For example: `{"Bribes are off.": "options.bribes"}`.
     """
     offer: Source = "True"
     """The menu lists the action only while this condition is true, as in `turn > 1`. It can still
@@ -221,7 +225,8 @@ class ActionSpec(ScenarioFileModel, title="An action"):
     """Lets players write the action's secret choice on slips of paper.
 
     Give a condition, such as `options.referee`. While it is true, Enter asks for the slips instead of passing
-    the laptop round. The action must have `owed`, the argument `me` and one secret argument.
+    the laptop round. The action must have the key `owed`. It must also have exactly two arguments: `me`, and
+    a choice that is marked `secret`.
     """
     warning: Text | None = None
     """A warning of what the action will reveal. The screen shows it, and asks before going ahead."""
@@ -229,11 +234,14 @@ class ActionSpec(ScenarioFileModel, title="An action"):
     """The player in whose activation the action is normally taken, such as `killer`.
 
     The app warns if the action is taken while another player is activating. Write None if anyone's activation
-    will do. Without this key, the app uses the argument that has `"likely": "active"`. If there is no such
-    argument, and all the action's phases have `activations`, the app uses `me`.
+    will do. Without this key, the app expects the activation of the player whose argument has `"likely":
+    "active"`. If no argument has that, the app expects the activation of `me`, but only if all the action's
+    phases have `activations`.
     """
     overrule: Text | None = None
-    """What in the game can justify using `force` on this action, such as `a stray blast`."""
+    """An event that lets players break this action's `needs`, such as `a stray blast`. The screen then offers
+    "It was a stray blast", which works like the `force` command.
+    """
     owed: Source | None = None
     """Makes the game wait for this action while this condition is true, as in `me.zone == None`.
 

@@ -47,9 +47,9 @@ class FieldSpec(ScenarioFileModel, title="A field"):
     derived: Source | None = Field(default=None, alias="is")
     """An expression that always gives the field's value, as in `me.gold + me.silver`.
 
-    In a piece's field, write the kind of piece instead of `me`, as in `mine.armed`. To make the result a
-    member of a set, also give that set as the `type`. For example, `'pack' if me.role == 'wolf' else
-    'village'` can have the type `side`.
+    If the field belongs to a kind of piece called `mine`, write `mine.armed` instead of `me.armed`. If the
+    expression gives a word from a set, name that set in `type`. For example, a field that gives `'pack'` or
+    `'village'` from the set `side` needs `"type": "side"`.
     """
     start: Source | None = None
     """The field's value when the game begins, which can be an expression. Without this key it starts as 0, no
@@ -73,13 +73,13 @@ class FieldSpec(ScenarioFileModel, title="A field"):
     ask_if: Source = "True"
     """The `ask` question is put only for players who meet this condition, as in `me.role == 'host'`."""
     amend: Text | None = None
-    """A question like `ask`, for a field that players can correct afterwards with the `amend` command but
-    cannot change with `set`.
+    """Lets players correct this field afterwards with the `amend` command. Give the question to show, as for
+    `ask`. Players cannot change the field with the `set` command.
     """
     view_as: Name | None = None
     """Puts this field under another name in the JSON view that scripts read.
 
-    If two fields share a name there, the view shows the first of them that is not null.
+    If two fields are given the same name, the view shows the first field that is not None.
     """
     key: Hotkey | None = None
     """For a field with `ask`, the letter to press to change the answer during a turn."""
@@ -91,12 +91,12 @@ class FieldSpec(ScenarioFileModel, title="A field"):
     """With `true`, the field is left out of the JSON view that scripts read."""
     per: Name | None = None
     """The name of a set, or of a kind of piece with `names`. The field then has a separate value for each
-    member. With `"per": "site"`, a field `models` is read as `me.models['north']` and typed as
-    `models_north`.
+    member. For example, a field `models` with `"per": "site"` has a value for the site `north`. That value is
+    `me.models['north']` in an expression, and `models_north` in a command.
     """
     discloses: bool = False
-    """With `true`, the field's `is` or `start` may use secrets that are hidden from those who see
-    the field.
+    """With `true`, the field's `is` or `start` may use a secret, even though the field then gives that secret
+    away to whoever can see the field.
     """
 
 
@@ -106,7 +106,9 @@ class FieldsSpec(ScenarioFileModel, title="Fields"):
     """
 
     seen: Source = "referee"
-    """Who can see the fields that this file adds here, unless a field has a `seen` of its own."""
+    """Who can see each field under `game` and `player` that has no `seen` of its own. This key does not
+    affect fields that come from a kit or from another scenario.
+    """
     game: dict[Name, FieldSpec] = {}
     """The fields of the game as a whole. An expression reads one as `game.NAME`."""
     player: dict[Name, FieldSpec] = {}
@@ -133,7 +135,9 @@ class PieceKindSpec(ScenarioFileModel, title="A kind of piece"):
     most: int = Field(default=40, ge=1, le=MOST_PIECES)
     """The most pieces of this kind that the game can have at one time, if steps create them."""
     seen: Source = "referee"
-    """Who can see the fields that this file adds to the piece, unless a field has a `seen` of its own."""
+    """Who can see each of the piece's fields that has no `seen` of its own. This key does not affect fields
+    that come from a kit or from another scenario.
+    """
     fields: dict[Name, FieldSpec] = {}
     """The values that are remembered about each piece of this kind."""
     tags: Notes = []

@@ -22,8 +22,8 @@ class ScoringRuleSpec(ScenarioFileModel, title="A score line"):
     """A score line gives victory points (VP) at the end of a phase.
 
     It is worked out for each player still in the game, as `me`. All lines are worked out before any is paid,
-    so one line's VP cannot affect another line. A score line can use the answer to a question without first
-    testing it for None.
+    so one line's VP cannot affect another line. Other rules must check that a question has been answered, as
+    in `me.flag != None`, before they use the answer. A score line needs no such check.
     """
 
     who: Source | None = None
@@ -35,7 +35,9 @@ class ScoringRuleSpec(ScenarioFileModel, title="A score line"):
     times: Source | None = None
     """How many times the line pays its `vp`, as in `me.kills`."""
     least: int = Field(default=1, ge=1)
-    """The line pays nothing unless it would pay at least this many times. With 2, one kill scores nothing."""
+    """How many times a player must earn the line's VP before any are paid. If the line pays for each kill and
+    `least` is 2, one kill scores nothing, and two kills both score.
+    """
     most: int | None = Field(default=None, ge=1)
     """The most times that the line pays in one scoring. With 2, three kills score as two."""
     vp: Source | None = None
@@ -47,8 +49,8 @@ class ScoringRuleSpec(ScenarioFileModel, title="A score line"):
     its name, as in `{me.mission}`.
     """
     first: list["ScoringRuleSpec"] = []
-    """Instead of `vp`, a list of score lines of which only the first that pays counts. Use it for tiers, such
-    as 3 VP for two objectives, or else 1 VP for one.
+    """A list of score lines, which you give instead of `vp`. The app tries the lines in order, and stops at
+    the first line that pays. Use it for tiers, such as 3 VP for two objectives, or else 1 VP for one.
     """
     even_out: bool = False
     """With `true`, players who are out can score the line too, unless they have left or conceded."""
@@ -57,14 +59,14 @@ class ScoringRuleSpec(ScenarioFileModel, title="A score line"):
     it once.
     """
     discloses: bool = False
-    """With `true`, the line may use secrets, which scoring it then gives away. Until then, only those who can
-    see the secrets are shown what it would score.
+    """With `true`, the line may use a secret, even though its VP will give that secret away. Before the line
+    is scored, the app previews its VP only for those who can see the secret.
     """
 
 
 class VpCategorySpec(ScenarioFileModel, title="A category of VP"):
-    """A category is a kind of VP that can have a limit, such as VP for kills. Points over the limit still
-    appear in the ledger, and a further line takes them off.
+    """A category is a kind of VP that can have a limit, such as VP for kills. If Ann scores 5 VP and the
+    limit is 3, the ledger shows all 5 VP, and then a line that takes 2 VP off.
     """
 
     label: Text
@@ -82,7 +84,8 @@ class VictoryGoalSpec(ScenarioFileModel, title="A goal"):
     """The goal belongs only to players who meet this condition, as in `me.role == 'spy'`."""
     now: GoalConditions | None = None
     """A condition that wins at once and ends the game, as in `me.vp >= 10`. It is judged from the first turn
-    on. To give several, write them like an action's `needs`, each with the words for a player who fails it.
+    on. If several conditions must all be true, write them like an action's `needs`. Each message says why a
+    player has not won, as in `{"did not survive": "not me.out"}`.
     """
     end: GoalConditions | None = None
     """A condition that wins if it is true when the game is over, as in `me.vp > opp.vp`. Several can be
@@ -101,9 +104,9 @@ class VictoryGoalSpec(ScenarioFileModel, title="A goal"):
 class PhaseSpec(ScenarioFileModel, title="A phase"):
     """A phase is one part of set-up, of a turn or of the game's close.
 
-    The `next` command ends a phase. The app first checks the phase's `needs` and `asks`. It then settles any
-    action that the game is waiting for, and shows any ballots. Last, it runs `leave`, `score` and `after`, in
-    that order.
+    The `next` command ends a phase. The app first checks the phase's `needs` and `asks`. If the game is still
+    waiting for an action, the app takes that action's `default`. The app then shows the results of any
+    ballots. Last, it runs `leave`, `score` and `after`, in that order.
     """
 
     id: Id
@@ -138,7 +141,9 @@ class PhaseSpec(ScenarioFileModel, title="A phase"):
     after: list[EffectStepSpec] = []
     """The steps that happen when the phase ends, after it is scored."""
     kept: bool = False
-    """With `true` on the first phase of set-up, a rematch starts with what was entered in this phase."""
+    """With `true`, a rematch keeps what the players entered in this phase, such as their forces. Only the
+    first phase of set-up can have this key.
+    """
     looks: bool = False
     """With `true`, the laptop is passed round when the phase begins, so that each player can read their
     secrets.
@@ -148,14 +153,17 @@ class PhaseSpec(ScenarioFileModel, title="A phase"):
     later phase will call them.
     """
     brisk: bool = False
-    """With `true`, the screen moves on to the next phase by itself, once the choices that Enter leads to have
-    been made. The laptop also goes from one player's secret choice to the next without a pause. If ending a
-    later phase reveals something, give that phase a `warning`, so that the players stop there.
+    """With `true`, the phase needs fewer key presses. Enter starts what the phase is waiting for, such as a
+    draw of cards. When that is done, the next phase begins by itself. The laptop also goes from one player's
+    secret choice to the next without a pause. If ending a later phase reveals something, give that phase a
+    `warning`, so that the players stop there.
     """
 
 
 class RepeatingPhasesSpec(ScenarioFileModel, title="Rounds"):
-    """A run of phases that is repeated within one turn. The field `game.round` counts the rounds from 1."""
+    """A round is a group of phases that is repeated within one turn, such as talking and then voting. The
+    field `game.round` counts the rounds from 1.
+    """
 
     first: Id = Field(alias="from")
     """The id of the phase that begins each round."""
@@ -168,9 +176,9 @@ class RepeatingPhasesSpec(ScenarioFileModel, title="Rounds"):
 class PhasesSpec(ScenarioFileModel, title="Phases"):
     """The phases of the game, in the order of play.
 
-    Some keys name phases, such as an action's `in`. There, the word `setup`, `turn` or `closing` stands for
-    every phase in that list, and `any` stands for all the phases. If one of your phases has such a word as
-    its id, the word means only that phase.
+    Where a key such as `in` asks for phases, one word can stand for several. `"in": "turn"` means every phase
+    of the turn, and `setup` and `closing` work in the same way. `any` means every phase of the game. But if
+    you give a phase the id `setup`, for example, then `setup` means only that phase.
     """
 
     setup: list[PhaseSpec] = []
@@ -180,4 +188,4 @@ class PhasesSpec(ScenarioFileModel, title="Phases"):
     closing: list[PhaseSpec] = []
     """The phases that are played once, after the last turn or when the game ends early."""
     rounds: list[RepeatingPhasesSpec] = []
-    """Runs of phases that are repeated within one turn."""
+    """Groups of phases that are repeated within one turn."""

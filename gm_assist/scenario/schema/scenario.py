@@ -54,14 +54,17 @@ class OptionSpec(ScenarioFileModel, title="An option"):
     """The question that the new-game screen asks."""
     kind: RulingKind = "setting"
     """The heading that the option is listed under. A `setting` says how you play, such as where the cards
-    are. A `house-rule` lets players depart from the published rules. The other kinds are those of a ruling.
+    are. A `house-rule` lets players depart from the published rules. You can also write `gap`, `reading` or
+    `assumption`, which mean the same as in a ruling.
     """
     choices: dict[Id, Text] = {}
-    """The possible answers, each as a word with its description. The first is the default. If they are `yes`
-    and `no`, a condition can be simply `options.NAME`.
+    """The possible answers, each as a word with its description. The first is the default. If the answers are
+    `yes` and `no`, the condition `options.NAME` is true when the players chose `yes`.
     """
     number: int | None = None
-    """Instead of `choices`, makes the option a number, and gives its default."""
+    """Use this key instead of `choices` if the answer is a number. With `"number": 5`, the answer is 5 unless
+    the players change it.
+    """
     min: int = Field(default=1, ge=-LARGEST)
     """The smallest number that can be chosen for the option."""
     max: int = Field(default=999, le=LARGEST)
@@ -100,7 +103,7 @@ class Scenario(ScenarioFileModel, title="The file"):
     """The version of the file format. Write 1."""
     extend: Text | None = None
     """The id or file name of another scenario to start from. This file then states only what is different.
-    `shipped:ID` always means the scenario that comes with the app.
+    Write `shipped:masquerade` to get the app's own Masquerade, even if you have a file of that name.
     """
     use: dict[Id, Any] = {}
     """The kits (ready-made rules) that the scenario uses, each with its parameters, as in `{"kills": {"vp":
@@ -142,8 +145,9 @@ class Scenario(ScenarioFileModel, title="The file"):
     teams: Name | None = None
     """The name of the player's field that says which team they are in.
 
-    The field's type must be a set, and its value can be worked out from a role. A team wins together. If the
-    field is seen by `all`, team-mates also share each limit on VP, and `me.team_vp` is the team's total.
+    The field's `type` must be a set that lists the teams. The field can use `is` to work out the team from
+    the player's role. A team wins together. If the field is seen by `all`, team-mates also share each limit
+    on VP, and `me.team_vp` is the team's total.
     """
     tables: dict[Name, dict[Text, Any] | list[Any]] = {}
     """Look-up tables, which an expression reads as `tables.NAME[KEY]`.
@@ -160,8 +164,8 @@ class Scenario(ScenarioFileModel, title="The file"):
     Each action's key is the word that is typed as its command, such as `kill`.
     """
     categories: dict[Name, VpCategorySpec] = {}
-    """Kinds of VP that can have a limit. Each also becomes a player's field, such as `me.kills`, which holds
-    their VP of that kind so far.
+    """Kinds of VP that can have a limit. If you have a category `kills`, then `me.kills` is the VP that the
+    player has scored in that category so far.
     """
     answers_must: Conditions = {}
     """Conditions that stop impossible answers to the app's questions, each with its message, as in `{"More
@@ -186,8 +190,8 @@ class Scenario(ScenarioFileModel, title="The file"):
     no_winner: Text = "Nobody wins."
     """The message that is shown when the game ends and nobody has won."""
     no_winner_is_a_draw: bool | None = None
-    """Whether the standings count a game with no winner as a draw. Without this key, they do if the
-    `no_winner` message says "a draw", "a tie" or "a stalemate".
+    """Whether the standings count a game with no winner as a draw. Without this key, such a game is a draw
+    only if the `no_winner` message says "a draw", "a tie" or "a stalemate".
     """
     screen: ScreenSpec = Field(default_factory=ScreenSpec.model_construct)
     """The scenario's own notes and panel on the game screen."""

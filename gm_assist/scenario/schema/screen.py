@@ -17,8 +17,9 @@ from gm_assist.scenario.schema.base import (
 
 
 class ScreenNoteSpec(ScenarioFileModel, title="A note"):
-    """A note is a piece of text on screen. Write just the text, or an object with these keys. A note that
-    mentions a secret, such as `{me.role}`, is shown only to those who may see that secret.
+    """A note is a piece of text on screen. Write just the text in quotes, or use the keys below, as in
+    `{"text": "Roll for fog.", "if": "turn > 1"}`. A note that mentions a secret, such as `{me.role}`, is
+    shown only to those who may see that secret.
     """
 
     when: Source | None = Field(default=None, alias="if")
