@@ -76,7 +76,7 @@ def run_tests(files: tuple[Path, ...]) -> None:
     status is 1 if any script fails.
 
     \b
-      #= players.Ann.vp 3   This path of the JSON view must now hold this value.
+      #= players.Ann.vp 3   Ann must now have 3 VP. Any key of the JSON view can be tested.
       #! bribe Ann Bob 9    This command must be refused.
     """
     from gm_assist.authoring.expectations import check_script

@@ -22,7 +22,7 @@ with_output = click.option(
     "--output",
     type=click.Path(path_type=Path, readable=False),
     metavar="FILE",
-    help="Write to FILE, in UTF-8, instead of to the terminal.",
+    help="Write to FILE, in UTF-8.",
 )
 
 

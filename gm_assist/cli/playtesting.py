@@ -53,8 +53,8 @@ _SHARED_OPTIONS = (
         "bots",
         multiple=True,
         metavar="NAME",
-        help="The kind of bot: tactician (the default), novice, master, planner or random. Repeat this"
-        " flag to fill the seats in order. The last bot named takes the remaining seats.",
+        help="The kind of bot: tactician (the default), novice, master, planner or random. Give this flag "
+        "once for each seat, from seat 1 on. The last bot named takes the remaining seats.",
     ),
     click.option(
         "--set",
@@ -89,8 +89,8 @@ _SHARED_OPTIONS = (
         "--by",
         multiple=True,
         metavar="NAME[,NAME]",
-        help="Break the wins down by seat, by initiative, or by a field such as role. Give two names "
-        "for a table of one against the other.",
+        help="Break the wins down by seat, by initiative, or by a field such as role. Give this flag "
+        "twice, for example with seat and role, to see each seat in each role.",
     ),
     click.option("--json", "as_json", is_flag=True, help="Print the results as JSON."),
     with_scenarios,
@@ -125,7 +125,7 @@ _with_html = click.option(
 _with_save = click.option(
     "--save",
     metavar="GAME",
-    help='Play only the game that a finding names as GAME, and save it for "gm-assist resume".',
+    help='Replay one game that a finding cites, such as 4/37, and save it for "gm-assist resume".',
 )
 
 
@@ -184,8 +184,8 @@ def compare(as_json: bool, **flags: Any) -> None:
     Bots play pairs of games with the same luck: one with the scenario BASE, and one with your change. The
     change can be a second scenario (VARIANT), other options, or both. --set applies to both games of a pair.
 
-    The comparison is repeated with low and with high odds of success, so the bots play six times as many
-    games as --games says.
+    The bots' chances of success are estimates, so each pair is played three times: with low, usual and high
+    chances. With --games 100, the bots therefore play 600 games.
 
     \b
     Examples:
@@ -198,7 +198,7 @@ def compare(as_json: bool, **flags: Any) -> None:
 @click.command()
 @click.argument("scenario")
 @_with_shared_options(
-    "The most games to play for each number of players. The default is 12,000 games in all.",
+    "The most games to play for each number of players. By default, 12,000 games are shared among them.",
     None,
     "How many players each game has. By default, every number that the scenario allows is studied.",
 )
@@ -219,7 +219,9 @@ def study(**flags: Any) -> None:
 @click.command()
 @click.argument("scenario")
 @click.argument("sweep", metavar="OPTION=VALUES")
-@_with_shared_options("How many games to play for each value. The default is 12,000 games in all.", None)
+@_with_shared_options(
+    "How many games to play for each value. By default, the values share 12,000 games.", None
+)
 @click.option(
     "--relearn",
     is_flag=True,
@@ -230,8 +232,8 @@ def study(**flags: Any) -> None:
 def sweep(**flags: Any) -> None:
     """Find out which value of an option is fairest.
 
-    Bots play games with the same luck at each value. Give the values as a list, or as a range such as
-    12..20:2, which means 12 to 20 in steps of 2.
+    Bots play each value with the same deals and dice, so that the values can be compared. Give the values as
+    a list, or as a range such as 12..20:2, which means 12 to 20 in steps of 2.
 
     \b
     Examples:

@@ -57,8 +57,8 @@ def print_scenario(scenario: str, output: Path | None) -> None:
     The result is one HTML file, for A4 or Letter paper. Open the file in a browser, and print it from there.
     It includes any cards and slips to cut out.
 
-    Without --output, the file is named after the scenario. If you pipe or redirect this command, the page
-    goes to standard output instead.
+    Without --output, the file is named after the scenario. You can also send the page to a file or to
+    another program, with your shell's > or |.
     """
     from gm_assist.reports.paper.page import printed_page
 

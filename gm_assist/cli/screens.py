@@ -42,8 +42,8 @@ def _with_phone_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option(
             "--host",
             metavar="ADDRESS",
-            help="The one address of this computer that phones connect to. By default, they can connect "
-            "from the whole local network.",
+            help="Accept phones on only this network address of the computer. By default, every "
+            "network that it is on is used.",
             **stored,
         ),
         click.option(
@@ -144,8 +144,9 @@ def _keep_role_set(name: str, roles: "RoleSet") -> None:
 @click.option(
     "--model",
     type=click.Choice(["table", "odds"]),
-    help='How a game with bots is played. With "table", miniatures have positions, on screen '
-    'unless you add table=miniatures. With "odds", there are no positions, and each attempt '
+    help='How a game with bots is played. With "table", you play on the map, '
+    'or with real miniatures if you add table=miniatures. With "odds", there are no positions, '
+    "and each attempt "
     "has a fixed chance.",
 )
 @click.option(
@@ -165,13 +166,13 @@ def play(scenario: str, players: tuple[str, ...], model: str | None, forces: tup
 
     \b
     You can also give these options:
-      referee=no        Everyone is playing, so nobody may see every secret.
+      referee=no        There is no referee, so nobody sees another's secrets.
       cards=real        You use your own cards and dice.
       bots=NAME,NAME    Bots play for these players.
-      solo=yes          You play every seat but the bots', with no privacy curtain.
+      solo=yes          You play all the human players, and see their secrets.
 
     \b
-    These are for playing alone, if the scenario describes its forces:
+    For playing alone, in a scenario that gives bots miniatures:
       table=screen      The miniatures move on a map on the screen.
       table=miniatures  Bots give orders, and you move real miniatures.
     """

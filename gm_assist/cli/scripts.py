@@ -87,8 +87,8 @@ def report(file: Path | None, viewer: str, form: str, with_ledger: bool, output:
 
     The report tells the game turn by turn. It shows no secrets, unless you ask for them with --as.
 
-    Asking for secrets leaves a line in the game's log. At a terminal, you must also type the PIN of that
-    player or of the referee, if they have set one.
+    Asking for secrets leaves a line in the game's log. If the game is unfinished, and the player or referee
+    has set a PIN, you are asked for that PIN too.
     """
     from gm_assist.engine.arguments.words import CommandWord
     from gm_assist.engine.commands.language import parse_viewer
