@@ -43,10 +43,10 @@ def picture(frames: list[Frame], title: str) -> str:
         for number, frame in enumerate(frames)
     )
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" xml:space="preserve" width="{width}" height="{height}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" role="img" aria-label={quoteattr(title)}>\n<style>{styles}</style>\n'
         f'<rect width="{width}" height="{height}" rx="6" fill="{BACKGROUND}"/>\n'
-        f'<g id="film">\n{groups}</g>\n</svg>\n'
+        f'<g id="film" xml:space="preserve">\n{groups}</g>\n</svg>\n'
     )
 
 

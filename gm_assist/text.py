@@ -3,6 +3,7 @@ commands.
 """
 
 import difflib
+import json
 import re
 import shlex
 import sys
@@ -134,3 +135,8 @@ def _in_double_quotes(text: str) -> str:
     """Put text in quotes. A quote within it is doubled, and so are the backslashes before any quote."""
     escaped = re.sub(r'(\\+)(?="|$)', r"\1\1", text).replace('"', '""')
     return f'"{escaped}"'
+
+
+def as_json_text(text: str) -> str:
+    """Quote a text as a JSON file must spell it, so that an author can paste it into one."""
+    return json.dumps(text, ensure_ascii=False)

@@ -258,7 +258,7 @@ class RandomChartResultParam(ActionParam):
         answer = yield FormQuestion(
             f"{method.verb.capitalize()}, or pick outright?",
             "pick",
-            (real, *choices, BY_THE_APP_CHOICE),
+            (*choices, real, BY_THE_APP_CHOICE),
             lettered=True,
         )
         if answer != _TYPE_A_RESULT:

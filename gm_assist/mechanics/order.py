@@ -284,19 +284,26 @@ def _shown(method: FlipOrRollMethod, results: tuple[int, ...]) -> str:
 
 
 def _log_order(
-    tx: GameTransaction, ranked: Sequence[tuple[Seat, tuple[int, ...]]], method: FlipOrRollMethod
+    tx: GameTransaction,
+    ranked: Sequence[tuple[Seat, tuple[int, ...]]],
+    method: FlipOrRollMethod,
+    decides: str = "",
 ) -> None:
+    """Log the players in their order. In set-up, also say what the order `decides`, since that varies."""
     values: list[FieldValue] = []
     for seat, rolls in ranked:
         values += [seat, f" ({_shown(method, rolls)})" if rolls else ""]
     slots = ", ".join(["{player}{text}"] * len(ranked)) or "nobody"
-    tx.say(f"Order: {slots}.", *values, kind=LogLineKind.ORDER_OF_PLAY if ranked else LogLineKind.EVENT)
+    words = f"Order: {slots}."
+    if decides and not tx.things[GAME]["turn"]:
+        words, values = f"{words} This decides {{text}}.", [*values, decides]
+    tx.say(words, *values, kind=LogLineKind.ORDER_OF_PLAY if ranked else LogLineKind.EVENT)
 
 
 def add_order(vocabulary: ScenarioVocabulary, registry: MechanicContributions) -> None:
     """Compile each phase's `order` key, and add the action that decides the order of play."""
     by_phase, on_the_table, ranks = {}, set(), dict[str, _Rank]()
-    wording: dict[str, ActionWording] = {}
+    wording, decides = dict[str, ActionWording](), dict[str, str]()
     for stage in ("setup", "closing", "turn"):  # a forced order goes by the last method listed: the turn's
         for place, phase in enumerate(getattr(vocabulary.scenario.phases, stage)):
             spec = OrderOfPlaySchemaMixin.of(phase).order
@@ -321,6 +328,7 @@ def add_order(vocabulary: ScenarioVocabulary, registry: MechanicContributions) -
                 )
                 by_phase[phase.id] = (METHODS[spec.by], who)
                 if spec.decides:
+                    decides[phase.id] = spec.decides
                     wording[phase.id] = ActionWording(
                         f"Enter {spec.decides}", f"The app decides {spec.decides}"
                     )
@@ -345,7 +353,7 @@ def add_order(vocabulary: ScenarioVocabulary, registry: MechanicContributions) -
         if tx.for_people:
             firsts = ((seat, f"initiative {_shown(method, rolls[:1])}") for seat, rolls in ranked if rolls)
             tx.put(GAME, RESULTS, (tx.things[GAME]["turn"], tuple(firsts)))
-            _log_order(tx, ranked, method)
+            _log_order(tx, ranked, method, decides.get(tx.things[GAME]["phase"], ""))
 
     registry.settled_first.append(ORDER)  # other open choices may be made in the order of play
     registry.actions[ORDER] = Action(

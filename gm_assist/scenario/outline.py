@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from gm_assist.scenario.schema.actions import EffectStepSpec
 from gm_assist.scenario.schema.phases import ScoringRuleSpec, VictoryGoalSpec
+from gm_assist.text import as_json_text
 
 
 def indented(lines: Iterable[str]) -> Iterator[str]:
@@ -62,7 +63,9 @@ def describe_scores(specs: Sequence[ScoringRuleSpec]) -> Iterator[str]:
         )
         parts += ["once a team"] if line.once_a_team else []
         parts += ["also for those who are out"] if line.even_out else []
-        yield ", ".join(["the first of these" if line.first else f'{line.vp} VP for "{line.why}"', *parts])
+        yield ", ".join(
+            ["the first of these" if line.first else f"{line.vp} VP for {as_json_text(line.why)}", *parts]
+        )
         yield from indented(describe_scores(line.first))
 
 

@@ -1,14 +1,19 @@
 """What a writer is told after a slip, and what players see of a file that is made of kits."""
 
+import re
+
 import pytest
 
 from gm_assist.authoring.expectations import check_script
 from gm_assist.catalog.catalog import ScenarioCatalog
+from gm_assist.errors import ScenarioError
 from gm_assist.folders import scenarios_folder
 from gm_assist.journal.saves import save_new
+from gm_assist.scenario.loading.json_text import ParsedJsonFile
 from gm_assist.script import ScriptSession
 from gm_assist.tui.app import GmAssistApp
 from tests.authoring.files import HEAD, POOL, ROLES, VILLAGE, played, write
+from tests.manual import blocks
 from tests.scripted_game import shipped
 from tests.tui.driver import using
 
@@ -117,3 +122,27 @@ def test_options_that_do_not_go_together_are_a_refusal_that_can_be_expected(tmp_
         1,
         [],
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ('{"why": "within 6" of the centre"}', "an inch mark ends the text"),
+        ('{"why": "within 3"", "vp": 1}', "an inch mark ends the text"),
+        ('["12" or more"]', "an inch mark ends the text"),
+        ('{"id": "v2" "title": "Two"}', "put a comma"),
+        ('{"id": "v2"\n "title": "Two"}', "put a comma"),
+    ],
+)
+def test_an_inch_mark_is_told_from_a_missing_comma(text, advice):
+    with pytest.raises(ScenarioError, match=advice):
+        ParsedJsonFile(text.encode(), "mine.json")
+
+
+def test_the_guides_further_changes_use_names_as_the_app_prints_them(gm, tmp_path):
+    [changes], rule = blocks("guide/house-rule.md", "text"), blocks("guide/house-rule.md", "json")[-1]
+    (tmp_path / "mine.json").write_text(rule.replace('{"change": "a kill", "vp": 2}', changes), "utf-8")
+    outline = gm("show", "mine.json", "--internals").out
+    for name, vp in re.findall(r'"change": (".*"), "vp": (\d)', changes):
+        assert f"{vp} VP for {name}" in outline
+    assert '5 VP for "within 6\\" of the centre"' in outline

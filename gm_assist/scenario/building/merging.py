@@ -16,7 +16,7 @@ from gm_assist.scenario.schema.base import (
     models_in,
 )
 from gm_assist.scenario.schema.phases import PhaseSpec
-from gm_assist.text import fold, listing, quoted
+from gm_assist.text import as_json_text, fold, listing, quoted
 
 CHANGE, DROP = "change", "drop"
 _NAMED_BY = ("id", "name", "why", "title", "question", "action", "say", "text")
@@ -222,7 +222,7 @@ def _indexes_named(nodes: dict[int, LocatedJsonValue], which: LocatedJsonValue, 
     wanted = fold(str(which.value))
     if found := [at for at in range(count) if wanted in ("*", str(at + 1), *map(fold, _names(nodes[at])))]:
         return found
-    known = (quoted(names[0]) if (names := _names(nodes[at])) else str(at + 1) for at in range(count))
+    known = (as_json_text(names[0]) if (names := _names(nodes[at])) else str(at + 1) for at in range(count))
     raise which.origin.fault(
         f"nothing here is called {quoted(str(which.value))}; name {listing(dict.fromkeys(known), 'or')}"
     )

@@ -19,6 +19,9 @@ _TOKEN = re.compile(rf"{_BLANK}({_STRING}|[\w.+-]++|/\*|.|\Z)")
 _BEFORE_A_COMMENT = re.compile(rf'^((?:{_STRING}|[^"/]++)*+)//.*')
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,30})(?:\.[0-9]{1,30})?(?:[eE][+-]?[0-9]{1,2})?")
 _WORDS = {"true": True, "false": False, "null": None}
+_AFTER_AN_INCH_MARK = re.compile(r'(?<=\d")(?![ \t]*(?:\n|//|"[\w$-]+":))')
+"""Matches where a text has been cut short by an inch mark, and not where a comma is missing before a key."""
+_INCH_MARK_ADVICE = 'an inch mark ends the text here; put a backslash before it, as in 6\\"'
 _SLIPS = {
     "": "the file ends too soon; close every { and [",
     '"': 'a text is not closed on its line; end it with ", and write a quote inside it as \\"',
@@ -158,6 +161,8 @@ class ParsedJsonFile:
             if self._token == ",":
                 self._advance()
             elif self._token != end:
+                if _AFTER_AN_INCH_MARK.match(self.text, self._before):
+                    self._refuse((*steps, key), f"not valid JSON: {_INCH_MARK_ADVICE}", self._before)
                 self._unexpected((*steps, key), f"put a comma or a {end} before it", self._before)
         self._advance()
         return entries if end == "}" else list(entries.values())

@@ -68,7 +68,8 @@ class GameInputFlow:
     def _play(self, *commands: Command) -> None:
         """Play commands as one step, and queue what follows: questions, warnings and the bots' moves."""
         self.mark_news_seen()
-        before, warning = self.game.serial, self.menu.out_of_turn(commands[-1])
+        before, has_turns = self.game.serial, not self.game.settings.just_deal
+        warning = self.menu.out_of_turn(commands[-1]) if has_turns else None
         action, table = self.game.book.actions[commands[-1].action], MiniaturesView(self.view)
         if not commands[-1].forced and (objection := table.objection(commands[-1])):
             raise IllegalCommand(objection, forceable=True)

@@ -125,7 +125,7 @@ class StandingsScreen(BasePage):
         apart = {spelling, *roster.met_by(spelling)}
         if not (others := [name for name in roster.names() if name not in apart]):
             raise InvalidInput(
-                f"{spelling} has been at one table with every other player, so is none of them."
+                f"{spelling} has played against everyone listed, so cannot be the same person."
             )
         others.sort(key=lambda name: -SequenceMatcher(None, unaccented(name), unaccented(spelling)).ratio())
         choices = tuple(FormAnswerOption(name, name) for name in others)

@@ -59,10 +59,16 @@ def questions_for(experiment: PlaytestExperiment) -> list[PlaytestQuestion]:
     return [
         *(PlaytestQuestion(label, topics) for applies, label, topics in of_the_study if applies),
         *(
-            PlaytestQuestion(f"Vary {name}", ("sweep",), name, values)
+            PlaytestQuestion(f"Vary {_in_words(name)}", ("sweep",), name, values)
             for name, values in _sweepable(experiment)
         ),
     ]
+
+
+def _in_words(name: str) -> str:
+    """Spell the name of an option or of some odds for a menu, as "host hand" or "duel chance"."""
+    words = f"{name.removeprefix('odds.')} chance" if name.startswith("odds.") else name
+    return words.replace("_", " ")
 
 
 def _sweepable(experiment: PlaytestExperiment) -> Iterator[tuple[str, str]]:
