@@ -64,7 +64,10 @@ def describe_scores(specs: Sequence[ScoringRuleSpec]) -> Iterator[str]:
         parts += ["once a team"] if line.once_a_team else []
         parts += ["also for those who are out"] if line.even_out else []
         yield ", ".join(
-            ["the first of these" if line.first else f"{line.vp} VP for {as_json_text(line.why)}", *parts]
+            [
+                "the first of these" if line.first else f"{line.vp} VP for {as_json_text(line.why or '')}",
+                *parts,
+            ]
         )
         yield from indented(describe_scores(line.first))
 

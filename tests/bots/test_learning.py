@@ -61,6 +61,7 @@ def test_learning_repeats_with_its_seed():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("scenario", "least"), [("alchemical-machines", 0.7), ("masquerade", 0.2)])
 def test_it_beats_random_bots(gm, scenario, least):
     words = (
@@ -188,6 +189,7 @@ def test_a_search_is_not_repeated_after_an_attempt_that_changed_nothing():
     assert 0 < len(searches) <= 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scenario", list(shipped().books))
 def test_it_keeps_the_rules_of_the_table(scenario):
     book = shipped().find(scenario)

@@ -86,6 +86,7 @@ def test_the_lists_name_each_odd_entry_with_its_cause_and_go_on(gm, home):
             )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ODD)
 def test_naming_an_odd_entry_is_refused_with_its_cause(gm, home, tmp_path, name):
     users = [write(tmp_path, "extends", extend=name), write(tmp_path, "uses", use=name)]

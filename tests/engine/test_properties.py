@@ -78,6 +78,7 @@ def check_reopening(book, seed, path):
     journal.close()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("book", shipped().books.values(), ids=list(shipped().books))
 def test_random_games_are_varied(book):
     games = [history(book, seed)[-1] for seed in range(60)]
@@ -169,6 +170,7 @@ def a_leaky_seal(document):
     del document["actions"]["ally"]["do"][0]["tell"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("scenario", "leak"),
     [("masquerade", leak) for leak in (a_leaky_log, a_leaky_refusal, a_leaky_menu)]

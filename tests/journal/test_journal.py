@@ -131,6 +131,7 @@ def test_a_command_is_synced_before_the_game_changes(table, path, monkeypatch, l
     assert everything_in(table.game) != before
 
 
+@pytest.mark.slow
 def test_a_journal_cut_at_any_byte_opens_at_the_last_whole_command(saved, path, monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda _: None)
     rng = random.Random(0)

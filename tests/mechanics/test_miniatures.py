@@ -126,6 +126,7 @@ def test_a_referees_game_has_no_table():
     assert "no model of the table" in table.refused("walk A1 centre")
 
 
+@pytest.mark.slow
 @every_scenario
 @pytest.mark.parametrize("way", ["screen", "miniatures"])
 def test_any_commands_at_a_table_print_and_replay(scenario, way):

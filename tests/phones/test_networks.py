@@ -93,6 +93,7 @@ async def scanned(user, gap):
     return [found.text for found in zxingcpp.read_barcodes(picture)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "quiet_zone"), [((80, 24), 4), ((72, 20), 3)])
 async def test_the_code_has_the_standards_quiet_zone_where_there_is_room(size, quiet_zone):
     async with club(

@@ -64,6 +64,7 @@ def test_every_player_count_plays_to_the_end_and_each_game_is_counted_once(book)
         assert result["decisions"] > 40 * players
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "odds"), [(3, 0), (4, 1 / 2), (5, 2 / 3)])
 def test_the_guild_is_dealt_as_often_as_the_exact_odds_say(players, odds):
     roles = simulated("masquerade", 900, "--players", players, "--set", "odds.kill=100")["roles"]

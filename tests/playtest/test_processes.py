@@ -39,6 +39,7 @@ def test_results_come_in_the_order_of_their_tasks(spawned):
     assert [*pool_of(abs, spawned).results(range(0, -40, -1))] == [*range(40)]
 
 
+@pytest.mark.slow
 @both_ways
 @pytest.mark.parametrize("dying", [os._exit, half_an_answer])
 def test_a_worker_that_dies_gives_an_error(dying, spawned):

@@ -62,6 +62,7 @@ def assert_share(estimate, count, total):
     assert 0 <= estimate["low"] < estimate["high"] <= 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES)
 def test_every_released_key_is_there_with_its_type(case, output):
     command = CASES[case].split()[0]

@@ -64,6 +64,7 @@ def test_a_card_is_judged_by_the_draw_and_not_by_the_losers_who_hold_it(ask, wor
     assert all(one["game"] for one in findings if one["kind"] == "card")
 
 
+@pytest.mark.slow
 def test_skill_counts_where_there_are_choices(gm):
     found = json.loads(gm("study", "alchemical-machines", "--model=odds", "--games=360", "--json").out)
     assert next(one for one in found["findings"] if one["kind"] == "skill")["value"] > 0.1

@@ -157,6 +157,7 @@ def shown_commands():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", shown_commands())
 def test_each_command_that_is_shown_runs(line, tmp_path, monkeypatch):
     """Beside the tutorial's files and a saved game. One that opens a screen is run as far as that."""

@@ -62,7 +62,7 @@ def test_no_story_reads_like_the_log(book):
             "Bob scores 1 VP: joint alliance with Ann. Ann leads, 3 VP to 1.",
         ),
         ((*GATHERING, "awaken Ann Sage west"), "Ann's Sage uses a stone of fire and awakens west."),
-        (GATHERING, "Ann's affinity is fire"),
+        (GATHERING, "Ann's element is fire"),
         ((*PLACING, "next activation", "arm Ann 1", "arm Ann 2"), "Ann arms marker 1 and marker 2."),
         (PLACING, "The Encounter is Individual. Ann's Strategy is A Line in the Sand."),
         ((*PLAYING, "note what a roll"), "Note: what a roll."),

@@ -60,6 +60,7 @@ async def test_a_turn_with_real_hands_two_kills_and_a_card_takes_at_most_45_keys
         assert user.keys == 34
 
 
+@pytest.mark.slow
 async def test_a_turn_with_the_hands_in_the_app_is_one_lap_and_30_keys_and_the_first_shows_the_suits():
     async with using(app_for("new alliance-and-betrayal Ann Bob Cy Dee seed=1", "next initiative")) as user:
         await user.press("enter", "enter", "enter")

@@ -76,6 +76,7 @@ async def test_every_look_has_one_shape_and_the_deal_resumes_shows_its_roles_and
         assert roles_of(user.game.book) == WOLVES
 
 
+@pytest.mark.slow
 async def test_a_set_is_reused_replaced_after_asking_and_forgotten():
     keep_set("w", WOLVES)
     async with using(app_for()) as user:

@@ -149,6 +149,7 @@ async def test_enter_leaves_the_phase_once_the_bots_have_no_activations_left():
             assert user.keys < 10
 
 
+@pytest.mark.slow
 async def test_a_position_is_corrected_roughly_and_follows_what_a_person_records():
     async with using(with_bots(REAL, 2)) as user:
         await press(user, "C", "2")

@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from gm_assist.club.players import merges_path, read_merges
 from gm_assist.journal.journal import GameJournal
 from tests.club.saves import ARCANIST_WINS, battle, saved
@@ -64,6 +66,7 @@ async def test_a_save_is_deleted_only_when_confirmed_and_home_then_offers_the_ne
         assert "Eve" in user.view()["players"]
 
 
+@pytest.mark.slow
 async def test_a_game_that_is_open_elsewhere_is_neither_offered_nor_deleted_until_it_closes():
     saved(*PLAYING)
     path = saved("new masquerade Pia Quin Rui")

@@ -8,6 +8,7 @@ from tests.tui.driver import ALLIED, DRAWN, GATHERING, PLAYING, app_for, using
 THREE = ("new masquerade Ann Bob Cy seed=1", "host Ann")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(80, 24), (120, 36)])
 async def test_a_player_joins_before_the_deal_and_undo_takes_them_away(size):
     async with using(app_for(*THREE), size) as user:
@@ -41,6 +42,7 @@ async def test_leaving_is_read_back_first():
         assert user.view()["players"]["Cy"]["left"]
 
 
+@pytest.mark.slow
 async def test_a_card_is_corrected_behind_the_referees_curtain():
     async with using(app_for(*ALLIED)) as user:
         await user.press("x", "F")

@@ -255,6 +255,7 @@ def test_a_newcomer_does_not_get_the_drafts_of_one_whose_joining_was_undone():
     assert store.of(table.game, 4).unsent("place") == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("answer", [["k", "1", "1", "enter"], ["d", "1"], []])
 async def test_an_offer_that_arrives_during_a_look_is_shown_and_does_not_call_its_player_again(answer):
     async with using(app_for(*ALLIED)) as user:

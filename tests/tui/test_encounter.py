@@ -40,6 +40,7 @@ async def test_scoring_with_a_question_open_names_it_and_scores_nothing():
         assert user.view()["phase"] == "final"
 
 
+@pytest.mark.slow
 async def test_the_rules_show_all_26_cards_without_a_game():
     async with using(app_for(), size=(120, 400)) as user:
         await user.press("r")

@@ -16,6 +16,7 @@ def keys_in(menu):
     return {item.label.plain.split()[0]: item.key for item in menu.items}
 
 
+@pytest.mark.slow
 async def test_every_card_of_a_large_hand_has_a_key_and_keeps_it():
     async with using(app_for(*ALLIED, *["force lucky Ann"] * 10), size=(120, 60)) as user:
         await user.press("p", "1", "space")

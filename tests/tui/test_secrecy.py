@@ -24,6 +24,7 @@ async def test_a_held_key_exposes_no_other_hand(start, key):
         assert costumes_in(await user.sees()) <= ({"Guild"} if allowed else set())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("entry", [["p", "3", "space"], ["R", "space"]])
 @pytest.mark.parametrize("cause", ["escape", "ctrl+c", "blur", "idle", "shrink"])
 async def test_a_secret_is_hidden_by(cause, entry):
@@ -45,6 +46,7 @@ async def test_a_secret_is_hidden_by(cause, entry):
         assert user.app.secret_page is None
 
 
+@pytest.mark.slow
 async def test_a_pin_guards_the_look_and_outlasts_a_restart():
     async with using(app_for(*PLAYING)) as user:
         await user.press("p", "3", "space")
@@ -145,6 +147,7 @@ async def test_no_screenshot_can_be_written(tmp_path, monkeypatch):
     assert not list(tmp_path.rglob("*.svg"))
 
 
+@pytest.mark.slow
 async def test_names_and_notes_stay_text():
     names = ["[bold]Zoë[/b]", "[@click=app.quit]x", "{player}"]
     async with using(app_for(f'new masquerade {names[0]} "{names[1]}" {names[2]}'), size=(120, 40)) as user:

@@ -4,6 +4,7 @@ import ast
 import inspect
 import json
 import textwrap
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
@@ -11,6 +12,7 @@ from gm_assist.scenario.loading.json_text import format_json
 from gm_assist.scenario.schema.base import ScenarioFileModel, keys_of, models_under
 
 
+@cache
 def key_descriptions(model: type[ScenarioFileModel]) -> dict[str, str]:
     """Return the docstring under each of a model's keys, by the key's name in a file.
 
@@ -104,6 +106,7 @@ def editor_schema(file_model: type[ScenarioFileModel]) -> dict[str, Any]:
     }
 
 
+@cache
 def schema_text(file_model: type[ScenarioFileModel]) -> str:
     """Return the text of the JSON Schema file that is written beside a new scenario."""
     return format_json(editor_schema(file_model)) + "\n"

@@ -103,7 +103,7 @@ class Scenario(ScenarioFileModel, title="The file"):
     """The version of the file format. Write 1."""
     extend: Text | None = None
     """The id or file name of another scenario to start from. This file then states only what is different.
-    Write `shipped:masquerade` to get the app's own Masquerade, even if you have a file of that name.
+    Write `shipped:` before an id to get the app's own scenario, even if you have a file of that name.
     """
     use: dict[Id, Any] = {}
     """The kits (ready-made rules) that the scenario uses, each with its parameters, as in `{"kills": {"vp":
