@@ -257,6 +257,9 @@ def deal(words: tuple[str, ...], **given: Any) -> None:
 @_with_phone_options
 def resume(file: Path | None) -> None:
     """Continue your last game, or the saved game in FILE."""
+    # Python 3.11 takes 50 ms longer to import pydantic from the bottom of our long chain of imports.
+    import pydantic  # noqa: F401
+
     from gm_assist.journal.journal import GameJournal
     from gm_assist.journal.saves import open_saved, saved_path
 

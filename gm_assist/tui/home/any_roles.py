@@ -30,9 +30,10 @@ from gm_assist.session.role_sets import (
 from gm_assist.session.roster import read_roster, roster_from_line, spell_roster
 from gm_assist.text import is_plain, listing, quoted
 from gm_assist.tui.dialogs import ConfirmDialog, QuestionDialog
+from gm_assist.tui.home.new_game import OptionSelect
 from gm_assist.tui.page import AppInterfaceForPages, BasePage, back
 from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, StyledLine, line, styled
-from gm_assist.tui.widgets.inputs import OptionSelect, TextInput, UnsubmittedFormValues
+from gm_assist.tui.widgets.inputs import TextInput, UnsubmittedFormValues
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
 from gm_assist.tui.widgets.panel import HeaderBar, TextPanel, retitle
 

@@ -15,7 +15,7 @@ from textual.content import Content
 from textual.message import Message
 from textual.suggester import Suggester
 from textual.widget import Widget
-from textual.widgets import Button, Static
+from textual.widgets import Button, Select, Static
 
 from gm_assist.club.index import SavedGamesIndex
 from gm_assist.club.players import ClubRoster, completion, read_merges
@@ -35,7 +35,7 @@ from gm_assist.tui.home.saved_games import follow_index
 from gm_assist.tui.page import BasePage, back
 from gm_assist.tui.text.paint import chip
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, StyledLine, line, spaced, styled
-from gm_assist.tui.widgets.inputs import OptionSelect, TextInput, UnsubmittedFormValues
+from gm_assist.tui.widgets.inputs import TextInput, UnsubmittedFormValues
 from gm_assist.tui.widgets.panel import HeaderBar, TextPanel, retitle
 
 _SOLO_OPTION = GameOption(
@@ -111,6 +111,26 @@ class NameInput(TextInput):
     def on_paste(self, event: events.Paste) -> None:
         event.stop().prevent_default()
         self.post_message(self.NamesPasted(self, event.text))
+
+
+class OptionSelect(Select[str], inherit_bindings=False):
+    """A drop-down list of the values of a scenario's option.
+
+    The arrows and Space change the value in place, which leaves Enter free to go on to the next field.
+    """
+
+    BINDINGS: ClassVar = [
+        Binding("left", "step(-1)", "Change", key_display="←→"),
+        Binding("right,space", "step(1)", show=False),
+    ]
+
+    def __init__(self, choices: Mapping[str, str], value: str) -> None:
+        options = [(styled(text), word) for word, text in choices.items()]
+        super().__init__(options, value=value, allow_blank=False, compact=True)
+        self._words = list(choices)
+
+    def action_step(self, step: int) -> None:
+        self.value = self._words[(self._words.index(str(self.value)) + step) % len(self._words)]
 
 
 class NewGameScreen(BasePage):

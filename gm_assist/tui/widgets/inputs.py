@@ -1,15 +1,13 @@
-"""Input widgets for a line of text, a PIN and an option's value, and the draft that keeps a form of them."""
+"""Input widgets for a line of text and for a PIN, and the draft that keeps what was typed into a form."""
 
 import json
-from collections.abc import Hashable, Mapping
-from typing import Any, ClassVar
+from collections.abc import Hashable
+from typing import Any
 
-from textual.binding import Binding
-from textual.widgets import Input, Select
+from textual.widgets import Input
 
 from gm_assist.session.drafts import UnsentTextDraft, ViewerTextDrafts
 from gm_assist.text import is_plain
-from gm_assist.tui.text.paragraphs import styled
 
 SHORTEST_PIN, LONGEST_PIN = 4, 8
 
@@ -92,23 +90,3 @@ class PinInput(TextInput):
         """Return the PIN that was typed, and empty the input."""
         pin, self.value = self.value, ""
         return pin
-
-
-class OptionSelect(Select[str], inherit_bindings=False):
-    """A drop-down list of the values of a scenario's option.
-
-    The arrows and Space change the value in place, which leaves Enter free to go on to the next field.
-    """
-
-    BINDINGS: ClassVar = [
-        Binding("left", "step(-1)", "Change", key_display="←→"),
-        Binding("right,space", "step(1)", show=False),
-    ]
-
-    def __init__(self, choices: Mapping[str, str], value: str) -> None:
-        options = [(styled(text), word) for word, text in choices.items()]
-        super().__init__(options, value=value, allow_blank=False, compact=True)
-        self._words = list(choices)
-
-    def action_step(self, step: int) -> None:
-        self.value = self._words[(self._words.index(str(self.value)) + step) % len(self._words)]
