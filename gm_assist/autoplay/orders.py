@@ -27,6 +27,8 @@ OrderTarget: TypeAlias = PieceId | str | None
 """What an order is aimed at: an enemy miniature or a marker by its id, an area by its key, or nothing."""
 OrderId: TypeAlias = tuple[int, PieceId, OrderTarget]
 """What tells one order from another: the number of its kind, the miniature, and the target."""
+_NOT_WORTH_AN_ACTION = 0.1
+"""The inches that a person's walk gives up, if they would cost one more action point."""
 
 
 class WalkDestinationInArea(NamedTuple):
@@ -368,9 +370,15 @@ class LegalOrderFinder(LegalChoiceFinder):
 def walk_to(
     plain_walk: LegalOrderFinder, things: FieldStore, miniature: PieceId, goal: Point
 ) -> MiniatureOrder:
-    """Return the order to walk to a point, or as far towards it as the miniature's action points allow."""
-    figure = things[miniature]
-    inches = plain_walk.table.ground(things).path_length(figure["at"], goal)
+    """Return the order to walk to a point, or as far towards it as the miniature's action points allow.
+
+    A walk that is only a hair longer than a whole number of moves stops there, to save an action point.
+    """
+    figure, ground = things[miniature], plain_walk.table.ground(things)
+    inches, pace = ground.path_length(figure["at"], goal), plain_walk.table.pace_of(things, figure)
+    if inches > pace and 0 < inches % pace < _NOT_WORTH_AN_ACTION:
+        goal = ground.walk_towards(figure["at"], goal, inches - inches % pace)
+        inches = ground.path_length(figure["at"], goal)
     return MiniatureOrder(plain_walk, miniature, {ACTOR: figure["owner"]}, None, goal, inches)
 
 

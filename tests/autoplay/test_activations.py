@@ -7,15 +7,17 @@ import pytest
 from gm_assist.autoplay.cursor import AutoplayCursor
 from gm_assist.autoplay.models import model_of, open_for_bots
 from gm_assist.autoplay.order_menu import order_briefing, order_menu
+from gm_assist.autoplay.orders import walk_to
+from gm_assist.autoplay.phase_moves import orders_of
 from gm_assist.autoplay.resolvers import AUTOMATIC
 from gm_assist.bots.random_bot import random_bot
 from gm_assist.engine.run.game import Game
-from gm_assist.mechanics.miniatures.store import acting, can_act
+from gm_assist.mechanics.miniatures.store import STANDING, acting, can_act
 from gm_assist.scenario.field_store import GAME
 from gm_assist.session.seats import give_seat
 from tests.bots.bot_games import live_game, play_on, prompts_of, with_bots
-from tests.scripted_game import shipped
-from tests.table_games import words_and_views
+from tests.scripted_game import ScriptedGame, shipped
+from tests.table_games import ACTIVATING, words_and_views
 from tests.umpire import check
 
 GAMES = [
@@ -152,3 +154,15 @@ def test_a_copy_of_the_cursor_plays_on_as_the_original_does_and_leaves_it_alone(
     cursor.state_cache.clear()
     cursor.play_out(bots, until_turn=3)
     assert game.moves_made() == other.moves_made()
+
+
+@pytest.mark.parametrize(
+    ("inches", "walked", "cost"), [(8.04, 8, 2), (4.09, 4, 1), (8.2, 8.2, 3), (0.05, 0.05, 1)]
+)
+def test_a_persons_walk_spends_no_action_point_on_a_hair(inches, walked, cost):
+    game = ScriptedGame(*ACTIVATING).game
+    things = game.state.things
+    sage = STANDING.of(things[1])[0]
+    assert (things[sage]["at"], things[sage]["move"]) == ((4, 4), 4)
+    order = walk_to(orders_of(game.book).plain_walk, things, sage, (4 + inches, 4))
+    assert (order.walk_length, order.cost_in_actions(things)) == (pytest.approx(walked, abs=0.011), cost)

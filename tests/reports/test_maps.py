@@ -8,6 +8,7 @@ from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, Battlefiel
 from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.reports.map_shapes import DrawnMapMarker, DrawnMapToken, map_drawing, miniatures_overlay
 from gm_assist.reports.map_svg import map_svg
+from gm_assist.scenario.field_store import GAME
 from gm_assist.tui.map.canvas import TerminalMapCanvas, legend_symbol
 from gm_assist.tui.text.paint import PlayerNameHighlighter
 from tests.scenario_data.encounter import placing
@@ -72,3 +73,16 @@ def test_the_terminal_draws_a_line_from_north_to_south_as_its_legend_shows_it():
     river = MapFeature("zone", "The river", BattlefieldArea("the river", 6, 0, 0, 12))
     rows = terminal_rows(map_drawing(BattlefieldMap(24, 12, (river,))), (27, 9))
     assert rows[1:-1] == [f"│      {legend_symbol(river)}                  │"] * 5
+
+
+@pytest.mark.parametrize("size", [(40, 18), (60, 28)])
+@pytest.mark.parametrize("scenario", list(shipped().books))
+def test_labels_in_a_crowd_never_run_together(scenario, size):
+    whole = table_game(scenario, 1)
+    for steps in range(len(whole.done) // 4, len(whole.done), len(whole.done) // 8):
+        if (game := whole.after_steps(steps)).state.things[GAME]["turn"]:
+            cells = TerminalMapCanvas(drawing_of(game), *size, PlayerNameHighlighter()).tokens_at
+            assert cells
+            assert [
+                token.label for (x, y), token in cells.items() if cells.get((x + 1, y), token) != token
+            ] == []

@@ -4,7 +4,7 @@ A cell is twice as high as it is wide. Every shape has a character of its own, s
 """
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, tee
 from math import cos, sin, tau
 from typing import TypeAlias, TypeVar
 
@@ -202,7 +202,8 @@ class TerminalMapCanvas:
         self._write(label, cells[0], "bold reverse")
 
     def _draw_token(self, shape: DrawnMapToken) -> None:
-        """Write a token's label in the nearest free cells.
+        """Write a token's label in the nearest free cells, with a gap between it and its neighbours if it
+        can.
 
         A miniature that has still to act is solid, and the selected one is in brackets.
         """
@@ -210,8 +211,10 @@ class TerminalMapCanvas:
         label, (x, y) = f"[{token.label}]" if is_selected else token.label, self._cell_at(token.at)
         x = max(min(x - is_selected, self.columns - len(label)), 0)
         choices = (_run_of_cells((x + across, y + down), len(label)) for across, down in _NEARBY_OFFSETS)
-        free = (cells for cells in choices if all(map(self._is_free, cells)))
-        cells = next(free, _run_of_cells((x, y), len(label)))
+        free, nearest_free = tee(cells for cells in choices if all(map(self._is_free, cells)))
+        cells = next(filter(self._touches_no_text, free), None) or next(
+            nearest_free, _run_of_cells((x, y), len(label))
+        )
         self.tokens_at |= dict.fromkeys(cells, token)
         is_solid = token.ready or is_selected
         weight = "italic underline" if token.is_marker else "bold reverse" if is_solid else "bold"
@@ -241,8 +244,8 @@ class TerminalMapCanvas:
         x, y, text = start[0] + text.startswith(" "), start[1], text.strip()
         x = max(min(x, self.columns - cell_len(text)), 0)
         for across, down in _NEARBY_OFFSETS if may_move else _NEARBY_OFFSETS[:1]:
-            before, *cells, after = _run_of_cells((x + across - 1, y + down), cell_len(text) + 2)
-            if all(map(self._is_free, cells)) and self._text_cells.isdisjoint((before, after)):
+            cells = _run_of_cells((x + across, y + down), cell_len(text))
+            if cells and all(map(self._is_free, cells)) and self._touches_no_text(cells):
                 self._write(text, (x + across, y + down), MUTED)
                 return
 
@@ -255,6 +258,11 @@ class TerminalMapCanvas:
     def _is_free(self, cell: Cell) -> bool:
         """Say whether a cell is on the map and has no text in it."""
         return 0 <= cell[0] < self.columns and 0 <= cell[1] < self.rows and cell not in self._text_cells
+
+    def _touches_no_text(self, run: list[Cell]) -> bool:
+        """Say whether the cells just before and just after a run of cells have no text in them."""
+        (first, y), (last, _) = run[0], run[-1]
+        return self._text_cells.isdisjoint(((first - 1, y), (last + 1, y)))
 
     def _write(self, text: str, start: Cell, style: str) -> None:
         """Write text from a cell onwards, inside the frame. A wide letter leaves its second cell empty."""
