@@ -140,9 +140,19 @@ def test_an_inch_mark_is_told_from_a_missing_comma(text, advice):
 
 
 def test_the_guides_further_changes_use_names_as_the_app_prints_them(gm, tmp_path):
-    [changes], rule = blocks("guide/house-rule.md", "text"), blocks("guide/house-rule.md", "json")[-1]
+    [changes, _], rule = blocks("guide/house-rule.md", "text"), blocks("guide/house-rule.md", "json")[-1]
     (tmp_path / "mine.json").write_text(rule.replace('{"change": "a kill", "vp": 2}', changes), "utf-8")
     outline = gm("show", "mine.json", "--internals").out
     for name, vp in re.findall(r'"change": (".*"), "vp": (\d)', changes):
         assert f"{vp} VP for {name}" in outline
     assert '5 VP for "within 6\\" of the centre"' in outline
+
+
+def test_the_guides_change_to_a_closing_phase_works_and_is_explained_if_misplaced(gm, tmp_path):
+    [_, phases], start = blocks("guide/house-rule.md", "text"), '{"format": 1, "id": "mine", "title": "Mine"'
+    rule = f'{start}, "extend": "alliance-and-betrayal", {phases}}}'
+    (tmp_path / "mine.json").write_text(rule, "utf-8")
+    assert '2 VP for "the deed {d}"' in gm("show", "mine.json", "--internals").out
+    misplaced = f'{start}, "extend": "alliance-and-betrayal", "phases": {{"turn": [{{"id": "final"}}]}}}}'
+    (tmp_path / "mine.json").write_text(misplaced, "utf-8")
+    assert 'it is under "turn" and "closing"' in gm("show", "mine.json").err

@@ -21,7 +21,7 @@ from gm_assist.scenario.field_store import GAME, Args, Evaluator, always, never
 from gm_assist.scenario.problems import ScenarioCompileError
 from gm_assist.scenario.schema.phases import PhaseSpec
 from gm_assist.scenario.schema.screen import ScreenNoteSpec
-from gm_assist.text import quoted, suggestion
+from gm_assist.text import listing, quoted, suggestion
 
 
 def compile_notes(
@@ -68,6 +68,23 @@ def compile_screen_notes(vocabulary: ScenarioVocabulary) -> ScenarioScreenNotes:
     )
 
 
+def _check_id_is_free(phase: str, vocabulary: ScenarioVocabulary) -> None:
+    """Refuse a phase's id if it is a word of the format's own, or if another phase has it."""
+    if phase not in (OVER, "any") and vocabulary.fields["game"]["phase"].type.members.count(phase) == 1:
+        return
+    lists = [
+        quoted(stage)
+        for stage in ("setup", "turn", "closing")
+        if any(spec.id == phase for spec in getattr(vocabulary.scenario.phases, stage))
+    ]
+    if len(lists) > 1:
+        raise ScenarioCompileError(
+            f"the id {quoted(phase)} is taken, as it is under {listing(lists)}; choose another, or to change "
+            "a phase, put your entry in the list that has the original"
+        )
+    raise ScenarioCompileError(f"the id {quoted(phase)} is taken; choose another")
+
+
 def compile_schedule(
     vocabulary: ScenarioVocabulary, facts: PlayerFactQuestions, registry: MechanicContributions
 ) -> GamePhaseSequence:
@@ -77,8 +94,7 @@ def compile_schedule(
     def phase(spec: PhaseSpec, stage: Stage, place: int) -> Phase:
         path, before = f"phases.{stage}[{place}]", vocabulary.compile.cost
         with vocabulary.at(path):
-            if spec.id in (OVER, "any") or vocabulary.fields["game"]["phase"].type.members.count(spec.id) > 1:
-                raise ScenarioCompileError(f"the id {quoted(spec.id)} is taken; choose another")
+            _check_id_is_free(spec.id, vocabulary)
             if spec.kept and (stage, place) != ("setup", 0):
                 raise ScenarioCompileError('"kept" will not do here; it is for the first phase of set-up')
         asks = _facts_asked(spec, facts.recordable, vocabulary, path)
