@@ -135,7 +135,7 @@ async def test_a_card_is_played_over_typing_and_over_the_grid():
         assert "Ann's Rick does the deed Backstabber." in user.view()["log"]
         await user.command("next end-of-turn")
         await user.press("y", "enter", "y", "c", "1", "k", "s")
-        assert "Ann +4 VP 2 for Greedy Bastard" in await user.sees()
+        assert "Ann +4 VP +2 Greedy Bastard" in await user.sees()
         await user.press("d")
         assert vp(user) == [4, 0, 0, 1]
 
