@@ -223,6 +223,7 @@ def test_a_folder_is_not_a_save(gm, opener):
     assert_one_message(gm(*opener, "folder", lines=[NEW]), "folder", "not an ordinary file")
 
 
+@pytest.mark.slow
 @OPENERS
 def test_a_save_open_in_another_process_gets_one_message(save, opener):
     data = save.read_bytes()
@@ -282,6 +283,7 @@ def test_each_reply_is_flushed_before_the_next_command_is_sent():
     assert reply["view"]["winners"] == ["Zoë"]
 
 
+@pytest.mark.slow
 def test_a_console_that_cannot_show_a_name_does_not_stop_the_game():
     env = {**os.environ, "PYTHONIOENCODING": "ascii"}
     done = subprocess.run([*MODULE, "run"], input="\n".join(GAME).encode(), capture_output=True, env=env)

@@ -16,6 +16,7 @@ def save(tmp_path):
     return tmp_path / "save.jsonl"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "text"),
     [(["run", "--journal"], "美咲"), (["report"], "美咲"), (["show", "alliance-and-betrayal"], "−")],

@@ -157,6 +157,7 @@ def test_no_worker_outlives_the_program(words, name):
     assert (status, err) == (143, "") if name == "SIGTERM" else "Traceback" not in err
 
 
+@pytest.mark.slow
 @posix_only
 def test_a_worker_that_is_killed_as_it_starts_ends_the_program_with_the_cause():
     with at_work("simulate", "malifaux-encounter") as (program, workers):

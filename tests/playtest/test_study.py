@@ -33,6 +33,7 @@ def uneven(findings):
     }
 
 
+@pytest.mark.slow
 def test_a_symmetric_game_settles_early_as_fair(ask):
     found = ask("study", RAFFLE, "--players=4")
     assert {one["verdict"] for one in found["findings"]} == {"fair"}
@@ -95,6 +96,7 @@ def test_a_sweep_finds_the_fairest_value_and_measures_the_change_in_pairs(ask):
     assert found["values"]["40"]["changes"]["Seat 1 goes first"]["value"] == 0
 
 
+@pytest.mark.slow
 def test_a_sweep_tells_whether_those_behind_are_helped(gm):
     text = " ".join(gm("sweep", CONSOLATION, "ace=0,3,9", "--bot=random", "--games=900").out.split())
     shares = re.search(r"alone in last place: (.+?)% at 0, (.+?)% at 3, (.+?)% at 9", text).groups()

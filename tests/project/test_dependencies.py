@@ -31,6 +31,7 @@ def gm(*arguments, typed="", status=0):
     return done.stdout + done.stderr
 
 
+@pytest.mark.slow
 def test_a_scenario_is_copied_and_the_copy_is_played():
     gm("copy", "masquerade", "mine")
     assert json.loads(gm("run", "--json", typed="new mine Ann Bob Cy"))["view"]["players"]
@@ -56,6 +57,7 @@ def test_a_wrong_flag_points_to_the_help():
     assert "for help" in gm("list", "--nonsense", status=2)
 
 
+@pytest.mark.slow
 def test_a_script_is_saved_and_continued(tmp_path):
     gm("run", "--journal", tmp_path / "game.jsonl", typed="\n".join(DEALT))
     reply = gm("run", "--json", "--journal", tmp_path / "game.jsonl", typed="vp Ann 2")
@@ -81,6 +83,7 @@ def test_a_script_in_windows_1252_is_read(tmp_path):
     assert "Zoë, Bénédicte and Cy" in gm("run", tmp_path / "game.gm")
 
 
+@pytest.mark.slow
 def test_a_simulation_has_intervals():
     found = json.loads(gm("simulate", "alliance-and-betrayal", "--games", 5, "--jobs", 1, "--json"))
     seat = found["vp_by_seat"]["1"]
@@ -95,6 +98,7 @@ async def test_the_home_screen_leads_to_a_new_game():
         assert "Zoë" in await user.sees()
 
 
+@pytest.mark.slow
 async def test_a_command_is_typed_at_the_board():
     async with using(app_for(*PLAYING)) as user:
         await user.command("kill Cy by Ann")

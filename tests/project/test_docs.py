@@ -60,6 +60,7 @@ def test_each_stage_of_the_tutorial_loads_and_the_last_plays_its_script(tmp_path
     play(script, tmp_path)
 
 
+@pytest.mark.slow
 def test_the_tutorial_gives_its_scenario_a_table_in_under_20_lines(gm, tmp_path):
     [table] = blocks("reference/custom-rules.md", "jsonc")
     assert len(table.splitlines()) < 20

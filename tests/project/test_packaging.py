@@ -32,6 +32,7 @@ def python(site, folder, *args, script=""):
     return subprocess.check_output(command, cwd=folder, env=env, input=script, encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_the_wheel_holds_every_module_style_sheet_and_scenario(site):
     def files(folder):
         return {
@@ -53,6 +54,7 @@ def test_the_wheel_says_what_it_is_and_claims_no_licence(site):
     assert not [one for one in classifiers if one.startswith("License")]
 
 
+@pytest.mark.slow
 def test_the_installed_command_finds_its_own_scenarios(site, tmp_path):
     [info] = site.glob("*.dist-info")
     command = Distribution.at(info).entry_points["gm-assist"]

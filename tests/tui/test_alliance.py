@@ -53,6 +53,7 @@ async def test_a_whole_game_with_real_hands_and_paper_slips():
         assert not user.game.notices  # nobody needed the curtain
 
 
+@pytest.mark.slow
 async def test_a_turn_with_real_hands_two_kills_and_a_card_takes_at_most_45_keys():
     async with using(app_for(REAL_HANDS, "next initiative")) as user:
         await table_turn(user)

@@ -95,6 +95,7 @@ async def test_a_set_is_reused_replaced_after_asking_and_forgotten():
         assert list(kept_sets()) == ["x"]
 
 
+@pytest.mark.slow
 async def test_a_pasted_table_and_sign_up_sheet_are_shown_as_they_were_read_before_the_deal():
     async with using(app_for()) as user:
         await user.press("a")

@@ -131,6 +131,7 @@ async def test_a_bots_order_says_which_where_what_and_what_else_and_takes_one_ke
         assert user.view()["active"] == "Ann"
 
 
+@pytest.mark.slow
 async def test_an_impossible_order_is_not_given_again():
     async with using(with_bots(REAL, 2)) as user:
         await press(user, "enter")
@@ -195,6 +196,7 @@ async def test_a_reaction_is_offered_at_its_trigger_and_changes_the_order():
         assert user.view("Ann")["players"]["Ann"]["hand"].count("3H") == 0
 
 
+@pytest.mark.slow
 async def test_a_game_goes_on_after_a_resume_in_the_middle_of_a_round():
     app = with_bots(ACTIVATING, 2)
     async with using(app) as user:
@@ -232,6 +234,7 @@ async def test_a_simulated_game_is_stepped_through_forwards_and_back():
         assert game.serial == len(played.done)
 
 
+@pytest.mark.slow
 async def test_the_demo_opens_on_screen_at_a_real_choice():
     app = GmAssistApp(shipped(), open_demo(shipped()))
     app.welcome = True
@@ -264,6 +267,7 @@ async def test_leaving_the_phase_at_a_bots_order_asks_first_and_drops_the_order(
         assert "walk towards" not in await user.sees()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", ["fall B1", "edge Ann Bob 1000", "done"])
 async def test_on_screen_the_tables_own_results_cannot_be_typed(line):
     async with using(with_bots(ACTIVATING, 2)) as user:

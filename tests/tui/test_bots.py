@@ -88,6 +88,7 @@ async def test_taking_over_a_seat_needs_its_pin_and_leaves_a_line_that_no_undo_r
         assert "A person takes over Bob's seat." in user.view()["log"]
 
 
+@pytest.mark.slow
 async def test_one_person_switches_seats_with_one_key_only_if_that_was_chosen_at_the_start():
     async with using(with_bots(PLAYING, alone=True)) as user:
         await user.press("tab", "tab")
@@ -99,6 +100,7 @@ async def test_one_person_switches_seats_with_one_key_only_if_that_was_chosen_at
         assert user.app.secret_page is None
 
 
+@pytest.mark.slow
 async def test_the_new_game_screen_seats_bots():
     async with using(app_for()) as user:
         await press(user, "n")

@@ -101,6 +101,7 @@ async def test_the_standings_go_by_player_role_and_game_and_can_be_narrowed():
         assert "No finished games" in await user.sees()
 
 
+@pytest.mark.slow
 async def test_two_spellings_are_merged_and_parted_on_screen():
     battle({"Bobby": 5, "Ann": 3, "Cy": 1})
     battle({"Bob": 2, "Ann": 1, "Cy": 0})

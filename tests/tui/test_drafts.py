@@ -104,6 +104,7 @@ async def test_no_other_screen_varies_with_a_private_draft(start):
     assert await other_screens(WORDS) == await other_screens("")
 
 
+@pytest.mark.slow
 async def test_a_masked_note_that_is_sent_leaves_an_older_draft_alone():
     async with using(app_for(*PLAYING)) as user:
         await user.type(":memo Bob first")
@@ -137,6 +138,7 @@ async def test_a_note_that_cannot_be_saved_is_kept(monkeypatch):
         assert memos(user, REFEREE) == [WORDS]
 
 
+@pytest.mark.slow
 async def test_an_answer_on_the_private_screen_outlasts_anothers_move_and_the_curtain():
     library = library_of(OATHS)
     game = ScriptedGame("new oaths Ann Bob", library=library).game
@@ -163,6 +165,7 @@ async def test_a_reason_outlasts_going_back_and_closing_its_form():
         assert "a fine hat" not in await user.sees("#box")
 
 
+@pytest.mark.slow
 async def test_the_command_bar_opens_empty_and_recalls_each_viewers_own_unsent_lines():
     async with using(app_for(*PLAYING)) as user:
         await user.press("R", "space")
@@ -211,6 +214,7 @@ async def test_a_new_games_names_bots_and_rulings_come_back_until_it_starts(way_
         assert typed(user, "Select") == defaults
 
 
+@pytest.mark.slow
 async def test_a_rematch_has_its_own_draft_in_which_a_cleared_name_stays_cleared():
     async with using(app_for(PLAYING[0], "next over")) as user:
         await user.press("m")
@@ -222,6 +226,7 @@ async def test_a_rematch_has_its_own_draft_in_which_a_cleared_name_stays_cleared
         assert typed(user, "NameInput") == []
 
 
+@pytest.mark.slow
 async def test_typed_roles_players_and_ticks_come_back_until_they_are_dealt():
     async with using(app_for()) as user:
         await user.type("a2 Wolf, Seer")

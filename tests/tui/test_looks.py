@@ -54,6 +54,7 @@ async def test_the_table_looks_the_same_whatever_the_secrets_are():
     assert seen[0] == seen[1]
 
 
+@pytest.mark.slow
 async def test_every_role_has_the_same_private_colours():
     seen = []
     for role in ("guild", "outcast", "resurrectionist"):

@@ -55,6 +55,7 @@ async def test_five_friends_with_no_referee_play_from_the_deal_to_the_winner():
         assert "referee" not in screen.lower()
 
 
+@pytest.mark.slow
 async def test_a_referee_types_in_real_cards_behind_the_curtain():
     async with using(app_for("new masquerade Ann Bob Cy cards=real", "host Ann", "next")) as user:
         await user.press("enter")
@@ -73,6 +74,7 @@ async def test_a_referee_types_in_real_cards_behind_the_curtain():
         assert user.view()["order"] == ["Cy", "Ann", "Bob"]
 
 
+@pytest.mark.slow
 async def test_real_cards_without_a_referee_are_checked_only_when_all_are_in():
     async with using(app_for("new masquerade Ann Bob Cy cards=real referee=no", just_deal=True)) as user:
         await user.press("1", "space", "4", "3", "enter", "enter", "space")
@@ -87,6 +89,7 @@ async def test_real_cards_without_a_referee_are_checked_only_when_all_are_in():
         assert user.view()["phase"] == "activation"
 
 
+@pytest.mark.slow
 async def test_just_deal_takes_at_most_six_keys_for_each_guest():
     async with using(app_for("new masquerade Ann Bob Cy Dee Eve referee=no", just_deal=True)) as user:
         await user.press("1")

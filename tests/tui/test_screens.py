@@ -114,6 +114,7 @@ async def test_a_closed_choice_says_why_and_offers_the_override():
         ]
 
 
+@pytest.mark.slow
 async def test_next_says_what_it_would_settle_and_asks():
     async with using(app_for(FIVE, "host Ann", "next deployment")) as user:
         await user.press("n")

@@ -165,6 +165,7 @@ async def test_names_and_notes_stay_text():
         assert names[0] in await user.sees()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "start", ['force "target" Bob ', '"TARGET"   "Bob" ', "target\N{NO-BREAK SPACE}Bob "]
 )

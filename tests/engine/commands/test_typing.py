@@ -176,6 +176,7 @@ def test_a_stray_byte_is_never_passed_as_faultless(gm):
     assert "no faults" not in report
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 def test_a_script_comes_through_a_pipe_in_each_encoding(encoding):
     data = "new masquerade Åsa Bob Cy\n# é\nhost Åsa\nnote “é” €5\n".encode(encoding)

@@ -135,6 +135,7 @@ def test_a_mutated_file_loads_and_plays_or_gets_errors_with_lines(path):
     assert {check_mutation(original, seed) for seed in range(30)} == {True, False}
 
 
+@pytest.mark.slow
 def test_a_mutated_expression_compiles_and_runs_or_gets_an_error():
     rng, outcomes = random.Random(1), set()
     sources = [
