@@ -30,6 +30,8 @@ from tests.scripted_game import ScriptedGame, shipped
 from tests.table_games import words_and_views
 from tests.umpire import check
 
+pytestmark = pytest.mark.slow
+
 STICKS = str(FOLDER / "sticks.json")
 
 
@@ -43,7 +45,6 @@ def test_each_shipped_file_is_learned_already(scenario, model):
     assert load_weights(shipped().find(scenario), TrainingSetup(model, {})), "run python benchmarks/teach.py"
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("name", "most"), [("sticks", 0.1), ("hands", 0.05)])
 def test_it_learns_a_game_whose_solution_is_known(name, most, monkeypatch):
     monkeypatch.setattr(self_play, "ROUNDS", 40)
@@ -61,7 +62,6 @@ def test_learning_repeats_with_its_seed():
     )
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("scenario", "least"), [("alchemical-machines", 0.7), ("masquerade", 0.2)])
 def test_it_beats_random_bots(gm, scenario, least):
     words = (
@@ -189,7 +189,6 @@ def test_a_search_is_not_repeated_after_an_attempt_that_changed_nothing():
     assert 0 < len(searches) <= 4
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("scenario", list(shipped().books))
 def test_it_keeps_the_rules_of_the_table(scenario):
     book = shipped().find(scenario)

@@ -20,6 +20,8 @@ from gm_assist.playtest.tally import PlaytestTally
 from tests.playtest.planted import RAFFLE
 from tests.playtest.workers import half_an_answer, make_worker, report_and_wait, wait_until
 
+pytestmark = pytest.mark.slow
+
 both_ways = pytest.mark.parametrize("spawned", [False, True], ids=["usual", "spawned"])
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="it sends POSIX signals")
 
@@ -39,7 +41,6 @@ def test_results_come_in_the_order_of_their_tasks(spawned):
     assert [*pool_of(abs, spawned).results(range(0, -40, -1))] == [*range(40)]
 
 
-@pytest.mark.slow
 @both_ways
 @pytest.mark.parametrize("dying", [os._exit, half_an_answer])
 def test_a_worker_that_dies_gives_an_error(dying, spawned):
@@ -134,7 +135,6 @@ def ending_of(program):
     return program.returncode, out, err
 
 
-@pytest.mark.slow
 @posix_only
 @each_job
 def test_ctrl_c_while_the_workers_start_gives_the_results_so_far(words):
@@ -145,7 +145,6 @@ def test_ctrl_c_while_the_workers_start_gives_the_results_so_far(words):
     assert (status, err, json.loads(out)["interrupted"]) == (0, "", True)
 
 
-@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize("words", [STUDYING, LEARNING], ids=["sweep", "learn"])
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGKILL"])
@@ -157,7 +156,6 @@ def test_no_worker_outlives_the_program(words, name):
     assert (status, err) == (143, "") if name == "SIGTERM" else "Traceback" not in err
 
 
-@pytest.mark.slow
 @posix_only
 def test_a_worker_that_is_killed_as_it_starts_ends_the_program_with_the_cause():
     with at_work("simulate", "malifaux-encounter") as (program, workers):

@@ -16,6 +16,8 @@ from gm_assist.journal.saves import open_saved
 from gm_assist.playtest.plan import sweep_values
 from tests.playtest.planted import CONSOLATION, RAFFLE
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def ask(gm):
@@ -33,7 +35,6 @@ def uneven(findings):
     }
 
 
-@pytest.mark.slow
 def test_a_symmetric_game_settles_early_as_fair(ask):
     found = ask("study", RAFFLE, "--players=4")
     assert {one["verdict"] for one in found["findings"]} == {"fair"}
@@ -53,7 +54,6 @@ def test_a_planted_edge_comes_first_and_nothing_else_is_blamed(ask, kind, subjec
     assert {own for own, _ in uneven(findings)} == {kind}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("worth", [0, 4])
 def test_a_card_is_judged_by_the_draw_and_not_by_the_losers_who_hold_it(ask, worth):
     findings = ask("study", CONSOLATION, "--games=2400", f"--set=ace={worth}")["findings"]
@@ -65,7 +65,6 @@ def test_a_card_is_judged_by_the_draw_and_not_by_the_losers_who_hold_it(ask, wor
     assert all(one["game"] for one in findings if one["kind"] == "card")
 
 
-@pytest.mark.slow
 def test_skill_counts_where_there_are_choices(gm):
     found = json.loads(gm("study", "alchemical-machines", "--model=odds", "--games=360", "--json").out)
     assert next(one for one in found["findings"] if one["kind"] == "skill")["value"] > 0.1
@@ -96,7 +95,6 @@ def test_a_sweep_finds_the_fairest_value_and_measures_the_change_in_pairs(ask):
     assert found["values"]["40"]["changes"]["Seat 1 goes first"]["value"] == 0
 
 
-@pytest.mark.slow
 def test_a_sweep_tells_whether_those_behind_are_helped(gm):
     text = " ".join(gm("sweep", CONSOLATION, "ace=0,3,9", "--bot=random", "--games=900").out.split())
     shares = re.search(r"alone in last place: (.+?)% at 0, (.+?)% at 3, (.+?)% at 9", text).groups()
@@ -149,7 +147,6 @@ def test_very_few_games_give_no_verdict_and_no_error(gm, words, games):
     assert "too often" not in result.out
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "cause"),
     [

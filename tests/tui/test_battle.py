@@ -12,6 +12,8 @@ from tests.tui.bot_driver import press, with_bots
 from tests.tui.driver import app_for, using
 from tests.umpire import check
 
+pytestmark = pytest.mark.slow
+
 REAL = tuple(line.replace("lay-table screen", "lay-table miniatures") for line in ACTIVATING)
 BETRAYING = (
     *("new alliance-and-betrayal Ann Bob Cy seed=1", "lay-table screen", "suits Ann=S Bob=H Cy=D"),
@@ -47,7 +49,6 @@ async def plain_key(user):
     return "enter"
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("way", ["screen", "miniatures"])
 @pytest.mark.parametrize(
     "new", ["masquerade Ann Bob Cy", "malifaux-encounter Ann Bob", "alchemical-machines Ann Bob"]
@@ -131,7 +132,6 @@ async def test_a_bots_order_says_which_where_what_and_what_else_and_takes_one_ke
         assert user.view()["active"] == "Ann"
 
 
-@pytest.mark.slow
 async def test_an_impossible_order_is_not_given_again():
     async with using(with_bots(REAL, 2)) as user:
         await press(user, "enter")
@@ -150,7 +150,6 @@ async def test_enter_leaves_the_phase_once_the_bots_have_no_activations_left():
             assert user.keys < 10
 
 
-@pytest.mark.slow
 async def test_a_position_is_corrected_roughly_and_follows_what_a_person_records():
     async with using(with_bots(REAL, 2)) as user:
         await press(user, "C", "2")
@@ -196,7 +195,6 @@ async def test_a_reaction_is_offered_at_its_trigger_and_changes_the_order():
         assert user.view("Ann")["players"]["Ann"]["hand"].count("3H") == 0
 
 
-@pytest.mark.slow
 async def test_a_game_goes_on_after_a_resume_in_the_middle_of_a_round():
     app = with_bots(ACTIVATING, 2)
     async with using(app) as user:
@@ -234,7 +232,6 @@ async def test_a_simulated_game_is_stepped_through_forwards_and_back():
         assert game.serial == len(played.done)
 
 
-@pytest.mark.slow
 async def test_the_demo_opens_on_screen_at_a_real_choice():
     app = GmAssistApp(shipped(), open_demo(shipped()))
     app.welcome = True
@@ -267,7 +264,6 @@ async def test_leaving_the_phase_at_a_bots_order_asks_first_and_drops_the_order(
         assert "walk towards" not in await user.sees()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("line", ["fall B1", "edge Ann Bob 1000", "done"])
 async def test_on_screen_the_tables_own_results_cannot_be_typed(line):
     async with using(with_bots(ACTIVATING, 2)) as user:

@@ -5,10 +5,11 @@ import pytest
 from gm_assist.session.privacy import has_pin, set_pin
 from tests.tui.driver import ALLIED, DRAWN, GATHERING, PLAYING, app_for, using
 
+pytestmark = pytest.mark.slow
+
 THREE = ("new masquerade Ann Bob Cy seed=1", "host Ann")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("size", [(80, 24), (120, 36)])
 async def test_a_player_joins_before_the_deal_and_undo_takes_them_away(size):
     async with using(app_for(*THREE), size) as user:
@@ -42,7 +43,6 @@ async def test_leaving_is_read_back_first():
         assert user.view()["players"]["Cy"]["left"]
 
 
-@pytest.mark.slow
 async def test_a_card_is_corrected_behind_the_referees_curtain():
     async with using(app_for(*ALLIED)) as user:
         await user.press("x", "F")
@@ -52,7 +52,6 @@ async def test_a_card_is_corrected_behind_the_referees_curtain():
         assert "2♥" not in await user.sees()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("answer", "public"), [("enter", False), ("2", True)])
 @pytest.mark.parametrize(
     "keys", [("R", "space", ":", *"note", "space"), ("R", "space", "x", "1"), ("p", "2", "space", "N")]

@@ -14,6 +14,8 @@ from gm_assist.tui.dialogs import TextFieldsDialog
 from tests.scripted_game import ScriptedGame, library_of
 from tests.tui.driver import ALLIED, PLAYING, app_for, using
 
+pytestmark = pytest.mark.slow
+
 WORDS = "Dee lied"
 BOBS_LOOK = ("p", "2", "space")
 OATHS = {
@@ -53,7 +55,6 @@ def memos(user, viewer):
     return [memo.partition(": ")[2] for memo in View(user.game, viewer).log.memos()]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("cause", ["escape", "ctrl+c", "blur", "idle", "who reads", "game over", "home"])
 async def test_a_private_note_comes_back_after(cause):
     async with using(app_for(*PLAYING)) as user:
@@ -84,7 +85,6 @@ async def test_a_private_note_comes_back_after(cause):
         assert "Draft" not in await user.sees()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("start", [(*BOBS_LOOK, "N"), (":", *"memo", "space", *"Bob", "space")])
 async def test_no_other_screen_varies_with_a_private_draft(start):
     async def other_screens(words):
@@ -104,7 +104,6 @@ async def test_no_other_screen_varies_with_a_private_draft(start):
     assert await other_screens(WORDS) == await other_screens("")
 
 
-@pytest.mark.slow
 async def test_a_masked_note_that_is_sent_leaves_an_older_draft_alone():
     async with using(app_for(*PLAYING)) as user:
         await user.type(":memo Bob first")
@@ -138,7 +137,6 @@ async def test_a_note_that_cannot_be_saved_is_kept(monkeypatch):
         assert memos(user, REFEREE) == [WORDS]
 
 
-@pytest.mark.slow
 async def test_an_answer_on_the_private_screen_outlasts_anothers_move_and_the_curtain():
     library = library_of(OATHS)
     game = ScriptedGame("new oaths Ann Bob", library=library).game
@@ -165,7 +163,6 @@ async def test_a_reason_outlasts_going_back_and_closing_its_form():
         assert "a fine hat" not in await user.sees("#box")
 
 
-@pytest.mark.slow
 async def test_the_command_bar_opens_empty_and_recalls_each_viewers_own_unsent_lines():
     async with using(app_for(*PLAYING)) as user:
         await user.press("R", "space")
@@ -190,7 +187,6 @@ def typed(user, selector="Input"):
     return [field.value for field in user.app.screen.query(selector) if field.value]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("way_out", ["escape", "ctrl+c"])
 async def test_a_new_games_names_bots_and_rulings_come_back_until_it_starts(way_out):
     async with using(app_for()) as user:
@@ -214,7 +210,6 @@ async def test_a_new_games_names_bots_and_rulings_come_back_until_it_starts(way_
         assert typed(user, "Select") == defaults
 
 
-@pytest.mark.slow
 async def test_a_rematch_has_its_own_draft_in_which_a_cleared_name_stays_cleared():
     async with using(app_for(PLAYING[0], "next over")) as user:
         await user.press("m")
@@ -226,7 +221,6 @@ async def test_a_rematch_has_its_own_draft_in_which_a_cleared_name_stays_cleared
         assert typed(user, "NameInput") == []
 
 
-@pytest.mark.slow
 async def test_typed_roles_players_and_ticks_come_back_until_they_are_dealt():
     async with using(app_for()) as user:
         await user.type("a2 Wolf, Seer")
@@ -260,7 +254,6 @@ def test_a_newcomer_does_not_get_the_drafts_of_one_whose_joining_was_undone():
     assert store.of(table.game, 4).unsent("place") == []
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("answer", [["k", "1", "1", "enter"], ["d", "1"], []])
 async def test_an_offer_that_arrives_during_a_look_is_shown_and_does_not_call_its_player_again(answer):
     async with using(app_for(*ALLIED)) as user:

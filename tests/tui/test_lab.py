@@ -15,6 +15,8 @@ from gm_assist.tui.lab.screen import PlaytestScreen
 from tests.playtest.planted import RAFFLE
 from tests.tui.driver import app_for, using
 
+pytestmark = pytest.mark.slow
+
 
 async def until(holds):
     async with asyncio.timeout(60):
@@ -35,7 +37,6 @@ def lab_on(user, path, games):
     return lab
 
 
-@pytest.mark.slow
 async def test_a_study_is_stopped_kept_and_one_of_its_games_stepped_through(path):
     path.write_text(path.read_text().replace('"number": 0', '"number": 4'))
     async with using(app_for()) as user:
@@ -62,7 +63,6 @@ async def test_a_study_is_stopped_kept_and_one_of_its_games_stepped_through(path
         assert "Wins by seat" in await user.sees()
 
 
-@pytest.mark.slow
 async def test_saving_the_file_plays_it_again_and_says_what_changed_and_a_broken_one_loses_nothing(path):
     def save(text):
         stamp = path.stat().st_mtime + 1
@@ -84,7 +84,6 @@ async def test_saving_the_file_plays_it_again_and_says_what_changed_and_a_broken
         assert "○" in seen
 
 
-@pytest.mark.slow
 async def test_an_option_is_swept_and_a_wrong_value_keeps_the_dialog(path):
     async with using(app_for()) as user:
         lab = lab_on(user, path, 240)
@@ -101,7 +100,6 @@ async def simulate_on(user, games, variant=""):
     await user.press("ctrl+u", *variant, "enter")
 
 
-@pytest.mark.slow
 async def test_a_simulation_takes_over_the_screen_is_stopped_and_gives_the_study_back(path):
     async with using(app_for()) as user:
         lab = lab_on(user, path, 10**6)
@@ -129,7 +127,6 @@ async def test_a_simulation_takes_over_the_screen_is_stopped_and_gives_the_study
         assert "999999" in await user.sees()
 
 
-@pytest.mark.slow
 async def test_a_wrong_variant_keeps_the_form_and_a_comparison_has_no_game_to_open(path):
     async with using(app_for()) as user:
         lab = lab_on(user, path, 24)
@@ -144,7 +141,6 @@ async def test_a_wrong_variant_keeps_the_form_and_a_comparison_has_no_game_to_op
         assert user.app.page is not lab
 
 
-@pytest.mark.slow
 async def test_a_worker_that_dies_stops_the_study_with_the_cause_and_its_findings(path):
     async with using(app_for()) as user:
         lab = lab_on(user, path, 10**6)
@@ -156,7 +152,6 @@ async def test_a_worker_that_dies_stops_the_study_with_the_cause_and_its_finding
         assert not multiprocessing.active_children()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("key", ["s", "escape"])
 async def test_a_study_stops_without_waiting_for_a_worker_that_does_not_answer(path, key):
     async with using(app_for()) as user:
@@ -169,7 +164,6 @@ async def test_a_study_stops_without_waiting_for_a_worker_that_does_not_answer(p
         assert not multiprocessing.active_children()
 
 
-@pytest.mark.slow
 async def test_bots_play_on_if_the_process_that_teaches_them_dies():
     app = app_for("new masquerade Ann Bob Cy seed=1 host_wins_early=yes")
     seat_at_the_start(app.journal.game, {2: "tactician", 3: "tactician"}, alone=False)

@@ -10,6 +10,8 @@ import time
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 pty, fcntl, termios = (pytest.importorskip(name) for name in ("pty", "fcntl", "termios"))
 
 
@@ -57,7 +59,6 @@ def at_a_secret(tmp_path):
     assert not list(tmp_path.rglob("*.svg"))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
 def test_a_signal_leaves_no_secret_on_the_terminal(at_a_secret, name):
     at_a_secret.process.send_signal(getattr(signal, name))
@@ -68,21 +69,18 @@ def test_a_signal_leaves_no_secret_on_the_terminal(at_a_secret, name):
     assert at_a_secret.process.wait(30) == 0
 
 
-@pytest.mark.slow
 def test_ctrl_c_hides_a_secret_and_does_not_quit(at_a_secret):
     os.write(at_a_secret.master, b"\x03")
     at_a_secret.read_until(b"Hidden.")
     assert at_a_secret.process.poll() is None
 
 
-@pytest.mark.slow
 def test_the_environment_can_neither_take_a_screenshot_nor_end_the_program(at_a_secret):
     time.sleep(2)
     os.write(at_a_secret.master, b"\x03")
     at_a_secret.read_until(b"Hidden.")
 
 
-@pytest.mark.slow
 def test_closing_the_terminal_ends_the_program_so_that_its_save_is_free(at_a_secret):
     os.close(at_a_secret.master)
     at_a_secret.master = os.open(os.devnull, os.O_RDONLY)
