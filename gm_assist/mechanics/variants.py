@@ -55,7 +55,7 @@ _RULE = "card "
 
 
 class VariantSpec(ScenarioFileModel, title="A variant's card"):
-    """A variant's card gives a player their own objective and rules, such as a Malifaux Strategy. Players can
+    """A variant's card gives a player their own objective and rules, such as a mission. Players can
     read it on screen, with what it would score at that moment.
     """
 
@@ -108,7 +108,7 @@ class VariantsSchemaMixin(BaseMechanicSchemaMixin):
     """The part of the file format that lets a scenario have a `variants` key."""
 
     variants: VariantsSpec | None = None
-    """Adds objective cards, such as Malifaux's Strategies. Each card gives its player their own set-up,
+    """Adds objective cards, such as missions. Each card gives its player their own set-up,
     actions, questions and scoring.
     """
 

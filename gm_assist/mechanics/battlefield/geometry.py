@@ -75,7 +75,7 @@ class MapFeature(NamedTuple):
     letter: str = ""
     """The letter by which the scenario file names this marker, whoever places the marker."""
     name: str = ""
-    """What orders call this marker, such as "Dynamite"."""
+    """What orders call this marker, such as "Beacon"."""
 
 
 class BattlefieldMap(NamedTuple):

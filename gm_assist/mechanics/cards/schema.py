@@ -57,7 +57,7 @@ class CardsSpec(ScenarioFileModel, title="Cards"):
     """
 
     name: Text = "card"
-    """What one card is called on screen, such as "Betrayal card"."""
+    """What one card is called on screen, such as "Event card"."""
     ranks: list[Member] = Field(min_length=1, max_length=25)
     """The ranks in the deck, such as `["2", "3", "J"]`. Letters must be capitals."""
     suits: Name

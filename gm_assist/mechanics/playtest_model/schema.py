@@ -163,8 +163,8 @@ class PlaytestSpec(ScenarioFileModel, title="The playtest model"):
     the game's end.
     """
     left_out: dict[Text, Source] = {}
-    """Games to leave out of the win rates because a simulation cannot tell who won them, such as Malifaux's
-    Story Encounters.
+    """Games to leave out of the win rates because a simulation cannot tell who won them, such as games
+    whose goals the players make up.
 
     Give each kind of game a name and a condition, which is tested when the game ends. Such games count as
     neither wins nor draws.
