@@ -46,7 +46,7 @@ class GameTree:
     def _node(self, game):
         if (view := View(game, -1)).over:
             return float(1 in view.winners)
-        for owed in autoplay_rules(self._book, False).phases[view.phase].owed:
+        for owed in autoplay_rules(self._book, None).phases[view.phase].owed:
             for args in owed.open_choices(game.state.things):
                 if not owed.finders:
                     return [self._node(after(game, f"{owed.action.name} {die}")) for die in range(1, 5)]

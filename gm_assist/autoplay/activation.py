@@ -1,4 +1,4 @@
-"""Runs one miniature's activation: its orders, the cards that are played on each, and its end.
+"""Runs one miniature's activation: its orders, their rolls, the cards that are played on each, and its end.
 
 Whose activation it is, and how many action points are left, are in the game's own state. So after an undo or
 a resume, a new `MiniatureActivationProgress` takes up where the game stands.
@@ -10,19 +10,32 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from gm_assist.autoplay.audience import HumanPlayersAtLiveGame
-from gm_assist.autoplay.choices import BotDecisionContext, MiniatureOrderRequest, ReactionCardRequest
+from gm_assist.autoplay.choices import (
+    BotDecisionContext,
+    FightChoiceRequest,
+    MiniatureOrderRequest,
+    ReactionCardRequest,
+)
+from gm_assist.autoplay.fights import FightResult, fight_options, fight_result
 from gm_assist.autoplay.legal_moves import ChosenMove, LegalMoveFinder
 from gm_assist.autoplay.order_results import DeclaredOrder, OrderResult, PlayedReactionCard
 from gm_assist.autoplay.orders import MiniatureOrder, OrderId
 from gm_assist.autoplay.phase_moves import MiniatureOrderFinders
 from gm_assist.autoplay.resolvers import AUTOMATIC, BotAttemptResolver
+from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.records import ORDER_GIVEN
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.check import refusal_reason
 from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.miniatures.activation import out_of_turn
+from gm_assist.mechanics.miniatures.fight_actions import ALTERABLE
+from gm_assist.mechanics.miniatures.fighting.resolution import OUTCOMES
+from gm_assist.mechanics.miniatures.fighting.steps import PendingStep, next_step
 from gm_assist.mechanics.miniatures.store import PLAY_MODE, acting, can_act
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
+
+FIGHT_RESULT = "The result of a fight"
+"""The label of the step that applies a kill, or any other result of a fight's rolls."""
 
 
 class PendingOrderResult(NamedTuple):
@@ -47,7 +60,9 @@ class MiniatureActivationProgress:
     No attribute is changed in place, so a shallow copy will do.
 
     A bot's activation runs from its first order to its end. A person's lasts only while there is something
-    for the app to do: an order that they have declared, or the end that they have asked for.
+    for the app to do: an order that they have declared, or the end that they have asked for. One
+    like a person's also sees through any fight outside an activation, such as a check or the filling of
+    hands.
     """
 
     orders: MiniatureOrderFinders
@@ -58,6 +73,10 @@ class MiniatureActivationProgress:
     ruled_out: frozenset[OrderId] = frozenset()
     """The orders that a person has called impossible during this activation."""
     declared: DeclaredOrder | None = None
+    unfinished: MiniatureOrder | None = None
+    """An order that goes on once the rolls of its moves so far have been made."""
+    has_offered_cards: bool = False
+    """Whether cards have been offered on the roll that is about to be made."""
     card_prompts: tuple[ReactionCardRequest, ...] = ()
     """The reaction cards that are still to be offered, one prompt for each player, in order."""
     shown_cards: ReactionCardRequest | None = None
@@ -75,6 +94,8 @@ class MiniatureActivationProgress:
         audience: HumanPlayersAtLiveGame | None,
     ) -> (
         ReactionCardRequest
+        | FightChoiceRequest
+        | FightResult
         | PendingOrderResult
         | MiniatureOrderRequest
         | ChosenMove
@@ -85,9 +106,18 @@ class MiniatureActivationProgress:
         it all ends.
         """
         things, people = situation.game.state.things, audience.people if audience else ()
+        pending = next_step(things)
+        if pending is None and self.unfinished:
+            self._take_up_the_order(situation, self.unfinished)
+        elif pending and self.orders.reactions and not self.has_offered_cards and pending.kind in ALTERABLE:
+            offers = self.orders.reactions.offers_on_a_roll(situation.game, pending, situation.phase_cache)
+            self.card_prompts += tuple([ReactionCardRequest(own[0].card.seat, own, True) for own in offers])
+            self.has_offered_cards = True
         while self.card_prompts:
             if step := self._offer_cards(situation.game, resolver, audience):
                 return step
+        if pending:
+            return self._fight_step(situation.game, pending, people, resolver)
         if self.declared:
             # A cancelled order leaves nothing to ask a person about.
             resolver = AUTOMATIC if self.declared.card_that("cancel") else resolver
@@ -100,6 +130,8 @@ class MiniatureActivationProgress:
             self.wants_an_order = False
             if is_a_bots and self._can_take_an_order(things):
                 return self._order_prompt(situation)
+        if is_a_bots and (focus := self._spare_focus(things)):
+            return focus
         while self.compulsory and resolver.rolls_compulsory_moves:
             finder, self.compulsory = self.compulsory[0], self.compulsory[1:]
             if move := compulsory_move(situation, finder, self.seat, people, True):
@@ -107,14 +139,74 @@ class MiniatureActivationProgress:
         self.has_ended = True
         return self._ending(things) or ActivationPauseReason.OVER
 
+    def _fight_step(
+        self, game: Game, step: PendingStep, people: Collection[Seat], resolver: BotAttemptResolver
+    ) -> FightChoiceRequest | FightResult | Command | ActivationPauseReason:
+        """Return what takes a fight's pending step: a choice, a roll, or the applying of a result.
+
+        A person is not asked if only one answer could matter, unless others could learn of their hand by
+        that.
+        """
+        table, things = self.orders.table, game.state.things
+        if step.chooser is None:
+            if step.kind in OUTCOMES:
+                return fight_result(self.orders, game.book, things, step)
+            self.has_offered_cards = False
+            return (
+                Command(table.names["refill"], {ACTOR: step.data})
+                if step.kind == "refill"
+                else Command(table.names["roll"], {})
+            )
+        if step.chooser not in people:
+            return FightChoiceRequest(step.chooser, (), step=step)
+        options = fight_options(table, things, step)
+        if resolver.waits_for_people and (len(options) > 1 or not game.settings.alone):
+            return ActivationPauseReason.WAITING
+        return Command(table.names[options[0].command], options[0].args)
+
+    def apply(self, situation: BotDecisionContext, result: FightResult) -> None:
+        """Play the result of a fight, and after a kill offer the victim's cards for the loss."""
+        situation.game.play(*result.commands, label=FIGHT_RESULT)
+        if result.step.kind == "kill":
+            self._offer_cards_for_a_loss(situation, result.step.target, result.step.miniature)
+
+    def _offer_cards_for_a_loss(
+        self, situation: BotDecisionContext, victim: PieceId, killer: PieceId
+    ) -> None:
+        game, seat = situation.game, situation.game.state.things[victim]["owner"]
+        if (reactions := self.orders.reactions) and (
+            offers := reactions.offers_after_a_loss(game, seat, killer, situation.phase_cache)
+        ):
+            self.card_prompts = (ReactionCardRequest(seat, offers, True),)
+
+    def _take_up_the_order(self, situation: BotDecisionContext, order: MiniatureOrder) -> None:
+        """Go on with an order after its rolls, unless they have spoiled it or ended the activation."""
+        things, self.unfinished = situation.game.state.things, None
+        before = order.approach(things)  # as it was planned at first
+        now, target = acting(things), order.target_token
+        if not (now and now[0] == order.miniature and now[1]) or (target and things[target].get("down")):
+            return
+        approach = (order := order.renewed()).approach(things)
+        if (
+            approach.does_anything
+            and approach.arrives >= before.arrives
+            and len(approach.legs) < len(before.legs)
+        ):
+            self.declare(situation, order)
+
     def is_ending(self, miniature: PieceId, things: FieldStore) -> bool:
         """Say whether a miniature has been told to do nothing more, and its activation has yet to end."""
         return self.holding == miniature and not self.has_ended and not out_of_turn(things, miniature)
 
     def declare(self, situation: BotDecisionContext, order: MiniatureOrder) -> None:
-        """Take an order in hand, and line up the reaction cards that players could play on it."""
-        self.declared = DeclaredOrder(order)
-        if reactions := self.orders.reactions:
+        """Take an order in hand, and line up the reaction cards that players could play on it.
+
+        An order by which the miniature would neither move nor act is dropped, and is not given again.
+        """
+        self.declared, things = DeclaredOrder(order), situation.game.state.things
+        if not order.approach(things).does_anything:
+            self.withdraw_order(impossible=True)
+        elif reactions := self.orders.reactions:
             offers = reactions.offers_on(situation.game, self.declared, situation.phase_cache)
             self.card_prompts = tuple([ReactionCardRequest(own[0].card.seat, own, True) for own in offers])
 
@@ -124,33 +216,35 @@ class MiniatureActivationProgress:
             self.shown_cards, self.card_prompts = None, self.card_prompts[1:]
         if card and self.declared:
             self.declared = self.declared._replace(cards=(*self.declared.cards, card))
-        elif card:  # it follows a loss, and gives its player an edge over the killer
-            edge = {"player": card.seat, "foe": card.opponent, "percent": card.effect.odds}
-            giving_the_edge = Command(self.orders.table.names["edge"], edge)
-            game.play(*card.preface, card.command, giving_the_edge, label=ORDER_GIVEN)
+        elif card:
+            game.play(*card.preface, card.command, *card.then, label=ORDER_GIVEN)
+            if card.effect.does:  # the roll that the other cards were offered on is no longer to be made
+                self.card_prompts, self.has_offered_cards = (), card.effect.does not in ("cancel", "finish")
 
     def carry_out(
         self, situation: BotDecisionContext, outcome: PendingOrderResult, people: Collection[Seat]
     ) -> None:
-        """Play the declared order and its cards as one step, and then offer a victim's cards for the loss."""
+        """Play the declared order's next stage and its cards as one step. After a kill, cards are offered."""
         game, things, declared = situation.game, situation.game.state.things, self.declared
         assert declared is not None
-        order, reactions = declared.order, self.orders.reactions
-        kills = outcome.result == "done" and order.finder.spec.attack and not declared.card_that("cancel")
-        attack = declared.rolled_order(things) if kills and reactions else None
+        order, stage, is_cancelled = (
+            declared.order,
+            declared.stage(things),
+            declared.cards and declared.card_that("cancel"),
+        )
+        kills = outcome.result == "done" and order.finder.spec.attack and not is_cancelled
+        attack = declared.rolled_order(things) if kills else None
         # A person decides for themselves what to do with the last action points.
         fallbacks = () if self.seat in people else self.orders.fallbacks
-        game.play(
-            *order.preface,
-            *declared.commands(things, outcome.result, fallbacks),
-            label=ORDER_GIVEN,
-            by_chance=bool(declared.cards or (outcome.by_the_app and order.finder.spec.odds)),
-        )
-        self.declared, self.wants_an_order = None, outcome.result != "short"
-        if attack and reactions:
-            victim = attack.args["foe"]
-            if offers := reactions.offers_after_a_loss(game, victim, attack.seat, situation.phase_cache):
-                self.card_prompts = (ReactionCardRequest(victim, offers, True),)
+        is_rolled = outcome.by_the_app and outcome.result in ("done", "failed") and order.finder.spec.odds
+        if commands := declared.commands(things, outcome.result, fallbacks, stage):
+            game.play(
+                *order.preface, *commands, label=ORDER_GIVEN, by_chance=bool(declared.cards or is_rolled)
+            )
+        self.declared, self.unfinished = None, None if stage.is_the_last or is_cancelled else order
+        self.wants_an_order = bool(commands) and (outcome.result != "short" or situation.rules.fights)
+        if attack and attack.target_token:
+            self._offer_cards_for_a_loss(situation, attack.target_token, attack.miniature)
 
     def withdraw_order(self, *, impossible: bool = False) -> None:
         """Drop the declared order, so that its player gives another.
@@ -190,7 +284,7 @@ class MiniatureActivationProgress:
             and not out_of_turn(things, old.miniature)
         ):
             for order in old.finder.legal_orders(things, old.miniature):
-                if (order.target, order.args) == (old.target, old.args):
+                if (order.id, order.args) == (old.id, old.args):
                     order.preface = old.preface
                     self.declared = declared._replace(order=order)
                     return
@@ -225,6 +319,18 @@ class MiniatureActivationProgress:
             finders = [finder for finder in self.orders.finders if finder.is_in_play(things)]
             situation.phase_cache["orders in play"] = finders
         return MiniatureOrderRequest(self.seat, finders, False, self.ruled_out)
+
+    def _spare_focus(self, things: FieldStore) -> Command | None:
+        """Return the command by which a bot's miniature focuses, if it has an action to spare and can."""
+        finder = self.orders.focus
+        if (
+            finder
+            and (now := acting(things))
+            and things[now[0]]["owner"] == self.seat
+            and finder.is_open_to(things, *now)
+        ):
+            return Command(self.orders.table.names["focus"], {"miniature": now[0]})
+        return None
 
     def _ending(self, things: FieldStore) -> Command | None:
         """Return the command that ends the activation, or None if something else has ended it already."""
@@ -267,5 +373,8 @@ def compulsory_move(
 
 
 def _can_be_played(game: Game, card: PlayedReactionCard) -> bool:
-    things, action = game.state.things, game.book.actions[card.command.action]
-    return not (things[card.seat]["out"] or refusal_reason(action, things, card.command.args))
+    things, commands = game.state.things, (card.command, *card.then)
+    return not (
+        things[card.seat]["out"]
+        or any(refusal_reason(game.book.actions[one.action], things, one.args) for one in commands)
+    )

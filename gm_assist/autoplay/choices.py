@@ -14,6 +14,7 @@ from gm_assist.autoplay.phase_moves import AutoplayRules
 from gm_assist.autoplay.reactions import PlayableReactionCard
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
+from gm_assist.mechanics.miniatures.fighting.steps import PendingStep
 from gm_assist.scenario.field_store import PieceId, Seat
 
 
@@ -59,6 +60,19 @@ class RedeploymentRequest(DecisionRequest):
     """
 
 
+@dataclass(slots=True, eq=False, kw_only=True)
+class FightChoiceRequest(DecisionRequest):
+    """A request that a player make the choice that a fight is waiting for, such as whether to cheat."""
+
+    step: PendingStep
+
+
+class FightDecision(NamedTuple):
+    """The answer to a `FightChoiceRequest`, as the command that makes the choice."""
+
+    command: Command
+
+
 class HoldPositionDecision(NamedTuple):
     """The decision that a miniature does nothing more in its activation."""
 
@@ -79,7 +93,7 @@ class NoMoveReason(Enum):
     NOTHING_LEGAL = auto()
 
 
-Decision: TypeAlias = ChosenMove | HoldPositionDecision | RedeploymentDecision | NoMoveReason
+Decision: TypeAlias = ChosenMove | HoldPositionDecision | RedeploymentDecision | FightDecision | NoMoveReason
 """A bot's answer to a prompt. An order for a miniature is a kind of `ChosenMove`."""
 
 

@@ -21,6 +21,7 @@ from gm_assist.autoplay.choices import (
     Bot,
     Decision,
     DecisionRequest,
+    FightDecision,
     HoldPositionDecision,
     MoveDecisionRequest,
     NoMoveReason,
@@ -29,7 +30,9 @@ from gm_assist.autoplay.choices import (
     RedeploymentRequest,
     RolloutResult,
 )
+from gm_assist.autoplay.deployment import forward_deployment
 from gm_assist.autoplay.fact_answers import answer_facts, facts_answered_in_this_deal
+from gm_assist.autoplay.fights import FightResult, duel_for_a_move
 from gm_assist.autoplay.forces import has_to_muster, muster_commands
 from gm_assist.autoplay.legal_moves import Cache, ChosenMove, RandomSource
 from gm_assist.autoplay.orders import MiniatureOrder
@@ -39,21 +42,25 @@ from gm_assist.autoplay.reactions import PlayableReactionCard
 from gm_assist.autoplay.resolvers import AUTOMATIC, BotAttemptResolver
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.private_fields import NEW_SECRET_COUNT
+from gm_assist.engine.model.records import ATTEMPT
 from gm_assist.engine.rules.action import NEXT, Command
 from gm_assist.engine.rules.rulebook import builtin_action_name
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.playout import FastPlayoutGame
 from gm_assist.engine.run.turns import activation_order, still_to_go
 from gm_assist.errors import RuleEvaluationError
-from gm_assist.mechanics.miniatures.store import DEPLOYED, PLAY_MODE, READY, acting, can_act
+from gm_assist.mechanics.miniatures.store import DEPLOYED, PENDING, PLAY_MODE, READY, acting, can_act
+from gm_assist.mechanics.miniatures.view import check_due
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
 
 MOST_STEPS = 20_000
 """The number of steps after which a simulated game that has not ended is reported as stuck."""
 _PASS_PLAY = Command("done", {})
 
-AutomaticStep: TypeAlias = Command | ChosenMove | PendingOrderResult
-"""A step that nobody has to choose: the app's own command, a compulsory move, or the result of an order."""
+AutomaticStep: TypeAlias = Command | ChosenMove | PendingOrderResult | FightResult | RedeploymentDecision
+"""A step that nobody has to choose: the app's own command, a compulsory move, the result of an order
+or of a fight, or the usual deployment of a person's miniatures.
+"""
 
 
 class AutoplayStepCounts(NamedTuple):
@@ -85,7 +92,7 @@ class AutoplayCursor:
         self.game, self.odds, self.rng, self.resolver = game, odds, rng, resolver
         self.random: RandomSource = rng.random
         self.set_audience(audience)
-        self.rules = autoplay_rules(game.book, bool(PLAY_MODE.of(game.state.things[GAME])))
+        self.rules = autoplay_rules(game.book, PLAY_MODE.of(game.state.things[GAME]))
         self.state_cache: Cache = {}
         self.phase_cache: Cache = {}
         self.activation: MiniatureActivationProgress | None = None
@@ -150,7 +157,7 @@ class AutoplayCursor:
         The place is kept in the cursor and not in this generator, so the generator can be dropped at any
         time.
         """
-        game, people, table = self.game, self.people, self.rules.table
+        game, people, table, fights = self.game, self.people, self.rules.table, self.rules.fights
         while True:
             things, serial, agenda = game.state.things, game.serial, self._agenda
             if not (agenda and agenda.phase == things[GAME]["phase"] and agenda.turn == things[GAME]["turn"]):
@@ -160,7 +167,11 @@ class AutoplayCursor:
             moves = agenda.moves
             if self._nothing_urgent_at != serial:
                 self.state_cache.clear()
-                if (moves.replies or (moves.owed and agenda.goes_left)) and (
+                if fights and PENDING.of(things[GAME]):
+                    self.activation = self.activation or MiniatureActivationProgress(
+                        orders_of(game.book), Seat(GAME)
+                    )
+                elif (moves.replies or moves.has_checks or (moves.owed and agenda.goes_left)) and (
                     urgent := self._urgent_step(agenda, things)
                 ):
                     yield urgent
@@ -225,11 +236,13 @@ class AutoplayCursor:
 
     def _urgent_step(
         self, agenda: RemainingPhaseTasks, things: FieldStore
-    ) -> DecisionRequest | Command | None:
-        """Return what must come before the next task: a choice that a go has opened, or a bot's
+    ) -> DecisionRequest | Command | RedeploymentDecision | None:
+        """Return what must come before the next task: a check, a choice that a go has opened, or a bot's
         reply to news.
         """
-        moves = agenda.moves
+        moves, table = agenda.moves, self.rules.table
+        if moves.has_checks and table and (check := check_due(table, things)):
+            return check
         if moves.owed and agenda.goes_left and (owed := self._owed_step(moves, things, False)):
             return owed
         if moves.replies and (now := self.game.news_stamp()) != self._no_reply_due_at:
@@ -243,7 +256,7 @@ class AutoplayCursor:
 
     def _owed_step(
         self, moves: BotMovesOfPhase, things: FieldStore, chance_only: bool
-    ) -> DecisionRequest | Command | None:
+    ) -> DecisionRequest | Command | RedeploymentDecision | None:
         """Return the step that settles the first open choice which is the app's or a bot's, or None."""
         people = self.people
         for owed in moves.owed:
@@ -269,9 +282,12 @@ class AutoplayCursor:
         table = self.rules.table
         if table and not chance_only and moves.phase.id == table.spec.deploy_in and DEPLOYED.of(things[GAME]):
             for seat in things[GAME]["living"]:
-                if seat not in people and (None, seat) not in self._asked_at:
+                if (None, seat) not in self._asked_at:
                     self._asked_at[None, seat] = self.game.serial
-                    return RedeploymentRequest(seat, ())
+                    if seat not in people:
+                        return RedeploymentRequest(seat, ())
+                    if commands := forward_deployment(table, self.game, seat):
+                        return RedeploymentDecision(seat, tuple(commands))
         return None
 
     def _line_up_activation(self, agenda: RemainingPhaseTasks, things: FieldStore) -> bool:
@@ -331,6 +347,8 @@ class AutoplayCursor:
                 activation.play_card(game, finder.card._replace(preface=step.preface))
             elif type(step) is MiniatureOrder:
                 self._activation_of(step.seat).declare(self, step)
+            elif duel := self.duel_for(step):
+                game.play(*step.preface, duel, label=ATTEMPT)
             elif self.audience:
                 self._make_in_public(step)
             elif (
@@ -343,12 +361,24 @@ class AutoplayCursor:
                 game.play(*step.commands(game.state.things, success=False))
         elif isinstance(step, Command):  # the model's answers to facts can be random
             game.play(step, by_chance=self.audience is not None and step.action == "set")
+        elif isinstance(step, FightDecision):
+            game.play(step.command)
         elif isinstance(step, RedeploymentDecision):
-            game.play(*step.commands, by_chance=self.audience is not None)
+            game.play(*step.commands, by_chance=self.audience is not None and step.seat not in self.people)
+        elif activation and isinstance(step, FightResult):
+            activation.apply(self, step)
         elif activation and isinstance(step, PendingOrderResult):
             activation.carry_out(self, step, self.people)
         elif activation and isinstance(step, HoldPositionDecision):
             activation.holding = step.miniature
+
+    def duel_for(self, move: ChosenMove) -> Command | None:
+        """Return the command that begins the duel by which a move is settled, or None if its odds settle
+        it.
+        """
+        if move.finder.move.action not in self.rules.duel_actions:
+            return None
+        return duel_for_a_move(orders_of(self.game.book), self.game.state.things, move)
 
     def settle_attempt(self, success: bool | None = None) -> None:
         """Finish the attempt that waits. With None the resolver is asked, and may leave it waiting."""
@@ -458,7 +488,7 @@ class AutoplayCursor:
         if agenda := self.agenda():
             is_on_screen = PLAY_MODE.of(self.game.state.things[GAME]) == "screen"
             if not (is_on_screen and (table := self.rules.table) and agenda.moves.phase.id in table.phases):
-                self.activation = None
+                self.activation, self._nothing_urgent_at = None, -1
                 agenda.skip_to_the_end()
 
     @property

@@ -16,9 +16,9 @@ from gm_assist.engine.rules.check import explain_refusal
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import CommandRefused, GmError, InvalidInput
-from gm_assist.mechanics.miniatures.actions import shared_name
+from gm_assist.mechanics.miniatures.enlisting import shared_name
+from gm_assist.mechanics.miniatures.force_schema import MOST_MINIATURES
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
-from gm_assist.mechanics.miniatures.schema import MOST_MINIATURES
 from gm_assist.mechanics.miniatures.store import PlayMode, numbered_names
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, Seat
 from gm_assist.scenario.problems import child_path

@@ -16,6 +16,7 @@ from gm_assist.autoplay.choices import (
     BotDecisionContext,
     Decision,
     DecisionRequest,
+    FightChoiceRequest,
     MiniatureOrderRequest,
     MoveDecisionRequest,
     ReactionCardRequest,
@@ -37,6 +38,9 @@ from gm_assist.engine.rules.check import refusal_reason
 from gm_assist.engine.rules.rulebook import builtin_action_name
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import IllegalCommand
+from gm_assist.mechanics.miniatures.attempts import attack_step
+from gm_assist.mechanics.miniatures.fighting.resolution import chances_of
+from gm_assist.mechanics.miniatures.fighting.steps import FightOption, PendingStep, next_step
 from gm_assist.mechanics.miniatures.store import PLAY_MODE, acting, can_act
 from gm_assist.scenario.field_store import GAME, PieceId, Seat
 
@@ -121,9 +125,8 @@ class LiveGameWithBots:
         else:
             self._before_the_choice = self._copy(cursor)
             step = cursor.next_step()
-            if isinstance(
-                step, ReactionCardRequest
-            ):  # it is answered at once: a pause would tell of the bot's hand
+            # These are answered at once, because a pause would tell of the bot's hand.
+            if isinstance(step, ReactionCardRequest | FightChoiceRequest):
                 cursor.carry_out(self._with_reasons(self._bots.bot_for(step)(cursor, step)))
             elif isinstance(step, DecisionRequest):
                 return partial(self._bots.bot_for(step), self._situation_for_thinking(step.seat), step)
@@ -182,6 +185,11 @@ class LiveGameWithBots:
         cursor = self.cursor
         if attempt.by_a_bot and attempt is not cursor.attempt:
             raise IllegalCommand("The game has changed, and the bot no longer attempts that.")
+        if duel := cursor.duel_for(attempt.choice):
+            self.game.play(duel, label=ATTEMPT)
+            self._attempted_by[self.game.serial] = attempt.choice.seat
+            self._finish_the_order()
+            return
         self._last_attempt_was_rolled = success is None
         if success is None:
             success = AUTOMATIC.resolve_attempt(cursor, attempt.percent / 100)
@@ -207,6 +215,16 @@ class LiveGameWithBots:
                 public = LegalMoveFinder(finder.move.without_secrets(), game.book)
                 for args in public.find(things, seat, _MOST_ATTEMPTS_LISTED, random):
                     attempt = announce(game, ChosenMove(public, args), by_a_bot=False)
+                    if rules.table and (duel := self.cursor.duel_for(attempt.choice)):
+                        step = attack_step(
+                            rules.table.orders[duel.args["order"] - 1],
+                            duel.args["miniature"],
+                            duel.args["aim"],
+                            None,
+                        )
+                        attempt = attempt._replace(
+                            percent=round(100 * chances_of(rules.table, things, step).hit)
+                        )
                     attempts[attempt.words] = attempt
         return [attempts[words] for words in sorted(attempts)]
 
@@ -231,7 +249,13 @@ class LiveGameWithBots:
         nothing pending.
         """
         things, cursor = self.game.state.things, self.cursor
-        if not (now := acting(things)) or now[1] or self.declared_order or cursor.shown_cards:
+        if (
+            not (now := acting(things))
+            or now[1]
+            or self.declared_order
+            or cursor.shown_cards
+            or next_step(things)
+        ):
             return None
         return now[0] if things[now[0]]["owner"] in cursor.people else None
 
@@ -280,8 +304,32 @@ class LiveGameWithBots:
         self._activation.play_card(self.game, card)
         self._finish_the_order()
 
+    def awaited_choice(self) -> PendingStep | None:
+        """Return the step of a fight that waits for a person's choice, or None.
+
+        `fight_options` lists them.
+        """
+        step, cursor = next_step(self.game.state.things), self.cursor
+        return (
+            step
+            if step and step.chooser in cursor.people and not (cursor.shown_cards or self.has_more())
+            else None
+        )
+
+    def choose(self, option: FightOption) -> None:
+        """Make a person's choice in a fight, and go on with the fight as far as the next."""
+        self.game.play(Command(orders_of(self.game.book).table.names[option.command], option.args))
+        self._finish_the_order()
+
     def _finish_the_order(self) -> None:
-        while (now := self.cursor.activation) and (now.declared or now.card_prompts) and self.has_more():
+        def is_under_way() -> bool:
+            now = self.cursor.activation
+            return bool(
+                next_step(self.game.state.things)
+                or (now and (now.declared or now.card_prompts or now.unfinished))
+            )
+
+        while is_under_way() and self.has_more():
             self.step()
 
     @property
@@ -303,9 +351,7 @@ class LiveGameWithBots:
             return None
         moves = agenda.moves
         # A choice may be open in a phase before the one that it is due in.
-        due_later = (
-            owed for other in autoplay_rules(game.book, False).phases.values() for owed in other.owed
-        )
+        due_later = (owed for other in autoplay_rules(game.book, None).phases.values() for owed in other.owed)
         for owed in (*moves.owed, *due_later):
             if owed.finders and moves.phase.id in owed.action.phases:
                 choices = owed.open_choices(things)

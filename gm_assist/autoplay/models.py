@@ -57,6 +57,16 @@ def choose_model(
     if book.registry.find(MiniatureRules) is None and asked != "table" and not has_forces:
         return "odds", None
     on_the_table, by_odds = odds_used(book, "table"), odds_used(book, "odds")
+    for name in changed:
+        if (
+            name in model_of(book).spec.odds
+            and name not in on_the_table | by_odds
+            and (kit := tabletop_of(book).kit)
+        ):
+            raise InvalidInput(
+                f"No simulation uses odds.{name}: attacks are rolled as in {kit.spec.name}. To make them "
+                'more or less deadly, give a --force with other figures, or with "odds".'
+            )
     unused = next((name for name in changed if name not in on_the_table), None)
     model = asked or ("odds" if unused and not has_forces else "table")
     for name in changed:
@@ -92,24 +102,38 @@ def role_field(book: Rulebook) -> str | None:
 def odds_used(book: Rulebook, model: str) -> set[str]:
     """Return the names of the odds that the moves and orders of one model are rolled against."""
     table = tabletop_of(book) if model == "table" else None
-    return {
-        move.odds for move in (*(table.orders if table else ()), *moves_of_model(book, table)) if move.odds
-    }
+    kit = table.kit if table else None
+    orders = [
+        rule
+        for rule in (table.orders if table else ())
+        if not (kit and (rule.spec.attack or (kit.spec.cards and (rule.spec.duel or rule.spec.hardness))))
+    ]
+    duels = {rule.action for rule in table.orders if rule.phases} if table and kit and kit.spec.cards else ()
+    moves = [move for move in moves_of_model(book, table, fights=bool(kit)) if move.action not in duels]
+    return {move.odds for move in (*orders, *moves) if move.odds}
 
 
-def moves_of_model(book: Rulebook, table: MiniatureRules | None) -> Iterator[BotMove]:
+def moves_of_model(book: Rulebook, table: MiniatureRules | None, *, fights: bool) -> Iterator[BotMove]:
     """Yield the moves that bots have on a table, or in the odds model if `table` is None.
 
-    On a table, orders replace the attempts of a go, and a reaction card is played only on an order.
+    On a table, orders replace the attempts of a go, and a reaction card is played only at its moment.
+    With `fights`, the table's events and checks replace the compulsory moves that have the same actions.
     """
     faces = book.registry.find(DeckCardEffects)
-    held_back = {*table.spec.cards, *unmodelled_faces(book, table)} if table else ()
+    cards = table.spec.cards.items() if table else ()
+    reactions = {name for name, effect in cards if fights or effect.when != "enemy-checks"}
+    held_back = {*reactions, *unmodelled_faces(book, table)} if table else ()
+    replaced = (
+        {event.action for event in table.spec.events} | {check.action for check in table.spec.checks}
+        if table and fights
+        else ()
+    )
 
     def has_a_use(things: FieldStore, args: Args) -> bool:
         return faces is None or faces.of(things, args).name not in held_back
 
     for move in model_of(book).moves:
-        if move.model == ("odds" if table else "table"):
+        if move.model == ("odds" if table else "table") or (move.must and move.action in replaced):
             continue
         if table and (move.odds or move.changes) and not move.must:
             move = replace(move, phases=move.phases - table.phases)

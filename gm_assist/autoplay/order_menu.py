@@ -1,17 +1,23 @@
 """Puts orders into words for a person: the menu of orders for their miniature, and an order in hand."""
 
 from collections.abc import Sequence
+from math import cos, sin, tau
 from typing import NamedTuple
 
 from gm_assist.autoplay.audience import public_reason_for
 from gm_assist.autoplay.cursor import AutoplayCursor
 from gm_assist.autoplay.order_results import DeclaredOrder, OrderResult
-from gm_assist.autoplay.orders import MiniatureOrder
+from gm_assist.autoplay.order_terms import order_terms
+from gm_assist.autoplay.orders import LegalOrderFinder, MiniatureOrder
 from gm_assist.autoplay.phase_moves import orders_of
+from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.cards.faces import DeckCardEffects
-from gm_assist.mechanics.miniatures.store import describe_token
-from gm_assist.scenario.field_store import Evaluator, PieceId
+from gm_assist.mechanics.miniatures.activation import activation_allowance
+from gm_assist.mechanics.miniatures.attempts import spot_fault
+from gm_assist.mechanics.miniatures.fighting_kit import stats_of
+from gm_assist.mechanics.miniatures.store import describe_token, radius_of
+from gm_assist.scenario.field_store import Evaluator, FieldStore, PieceId
 
 
 class MiniatureOrderMenuEntry(NamedTuple):
@@ -60,9 +66,12 @@ class MiniatureOrderDescriber:
     def plan(self, order: MiniatureOrder) -> str:
         """Say which miniature goes where and does what, as in "Bob's Scout (B1): attack Ann's Sage (A1)"."""
         rule, who, figure = order.finder.rule, self.token(order.miniature), self._things[order.miniature]
+        legs = order.approach(self._things).legs
         if not rule.number:
-            direction = order.finder.table.ground(self._things).compass_direction(figure["at"], order.goal)
-            return f'{who}: walk {order.walk_length:.1f}" {direction}'
+            ground = order.finder.table.ground(self._things)
+            inches = sum(sum(map(ground.distance, leg.points, leg.points[1:])) for leg in legs)
+            direction = ground.compass_direction(figure["at"], legs[-1].points[-1] if legs else order.goal)
+            return f'{who}: walk {inches:.1f}" {direction}'
         if order.target is None:
             return f"{who}: {self.action(order)}"
         target, within = self._target(order), rule.range_of(figure)
@@ -73,8 +82,9 @@ class MiniatureOrderDescriber:
         action = self.action(order)
         if rule.spec.apart:
             action += f', {rule.spec.apart:g}" or more from its others'
-        if order.walk_length:
-            return f"{who}: walk towards {target} and {action}"
+        if legs:
+            going = "charge" if legs[-1].manoeuvre == "charge" else "walk towards"
+            return f"{who}: {going} {target} and {action}"
         return f"{who}: attack {target}" if rule.spec.attack else f"{who}: at {target}, {action}"
 
     def instruction(self, order: MiniatureOrder, fallback: MiniatureOrder | None) -> str:
@@ -97,6 +107,13 @@ class MiniatureOrderDescriber:
         rule = order.finder.rule
         if order.target is None or rule.spec.drops:
             return rule.label
+        if rule.spec.attack and order.weapon is not None and (kit := order.finder.table.kit):
+            weapon, legs = (
+                stats_of(self._things[order.miniature]).weapons[order.weapon],
+                order.approach(self._things).legs,
+            )
+            manoeuvre = "charge" if legs and legs[-1].manoeuvre == "charge" else kit.manoeuvre_for(weapon)
+            return f"{kit.manoeuvres[manoeuvre].name} {self.short_target(order)}"
         link = " to" if rule.only_walks else ":" if " " in rule.label else ""
         return f"{rule.label}{link} {self.short_target(order)}"
 
@@ -116,15 +133,17 @@ class MiniatureOrderDescriber:
             found = {"done": "it gets there"}
         else:
             found = {"done": self._filled(rule.done, order) or "it is done", "failed": "it tries, and fails"}
-        if order.target is not None or order.walk_length:
+        if order.target is not None or order.approach(self._things).legs:
             instead = self._filled(fallback.finder.rule.done, fallback) if fallback else ""
             found["short"] = f"too far, so {instead}" if instead else "it falls short"
         return {result: words[:1].upper() + words[1:] for result, words in found.items()}
 
     def _target(self, order: MiniatureOrder) -> str:
         assert order.target is not None
-        areas = order.finder.table.areas
-        return areas[order.target].name if isinstance(order.target, str) else self.token(order.target)
+        if not isinstance(order.target, str):
+            return self.token(order.target)
+        place = order.finder.table.place_named(self._things, order.target)
+        return place.name if place else order.target
 
     def _filled(self, template: Evaluator | None, order: MiniatureOrder) -> str:
         return self._wording.phrase(template(self._things, order.args), self._things) if template else ""
@@ -135,10 +154,50 @@ def order_menu(cursor: AutoplayCursor, miniature: PieceId) -> list[MiniatureOrde
     can head for.
     """
     things, groups = cursor.game.state.things, dict[object, list[MiniatureOrder]]()
-    for finder in orders_of(cursor.game.book).finders:
-        for order in finder.legal_orders(things, miniature):
+    finders = orders_of(cursor.game.book)
+    for finder in finders.finders:
+        for order in [*finder.legal_orders(things, miniature)] or _after_a_short_walk(
+            finder, things, miniature
+        ):
             groups.setdefault(order.id if order.can_be_finished(things) else order.target, []).append(order)
+    if finders.focus and finders.focus.is_open_to(
+        things, miniature, *activation_allowance(finders.table, things, miniature)
+    ):
+        figure = things[miniature]
+        groups[finders.focus] = [
+            MiniatureOrder(finders.focus, miniature, {ACTOR: figure["owner"]}, None, figure["at"], 0)
+        ]
     return sorted((_menu_entry(cursor, orders) for orders in groups.values()), key=_place_in_the_menu)
+
+
+def _after_a_short_walk(
+    finder: LegalOrderFinder, things: FieldStore, miniature: PieceId
+) -> list[MiniatureOrder]:
+    """Return an order that has no target and is forbidden where the miniature stands, after a short walk.
+
+    The walk is the first that will do among those in sixteen directions, tried a quarter inch at a time.
+    """
+    table, spec, figure = finder.table, finder.spec, things[miniature]
+    left, done = activation_allowance(table, things, miniature)
+    if finder.rule.area or spec.marker or spec.terrain or spec.passes or finder.rule.needs_an_enemy:
+        return []
+    if not (spec.outside_zone or spec.apart) or not finder.is_open_to(things, miniature, left, done):
+        return []
+    if not (finder.is_in_play(things) and (args := finder.arguments_on_the_spot(things, miniature))):
+        return []
+    (x, y), ground = figure["at"], table.ground(things)
+    for quarters in range(1, int(4 * left * table.pace_of(things, figure))):
+        for turn in range(16):
+            goal = (
+                round(x + quarters / 4 * cos(tau * turn / 16), 2),
+                round(y + quarters / 4 * sin(tau * turn / 16), 2),
+            )
+            if ground.has_room_for(goal, radius_of(figure)) and not spot_fault(
+                table, finder.rule, things, miniature, goal
+            ):
+                order = MiniatureOrder(finder, miniature, args, None, goal, quarters / 4)
+                return [order] if order.can_be_finished(things) else []
+    return []
 
 
 def _menu_entry(cursor: AutoplayCursor, orders: Sequence[MiniatureOrder]) -> MiniatureOrderMenuEntry:
@@ -146,11 +205,9 @@ def _menu_entry(cursor: AutoplayCursor, orders: Sequence[MiniatureOrder]) -> Min
     target_name = things[token]["name"] if (token := first.target_token) else ""
     if not first.can_be_finished(things):
         name = f"To {words.short_target(first)}"
-        inches = first.finder.table.ground(things).path_length(things[first.miniature]["at"], first.goal)
+        inches = first.finder.table.ground(things).distance(things[first.miniature]["at"], first.goal)
         return MiniatureOrderMenuEntry(name, target_name, f'{inches:.0f}"', False, [(name, first)])
-    terms = f"{first.cost_in_actions(things)} AP"
-    if first.finder.spec.odds:
-        terms += f" {DeclaredOrder(first).chance(things, cursor.odds, cursor.rules.usual_odds):.0%}"
+    terms = order_terms(things, first, cursor.odds, cursor.rules.usual_odds)
     variants = [(words.action(order), order) for order in orders]
     return MiniatureOrderMenuEntry(words.short_name(first), target_name, terms, True, variants)
 
@@ -158,7 +215,11 @@ def _menu_entry(cursor: AutoplayCursor, orders: Sequence[MiniatureOrder]) -> Min
 def _place_in_the_menu(entry: MiniatureOrderMenuEntry) -> tuple[bool, bool, float]:
     """Return a sort key: orders with a target before mere walks and fallbacks, and far-off attacks last."""
     rule = entry.order.finder.rule
-    is_lesser = rule.spec.fallback or rule.only_walks if entry.in_reach else rule.spec.attack
+    is_lesser = (
+        rule.spec.fallback or rule.only_walks or rule.spec.first or rule.spec.puts_down
+        if entry.in_reach
+        else rule.spec.attack
+    )
     return not entry.in_reach, bool(is_lesser), entry.order.walk_length
 
 
@@ -172,9 +233,10 @@ def order_briefing(cursor: AutoplayCursor) -> MiniatureOrderBriefing | None:
         declared.order,
         MiniatureOrderDescriber(cursor.game),
     )
-    fallback = (
+    shorter = (
         None if order.seat in cursor.people else declared.fallback(things, orders_of(game.book).fallbacks)
     )
+    fallback = shorter[1] if shorter else None
     faces = game.book.registry.find(DeckCardEffects)
     cards = [
         f"{things[card.seat]['name']} plays {face.name}: {face.text}"

@@ -1,21 +1,41 @@
 """Works out what an order comes to: its chance of success, and the commands for each way that it can go."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
+from math import prod
 from typing import Literal, NamedTuple, TypeAlias
 
-from gm_assist.autoplay.orders import LegalOrderFinder, MiniatureOrder, names_of_target
+from gm_assist.autoplay.approach import Approach, Leg
+from gm_assist.autoplay.orders import LegalOrderFinder, MiniatureOrder
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.rules.action import Command
 from gm_assist.mechanics.battlefield.geometry import Point
-from gm_assist.mechanics.miniatures.activation import action_points_to_walk, activation_allowance, spot_fault
+from gm_assist.mechanics.miniatures.activation import activation_allowance, begins_in_danger
+from gm_assist.mechanics.miniatures.attempts import spot_fault
+from gm_assist.mechanics.miniatures.fighting.attacks import BEST_CHANCE_WITH_CARDS
+from gm_assist.mechanics.miniatures.fighting.motion import meets_danger
+from gm_assist.mechanics.miniatures.rules import MiniatureRules, names_of_target
 from gm_assist.mechanics.miniatures.schema import ReactionCardSpec
+from gm_assist.mechanics.miniatures.sight import can_see, gap_between
 from gm_assist.mechanics.miniatures.store import ATTACK_MODIFIER, STANDING
-from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
+from gm_assist.mechanics.miniatures.surroundings import Surroundings
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, PieceId, Seat
 
-OrderResult: TypeAlias = Literal["done", "failed", "short"]
-"""How an order went: it succeeded, its roll failed, or the miniature did not get into range."""
-_BEST_CHANCE_WITH_CARDS = 0.95
-"""The highest probability to which cards can raise an attack's chance."""
+OrderResult: TypeAlias = Literal["done", "failed", "short", "roll"]
+"""How an order went: it succeeded, its roll failed, or the miniature did not get into range.
+
+With `roll`, the fighting kit's dice or cards have yet to decide it.
+"""
+
+
+class OrderStage(NamedTuple):
+    """The part of an order that can be played at once, which ends with the first move that chance can
+    change.
+    """
+
+    legs: tuple[Leg, ...]
+    is_the_last: bool
+    """False if the order goes on once the rolls of these moves have been made."""
 
 
 class PlayedReactionCard(NamedTuple):
@@ -28,6 +48,8 @@ class PlayedReactionCard(NamedTuple):
     effect: ReactionCardSpec
     preface: tuple[Command, ...] = ()
     """The commands that go just before the card is played. They log a bot's reasons."""
+    then: tuple[Command, ...] = ()
+    """The commands that give the card its effect, if it is played on a roll or a loss and not on an order."""
 
 
 class DeclaredOrder(NamedTuple):
@@ -47,32 +69,46 @@ class DeclaredOrder(NamedTuple):
                 return card
         return None
 
-    def pace(self, things: FieldStore) -> float:
-        """Return how many inches the miniature walks for one action, once the cards have slowed it."""
-        pace: float = self.order.finder.table.pace_of(things, things[self.order.miniature])
-        for card in self.cards:
-            pace *= card.effect.move / 100
-        return max(pace, 0.01)
+    @property
+    def share_of_pace(self) -> float:
+        """The share of its usual distance that the miniature moves, once the cards have slowed it."""
+        return max(prod([card.effect.move / 100 for card in self.cards]), 0.001)
+
+    def approach(self, things: FieldStore) -> Approach:
+        """Return the order's moves. Cards slow all of them, or with a fighting kit only the first."""
+        order = self.order
+        if not self.cards or (share := self.share_of_pace) == 1 or order.finder.table.kit_in(things):
+            return order.approach(things)
+        return order.planner(things).plan(order.goal, share_of_pace=share)
+
+    def stage(self, things: FieldStore) -> OrderStage:
+        """Return the moves that are made before anything has to be rolled."""
+        order, table, (legs, arrives, _) = self.order, self.order.finder.table, self.approach(things)
+        if (kit := table.kit_in(things)) is None or not legs:
+            return OrderStage(legs, True)
+        acts = arrives and not order.finder.rule.only_walks
+        is_uncertain = begins_in_danger(table, things, order.miniature) or bool(self.cards)
+        for count, leg in enumerate(legs, 1):
+            if leg.manoeuvre == "charge":
+                return OrderStage(legs[:count], kit.manoeuvres["charge"].attacks)
+            if (
+                is_uncertain
+                or leg.manoeuvre == "retreat"
+                or kit.manoeuvres[leg.manoeuvre].risky
+                or meets_danger(table, things, leg.points)
+            ):
+                return OrderStage(legs[:count], count == len(legs) and not acts)
+        return OrderStage(legs, True)
 
     def falls_short(self, things: FieldStore) -> bool:
         """Say whether, by the map, the miniature cannot get into range and act within its activation."""
-        return bool(self.order.walk_length) and not self.order.can_be_finished(things, self.pace(things))
+        return not self.approach(things).arrives
 
     def arrival(self, things: FieldStore) -> Point:
-        """Return where the miniature stands to act.
-
-        Going to an area, it walks on to half of the order's range if that takes no further action.
-        """
-        order, figure = self.order, things[self.order.miniature]
-        start: Point = figure["at"]
-        if not (inches := order.walk_length):
-            return start
-        if isinstance(order.target, str):
-            pace = self.pace(things)
-            inches = min(
-                inches + order.finder.rule.range_of(figure) / 2, action_points_to_walk(inches, pace) * pace
-            )
-        return order.finder.table.ground(things).walk_towards(start, order.goal, inches)
+        """Return where the miniature stands after the order's moves."""
+        legs = self.approach(things).legs
+        at: Point = legs[-1].points[-1] if legs else things[self.order.miniature]["at"]
+        return at
 
     def rolled_order(self, things: FieldStore) -> MiniatureOrder | None:
         """Return the order that is rolled for: the declared one, unless a card has reversed or redirected it.
@@ -83,11 +119,12 @@ class DeclaredOrder(NamedTuple):
         if self.card_that("reverse") and (enemy := order.target_token):
             return order.finder.order_at(things, enemy, order.miniature)
         if card := self.card_that("redirect"):
-            return redirected_attack(things, order, self.arrival(things), card.seat) or order
+            reach = order.finder.rule.range_of(things[order.miniature])
+            return redirected_attack(things, order, self.arrival(things), reach, card.seat) or order
         return order
 
     def chance(self, things: FieldStore, odds: Mapping[str, float], usual: Mapping[str, float]) -> float:
-        """Return the order's probability of success, from 0 to 1.
+        """Return the probability of success, from 0 to 1, of an order that no fighting kit decides.
 
         `odds` are the chances of this game and `usual` are the file's. A miniature's own odds are scaled by
         their ratio, so that `--set odds.NAME` moves them too.
@@ -106,41 +143,74 @@ class DeclaredOrder(NamedTuple):
             chance *= edge[2] / 100
         for card in self.cards:
             chance *= card.effect.odds / 100
-        return min(chance, max(without_cards, _BEST_CHANCE_WITH_CARDS))
+        return min(chance, max(without_cards, BEST_CHANCE_WITH_CARDS / 100))
 
-    def fallback(self, things: FieldStore, fallbacks: Sequence[LegalOrderFinder]) -> MiniatureOrder | None:
-        """Return what the miniature does with its last action points if it falls short, or None
-        for nothing.
+    def fallback(
+        self, things: FieldStore, fallbacks: Sequence[LegalOrderFinder]
+    ) -> tuple[tuple[Leg, ...], MiniatureOrder] | None:
+        """Return the shorter walk of a miniature that falls short, with what it then does, or None for
+        nothing.
         """
-        order, seat = self.order, things[self.order.miniature]["owner"]
-        actions_left, done_once = activation_allowance(order.finder.table, things, order.miniature)
-        for finder in fallbacks if order.walk_length else ():
-            walks = actions_left - finder.cost(things, seat)
-            if walks > 0 and finder.rule.number not in done_once:
-                spot = self._stop_short(things, walks)
-                if not spot_fault(finder.table.ground(things), finder.rule, things, seat, spot) and (
-                    args := finder.arguments_on_the_spot(things, order.miniature)
+        order, table = self.order, self.order.finder.table
+        actions_left, done = activation_allowance(table, things, order.miniature)
+        for finder in fallbacks if self.approach(things).legs else ():
+            cost = finder.cost(things, order.seat)
+            if (
+                actions_left > cost
+                and finder.is_open_to(things, order.miniature, actions_left, done)
+                and (args := finder.arguments_on_the_spot(things, order.miniature))
+            ):
+                legs = self._stopping_short(
+                    things,
+                    order.planner(things).plan(order.goal, share_of_pace=self.share_of_pace, keeping=cost),
+                )
+                is_safe = all(
+                    leg.manoeuvre in ("walk", "dash") and not meets_danger(table, things, leg.points)
+                    for leg in legs
+                )
+                if (
+                    legs
+                    and is_safe
+                    and not spot_fault(
+                        table, finder.rule, things, order.miniature, spot := legs[-1].points[-1]
+                    )
                 ):
-                    return MiniatureOrder(finder, order.miniature, args, None, spot, 0)
+                    return legs, MiniatureOrder(finder, order.miniature, args, None, spot, 0)
         return None
 
     def commands(
-        self, things: FieldStore, result: OrderResult, fallbacks: Sequence[LegalOrderFinder] = ()
+        self,
+        things: FieldStore,
+        result: OrderResult,
+        fallbacks: Sequence[LegalOrderFinder] = (),
+        stage: OrderStage | None = None,
     ) -> list[Command]:
-        """Return the commands that play the cards and carry out the order with the given result.
+        """Return the commands that play the cards and carry out the order's next stage with the given result.
 
         If a person reports a result that the map would not allow, the miniature is moved to where it must
         have been.
         """
-        order, finder = self.order, self.order.finder
+        order, finder, table = self.order, self.order.finder, self.order.finder.table
         commands = [command for card in self.cards for command in (*card.preface, card.command)]
-        if self.card_that("cancel"):
-            return [*commands, Command(finder.table.names["rest"], {"miniature": order.miniature})]
+        if self.cards and self.card_that("cancel"):
+            return [*commands, Command(table.names["rest"], {"miniature": order.miniature})]
+        if finder.rule.number < 0:
+            return [Command(table.names["focus"], {"miniature": order.miniature})]
+        (legs, is_the_last), approach = stage or self.stage(things), self.approach(things)
+        if (
+            result == "short"
+            and is_the_last
+            and fallbacks
+            and not self.cards
+            and (fallback := self.fallback(things, fallbacks))
+        ):
+            return self._moving(things, fallback[0]) + _acting(things, fallback[1], "done")
         if result == "short":
-            return commands + self._walking_short(things, fallbacks)
-        if order.walk_length:
-            commands += self._walking_into_range(things)
-        if finder.rule.only_walks:
+            return commands + self._moving(
+                things, self._stopping_short(things, approach) if approach.arrives else legs
+            )
+        commands += self._moving(things, legs) if approach.arrives else self._arriving_anyway(things)
+        if finder.rule.only_walks or not is_the_last or (legs and legs[-1].manoeuvre == "charge"):
             return commands
         rolled = self.rolled_order(things) if self.cards else order
         if rolled and rolled.miniature == order.miniature:
@@ -148,96 +218,143 @@ class DeclaredOrder(NamedTuple):
         commands += _acting(things, order, "failed")
         return commands + kill_commands(things, rolled) if rolled and result == "done" else commands
 
-    def _stop_short(self, things: FieldStore, walks: int) -> Point:
-        """Return where so many walks end. If the map has the miniature arrive, it stops an inch early."""
-        order = self.order
-        early = not self.falls_short(things)
-        inches = min(walks * self.pace(things), max(order.walk_length - early, 0))
-        return order.finder.table.ground(things).walk_towards(
-            things[order.miniature]["at"], order.goal, inches
+    def _stopping_short(self, things: FieldStore, approach: Approach) -> tuple[Leg, ...]:
+        """Return the moves of a miniature that does not arrive.
+
+        If the map has it arrive, it stops an inch early.
+        """
+        if not (approach.arrives and approach.legs):
+            return approach.legs
+        (*earlier, last), ground = approach.legs, self.order.finder.table.ground(things)
+        left = activation_allowance(self.order.finder.table, things, self.order.miniature)[0]
+        points = ground.first_part(
+            last.points, max(min(ground.walking_cost(last.points), self.order.walk_length) - 1, 0)
+        )
+        spare = left - approach.ap + self.order.finder.cost(things, self.order.seat)
+        return *earlier, last._replace(
+            points=points, ap=last.ap + spare * (approach is self.approach(things))
         )
 
-    def _walking_short(self, things: FieldStore, fallbacks: Sequence[LegalOrderFinder]) -> list[Command]:
-        actions_left = activation_allowance(self.order.finder.table, things, self.order.miniature)[0]
-        if not (fallbacks and (fallback := self.fallback(things, fallbacks))):
-            return [self._walk(self._stop_short(things, actions_left), actions_left)]
-        walks = actions_left - fallback.finder.cost(things, fallback.seat)
-        return [self._walk(fallback.goal, walks), *_acting(things, fallback, "done")]
-
-    def _walking_into_range(self, things: FieldStore) -> list[Command]:
-        order, table, figure = self.order, self.order.finder.table, things[self.order.miniature]
-        end, pace = self.arrival(things), self.pace(things)
-        spare = activation_allowance(table, things, order.miniature)[0] - order.finder.cost(
-            things, figure["owner"]
-        )
-        if (walks := action_points_to_walk(order.walk_length, pace)) <= spare:
-            return [self._walk(end, walks)]
-        placing = Command(table.names["place"], {"token": order.miniature, "to": end})
-        if spare <= 0:
-            return [placing]
+    def _arriving_anyway(self, things: FieldStore) -> list[Command]:
+        """Return the commands by which a miniature gets into range on a real table, though the map says it
+        cannot.
+        """
+        order, table = self.order, self.order.finder.table
+        cost = order.finder.cost(things, order.seat)
+        legs = order.planner(things).plan(order.goal, share_of_pace=self.share_of_pace, keeping=cost).legs
+        end = order.planner(things).nearest_position(order.goal)
         return [
-            self._walk(table.ground(things).walk_towards(figure["at"], end, spare * pace), spare),
-            placing,
+            *self._moving(things, legs),
+            Command(table.names["place"], {"token": order.miniature, "to": end}),
         ]
 
-    def _walk(self, end: Point, actions: int) -> Command:
-        order = self.order
-        return Command(
-            order.finder.table.names["walk"], {"miniature": order.miniature, "to": end, "ap": actions}
-        )
+    def _moving(self, things: FieldStore, legs: Sequence[Leg]) -> list[Command]:
+        order, table, commands = self.order, self.order.finder.table, []
+        share = self.share_of_pace if self.cards else 1
+        for manoeuvre, points, ap in legs:
+            args: Args = {"miniature": order.miniature}
+            if manoeuvre == "charge":
+                weapon = None if order.weapon is None else order.weapon + 1
+                args |= {
+                    "target": order.target,
+                    "weapon": weapon,
+                    "percent": None if share == 1 else round(100 * share),
+                }
+            else:
+                if share < 1 and (kit := table.kit_in(things)):
+                    figure = things[order.miniature]
+                    inches = share * kit.inches_of(manoeuvre, table.pace_of(things, figure), figure["move"])
+                    around = Surroundings(table, things, order.miniature, inches)
+                    if (
+                        len(points := around.longest_move(points, inches, partial(around.allows, manoeuvre)))
+                        < 2
+                    ):
+                        return [Command(table.names["rest"], args)] if manoeuvre == "retreat" else []
+                args |= {"to": points[-1], "via": points[1:-1]}
+                if manoeuvre == "walk":
+                    args["ap"] = ap or None
+            commands.append(Command(table.names[manoeuvre], args))
+        return commands
 
 
 def redirected_attack(
-    things: FieldStore, attack: MiniatureOrder, origin: Point, holder: Seat
+    things: FieldStore, attack: MiniatureOrder, origin: Point, reach: float, holder: Seat
 ) -> MiniatureOrder | None:
-    """Return an attack turned on the nearest miniature in range that is neither its side's nor
-    the holder's.
+    """Return an attack turned on the nearest miniature in range and in sight, of neither its side nor the
+    holder's.
     """
     attacker, finder = things[attack.miniature], attack.finder
-    distance, reach = finder.table.ground(things).distance, finder.rule.range_of(attacker)
     sides = (seat for seat in things[GAME]["living"] if seat not in (attacker["owner"], holder))
     others = (other for seat in sides for other in STANDING.of(things[seat]))
-    for inches, other in sorted((distance(origin, things[other]["at"]), other) for other in others):
-        if inches <= reach and (redirected := finder.order_at(things, attack.miniature, other)):
+    for inches, other in sorted((gap_between(attacker, things[other], origin), other) for other in others):
+        if (
+            inches <= reach
+            and can_see(finder.table, things, attack.miniature, other, origin)
+            and (redirected := finder.order_at(things, attack.miniature, other))
+        ):
             return redirected
     return None
 
 
 def kill_commands(things: FieldStore, attack: MiniatureOrder) -> list[Command]:
     """Return the commands for a kill that costs no action points, such as a counter-attack."""
-    falling = Command(attack.finder.table.names["fall"], {"miniature": attack.target})
-    return [falling, *_scenario_actions(things, attack)]
+    table, victim = attack.finder.table, attack.target_token
+    assert victim is not None
+    falling = Command(table.names["fall"], {"miniature": victim})
+    return [
+        falling,
+        *dropping_commands(table, things, victim),
+        *result_commands(things, attack, succeeds=True),
+    ]
 
 
 def _acting(things: FieldStore, order: MiniatureOrder, result: OrderResult) -> list[Command]:
-    """Return the commands with which a miniature that is in range succeeds or fails at its order."""
-    finder, rule = order.finder, order.finder.rule
-    trying = {"miniature": order.miniature, "order": rule.number, "result": result, "aim": order.target}
-    commands = [Command(finder.table.names["try"], trying)]
-    if result == "done":
-        return commands + _scenario_actions(things, order)
-    if rule.action and rule.otherwise:
-        changed = {name: value(things, order.args) for name, value in rule.otherwise.items()}
-        commands.append(Command(rule.action, finder.action_arguments(things, order.args | changed)))
-    return commands
-
-
-def _scenario_actions(things: FieldStore, order: MiniatureOrder) -> list[Command]:
-    """Return the scenario's own actions for a success: for markers that a victim drops, then for
-    the order.
+    """Return the commands with which a miniature that is in range succeeds or fails at its order, or begins
+    to roll.
     """
-    finder, commands = order.finder, []
-    if finder.spec.attack and (victim := order.target_token):
-        commands = _dropping_markers(things, finder, victim)
-    if finder.rule.action:
-        commands.append(Command(finder.rule.action, finder.action_arguments(things, order.args)))
-    return commands
+    finder, rule, way = order.finder, order.finder.rule, None
+    if (
+        result == "roll"
+        and finder.has_free_arguments
+        and not rule.spec.attack
+        and (target := order.target_token)
+    ):
+        way = 1 + [other.args for other in finder.orders_at(things, order.miniature, target)].index(
+            order.args
+        )
+    weapon = None if order.weapon is None else order.weapon + 1
+    trying = {
+        "miniature": order.miniature,
+        "order": rule.number,
+        "result": result,
+        "aim": order.target,
+        "weapon": weapon,
+        "way": way,
+    }
+    commands = [Command(finder.table.names["try"], trying)]
+    if result == "roll":
+        return commands
+    if result == "done" and (
+        dropper := order.target_token if rule.spec.attack else rule.spec.puts_down and order.miniature
+    ):
+        commands += dropping_commands(finder.table, things, PieceId(dropper))
+    return commands + result_commands(things, order, succeeds=result == "done")
 
 
-def _dropping_markers(things: FieldStore, finder: LegalOrderFinder, victim: PieceId) -> list[Command]:
-    commands, seat = [], things[victim]["owner"]
-    for marker in things[victim]["carries"]:
-        picking_up = finder.table.orders[things[marker]["taken_by"] - 1]
+def result_commands(things: FieldStore, order: MiniatureOrder, *, succeeds: bool) -> list[Command]:
+    """Return the scenario's own action for an order's success or failure, if it has one."""
+    finder, rule = order.finder, order.finder.rule
+    if not rule.action or not (succeeds or rule.otherwise):
+        return []
+    changed = {} if succeeds else {name: value(things, order.args) for name, value in rule.otherwise.items()}
+    return [Command(rule.action, finder.action_arguments(things, order.args | changed))]
+
+
+def dropping_commands(table: MiniatureRules, things: FieldStore, carrier: PieceId) -> list[Command]:
+    """Return the scenario's own actions that record a miniature's loss of the markers that it carries."""
+    commands, seat = [], things[carrier]["owner"]
+    for marker in things[carrier]["carries"]:
+        picking_up = table.orders[things[marker]["taken_by"] - 1]
         if picking_up.spec.dropped:
             names = {ACTOR: seat, **names_of_target(things[marker], seat)}
             args = {ACTOR: seat} | {name: value(things, names) for name, value in picking_up.given.items()}

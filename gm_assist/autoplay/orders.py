@@ -6,9 +6,11 @@ Finding has two stages, so that a bot can rank the targets in between (see `bots
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from math import inf
+from itertools import islice
+from math import dist, inf
 from typing import NamedTuple, TypeAlias
 
+from gm_assist.autoplay.approach import Approach, ApproachPlanner, OrderTarget
 from gm_assist.autoplay.legal_moves import ChosenMove, LegalChoiceFinder, RandomSource
 from gm_assist.engine.arguments.param import ACTOR, ActionParam
 from gm_assist.engine.rules.check import compiled_check
@@ -16,23 +18,37 @@ from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import UnansweredFactError
 from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.battlefield.ground import ROUNDING_ALLOWANCE
-from gm_assist.mechanics.miniatures.activation import action_points_to_walk, activation_allowance, spot_fault
-from gm_assist.mechanics.miniatures.rules import CompiledMiniatureOrder, MiniatureRules
-from gm_assist.mechanics.miniatures.store import MARKERS, STANDING, markers_lettered
+from gm_assist.mechanics.miniatures.activation import MOST_FOCUS, activation_allowance
+from gm_assist.mechanics.miniatures.attempts import (
+    acting_radius,
+    miniature_fault,
+    reach_of,
+    spot_fault,
+    terrain_for,
+)
+from gm_assist.mechanics.miniatures.fighting.motion import charge_die, charge_inches
+from gm_assist.mechanics.miniatures.fighting_kit import DoneSoFar, stats_of
+from gm_assist.mechanics.miniatures.rules import CompiledMiniatureOrder, MiniatureRules, names_of_target
+from gm_assist.mechanics.miniatures.sight import engagers
+from gm_assist.mechanics.miniatures.store import MARKERS, STANDING, markers_lettered, radius_of
 from gm_assist.scenario.codegen import as_function
 from gm_assist.scenario.expressions.loops import loop_arguments
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, GameObjectFields, PieceId, Seat
 
-OrderTarget: TypeAlias = PieceId | str | None
-"""What an order is aimed at: an enemy miniature or a marker by its id, an area by its key, or nothing."""
-OrderId: TypeAlias = tuple[int, PieceId, OrderTarget]
-"""What tells one order from another: the number of its kind, the miniature, and the target."""
-_NOT_WORTH_AN_ACTION = 0.1
-"""The inches that a person's walk gives up, if they would cost one more action point."""
+OrderId: TypeAlias = tuple[int, PieceId, OrderTarget, int | None]
+"""What tells one order from another: the number of its kind, the miniature, the target and the weapon."""
+_LARGE_RADIUS = 1.2
+"""The radius in inches of a large base, which is allowed for a target before its own base is looked at."""
+_TO_ANOTHER_SPOT = 1.0
+"""The inches that a miniature is reckoned to walk if it is in range, but at a spot where its order is
+forbidden.
+"""
 
 
 class WalkDestinationInArea(NamedTuple):
-    """A place where a miniature could carry out an order that is aimed at an area, or at nothing."""
+    """A place where a miniature could carry out an order that is aimed at an area, at terrain or at
+    nothing.
+    """
 
     number: int
     """The destination's place in the list that it came in, which settles ties when the list is sorted."""
@@ -54,6 +70,12 @@ class MiniatureOrder(ChosenMove):
     """
 
     finder: "LegalOrderFinder"
+    first_move: str | None = None
+    """The manoeuvre that the miniature is told to begin with, such as `dash`.
+
+    None leaves that to the planner.
+    """
+    _approach: Approach | None = None
 
     def __init__(
         self,
@@ -63,35 +85,49 @@ class MiniatureOrder(ChosenMove):
         target: OrderTarget,
         goal: Point,
         walk_length: float,
+        weapon: int | None = None,
     ) -> None:
         self.finder, self.miniature, self.args, self.target = finder, miniature, args, target
         self.goal = goal
         """The point that the miniature heads for. It stops as soon as it is in range."""
         self.walk_length = walk_length
-        """The inches that the miniature has to walk to be in range, which is 0 if it is in range already."""
+        """The inches from the miniature to the order's range, in a straight line.
+
+        `approach` has the real way.
+        """
+        self.weapon = weapon
+        """The place among the miniature's weapons of the one that it uses, if a fighting kit decides the
+        order.
+        """
 
     @property
     def id(self) -> OrderId:
-        return self.finder.rule.number, self.miniature, self.target
+        return self.finder.rule.number, self.miniature, self.target, self.weapon
 
     @property
     def target_token(self) -> PieceId | None:
         """The enemy miniature or the marker that the order is aimed at, or None if it is aimed at neither."""
         return None if isinstance(self.target, str) else self.target
 
-    def cost_in_actions(self, things: FieldStore, pace: float | None = None) -> int:
-        """Return the action points that the walk and the action take, at the miniature's own
-        pace or another.
-        """
-        finder, figure = self.finder, things[self.miniature]
-        walks = action_points_to_walk(self.walk_length, pace or finder.table.pace_of(things, figure))
-        return walks + finder.cost(things, figure["owner"])
+    def planner(self, things: FieldStore) -> ApproachPlanner:
+        return ApproachPlanner(
+            self.finder.table, things, self.finder.rule, self.miniature, self.target, self.weapon
+        )
 
-    def can_be_finished(self, things: FieldStore, pace: float | None = None) -> bool:
-        """Say whether the miniature can get into range and act there within this activation."""
-        return (
-            self.cost_in_actions(things, pace)
-            <= activation_allowance(self.finder.table, things, self.miniature)[0]
+    def approach(self, things: FieldStore) -> Approach:
+        """Return the moves that the order takes in this activation. They are planned once, and then kept."""
+        if self._approach is None:
+            self._approach = self.planner(things).plan(self.goal, first_move=self.first_move)
+        return self._approach
+
+    def can_be_finished(self, things: FieldStore) -> bool:
+        """Say whether the miniature can get into position and act there within this activation."""
+        return self.approach(things).arrives
+
+    def renewed(self) -> "MiniatureOrder":
+        """Return the same order with no plan yet, for a game that has changed since it was given."""
+        return MiniatureOrder(
+            self.finder, self.miniature, self.args, self.target, self.goal, self.walk_length, self.weapon
         )
 
 
@@ -116,9 +152,9 @@ class LegalOrderFinder(LegalChoiceFinder):
         self._cost, self._pursues = as_function(rule.cost), as_function(rule.pursues)
         self._check = compiled_check(self.action) if self.action else None
         self._area = rule.area and as_function(rule.area)
-        self._goes_to_a_token = rule.needs_an_enemy or bool(rule.spec.marker)
+        self._goes_to_a_token = rule.needs_an_enemy or bool(rule.spec.marker or rule.spec.passes)
         self._has_only_arguments = ACTOR in self.argument_names and not (
-            rule.loop or rule.given or self._goes_to_a_token
+            rule.loop or rule.given or self._goes_to_a_token or rule.terrain_area
         )
         dropped = {other.spec.drops for other in table.orders}
         self._marker_of_the_map = None if rule.spec.marker in dropped else rule.spec.marker
@@ -135,7 +171,27 @@ class LegalOrderFinder(LegalChoiceFinder):
 
     def cost(self, things: FieldStore, seat: Seat) -> int:
         """Return the action points that the order costs a player's miniature, apart from walking."""
+        if self.spec.attack and (kit := self.table.kit_in(things)):
+            return kit.manoeuvres["fight"].ap
         return 0 if self.rule.only_walks else max(int(self._cost(things, {ACTOR: seat})), 0)
+
+    def longest_walk(
+        self, things: FieldStore, figure: GameObjectFields, actions_left: int, done: DoneSoFar
+    ) -> float:
+        """Return about how far a miniature can move in this activation and still carry out such an order."""
+        spare, pace, kit = (
+            actions_left - self.cost(things, figure["owner"]),
+            self.table.pace_of(things, figure),
+            self.table.kit_in(things),
+        )
+        if kit is None or spare < 0:
+            return spare * pace
+        sequences = kit.move_sequences(pace, figure["move"], spare, done, None, True)
+        inches = sequences[-1].inches if sequences else 0
+        if self.spec.attack and kit.allows("charge", actions_left, done):
+            charge = charge_inches(kit, figure, pace, charge_die(kit, figure)[-1])
+            return inches + charge if kit.manoeuvres["charge"].attacks else max(inches, charge)
+        return inches
 
     def is_pursued(self, things: FieldStore, seat: Seat) -> bool:
         """Say whether the file's `pursue` lets a bot set out for a target that is beyond this activation."""
@@ -144,13 +200,18 @@ class LegalOrderFinder(LegalChoiceFinder):
         except UnansweredFactError:
             return False
 
-    def is_open_to(self, figure: GameObjectFields, actions_left: int, done_once: Sequence[int]) -> bool:
-        """Say whether a miniature may still be given this kind of order, with what is left of
-        its activation.
+    def is_open_to(self, things: FieldStore, miniature: PieceId, actions_left: int, done: DoneSoFar) -> bool:
+        """Say whether a miniature may still be given this kind of order, with what is left of its
+        activation.
         """
-        if not actions_left or self.rule.number in done_once:
+        if not actions_left or (self.spec.carrying and not things[miniature]["carries"]):
             return False
-        return not self.spec.carrying or bool(figure["carries"])
+        if self.rule.number < 0:  # it focuses
+            kit = self.table.kit_in(things)
+            return bool(
+                kit and kit.allows("focus", actions_left, done) and things[miniature]["focus"] < MOST_FOCUS
+            )
+        return miniature_fault(self.rule, things, miniature, done) is None
 
     def destinations(
         self, things: FieldStore, miniature: PieceId, longest_walk: float = inf
@@ -166,8 +227,10 @@ class LegalOrderFinder(LegalChoiceFinder):
             if not self._allows(things, args, ACTOR in self._given):
                 return []
             if self._goes_to_a_token:
-                return self._token_destinations(things, figure, longest_walk)
-            return self._area_destinations(things, figure, args, longest_walk)
+                return self._token_destinations(things, miniature, longest_walk)
+            if self.rule.terrain_area:
+                return self._terrain_destinations(things, figure, args, longest_walk)
+            return self._area_destinations(things, miniature, args, longest_walk)
         except UnansweredFactError:  # the order reads a fact that this game does not have
             return []
 
@@ -176,41 +239,32 @@ class LegalOrderFinder(LegalChoiceFinder):
         things: FieldStore,
         miniature: PieceId,
         destinations: Iterable[tuple[float, Destination]],
-        actions_left: int | None = None,
         random: RandomSource | None = None,
     ) -> Iterator[MiniatureOrder]:
         """Yield the legal orders to each of the destinations in turn. `random` shuffles their free arguments.
 
-        With `actions_left`, an order is left out if the miniature would neither walk nor be able to act.
+        An order may yet turn out to do nothing in this activation, which its `approach` tells.
         """
-        figure = things[miniature]
-        can_act_here = actions_left is None or (
-            not self.rule.only_walks and self.cost(things, figure["owner"]) <= actions_left
-        )
+        weapons = self._weapons(things, miniature)
         try:
             for _, place in destinations:
                 if not isinstance(place, WalkDestinationInArea):
-                    for order in self._orders_at_token(things, miniature, place, random):
-                        if order.walk_length or can_act_here:
-                            yield order
-                elif place.walk_length or can_act_here:
+                    yield from self._orders_at_token(things, miniature, place, random, weapons)
+                else:
                     for args in self._completions(things, place.args, self._later_params, random):
                         yield MiniatureOrder(self, miniature, args, place.area, place.goal, place.walk_length)
         except UnansweredFactError:
             return
 
-    def legal_orders(
-        self, things: FieldStore, miniature: PieceId, actions_left: int | None = None
-    ) -> Iterator[MiniatureOrder]:
-        """Yield every order of this kind that a miniature can be given now, the nearest targets first.
-
-        `actions_left` stands in for the action points that the miniature really has.
+    def legal_orders(self, things: FieldStore, miniature: PieceId) -> Iterator[MiniatureOrder]:
+        """Yield every order of this kind by which a miniature would move or act now, the nearest targets
+        first.
         """
-        really_left, done_once = activation_allowance(self.table, things, miniature)
-        actions_left = really_left if actions_left is None else actions_left
-        if not self.is_open_to(things[miniature], actions_left, done_once):
+        if not self.is_open_to(things, miniature, *activation_allowance(self.table, things, miniature)):
             return iter(())
-        return self.orders_to(things, miniature, sorted(self.destinations(things, miniature)), actions_left)
+        return (
+            order for order in self.possible_orders(things, miniature) if order.approach(things).does_anything
+        )
 
     def possible_orders(self, things: FieldStore, miniature: PieceId) -> Iterator[MiniatureOrder]:
         """Yield a miniature's orders whatever is left of its activation, even to where it stands already."""
@@ -222,15 +276,49 @@ class LegalOrderFinder(LegalChoiceFinder):
             return None
         if self.spec.carrying and not things[miniature]["carries"]:
             return None
-        return self.order_at(things, miniature, enemy)
+        with suppress(UnansweredFactError):
+            orders = [
+                *islice(
+                    self._orders_at_token(
+                        things, miniature, enemy, None, weapons := self._weapons(things, miniature)
+                    ),
+                    len(weapons),
+                )
+            ]
+            if len(orders) > 1:
+                return next((order for order in orders if order.can_be_finished(things)), orders[0])
+            return orders[0] if orders else None
+        return None
 
-    def order_at(self, things: FieldStore, miniature: PieceId, token: PieceId) -> MiniatureOrder | None:
-        """Return this order aimed at a token of any kind, if its conditions and its action's
-        rules allow it.
+    def orders_at(self, things: FieldStore, miniature: PieceId, token: PieceId) -> Iterator[MiniatureOrder]:
+        """Yield each way to aim this order at a token that its conditions and its action's rules allow.
+
+        The ways always come in the same order, so a command can name one by its number. No weapon is chosen.
         """
         with suppress(UnansweredFactError):
-            return next(self._orders_at_token(things, miniature, token, None), None)
-        return None
+            yield from self._orders_at_token(things, miniature, token, None, [None])
+
+    def order_at(self, things: FieldStore, miniature: PieceId, token: PieceId) -> MiniatureOrder | None:
+        """Return the first of `orders_at`, or None."""
+        return next(self.orders_at(things, miniature, token), None)
+
+    def _weapons(self, things: FieldStore, miniature: PieceId) -> Sequence[int | None]:
+        """Return the places of the weapons that a miniature could use for this order, or only None if it
+        uses none.
+        """
+        if self.spec.duel or not self.table.is_fought(self.rule, things):
+            return [None]
+        kit, stats = self.table.kit, stats_of(things[miniature])
+        assert kit is not None
+        if self.spec.hardness:
+            return [] if stats.melee is None else [stats.melee]
+        left, done = activation_allowance(self.table, things, miniature)
+        may_shoot = not engagers(self.table, things, miniature)
+        return [
+            place
+            for place, weapon in enumerate(stats.weapons)
+            if (may_shoot or not weapon.ranged) and kit.allows(kit.manoeuvre_for(weapon), left, done)
+        ]
 
     def arguments_on_the_spot(self, things: FieldStore, miniature: PieceId) -> Args | None:
         """Return legal arguments for an order that has no target, or None. The position is not checked."""
@@ -299,94 +387,115 @@ class LegalOrderFinder(LegalChoiceFinder):
             yield args
 
     def _token_destinations(
-        self, things: FieldStore, figure: GameObjectFields, longest_walk: float
+        self, things: FieldStore, miniature: PieceId, longest_walk: float
     ) -> list[tuple[float, Destination]]:
         if longest_walk < 0:
             return []
-        spec, seat, start = self.spec, figure["owner"], figure["at"]
+        spec, figure = self.spec, things[miniature]
+        seat, start = figure["owner"], figure["at"]
         if spec.marker:
             markers = MARKERS.of(things[GAME])
             tokens = [m for m in markers if things[m]["sign"] == spec.marker and not things[m]["carrier"]]
+        elif spec.passes:
+            tokens = [friend for friend in STANDING.of(things[seat]) if friend != miniature]
+        elif spec.attack and (
+            melee := engagers(self.table, things, miniature)
+        ):  # it can attack nobody further off
+            tokens = [*dict.fromkeys((*melee, *figure["engaging"]))]
         else:
             living = things[GAME]["living"]
             tokens = [enemy for side in living if side != seat for enemy in STANDING.of(things[side])]
-            if spec.kinds:
-                tokens = [enemy for enemy in tokens if things[enemy]["kind"] in spec.kinds]
-        ground, within = self.table.ground(things), self.rule.range_of(figure)
-        furthest = within + (longest_walk and longest_walk - ROUNDING_ALLOWANCE)  # no path is any shorter
+        if spec.kinds and self.rule.needs_an_enemy:
+            tokens = [enemy for enemy in tokens if things[enemy]["kind"] in spec.kinds]
+        furthest = self.rule.range_of(figure) + (
+            longest_walk and longest_walk - ROUNDING_ALLOWANCE
+        )  # no route is any shorter
+        furthest += radius_of(figure) and radius_of(figure) + _LARGE_RADIUS
         return [
-            (inches, token)
-            for token in tokens
-            if (inches := ground.distance(start, things[token]["at"])) <= furthest
+            (inches, token) for token in tokens if (inches := dist(start, things[token]["at"])) <= furthest
         ]
 
     def _orders_at_token(
-        self, things: FieldStore, miniature: PieceId, token: PieceId, random: RandomSource | None
+        self,
+        things: FieldStore,
+        miniature: PieceId,
+        token: PieceId,
+        random: RandomSource | None,
+        weapons: Sequence[int | None],
     ) -> Iterator[MiniatureOrder]:
-        figure, target = things[miniature], things[token]
-        first = self._first_arguments(figure) | names_of_target(target, figure["owner"])
-        for partial in loop_arguments(self.rule.loop, things, first):
+        figure, target, ground = things[miniature], things[token], self.table.ground(things)
+        first, bases = (
+            self._first_arguments(figure) | names_of_target(target, figure["owner"]),
+            radius_of(figure) + radius_of(target),
+        )
+        for partial in loop_arguments(self.rule.loop, things, first) if weapons else ():
             for args in self._completions(things, partial, self._params, random):
-                ground, within = self.table.ground(things), self.rule.range_of(figure)
-                inches = ground.path_length_into_range(figure["at"], target["at"], within)
-                yield MiniatureOrder(self, miniature, args, token, target["at"], inches)
+                for weapon in weapons:
+                    inches = ground.distance_into_range(
+                        figure["at"], target["at"], reach_of(self.rule, figure, weapon) + bases
+                    )
+                    yield MiniatureOrder(self, miniature, args, token, target["at"], inches, weapon)
 
-    def _area_destinations(
+    def _terrain_destinations(
         self, things: FieldStore, figure: GameObjectFields, first: Args, longest_walk: float
     ) -> list[tuple[float, Destination]]:
-        rule, ground, found = self.rule, self.table.ground(things), list[tuple[float, Destination]]()
-        seat, start, within = figure["owner"], figure["at"], rule.range_of(figure)
-        has_forbidden_spots = self.spec.outside_zone or self.spec.apart
+        ground, start, found = self.table.ground(things), figure["at"], list[tuple[float, Destination]]()
+        for piece in terrain_for(self.table, things, self.rule, first):
+            inches = max(
+                ground.distance_to_piece(start, piece.key) - radius_of(figure) - self.rule.range_of(figure), 0
+            )
+            for args in (
+                loop_arguments(self.rule.loop, things, first | {"feature": piece.title})
+                if inches <= longest_walk
+                else ()
+            ):
+                goal = ground.nearest_point_in(start, piece.box)
+                found.append((inches, WalkDestinationInArea(len(found), args, piece.key, goal, inches)))
+        return found
+
+    def _area_destinations(
+        self, things: FieldStore, miniature: PieceId, first: Args, longest_walk: float
+    ) -> list[tuple[float, Destination]]:
+        rule, ground, figure, found = (
+            self.rule,
+            self.table.ground(things),
+            things[miniature],
+            list[tuple[float, Destination]](),
+        )
+        start, within, radius = figure["at"], rule.range_of(figure), acting_radius(rule, figure)
+        has_forbidden_spots = self.spec.outside_zone or self.spec.apart or self.spec.unengaged
         for partial in loop_arguments(rule.loop, things, first):
             for args in self._completions(things, partial, self._params_for_the_area, None, True):
                 area = self._area(things, args) if self._area else None
                 goal, inches = (
-                    ground.path_to_area(start, self.table.areas[area], within) if area else (start, 0.0)
+                    ground.way_to_area(start, self.table.areas[area], within, radius)
+                    if area
+                    else (start, 0.0)
                 )
-                if has_forbidden_spots and (
-                    spot_fault(ground, rule, things, seat, goal if inches else start)
-                    or (inches and self.spec.apart)
+                if (
+                    has_forbidden_spots
+                    and not inches
+                    and spot_fault(self.table, rule, things, miniature, start)
                 ):
-                    if not (area and (spot := self._free_spot(things, figure, area))):
+                    if not area:
                         continue
-                    goal, inches = spot, ground.path_length(start, spot)
+                    inches = _TO_ANOTHER_SPOT
                 if inches <= longest_walk:
                     found.append((inches, WalkDestinationInArea(len(found), args, area, goal, inches)))
         return found
 
-    def _free_spot(self, things: FieldStore, figure: GameObjectFields, area: str) -> Point | None:
-        """Return the nearest point in range of an area where the order is allowed, with room for rounding."""
-        ground, seat, room = self.table.ground(things), figure["owner"], ROUNDING_ALLOWANCE
-        spots = ground.points_around(self.table.areas[area], self.rule.range_of(figure))
-        for x, y in sorted(spots, key=lambda spot: ground.path_length(figure["at"], spot)):
-            corners = ((x - room, y - room), (x + room, y - room), (x - room, y + room), (x + room, y + room))
-            if ground.depth_inside((x, y), ground.edges) > 0 and not any(
-                spot_fault(ground, self.rule, things, seat, corner) for corner in corners
-            ):
-                return x, y
-        return None
-
 
 def walk_to(
-    plain_walk: LegalOrderFinder, things: FieldStore, miniature: PieceId, goal: Point
+    plain_walk: LegalOrderFinder,
+    things: FieldStore,
+    miniature: PieceId,
+    goal: Point,
+    first_move: str | None = None,
 ) -> MiniatureOrder:
-    """Return the order to walk to a point, or as far towards it as the miniature's action points allow.
-
-    A walk that is only a hair longer than a whole number of moves stops there, to save an action point.
-    """
-    figure, ground = things[miniature], plain_walk.table.ground(things)
-    inches, pace = ground.path_length(figure["at"], goal), plain_walk.table.pace_of(things, figure)
-    if inches > pace and 0 < inches % pace < _NOT_WORTH_AN_ACTION:
-        goal = ground.walk_towards(figure["at"], goal, inches - inches % pace)
-        inches = ground.path_length(figure["at"], goal)
-    return MiniatureOrder(plain_walk, miniature, {ACTOR: figure["owner"]}, None, goal, inches)
-
-
-def names_of_target(target: GameObjectFields, seat: Seat) -> Args:
-    """Return what an order's expressions can read of its target.
-
-    A marker with no owner counts as the seat's.
-    """
-    if "sign" in target:
-        return {"whose": target["owner"] or seat, "number": target["number"]}
-    return {"foe": target["owner"], "kind": target["kind"], "cost": target["cost"], "target": target["piece"]}
+    """Return the order to go to a point, or as far towards it as the miniature can in this activation."""
+    figure = things[miniature]
+    order = MiniatureOrder(
+        plain_walk, miniature, {ACTOR: figure["owner"]}, None, goal, dist(figure["at"], goal)
+    )
+    order.first_move = first_move
+    return order

@@ -1,7 +1,7 @@
 """Sorts a scenario's moves and orders by when they can be made, once for all the games of one model."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from gm_assist.autoplay.legal_moves import LegalMoveFinder
@@ -16,7 +16,8 @@ from gm_assist.engine.rules.rulebook import Phase, Rulebook
 from gm_assist.engine.run.field_updates import would_reset
 from gm_assist.mechanics.cards.faces import DeckCardEffects
 from gm_assist.mechanics.deal import piles_of
-from gm_assist.mechanics.miniatures.rules import PLAIN_WALK, MiniatureRules
+from gm_assist.mechanics.miniatures.rules import FOCUS, PLAIN_WALK, MiniatureRules
+from gm_assist.mechanics.miniatures.store import PlayMode
 from gm_assist.mechanics.playtest_model.model import BotMove
 from gm_assist.scenario.codegen import as_function
 from gm_assist.scenario.field_store import Args, Evaluator, FieldStore
@@ -54,6 +55,8 @@ class BotMovesOfPhase:
     """
     asks: tuple[PlayerFactQuestion, ...]
     """The facts that the phase asks for before it ends, apart from those that are measured on the table."""
+    has_checks: bool
+    """True if players may have to roll for one of the table's checks in the phase."""
 
 
 class MiniatureOrderFinders:
@@ -65,8 +68,12 @@ class MiniatureOrderFinders:
         self.fallbacks = tuple(finder for finder in self.finders if finder.spec.fallback)
         """The kinds of order that a bot's miniature ends with when it falls short of another."""
         self.plain_walk = LegalOrderFinder(PLAIN_WALK, table, book)
+        focus = table.kit and table.kit.manoeuvres.get("focus")
+        self.focus = LegalOrderFinder(replace(FOCUS, label=focus.name), table, book) if focus else None
         faces = book.registry.find(DeckCardEffects)
-        self.reactions = ReactionCardFinder(table, faces) if faces and table.spec.cards else None
+        self.reactions = (
+            ReactionCardFinder(table, faces, self.finders) if faces and table.spec.cards else None
+        )
 
 
 @lru_cache(maxsize=8)
@@ -78,9 +85,11 @@ def orders_of(book: Rulebook) -> MiniatureOrderFinders:
 class AutoplayRules:
     """Everything about a scenario that automatic play looks up, for either the table or the odds model."""
 
-    def __init__(self, book: Rulebook, on_the_table: bool) -> None:
+    def __init__(self, book: Rulebook, mode: PlayMode | None) -> None:
         self._book, self.model = book, model_of(book)
-        self.table = tabletop_of(book) if on_the_table else None
+        self.table = tabletop_of(book) if mode else None
+        self.fights = bool(self.table and self.table.kit and mode == "screen")
+        """True if a fighting kit's dice or cards are used."""
         self.last_turn = self.model.spec.turns
         """The turn after which automatic play calls time, in a game that has no last turn of its own."""
         self.usual_odds = self.model.chances()
@@ -108,7 +117,15 @@ class AutoplayRules:
             if spec.ask_if != "True" and not spec.resets and not fact.field.type.optional
         )
         """The modelled facts that may not be asked for until a later turn, and get their first value then."""
-        finders = [LegalMoveFinder(move, book) for move in moves_of_model(book, self.table)]
+        finders = [
+            LegalMoveFinder(move, book) for move in moves_of_model(book, self.table, fights=self.fights)
+        ]
+        orders = self.table.orders if self.table and self.fights else ()
+        self.duel_actions = {rule.action for rule in orders if rule.phases}
+        """The actions of the moves that may be settled by a duel at any range, and not by their odds."""
+        for finder in finders:
+            if finder.move.action in self.duel_actions:
+                finder.odds_of_any_effect = None
         self.phases = {phase.id: self._sort(phase, finders) for phase in book.schedule.phases.values()}
 
     def _sort(self, phase: Phase, finders: Sequence[LegalMoveFinder]) -> BotMovesOfPhase:
@@ -132,6 +149,11 @@ class AutoplayRules:
             owed=tuple(self._owed(action, here) for action in due if action.name != left_out),
             starts_the_turn=phase is next((other for other in turn if other.activations), turn[0]),
             asks=tuple(fact for fact in phase.asks if fact.field.name not in self._measured),
+            has_checks=bool(
+                self.table
+                and self.fights
+                and any(phase.id in check.spec.phases for check in self.table.checks)
+            ),
         )
 
     def _owed(self, action: Action, finders: Sequence[LegalMoveFinder]) -> MandatoryPhaseAction:
@@ -144,6 +166,6 @@ class AutoplayRules:
 
 
 @lru_cache(maxsize=16)
-def autoplay_rules(book: Rulebook, on_the_table: bool) -> AutoplayRules:
-    """Return a scenario's moves sorted by phase, for the table model or for the odds model."""
-    return AutoplayRules(book, on_the_table)
+def autoplay_rules(book: Rulebook, mode: PlayMode | None) -> AutoplayRules:
+    """Return a scenario's moves sorted by phase, for one way to play on a table, or with None for the odds."""
+    return AutoplayRules(book, mode)

@@ -37,8 +37,10 @@ class MeasureAndRollResolver(BotAttemptResolver):
         things = situation.game.state.things
         if declared.falls_short(things):
             return "short"
-        if not declared.order.finder.spec.odds:
+        if not (finder := declared.order.finder).spec.odds:
             return "done"
+        if finder.table.is_fought(finder.rule, things):
+            return "roll"
         chance = declared.chance(things, situation.odds, situation.rules.usual_odds)
         return "done" if situation.random() < chance else "failed"
 

@@ -66,7 +66,7 @@ class BotPool:
         ):  # a pause to search would tell that the bot holds such a card
             return self._tactician() if kind in TACTICIANS else random_bot
         has_people = any(seat not in game.settings.bots for seat in game.state.things[GAME]["players"])
-        if kind in SEARCHING and prompt.finders and has_people and game.book.field_rules.has_secrets:
+        if kind in SEARCHING and prompt.finders and has_people and game.book.has_secrets(game.state.things):
             return partial(_at_an_even_pace, self.bot(kind))
         return self.bot(kind)
 

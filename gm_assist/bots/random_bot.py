@@ -6,10 +6,12 @@ from gm_assist.autoplay.choices import (
     BotDecisionContext,
     Decision,
     DecisionRequest,
+    FightChoiceRequest,
     MoveDecisionRequest,
     NoMoveReason,
 )
 from gm_assist.autoplay.legal_moves import ChosenMove
+from gm_assist.bots.fight_choices import fight_choice
 from gm_assist.bots.targets import decision_without_a_target, pick_target
 
 # A member of an enum is slow to look up.
@@ -23,6 +25,8 @@ def random_bot(situation: BotDecisionContext, prompt: DecisionRequest) -> Decisi
     changes: a kind with no legal move is dropped, and any other is replaced by the move that was picked for
     it.
     """
+    if type(prompt) is FightChoiceRequest:
+        return fight_choice(situation, prompt)
     random = situation.random
     if (kinds := situation.state_cache.get(prompt)) is None:
         kinds = situation.state_cache[prompt] = [*prompt.finders]

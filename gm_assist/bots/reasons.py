@@ -215,7 +215,7 @@ def _for_a_walk(game: Game, order: MiniatureOrder) -> str | None:
         if area.contains(end) and not area.contains(start):
             return f"to stand {area.words}"
     for area in (area for area in areas if not area.contains(end)):
-        before, after = (ground.path_length(point, area.entry(point)) for point in (start, end))
+        before, after = (ground.distance(point, area.entry(point)) for point in (start, end))
         if after < before - 0.9 * order.walk_length:
             return f"to get {area.words}"
     sides = (side for side in things[GAME]["living"] if side != seat)

@@ -21,6 +21,7 @@ from gm_assist.autoplay.choices import (
     BotDecisionContext,
     Decision,
     DecisionRequest,
+    FightChoiceRequest,
     NoMoveReason,
     RedeploymentRequest,
 )
@@ -81,7 +82,7 @@ class RolloutSearch:
     """A limit on the time for one choice. With a limit, the same seed may not give the same game."""
 
     def __call__(self, situation: BotDecisionContext, prompt: DecisionRequest) -> Decision:
-        if isinstance(prompt, RedeploymentRequest):
+        if isinstance(prompt, RedeploymentRequest | FightChoiceRequest):
             return self.rollout_bot(situation, prompt)
         if not any(finder.odds for finder in prompt.finders):
             return self._search(situation, prompt)
@@ -228,7 +229,7 @@ def _identity(decision: Decision) -> object:
 def _possible_worlds(game: Game, seat: Seat, rng: Random) -> Iterator[Game]:
     """Yield games that a player could not tell from the real one. There are none if no other secrets fit."""
     seeds = [rng.getrandbits(64) for _ in range(MOST_WORLDS)]
-    if not game.book.field_rules.has_secrets:
+    if not game.book.has_secrets(game.state.things):
         yield game.branch(seeds[0])
         return
     for seed in seeds[: 2 if len(game.done) > _LONG_HISTORY else None]:

@@ -12,12 +12,14 @@ from gm_assist.autoplay.choices import (
     BotDecisionContext,
     Decision,
     DecisionRequest,
+    FightChoiceRequest,
     HoldPositionDecision,
     MiniatureOrderRequest,
     NoMoveReason,
     RedeploymentDecision,
     RedeploymentRequest,
 )
+from gm_assist.autoplay.deployment import forward_deployment
 from gm_assist.autoplay.legal_moves import (
     ChosenMove,
     LegalChoiceFinder,
@@ -25,11 +27,11 @@ from gm_assist.autoplay.legal_moves import (
     MoveWithLazyArguments,
 )
 from gm_assist.autoplay.orders import LegalOrderFinder, MiniatureOrder
+from gm_assist.bots.fight_choices import fight_choice
 from gm_assist.bots.learned.descriptions import describe_miniature, describe_plan, order_priors
 from gm_assist.bots.learned.features import features_of
 from gm_assist.bots.learned.policy import ChoiceDistribution, LearnedPolicy, without_the_hopeless
 from gm_assist.bots.learned.vp_estimates import Weights
-from gm_assist.bots.positional.deployment import redeployment
 from gm_assist.bots.positional.plans import ActivationPlanner, next_to_activate
 from gm_assist.bots.positional.turn_values import TurnVpEstimates
 from gm_assist.bots.targets import (
@@ -61,6 +63,8 @@ class TacticianBot:
         self, situation: BotDecisionContext, prompt: DecisionRequest, trace: ChoiceTrace | None = None
     ) -> Decision:
         """Decide on a move. If a `trace` is given, each draw that led to the decision is added to it."""
+        if type(prompt) is FightChoiceRequest:
+            return fight_choice(situation, prompt)
         if not prompt.finders:
             return (
                 _deployment(situation, prompt.seat)
@@ -187,8 +191,8 @@ def _can_wait_for_the_roll(finder: LegalMoveFinder) -> bool:
 
 
 def _deployment(situation: BotDecisionContext, seat: Seat) -> Decision:
-    """Move a side's miniatures forward in their zones. With no VP to race for, they stay where they are."""
+    """Move a side's miniatures forward in their zones."""
     game, table = situation.game, situation.rules.table
-    if table and game.book.schedule.is_scored and (commands := redeployment(table, game.state.things, seat)):
+    if table and (commands := forward_deployment(table, game, seat)):
         return RedeploymentDecision(seat, tuple(commands))
     return NoMoveReason.NOTHING_LEGAL

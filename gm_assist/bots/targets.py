@@ -7,7 +7,7 @@ of merit, and each kind of bot comes here once it knows what kind of move it is 
 - A tactician calls `weigh_move_targets` for a move, and `weigh_order_targets` for an order on a table without
   VP. A novice and a master choose through a tactician.
 - On a table with VP, a tactician attacks by `best_enemies` and then `pick_attack`, and takes the targets of
-  its other orders from `nearest_objectives`. It deploys towards `nearest_area`. `positional/` only says what
+  its other orders from `nearest_objectives`. `positional/` only says what
   each of those targets is worth, and where to stand for it.
 
 A compulsory roll is no bot's choice, so `autoplay` draws its arguments at random.
@@ -37,14 +37,17 @@ from gm_assist.autoplay.orders import (
 )
 from gm_assist.bots.learned.descriptions import MoveArgumentFeaturizer, describe_target, order_priors
 from gm_assist.bots.learned.policy import ChoiceDistribution, LearnedPolicy, without_the_hopeless
-from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, Point
+from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.battlefield.ground import BattlefieldGround
 from gm_assist.mechanics.miniatures.activation import activation_allowance
+from gm_assist.mechanics.miniatures.fighting_kit import DoneSoFar
 from gm_assist.mechanics.miniatures.store import STANDING, acting, can_act
 from gm_assist.scenario.field_store import Args, FieldStore, GameObjectFields, PieceId, Seat
 
 _DISTANCE_NOISE = 0.5
 """A bot that goes for the nearest target misjudges each distance, by up to this share of the distance."""
+_MOST_TARGETS_TRIED = 4
+"""How many of the nearest targets a bot plans a way to, before it gives up on one kind of order."""
 _MOST_ARGUMENT_SETS = 24
 """How many sets of arguments a tactician weighs, at most, for one kind of move or for one target
 of an order.
@@ -124,7 +127,7 @@ class _MiniatureAwaitingOrder(NamedTuple):
 
     id: PieceId
     actions_left: int
-    done_once: tuple[int, ...]
+    done_once: DoneSoFar
 
 
 def _miniature_in_hand(
@@ -153,20 +156,44 @@ def _orders_nearest_first(
     """
     miniature, actions_left, done_once = activating
     figure = things[miniature]
-    if not finder.is_open_to(figure, actions_left, done_once):
+    if not finder.is_open_to(things, miniature, actions_left, done_once):
         return iter(())
-    longest_walk = inf
-    if not finder.is_pursued(things, figure["owner"]):
-        longest_walk = (actions_left - finder.cost(things, figure["owner"])) * finder.table.pace_of(
-            things, figure
-        )
+    longest_walk, is_pursued = inf, finder.is_pursued(things, figure["owner"])
+    if not is_pursued:
+        longest_walk = finder.longest_walk(things, figure, actions_left, done_once)
     places = finder.destinations(things, miniature, longest_walk)
     if finder.spec.most and finder.rule.only_walks:
         places = _without_crowded_areas(things, finder, figure, places, finder.spec.most)
     if len(places) > 1:
         places = sorted([(inches * (1 + _DISTANCE_NOISE * random()), place) for inches, place in places])
-    orders = finder.orders_to(things, miniature, places, actions_left, random) if places else iter(())
-    return (order for order in orders if order.id not in ruled_out) if ruled_out else orders
+    if not places:
+        return iter(())
+    orders = finder.orders_to(things, miniature, places, random)
+    return _worth_giving(things, orders, ruled_out, is_pursued)
+
+
+def _worth_giving(
+    things: FieldStore, orders: Iterable[MiniatureOrder], ruled_out: frozenset[OrderId], is_pursued: bool
+) -> Iterator[MiniatureOrder]:
+    """Yield the orders that would do something. One that falls short counts only if it is pursued.
+
+    The variants of an order share one plan. Of a miniature's weapons, the first that gets to attack is used.
+    """
+    wanted = (
+        order
+        for order in orders
+        if order.id not in ruled_out and order.finder.rule.suits_a_bot(things, order.args)
+    )
+    for _, group in islice(groupby(wanted, key=attrgetter("target")), _MOST_TARGETS_TRIED):
+        first = next(group)
+        approach = first.approach(things)
+        if first.weapon is not None and not approach.arrives:
+            first = next((order for order in group if order.can_be_finished(things)), first)
+            approach = first.approach(things)
+        if approach.arrives or (is_pursued and approach.legs):
+            yield first
+            if first.weapon is None:
+                yield from group
 
 
 def _without_crowded_areas(
@@ -183,7 +210,7 @@ def _without_crowded_areas(
     is_at_area, within = finder.table.ground(things).is_at_area, finder.rule.range_of(figure)
     friends, open_places = [things[friend]["at"] for friend in STANDING.of(things[figure["owner"]])], []
     for inches, place in places:
-        if isinstance(place, WalkDestinationInArea) and place.area:
+        if isinstance(place, WalkDestinationInArea) and place.area and finder.rule.area:
             area = finder.table.areas[place.area]
             crowd = sum([is_at_area(point, area, within) for point in friends])
             if not inches and crowd <= most:
@@ -302,17 +329,11 @@ def nearest_objectives(
     """Return one kind of order other than an attack at its nearest targets, as if the miniature
     were fresh.
     """
-    orders = finder.legal_orders(things, miniature, finder.table.actions_of(things, things[miniature]))
-    if ruled_out:
-        orders = (order for order in orders if order.id not in ruled_out)
+    if not finder.is_open_to(things, miniature, 1, activation_allowance(finder.table, things, miniature)[1]):
+        return []
+    possible, suits = finder.possible_orders(things, miniature), finder.rule.suits_a_bot
+    orders = (order for order in possible if order.id not in ruled_out and suits(things, order.args))
     return [order for variants in _by_target(things, orders, _MOST_OBJECTIVE_TARGETS) for order in variants]
-
-
-def nearest_area(
-    ground: BattlefieldGround, start: Point, areas: Iterable[BattlefieldArea]
-) -> BattlefieldArea:
-    """Return the objective that a miniature deploys towards, which is the nearest of these areas."""
-    return min(areas, key=lambda area: ground.distance_to_area(start, area))
 
 
 def pick_attack(

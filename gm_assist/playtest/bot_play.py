@@ -56,7 +56,7 @@ def any_bot_searches(kinds: Sequence[str]) -> bool:
 @lru_cache(maxsize=8)
 def optional_actions(book: Rulebook, model: str) -> list[str]:
     """Return the names of the actions that a bot is free to take or to leave during a turn."""
-    phases = autoplay_rules(book, model == "table").phases.values()
+    phases = autoplay_rules(book, "screen" if model == "table" else None).phases.values()
     finders: list[LegalChoiceFinder] = [*orders_of(book).finders] if model == "table" else []
     for moves in phases:
         finders += (*moves.in_a_go, *moves.at_the_end) if moves.phase.stage == "turn" else ()

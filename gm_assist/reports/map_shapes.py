@@ -128,11 +128,15 @@ class MapHighlight(NamedTuple):
 
     selected: PieceId | None = None
     action_points: int = 0
-    pace: int = 0
+    pace: float = 0
     """The inches that the selected miniature walks for each of its action points."""
     goal: Point | None = None
     """Where the selected miniature is being sent."""
     cursor: Point | None = None
+    route: tuple[Point, ...] = ()
+    """The way that the selected miniature would go, as the points at which it starts, turns and ends."""
+    first_move: str | None = None
+    """The manoeuvre that the selected miniature has been told to begin with, such as `dash`."""
 
 
 class MiniaturesMapOverlay(NamedTuple):

@@ -45,7 +45,7 @@ def rematch_commands(book: Rulebook, done: Sequence[UndoHistoryEntry]) -> list[C
     if any(past.after.things[GAME]["players"] != past.before.things[GAME]["players"] for past in done):
         return []  # the commands name players by where they first sat
     table = book.registry.find(MiniatureRules)
-    laying = (table.names["lay-table"], table.names["enlist"]) if table else ()
+    laying = [table.names[name] for name in ("lay-table", "enlist", "stand-ins")] if table else ()
     moves = (move for past in done for move in past.step.moves)
     return [Command(move.action, move.args) for move in moves if move.action in laying] + _set_up(book, done)
 

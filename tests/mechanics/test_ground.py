@@ -71,7 +71,7 @@ def test_a_walk_is_never_too_long_and_the_path_to_an_area_gets_there():
     for _ in range(2000):
         start = generator.randrange(4800) / 100, generator.randrange(3600) / 100
         area, within = generator.choice([(YARD, 0), (YARD, 2), (WELL, 1), (WELL, 6), (ROAD, 3)])
-        goal, inches = GROUND.path_to_area(start, area, within)
+        goal, inches = GROUND.way_to_area(start, area, within)
         end = GROUND.walk_towards(start, goal, inches)
         assert dist(start, end) <= inches + 1e-9
         assert GROUND.is_at_area(end, area, within)

@@ -133,7 +133,7 @@ class ActivationPlanner:
         if worth <= 0 or self._ground.distance(start, place) > self._profile.reach:
             return None
         entries = (area.entry(start) for area, _, _ in self._areas if not area.contains(start))
-        if any(self._ground.path_length(start, entry) > self._pace for entry in entries):
+        if any(self._ground.distance(start, entry) > self._pace for entry in entries):
             return None
         order = self._attacks[0].order_against(self._things, self._miniature, enemy)
         return ActivationPlan("", order, worth) if order and order.id not in self._prompt.ruled_out else None
@@ -146,14 +146,14 @@ class ActivationPlanner:
         """
         start, pace, left, ground, plans = self._start, self._pace, self.actions_left, self._ground, []
         plain_walk = self._values.plain_walk
-        if (plain_walk.rule.number, self._miniature, None) in self._prompt.ruled_out:
+        if (plain_walk.rule.number, self._miniature, None, None) in self._prompt.ruled_out:
             return []
         for purpose, goals in self._walking_goals(scorer):
             best, end = -inf, None
             least = 0 if purpose == _TAKE_AN_AREA else _SHORTEST_WALK
             for goal in goals:
                 for walks in range(
-                    1, min(left, action_points_to_walk(ground.path_length(start, goal) - least, pace)) + 1
+                    1, min(left, action_points_to_walk(ground.distance(start, goal) - least, pace)) + 1
                 ):
                     point = ground.walk_towards(start, goal, walks * pace - 0.01)  # with room for rounding
                     worth = scorer.worth(point) - TIE_IN_VP * walks
@@ -179,7 +179,7 @@ class ActivationPlanner:
             yield _KEEP_AWAY, [*([area.entry(far)] if area else []), *([] if each_turn else [far])]
         if self._enemies and self._values.turns_left and not self._attacks:
             place = self._enemies[0][1]
-            inches = ground.path_length_into_range(start, place, self._profile.reach)
+            inches = ground.distance_into_range(start, place, self._profile.reach)
             yield _CLOSE_IN, [ground.walk_towards(start, place, inches)]
 
     def _attacks_from(self, point: Point, actions: int) -> float:
@@ -209,7 +209,7 @@ class ActivationPlanner:
             cost = max(finder.cost(things, self._values.seat), 1)
             reach = finder.rule.range_of(things[self._miniature])
             for each, place, enemy in self._enemies:
-                inches = ground.path_length_into_range(start, place, reach)
+                inches = ground.distance_into_range(start, place, reach)
                 attacks = max(
                     min(
                         (left - action_points_to_walk(inches, pace)) // cost, 1 if finder.spec.once else left

@@ -84,7 +84,7 @@ class PositionScorer:
     ) -> None:
         """Prepare to score points for a miniature that can still walk `inches_left` in this activation."""
         figure = things[miniature]
-        self._distance, self._path_length = values.ground.distance, values.ground.path_length
+        self._distance = values.ground.distance
         self._turns_left, self._profile = values.turns_left, values.profiles[miniature]
         self._areas, self._objectives, self._enemies = areas, objectives, enemies
         self._odds_against = _ODDS_AGAINST_PER_RIVAL * len(values.rivals)
@@ -133,7 +133,7 @@ class PositionScorer:
         best = 0.0
         for order, _, worth, cost, within in objectives:
             if worth > best:
-                walks = max(self._path_length(point, order.goal) - within, 0) / self._pace
+                walks = max(self._distance(point, order.goal) - within, 0) / self._pace
                 if (activations := (walks + cost) / self._actions) <= self._turns_left:
                     best = max(best, worth * self._discount ** ((activations + ceil(activations)) / 2))
         return best
@@ -150,7 +150,7 @@ class PositionScorer:
             elif turns:
                 outside.append(wanted)
         for area, worth, each_turn in outside:
-            activations = self._path_length(point, entry := area.entry(point)) / self._pace / self._actions
+            activations = self._distance(point, entry := area.entry(point)) / self._pace / self._actions
             if activations <= turns:
                 if each_turn:
                     worth *= (turns + 1) * _DISCOUNT_IF_SCORED_EACH_TURN ** (activations + ceil(activations))

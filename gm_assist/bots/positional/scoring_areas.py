@@ -101,5 +101,5 @@ def area_of_measure(
 def area_of_order(things: FieldStore, order: MiniatureOrder) -> ScoringArea:
     """Return the place that an order which only walks would send a miniature to, as a scoring area."""
     table, within = order.finder.table, order.finder.rule.range_of(things[order.miniature])
-    area = table.areas[order.target] if isinstance(order.target, str) else BattlefieldArea("", *order.goal)
-    return ScoringArea(table.ground(things), area, within)
+    place = table.place_named(things, order.target) if isinstance(order.target, str) else None
+    return ScoringArea(table.ground(things), place or BattlefieldArea("", *order.goal), within)

@@ -230,7 +230,7 @@ class TurnVpEstimates:
             killer = self.seat if sign < 0 else next(iter(self.rivals), side)
             worth -= sign * self._estimates.of(order_subject(self.attack.rule.number, kind), killer)
         if objectives := self._enemy_objectives.get(side):
-            walk = self.ground.path_length
+            walk = self.ground.distance
             worth += _ENEMY_OBJECTIVE_SHARE * max(
                 [harm * 0.93 ** walk(place, goal) for goal, harm in objectives]
             )
@@ -318,7 +318,7 @@ class TurnVpEstimates:
                 if (
                     goal
                     and marker["owner"] == self.seat
-                    and self.ground.path_length(marker["at"], goal.middle) > half
+                    and self.ground.distance(marker["at"], goal.middle) > half
                 ):
                     circles.append((self.ground.walk_towards(marker["at"], goal.middle, half), half + 1.5))
         return circles

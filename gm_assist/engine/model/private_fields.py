@@ -107,7 +107,14 @@ def scoring_snapshot(turn: int, phase: str) -> BookkeepingField[Snapshot]:
     return BookkeepingField(f"{SCORED.key} {turn} {phase}", ())
 
 
+def secret_key(name: str) -> str:
+    """Return the key for a mechanic's bookkeeping field that holds a secret, such as a hand of cards."""
+    return f"~secret {name}"
+
+
 def may_hold_secrets(things: FieldStore, key: str) -> bool:
-    """Say whether a key belongs to a bookkeeping field whose value depends on hidden fields."""
+    """Say whether a key belongs to a bookkeeping field that is secret, or depends on hidden fields."""
+    if key.startswith(secret_key("")):
+        return True
     snapshots = (scoring_snapshot(turn, phase) for turn, phase in SCORED.of(things[GAME]))
     return key in (VERDICT.key, BARRED_GOALS.key, SCORED.key, *(snapshot.key for snapshot in snapshots))

@@ -106,10 +106,12 @@ class MechanicContributions:
     panel_title: str = "In play"
     reference: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
     """The sections that mechanics add to the rules page: for each title, a list of headings and texts."""
-    json_sections: list[Callable[[Any, FieldStore], dict[str, object]]] = field(default_factory=list)
-    """Functions that return extra keys for the JSON view of a game. The values must be public."""
+    json_sections: list[Callable[[Any, FieldStore, Viewer], dict[str, object]]] = field(default_factory=list)
+    """Functions that return extra keys for one viewer's JSON view of a game."""
 
     resamplers: list[SecretResampler] = field(default_factory=list)
+    secrets_in_play: list[Predicate] = field(default_factory=list)
+    """Tests of whether a mechanic has secrets in this game that are not among the scenario's fields."""
     real_secrets: list[Predicate] = field(default_factory=list)
     """Tests of whether the players hold physical secrets, such as real cards, that bots cannot see."""
 

@@ -160,6 +160,12 @@ class Rulebook:
     sources: list[str] = field(default_factory=list)
     """The paths of the scenario's file and of every kit or scenario that it builds on."""
 
+    def has_secrets(self, things: FieldStore) -> bool:
+        """Say whether a game has secrets: the scenario's hidden fields, or those of a mechanic that it
+        uses.
+        """
+        return self.field_rules.has_secrets or any(test(things, {}) for test in self.registry.secrets_in_play)
+
     def set_actions(self, actions: dict[str, Action]) -> None:
         """Store the scenario's actions, and index them by command word and by the phases they are due in."""
         self.actions = actions

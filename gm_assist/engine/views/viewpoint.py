@@ -128,7 +128,9 @@ class BaseGameView:
 
     def mechanics_keys(self) -> dict[str, object]:
         """Return the extra keys that mechanics add to the JSON view."""
-        sections = (section(self.book, self._things) for section in self.book.registry.json_sections)
+        sections = (
+            section(self.book, self._things, self.viewer) for section in self.book.registry.json_sections
+        )
         return {key: value for section in sections for key, value in section.items()}
 
     def sees_everything(self) -> bool:

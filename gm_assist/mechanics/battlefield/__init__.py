@@ -1,6 +1,6 @@
 """The battlefield mechanic: a scenario's map, with its zones, rings and markers.
 
-Every distance and path on the battlefield is measured in `ground.py`.
+Every distance, line of sight and route on the battlefield is asked of a `BattlefieldGround`.
 """
 
 from gm_assist.engine.compile.rulebook import MechanicPlugin

@@ -15,6 +15,7 @@ from gm_assist.mechanics.battlefield.geometry import (
     MapCaption,
     MapFeature,
     PlacementDistanceRule,
+    base_radius,
 )
 from gm_assist.mechanics.battlefield.schema import (
     BattlefieldSchemaMixin,
@@ -31,7 +32,6 @@ from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, ScenarioVoca
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore
 from gm_assist.scenario.problems import ScenarioCompileError
 
-_MILLIMETRES_PER_INCH = 25.4
 _MOST_FEATURES = 60
 _EDGES = "edges"
 
@@ -139,7 +139,7 @@ class CompiledMapFeatureRule:
             for how, area, inches in self._limits
             for key in [area(things, args)]
         )
-        radius = spec.base / _MILLIMETRES_PER_INCH / 2 if spec.marker else spec.ring or 0
+        radius = base_radius(spec.base) if spec.marker else spec.ring or 0
         where = areas[self._at(things, args)]
         is_second_players = spec.place and args["me"] == 2
         # Lower case tells two players' markers apart.

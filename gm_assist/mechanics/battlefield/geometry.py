@@ -84,3 +84,47 @@ class BattlefieldMap(NamedTuple):
     width: float
     depth: float
     features: tuple[MapFeature, ...]
+
+
+TerrainTrait: TypeAlias = Literal[
+    "blocks_move", "blocks_sight", "cover", "concealing", "difficult", "dangerous"
+]
+"""The ways in which a piece of terrain can affect play. `TerrainSpec` says what each one means."""
+
+
+class TerrainPiece(NamedTuple):
+    """One piece of terrain on the battlefield: its footprint, and the ways in which it affects play."""
+
+    number: int
+    """The number by which players and commands name the piece. It does not change when others are removed."""
+    name: str
+    points: tuple[Point, ...]
+    """The corners of the piece's outline, in order."""
+    traits: tuple[TerrainTrait, ...]
+
+    @property
+    def key(self) -> str:
+        """The word by which an order is aimed at the piece, such as `terrain-3`."""
+        return f"terrain-{self.number}"
+
+    @property
+    def title(self) -> str:
+        """The piece's name with its number, such as "Wood 3"."""
+        return f"{self.name} {self.number}"
+
+    @property
+    def box(self) -> BattlefieldArea:
+        """The smallest upright rectangle that holds the piece."""
+        across, down = zip(*self.points, strict=True)
+        return BattlefieldArea(
+            self.title, min(across), min(down), max(across) - min(across), max(down) - min(down)
+        )
+
+
+Circle: TypeAlias = tuple[Point, float]
+"""A circle on the battlefield, as its centre and its radius."""
+
+
+def base_radius(millimetres: float) -> float:
+    """Return the radius in inches of a round base that is so many millimetres across."""
+    return millimetres / 25.4 / 2

@@ -1,23 +1,28 @@
-"""Measures the battlefield. This is the only place where a distance or a path is worked out.
+"""Measures the battlefield: distances, areas, lines of sight and routes.
 
-Rules, bots and maps all ask a `BattlefieldGround`, which `ground_of` gives for a game. Lengths are in
-inches, and a point is inches from the west edge and from the north edge.
+Rules, bots and maps all ask a `BattlefieldGround`, which `MiniatureRules.ground` gives for a game. Lengths
+are in inches, and a point is inches from the west edge and from the north edge.
 
 `BattlefieldGround` keeps two kinds of question apart. *Distance* is a straight line, as a tape measure
-gives it, and decides what is in range. A *path* is what a miniature walks. The battlefield is open, so a
-path is straight too, but a caller must ask the question that it means: terrain would change paths, and not
-distances. Any further question about the battlefield, such as sight or cover, belongs on
-`BattlefieldGround` too.
+gives it, and decides what is in range. A *route* is what a miniature walks, and goes round what is in the
+way. The ground knows the terrain and no miniatures, so a caller passes in the circles that those take up.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from itertools import repeat
+from itertools import pairwise, repeat
 from math import atan2, cos, dist, hypot, inf, sin, tau
 from typing import TypeAlias
 
-from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, PlacementDistanceRule, Point
-from gm_assist.scenario.field_store import FieldStore
+from gm_assist.mechanics.battlefield.geometry import (
+    BattlefieldArea,
+    Circle,
+    PlacementDistanceRule,
+    Point,
+    TerrainPiece,
+    TerrainTrait,
+)
+from gm_assist.mechanics.battlefield.routes import Route, circle_in_the_way, find_route
 
 Zone: TypeAlias = tuple[BattlefieldArea, tuple[PlacementDistanceRule, ...]]
 """A deployment zone: an area, and the limits that leave only a part of the area open.
@@ -33,26 +38,22 @@ _AREA_INSET = 1.0
 _ON_TOLERANCE = 0.001
 """The inches by which a point may miss a line and still count as on the line."""
 _COMPASS = ("east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east")
-_ENGAGED_WITHIN = 1.1
-"""The inches from an enemy within which a miniature is engaged."""
 
 
 class BattlefieldGround:
-    """The playing surface of one game, which answers every question about distances, areas and paths.
+    """A playing surface with no terrain. It answers every question about distances, areas, sight and routes.
 
-    Miniatures are points. In a tight loop, bind a method to a local name first: `distance` and `path_length`
-    are `math.dist` itself, with no Python call around it.
+    `TerrainGround`, a subclass, gives the answers for a surface with terrain. In a tight loop, bind a
+    method to a local name first: `distance` is `math.dist` itself, with no Python call around it.
     """
 
-    __slots__ = ("distance", "edges", "path_length")
+    terrain: tuple[TerrainPiece, ...] = ()
 
     def __init__(self, width: float, depth: float) -> None:
         self.edges = BattlefieldArea("the table's edges", 0, 0, width, depth)
         """The whole battlefield, as an area."""
         self.distance: Callable[[Point, Point], float] = dist
         """Return the straight-line distance between two points, which decides what is in range."""
-        self.path_length: Callable[[Point, Point], float] = dist
-        """Return how far a miniature has to walk from the first point to the second."""
 
     # Distances between points
 
@@ -63,10 +64,6 @@ class BattlefieldGround:
     def distance_to_nearest(self, origin: Point, points: Iterable[Point]) -> float:
         """Return the distance from the origin to the nearest of the points, or infinity if there are none."""
         return min(map(self.distance, repeat(origin), points), default=inf)
-
-    def is_engaged(self, point: Point, enemies: Iterable[Point]) -> bool:
-        """Say whether a miniature at a point is close enough to any of these enemies to be in melee."""
-        return self.distance_to_nearest(point, enemies) <= _ENGAGED_WITHIN
 
     def compass_direction(self, start: Point, end: Point) -> str:
         """Name the direction from start to end as one of eight compass points, such as "north-east"."""
@@ -96,12 +93,14 @@ class BattlefieldGround:
         _, west, north, width, depth = area
         return min(x - west, west + width - x, y - north, north + depth - y)
 
-    def is_at_area(self, point: Point, area: BattlefieldArea, within: float) -> bool:
-        """Say whether a point is within a range of an area.
+    def is_at_area(self, point: Point, area: BattlefieldArea, within: float, radius: float = 0) -> bool:
+        """Say whether any part of a base is within a range of an area, or with a negative `radius` all of it.
 
-        With a range of 0 the point must be inside the area, and a point on the edge does not count.
+        With a range of 0 it must be inside the area, and being on the edge does not count.
         """
-        return self.distance_to_area(point, area) <= within if within else self.depth_inside(point, area) > 0
+        if within:
+            return self.distance_to_area(point, area) - radius <= within
+        return self.depth_inside(point, area) > -radius
 
     def nearest_point_in(self, point: Point, area: BattlefieldArea, inset: float = 0) -> Point:
         """Return the nearest point that is in an area, and at least `inset` inches inside its edges."""
@@ -131,37 +130,51 @@ class BattlefieldGround:
                 return False
         return True
 
-    def is_in_zones(self, point: Point, zones: Iterable[Zone]) -> bool:
-        """Say whether a point is in any of the deployment zones, counting their edges."""
+    def is_in_zones(self, point: Point, zones: Iterable[Zone], radius: float = 0) -> bool:
+        """Say whether a base is wholly in any of the deployment zones.
+
+        On a line or a point, its centre must be.
+        """
         x, y = point
         for (_, west, north, width, depth), limits in zones:
-            if west <= x <= west + width and north <= y <= north + depth and self.meets_limits(point, limits):
+            room = radius if width and depth else 0
+            is_inside = west + room <= x <= west + width - room and north + room <= y <= north + depth - room
+            if is_inside and self.meets_limits(point, limits, radius):
                 return True
         return False
 
-    # Paths
+    # Straight walks, by which bots estimate how far off something is
 
-    def path_length_into_range(self, start: Point, target: Point, within: float) -> float:
-        """Return how far a miniature must walk to have a target in range, which is 0 if it has already."""
+    def distance_into_range(self, start: Point, target: Point, within: float) -> float:
+        """Return the least that a miniature must walk to have a target in range, which is 0 if it has."""
         length = self.distance(start, target)
         return 0 if length <= within else length - within + ROUNDING_ALLOWANCE
 
-    def path_to_area(self, start: Point, area: BattlefieldArea, within: float) -> tuple[Point, float]:
-        """Return the point to head for, and how far to walk, to be at an area as `is_at_area` judges it."""
+    def way_to_area(
+        self, start: Point, area: BattlefieldArea, within: float, radius: float = 0
+    ) -> tuple[Point, float]:
+        """Return the point to head for, and the least to walk, to be in range of an area or wholly inside
+        it.
+        """
         if within and not (area.width or area.depth):
-            return (area.x, area.y), self.path_length_into_range(start, (area.x, area.y), within)
-        inset = 0 if within else min(_AREA_INSET, area.width / 2, area.depth / 2)
+            return (area.x, area.y), self.distance_into_range(start, (area.x, area.y), within + radius)
+        inset = (
+            0
+            if within
+            else min(max(_AREA_INSET, radius + ROUNDING_ALLOWANCE), area.width / 2, area.depth / 2)
+        )
         goal = self.nearest_point_in(start, area, inset)
-        if self.is_at_area(start, area, within):
+        if self.is_at_area(start, area, within, radius if within else -radius):
             return goal, 0
-        return goal, self.path_length(start, goal) - within + ROUNDING_ALLOWANCE
+        return goal, self.distance(start, goal) - (within and within + radius) + ROUNDING_ALLOWANCE
 
     def walk_towards(self, start: Point, goal: Point, inches: float) -> Point:
-        """Return where a walk of at most so many inches towards a goal ends, to a hundredth of an inch.
+        """Return where a straight walk of at most so many inches towards a goal ends, to a hundredth of an
+        inch.
 
         The walk never passes the goal, and rounding never makes it longer.
         """
-        (x, y), (goal_x, goal_y), length = start, goal, self.path_length(start, goal)
+        (x, y), (goal_x, goal_y), length = start, goal, self.distance(start, goal)
         hundredths = 100 * inches / length if length > inches else 100
         return (
             (round(100 * x) + int((goal_x - x) * hundredths)) / 100,
@@ -169,40 +182,109 @@ class BattlefieldGround:
         )
 
     def walk_until_blocked(
-        self, start: Point, goal: Point, inches: float, obstacles: Sequence[Point], clearance: float
+        self, start: Point, goal: Point, inches: float, radius: float, circles: Sequence[Circle]
     ) -> Point:
-        """Return where a walk towards a goal ends if it must stop `clearance` inches short of any obstacle.
+        """Return where a base stops on its straight way to a goal, if terrain and the circles block it.
 
-        The walk goes in steps of half an inch. An obstacle that is no nearer the goal than the start is does
-        not block, and neither does one that the step leads away from.
+        It goes in steps of half an inch. A circle that a step leads away from does not block. If the base is
+        only a point, neither does a circle that is no nearer the goal than the start is.
         """
-        distance = self.distance
-        ahead = [
-            obstacle
-            for obstacle in obstacles
-            if distance(obstacle, goal) < distance(start, goal)
-            and distance(obstacle, start) < inches + clearance
-        ]
+        ahead = [circle for circle in circles if radius or dist(circle[0], goal) < dist(start, goal)]
         reached = start
         for half_inches in range(1, int(2 * inches) + 1):
             step = self.walk_towards(start, goal, half_inches / 2)
-            if any(distance(step, other) < min(clearance, distance(reached, other)) for other in ahead):
+            if any(dist(step, centre) < min(least, dist(reached, centre)) for centre, least in ahead):
+                break
+            if not self.is_way_clear((reached, step), radius, ()):
                 break
             reached = step
         return reached
 
+    # Routes
 
-def ground_of(areas: Mapping[str, BattlefieldArea], things: FieldStore) -> BattlefieldGround:
-    """Return the ground of one game, given its scenario's named areas and the game's fields.
+    def is_on_the_table(self, point: Point, radius: float) -> bool:
+        _, _, _, width, depth = self.edges
+        return radius <= point[0] <= width - radius and radius <= point[1] <= depth - radius
 
-    Every game of a scenario has the same open ground. Callers still ask game by game, and do not carry the
-    answer from one game to another, so that only this function decides what a game's ground is.
-    """
-    edges = areas["edges"]
-    return _open_ground(edges.width, edges.depth)
+    def has_room_for(self, point: Point, radius: float) -> bool:
+        """Say whether a base could stand at a point: on the table, and out of all terrain that blocks
+        movement.
+        """
+        return self.is_on_the_table(point, radius)
 
+    def is_way_clear(self, points: Sequence[Point], radius: float, circles: Sequence[Circle]) -> bool:
+        """Say whether a base can follow a route without its centre entering a circle, or it meeting
+        terrain.
+        """
+        return not circles or not any(circle_in_the_way(circles, *leg) for leg in pairwise(points))
 
-_open_ground = lru_cache(maxsize=64)(BattlefieldGround)
+    def route(
+        self,
+        start: Point,
+        goal: Point,
+        within: float,
+        radius: float,
+        circles: Sequence[Circle],
+        furthest: float = inf,
+    ) -> Route:
+        """Return a base's route to within so many inches of a goal.
+
+        Only its first `furthest` inches are sure.
+        """
+        return find_route(
+            start,
+            goal,
+            within,
+            lambda *_: None,
+            circles,
+            lambda point: self.is_on_the_table(point, radius),
+            furthest,
+        )
+
+    def walking_cost(self, points: Sequence[Point]) -> float:
+        """Return how many inches of a miniature's move a route uses. Difficult ground counts double."""
+        return sum(map(dist, points, points[1:]))
+
+    def first_part(self, points: Sequence[Point], inches: float) -> tuple[Point, ...]:
+        """Return as much of a route as a miniature can walk with so many inches of its move."""
+        for number, (start, end) in enumerate(pairwise(points), 1):
+            if (cost := self.walking_cost((start, end))) > inches:
+                return (
+                    *points[:number],
+                    self.walk_towards(start, end, self._distance_bought(start, end, inches)),
+                )
+            inches -= cost
+        return tuple(points)
+
+    def _distance_bought(self, start: Point, end: Point, inches: float) -> float:
+        """Return how far along a straight line so many inches of a miniature's move take it."""
+        return inches
+
+    # Terrain, of which this ground has none
+
+    def pieces_at(self, point: Point, trait: TerrainTrait) -> list[TerrainPiece]:
+        """Return the pieces with a trait that a point is in."""
+        return []
+
+    def pieces_crossed(self, start: Point, end: Point, trait: TerrainTrait) -> list[TerrainPiece]:
+        """Return the pieces with a trait that a straight line meets."""
+        return []
+
+    def is_line_of_sight(self, start: Point, end: Point, viewer: Point, target: Point) -> bool:
+        """Say whether no terrain blocks a line, apart from pieces that the viewer or the target stands in."""
+        return True
+
+    def distance_to_piece(self, point: Point, key: str) -> float:
+        """Return the distance from a point to the terrain piece with this key, or infinity if there is
+        none.
+        """
+        return inf
+
+    def points_touching(self, key: str, radius: float, within: float) -> Sequence[Point]:
+        """Return well-spread points at which a base is just outside a terrain piece, and within range of
+        it.
+        """
+        return ()
 
 
 @lru_cache(maxsize=64)

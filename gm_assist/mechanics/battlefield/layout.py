@@ -23,15 +23,18 @@ _ATTEMPTS = 10
 _MOST_MARKERS = 100
 
 
-def suggest_layout(plan: BattlefieldMap, seed: int) -> MarkerLayout | None:
+def suggest_layout(
+    plan: BattlefieldMap, seed: int, ground: BattlefieldGround | None = None
+) -> MarkerLayout | None:
     """Return a legal position for every marker that players place, or None if the search finds no layout.
 
-    A seed always gives the same layout, and another seed may give another.
+    A seed always gives the same layout, and another seed may give another. With a `ground`, the markers
+    keep out of its impassable terrain.
     """
     markers = [
         feature for feature in plan.features if feature.shape == "placed" for _ in range(feature.copies)
     ]
-    ground = BattlefieldGround(plan.width, plan.depth)
+    ground = ground or BattlefieldGround(plan.width, plan.depth)
     for step in _GRID_STEPS if 0 < len(markers) <= _MOST_MARKERS else ():
         legal = {marker: _legal_points(ground, plan, marker, step) for marker in dict.fromkeys(markers)}
         markers.sort(key=lambda marker: (len(legal[marker]), plan.features.index(marker)))
@@ -73,7 +76,11 @@ def _legal_points(
 ) -> list[Point]:
     across, down = (range(int(length / step) + 1) for length in (plan.width, plan.depth))
     grid, limits = ((x * step, y * step) for x in across for y in down), placement_limits(plan, marker)
-    return [point for point in grid if ground.meets_limits(point, limits, marker.radius)]
+    return [
+        point
+        for point in grid
+        if ground.meets_limits(point, limits, marker.radius) and ground.has_room_for(point, marker.radius)
+    ]
 
 
 class _MarkerLayoutSearch:

@@ -1,9 +1,10 @@
 """The keys that a map adds to a scenario file. Lengths are in inches, and bases in millimetres."""
 
-from typing import Annotated
+from typing import Annotated, Literal, TypeAlias, get_args
 
 from pydantic import Field, StringConstraints
 
+from gm_assist.mechanics.battlefield.geometry import TerrainTrait
 from gm_assist.scenario.schema.base import (
     BaseMechanicSchemaMixin,
     Id,
@@ -91,6 +92,55 @@ class MapFeatureSpec(ScenarioFileModel, title="A feature of the map"):
 
     Without this key, markers with the same `text` form a group.
     """
+
+
+TerrainShape: TypeAlias = Literal["rectangle", "corner", "round"]
+
+
+class TerrainSpec(ScenarioFileModel, title="A kind of terrain"):
+    """A kind of terrain piece: its size, how it affects play, and where the app may lay it.
+
+    The table is flat, so a piece has a footprint and no height. A miniature is in a piece if its centre is.
+    """
+
+    name: Text = Field(min_length=1, max_length=30)
+    """The name of the piece, such as `Wood`."""
+    count: int = Field(default=1, ge=1, le=30)
+    """How many pieces of this kind the app lays."""
+    shape: TerrainShape = "rectangle"
+    """The shape of the footprint. A `corner` is two walls that meet, like the letter L."""
+    size: list[Annotated[float, Field(ge=0.25, le=48)]] = Field(min_length=2, max_length=2)
+    """The width and the depth of the footprint, in inches. The app may give the piece a quarter turn."""
+    blocks_move: bool = False
+    """Whether miniatures have to walk round the piece."""
+    blocks_sight: bool = False
+    """Whether the piece blocks a line of sight.
+
+    A miniature that stands in it can still see out, and be seen.
+    """
+    cover: bool = False
+    """Whether the piece gives cover to a miniature that is in it or close behind it."""
+    concealing: bool = False
+    """Whether the piece conceals any miniature that is seen through it, however far behind."""
+    difficult: bool = False
+    """Whether each inch that a miniature walks in the piece counts as two."""
+    dangerous: bool = False
+    """Whether the piece can hurt a miniature that walks in it. The fighting kit says how."""
+    wholly_in: Ids = Field(default=["edges"], min_length=1)
+    """The area that the piece is laid in. With a list of areas, the pieces go into one after another."""
+    away_from: dict[Id, Inches] = {}
+    """Areas that the piece keeps away from, each with the least distance in inches, as in `{"edges": 3}`."""
+    apart: Inches = 0
+    """The least gap in inches between this piece and another.
+
+    If two pieces differ, the smaller gap counts.
+    """
+    near: Inches | None = None
+    """Lays the piece within this many inches of another piece that has `near`."""
+
+    @property
+    def traits(self) -> tuple[TerrainTrait, ...]:
+        return tuple(trait for trait in get_args(TerrainTrait) if getattr(self, trait))
 
 
 class BattlefieldSpec(ScenarioFileModel, title="A battlefield"):

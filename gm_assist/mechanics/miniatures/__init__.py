@@ -11,7 +11,9 @@ from gm_assist.engine.model.transaction import Effect, GameTransaction
 from gm_assist.engine.rules.facts import PlayerFactQuestions
 from gm_assist.engine.rules.registry import MechanicContributions
 from gm_assist.mechanics.miniatures.actions import miniature_actions
+from gm_assist.mechanics.miniatures.activation import begin_activations
 from gm_assist.mechanics.miniatures.compiling import MiniatureRulesCompiler
+from gm_assist.mechanics.miniatures.fighting.decks import resample_hands
 from gm_assist.mechanics.miniatures.measuring import measure_facts
 from gm_assist.mechanics.miniatures.placement import deploy, drift, remove_miniatures_of_those_out
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
@@ -21,11 +23,9 @@ from gm_assist.mechanics.miniatures.schema import (
     MiniaturesSchemaMixin,
 )
 from gm_assist.mechanics.miniatures.store import (
-    ACTING,
     DEPLOYED,
+    PENDING,
     PLAY_MODE,
-    READY,
-    STANDING,
     ZONES,
     markers_lettered,
 )
@@ -48,8 +48,12 @@ def _spec_of(scenario: Scenario) -> MiniatureRulesSpec | None:
 
 
 def _player_fields(scenario: Scenario) -> Iterator[tuple[str, CompiledField]]:
-    """Yield the fields `standing` and `fallen`, which count a player's miniatures in play and killed."""
-    for name in ("standing", "fallen") if _spec_of(scenario) else ():
+    """Yield the fields `standing` and `fallen`, which count a player's miniatures in play and killed.
+
+    With a fighting kit, `knocked_down` counts those of the standing that are down.
+    """
+    spec = _spec_of(scenario)
+    for name in ("standing", "fallen", *["knocked_down"] * bool(spec.fighting)) if spec else ():
         yield (
             "player",
             CompiledField(name, NUMBER, "all", FieldSpec.model_construct(internal=True), locked=True),
@@ -76,6 +80,12 @@ def _add_miniatures(vocabulary: ScenarioVocabulary, registry: MechanicContributi
         for action in miniature_actions(rules, facts.recordable, vocabulary, registry):
             registry.add_action(action)
         registry.add_standing_rule(partial(_follow_roster_changes, rules), "out", "players")
+        if rules.kit:
+            for phase in vocabulary.phases_named(["any"]):
+                registry.on_entering.setdefault(phase, []).append(_drop_pending_steps)
+        if rules.kit and rules.kit.spec.cards:
+            registry.resamplers.append(partial(resample_hands, rules.kit, rules.names["refill"]))
+            registry.secrets_in_play.append(lambda things, args: rules.kit_in(things) is not None)
         for phase in rules.phases:
             registry.on_entering.setdefault(phase, []).append(partial(_begin_activations, rules))
         for index, drift_spec in enumerate(spec.drifts):
@@ -105,14 +115,18 @@ def _follow_roster_changes(rules: MiniatureRules, tx: GameTransaction, args: Arg
 
 
 def _begin_activations(rules: MiniatureRules, tx: GameTransaction, args: Args) -> None:
-    """Make every standing miniature ready to activate, as a phase with activations begins."""
+    """Begin a phase with activations, in a game that has positions."""
     things = tx.things
     if PLAY_MODE.of(things[GAME]):
         if not DEPLOYED.of(things[GAME]):  # set-up was skipped by force
             deploy(rules, tx, 0)
-        tx.put(GAME, ACTING, None)
-        for seat in things[GAME]["players"]:
-            tx.put(seat, READY, STANDING.of(things[seat]))
+        begin_activations(rules, tx)
+
+
+def _drop_pending_steps(tx: GameTransaction, args: Args) -> None:
+    """Forget what was left of a fight when its phase ended, as when a kill ended the game."""
+    if PENDING.of(tx.things[GAME]):
+        tx.put(GAME, PENDING, ())
 
 
 def _drift_effect(rules: MiniatureRules, spec: DriftingMarkerSpec, vocabulary: ScenarioVocabulary) -> Effect:

@@ -1,36 +1,38 @@
-"""The rules of a miniature's activation: walking, carrying out an order, and passing play on.
+"""The rules of a miniature's activation: whose it is, what it has left, and passing play on.
 
-People and bots pass the same checks. Each `…_fault` function returns the reason for a refusal, or None.
+People and bots pass the same checks. Each `…_fault` function in this package returns the reason for a
+refusal, or None.
 """
 
 from collections.abc import Mapping
-from math import ceil
+from math import ceil, dist
 
 from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.rules.facts import PlayerFactQuestion
 from gm_assist.engine.run.turns import activation_order, pass_play, still_to_go
-from gm_assist.mechanics.battlefield.geometry import Point
-from gm_assist.mechanics.battlefield.ground import BattlefieldGround, ground_of
+from gm_assist.mechanics.miniatures.fighting.attacks import announce, names_of
+from gm_assist.mechanics.miniatures.fighting.resolution import carry_on, take_steps
+from gm_assist.mechanics.miniatures.fighting.steps import Fight, PendingStep
+from gm_assist.mechanics.miniatures.fighting_kit import DoneSoFar
 from gm_assist.mechanics.miniatures.measuring import measure_facts
-from gm_assist.mechanics.miniatures.placement import add_marker, remove_miniature
-from gm_assist.mechanics.miniatures.rules import CompiledMiniatureOrder, MiniatureRules
+from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.miniatures.store import (
     ACTING,
-    MARKERS,
+    DUEL_DISCARDS,
+    DUEL_HAND,
+    HOLDING,
     PLAY_MODE,
     READY,
     STANDING,
-    ZONES,
     acting,
+    all_standing,
     describe_token,
-    markers_lettered,
-    position,
 )
-from gm_assist.scenario.field_store import GAME, Args, FieldStore, PieceId, Seat
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, PieceId
 
-WALKS = "{phrase} walks {text} ({number} AP)."
-"""The log line of a walk."""
+MOST_FOCUS = 2
+"""How many times over a miniature can have saved up its focus."""
 
 
 def action_points_to_walk(inches: float, pace: float) -> int:
@@ -40,8 +42,8 @@ def action_points_to_walk(inches: float, pace: float) -> int:
 
 def activation_allowance(
     rules: MiniatureRules, things: FieldStore, miniature: PieceId
-) -> tuple[int, tuple[int, ...]]:
-    """Return a miniature's action points left, and the numbers of the orders that it cannot repeat."""
+) -> tuple[int, DoneSoFar]:
+    """Return a miniature's action points left, and what it has done so far that limits its activation."""
     if (activation := acting(things)) and activation[0] == miniature:
         return activation[1:]
     return rules.actions_of(things, things[miniature]), ()
@@ -59,156 +61,104 @@ def out_of_turn(things: FieldStore, miniature: PieceId) -> str | None:
     return None
 
 
-def _spend_action_points(
-    rules: MiniatureRules, tx: GameTransaction, miniature: PieceId, cost: int, once: tuple[int, ...] = ()
+def begins_in_danger(rules: MiniatureRules, things: FieldStore, miniature: PieceId) -> bool:
+    """Say whether a miniature has to roll for dangerous terrain before the first thing that it does."""
+    kit = rules.kit_in(things)
+    if not (kit and kit.spec.dice_pool) or acting(things):
+        return False
+    return bool(rules.ground(things).pieces_at(things[miniature]["at"], "dangerous"))
+
+
+def act(
+    rules: MiniatureRules,
+    tx: GameTransaction,
+    miniature: PieceId,
+    cost: int,
+    done: DoneSoFar,
+    *steps: PendingStep,
 ) -> None:
-    """Charge a miniature action points, beginning its activation if need be.
-
-    `once` has the numbers of any orders that it cannot repeat from now on.
+    """Charge a miniature for something that it does, beginning its activation if need be, and take its
+    steps.
     """
-    if activation := acting(tx.things):
-        _, left, done = activation
+    things = tx.things
+    if activation := acting(things):
+        _, left, earlier = activation
     else:
-        left, done = rules.actions_of(tx.things, tx.things[miniature]), ()
-        _no_longer_ready(tx, miniature)
-    tx.put(GAME, ACTING, (miniature, left - cost, done + once))
+        left, earlier = rules.actions_of(things, things[miniature]), ()
+        steps = (*_begin(rules, tx, miniature), *steps)
+    tx.put(GAME, ACTING, (miniature, left - cost, earlier + done))
+    if steps:
+        take_steps(rules, tx, steps)
 
 
-def _no_longer_ready(tx: GameTransaction, miniature: PieceId) -> None:
-    seat = tx.things[miniature]["owner"]
+def _begin(rules: MiniatureRules, tx: GameTransaction, miniature: PieceId) -> list[PendingStep]:
+    """Begin a miniature's activation, and return any step that must come first. If it is down, it gets up."""
+    fields = tx.things[miniature]
+    seat = fields["owner"]
     if miniature in (ready := READY.of(tx.things[seat])):
         tx.put(seat, READY, tuple([other for other in ready if other != miniature]))
+    if "stats" not in fields:
+        return []
+    if rules.events:
+        tx.set(miniature, "began_at", fields["at"])
+    if fields["prone"]:
+        tx.set(miniature, "prone", False)
+        tx.set(seat, "knocked_down", tx.things[seat]["knocked_down"] - 1)
+        tx.say("{phrase} gets up.", describe_token(fields), kind=LogLineKind.ROUTINE)
+    return [PendingStep("hazard", miniature)] if begins_in_danger(rules, tx.things, miniature) else []
 
 
-def _walk_cost(rules: MiniatureRules, things: FieldStore, args: Args) -> int:
-    fields = things[args["miniature"]]
-    inches = ground_of(rules.areas, things).path_length(fields["at"], args["to"])
-    return max(action_points_to_walk(inches, rules.pace_of(things, fields)), int(args["ap"] or 1))
-
-
-def walk_fault(rules: MiniatureRules, things: FieldStore, args: Args) -> str | None:
-    """Return why the `walk` command is refused, or None if the miniature can make that walk."""
-    if fault := out_of_turn(things, args["miniature"]):
+def focus_fault(rules: MiniatureRules, things: FieldStore, args: Args) -> str | None:
+    """Return why the `focus` command is refused, or None if the miniature can focus."""
+    assert rules.kit is not None
+    miniature = args["miniature"]
+    fault = out_of_turn(things, miniature)
+    if fault := fault or rules.kit.refusal(
+        "focus", things[miniature]["name"], *activation_allowance(rules, things, miniature)
+    ):
         return fault
-    cost, (left, _) = _walk_cost(rules, things, args), activation_allowance(rules, things, args["miniature"])
-    return (
-        f"That walk takes {cost} AP, and {things[args['miniature']]['name']} has {left}."
-        if cost > left
-        else None
-    )
+    return "It cannot save up any more." if things[miniature]["focus"] >= MOST_FOCUS else None
 
 
-def walk(rules: MiniatureRules, tx: GameTransaction, args: Args) -> None:
-    """Carry out the `walk` command: move the miniature, and charge it the action points."""
-    miniature, cost = args["miniature"], _walk_cost(rules, tx.things, args)
-    if tx.for_people:
-        ground, start = ground_of(rules.areas, tx.things), tx.things[miniature]["at"]
-        inches = round(ground.path_length(start, args["to"]), 1)
-        direction = ground.compass_direction(start, args["to"])
-        tx.say(
-            WALKS,
-            describe_token(tx.things[miniature]),
-            f'{inches:g}" {direction}',
-            cost,
-            kind=LogLineKind.WALK,
-        )
-    _spend_action_points(rules, tx, miniature, cost)
-    tx.set(miniature, "at", args["to"])
+def focus(rules: MiniatureRules, tx: GameTransaction, args: Args) -> None:
+    """Carry out the `focus` command, which saves up a modifier for the miniature's next attack or duel."""
+    assert rules.kit is not None
+    miniature, spec = args["miniature"], rules.kit.manoeuvres["focus"]
+    tx.set(miniature, "focus", tx.things[miniature]["focus"] + 1)
+    tx.say("{phrase} uses {text}.", describe_token(tx.things[miniature]), spec.name, kind=LogLineKind.ROUTINE)
+    act(rules, tx, miniature, spec.ap, ("focus",))
 
 
-def spot_fault(
-    ground: BattlefieldGround, rule: CompiledMiniatureOrder, things: FieldStore, seat: Seat, at: Point
-) -> str | None:
-    """Return why an order cannot be carried out at a position, whatever its target, or None if it can."""
-    spec = rule.spec
-    if spec.outside_zone and ground.is_in_zones(at, ZONES.of(things[seat])):
-        return "That cannot be done in its deployment zone."
-    for other in markers_lettered(things, spec.drops) if spec.drops and spec.apart else ():
-        if (
-            things[other]["owner"] == seat
-            and ground.distance(position(things, things[other]), at) < spec.apart
-        ):
-            return f"That is within {spec.apart:g}\" of another of its side's markers."
-    return None
+def begin_activations(rules: MiniatureRules, tx: GameTransaction) -> None:
+    """Make every standing miniature ready to activate.
 
-
-def _aim_fault(
-    rules: MiniatureRules,
-    ground: BattlefieldGround,
-    rule: CompiledMiniatureOrder,
-    things: FieldStore,
-    args: Args,
-) -> str | None:
-    """Return why an order's target is of the wrong kind or out of range, or None if the target will do."""
-    fields, aim, spec = things[args["miniature"]], args["aim"], rule.spec
-    within = rule.range_of(fields)
-    if rule.area:
-        if aim not in rule.areas:
-            return "That order is aimed at one of its areas."
-        return None if ground.is_at_area(fields["at"], rules.areas[aim], within) else "It is not in range."
-    if not (spec.marker or rule.needs_an_enemy):
-        return None if aim is None else "That order is aimed at nothing."
-    target = things[aim] if isinstance(aim, int) else None
-    if spec.marker and not (target and target.get("sign") == spec.marker and not target["carrier"]):
-        return f"That order is aimed at a marker {spec.marker} that nobody carries."
-    is_an_enemy = target and "down" in target and target["owner"] != fields["owner"]
-    if not target or not (spec.marker or (is_an_enemy and (not spec.kinds or target["kind"] in spec.kinds))):
-        return "That order is aimed at an enemy miniature of the right kind."
-    return None if ground.distance(fields["at"], target["at"]) <= within else "It is not in range."
-
-
-def try_fault(rules: MiniatureRules, things: FieldStore, args: Args) -> str | None:
-    """Return why the `try` command is refused, or None if the miniature can attempt that order."""
-    rule, fields = rules.orders[args["order"] - 1], things[args["miniature"]]
-    if fault := out_of_turn(things, args["miniature"]):
-        return fault
-    cost, (left, done) = (
-        rule.cost(things, {"me": fields["owner"]}),
-        activation_allowance(rules, things, args["miniature"]),
-    )
-    if cost > left:
-        return f"That takes {cost} AP, and {fields['name']} has {left}."
-    if rule.number in done:
-        return "That can be done once in an activation."
-    ground = ground_of(rules.areas, things)
-    fault = spot_fault(ground, rule, things, fields["owner"], fields["at"])
-    return fault or _aim_fault(rules, ground, rule, things, args)
-
-
-def try_order(rules: MiniatureRules, tx: GameTransaction, args: Args) -> None:
-    """Carry out the `try` command: charge for the order, and apply its result to miniatures and markers.
-
-    The scenario's own action, which does any scoring, follows as a separate command.
+    With cards, decks are shuffled and hands are filled.
     """
-    things, miniature, aim, rule = tx.things, args["miniature"], args["aim"], rules.orders[args["order"] - 1]
-    fields, spec = things[miniature], rule.spec
-    cost = max(rule.cost(things, {"me": fields["owner"]}), 0)
-    _spend_action_points(rules, tx, miniature, cost, (rule.number,) if spec.once or not cost else ())
-    if spec.attack:
-        if tx.for_people:
-            words = (
-                "{phrase} kills {phrase}."
-                if args["result"] == "done"
-                else "{phrase} attacks {phrase}, who survives."
-            )
-            kind = LogLineKind.EVENT if args["result"] == "done" else LogLineKind.ROUTINE
-            tx.say(words, describe_token(fields), describe_token(things[aim]), kind=kind)
-        if args["result"] == "done":
-            remove_miniature(tx, aim)
-    elif args["result"] != "done":
-        if not rule.otherwise:
-            tx.say("{phrase} fails: {text}.", describe_token(fields), rule.label)
-    elif spec.drops:
-        marker = add_marker(tx, spec.drops, "marker", fields["owner"], fields["at"])
-        tx.say("{phrase} drops marker {text}.", describe_token(fields), things[marker]["label"])
-    elif spec.removes:
-        tx.put(GAME, MARKERS, tuple(marker for marker in MARKERS.of(things[GAME]) if marker != aim))
-        if not spec.action:
-            tx.say("{phrase} removes {phrase}.", describe_token(fields), describe_token(things[aim]))
-    elif spec.carries:
-        tx.set(aim, "carrier", miniature)
-        tx.set(aim, "taken_by", rule.number)
-        tx.set(miniature, "carries", (*fields["carries"], aim))
+    things = tx.things
+    tx.put(GAME, ACTING, None)
+    for seat in things[GAME]["players"]:
+        tx.put(seat, READY, STANDING.of(things[seat]))
+    if (kit := rules.kit_in(things)) is None:
+        return
+    if rules.events:
+        tx.put(GAME, HOLDING, _holding(rules, things))
+    if kit.spec.cards:
+        fight = Fight(rules, tx)
+        for seat in reversed(things[GAME]["living"]):
+            tx.put(seat, DUEL_DISCARDS, ())
+            fight.push(PendingStep("refill", chooser=seat if DUEL_HAND.of(things[seat]) else None, data=seat))
+        carry_on(fight)
+
+
+def _holding(rules: MiniatureRules, things: FieldStore) -> tuple[tuple[int, PieceId], ...]:
+    """Return each miniature whose base covers the middle of a `holds` event's area, with the event's place."""
+    return tuple(
+        (place, miniature)
+        for place, event in enumerate(rules.events)
+        if event.spec.on == "holds" and (middle := rules.areas[event.spec.at].middle)
+        for miniature in all_standing(things)
+        if dist(things[miniature]["at"], middle) <= things[miniature]["radius"]
+    )
 
 
 def rest(
@@ -218,10 +168,14 @@ def rest(
 
     Play passes to the next player who has a miniature to activate, or to nobody if no player has.
     """
-    things = tx.things
-    if not acting(things):
-        _no_longer_ready(tx, args["miniature"])
-        tx.say("{phrase} holds its ground.", describe_token(things[args["miniature"]]), kind=LogLineKind.HOLD)
+    things, steps = tx.things, []
+    if activation := acting(things):
+        miniature = activation[0]
+    else:
+        steps = _begin(rules, tx, miniature := args["miniature"])
+        tx.say("{phrase} holds its ground.", describe_token(things[miniature]), kind=LogLineKind.HOLD)
+    if things[miniature].get("slowed") and not things[miniature]["prone"]:
+        tx.set(miniature, "slowed", False)
     tx.put(GAME, ACTING, None)
     # With real miniatures, a person has had their one go of such a phase though the model saw nothing of it.
     one_go = things[GAME]["phase"] in rules.one_go_each and PLAY_MODE.of(things[GAME]) == "miniatures"
@@ -234,5 +188,12 @@ def rest(
             break
     else:
         tx.set(GAME, "active", None)
+    held = HOLDING.of(things[GAME]) if things[GAME]["active"] is None else ()
+    if steps or held:
+        fight = Fight(rules, tx)
+        for place, holder in sorted(set(held).intersection(_holding(rules, things))):
+            announce(fight, "holds", names_of(things[holder]), place)
+        fight.push(*steps)
+        carry_on(fight)
     if tx.for_people and PLAY_MODE.of(things[GAME]) == "screen":
         measure_facts(rules, facts, tx)

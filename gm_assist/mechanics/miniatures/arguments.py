@@ -3,13 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from gm_assist.engine.arguments.kinds import ArgumentType
+from gm_assist.engine.arguments.kinds import ArgumentType, NumberArgumentType
 from gm_assist.engine.arguments.param import ArgumentPromptContext, SingleValueParam
 from gm_assist.engine.arguments.questions import BY_THE_APP, Interview
 from gm_assist.engine.model.dice import RandomStream
 from gm_assist.errors import InvalidInput
 from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, Point
-from gm_assist.mechanics.battlefield.ground import ground_of
+from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.miniatures.store import MARKERS, all_standing
 from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, PieceId
 from gm_assist.text import fold, quoted, suggestion
@@ -56,20 +56,23 @@ class MiniatureOrMarkerArgumentType(ArgumentType):
 
 
 class OrderTargetArgumentType(MiniatureOrMarkerArgumentType):
-    """A kind of argument that names the target of an order: a miniature, a marker or an area."""
+    """A kind of argument that names the target of an order: a miniature, a marker, an area or a piece of
+    terrain.
+    """
 
-    def __init__(self, areas: Mapping[str, BattlefieldArea]) -> None:
+    def __init__(self, rules: MiniatureRules) -> None:
         super().__init__(markers=True)
-        self._areas = areas
+        self._rules = rules
 
     def parse(self, text: str, things: FieldStore) -> FieldValue:
-        return text if text in self._areas else super().parse(text, things)
+        return text if self._rules.place_named(things, text) else super().parse(text, things)
 
     def word(self, value: FieldValue, things: FieldStore) -> str:
         return value if isinstance(value, str) else super().word(value, things)
 
     def label(self, value: FieldValue, things: FieldStore) -> str:
-        return self._areas[value].name if isinstance(value, str) else super().label(value, things)
+        place = self._rules.place_named(things, value) if isinstance(value, str) else None
+        return place.name if place else super().label(value, things)
 
     def fault(self, value: FieldValue, things: FieldStore) -> str | None:
         return None if isinstance(value, str) else super().fault(value, things)
@@ -97,15 +100,55 @@ class PositionArgumentType(ArgumentType):
         return f"{value[0]:g}/{value[1]:g}"
 
     def fault(self, value: Point, things: FieldStore) -> str | None:
-        is_outside = ground_of(self._areas, things).distance_to_area(value, self._edges) > 0
-        return "That is off the table." if is_outside else None
+        is_on = 0 <= value[0] <= self._edges.width and 0 <= value[1] <= self._edges.depth
+        return None if is_on else "That is off the table."
 
     def faultless_code(self, value: str) -> str:
         return f"(0 <= {value}[0] <= {self._edges.width} and 0 <= {value}[1] <= {self._edges.depth})"
 
 
+class RouteArgumentType(ArgumentType):
+    """A kind of argument that gives several positions in order, joined by plus signs, as `10/10+14/12.5`.
+
+    The word `direct` stands for none.
+    """
+
+    def __init__(self, areas: Mapping[str, BattlefieldArea]) -> None:
+        self._position = PositionArgumentType(areas)
+
+    def parse(self, text: str, things: FieldStore) -> tuple[Point, ...]:
+        return (
+            ()
+            if fold(text) == "direct"
+            else tuple(self._position.parse(part, things) for part in text.split("+"))
+        )
+
+    def word(self, value: Sequence[Point], things: FieldStore) -> str:
+        return "+".join(self._position.word(point, things) for point in value) or "direct"
+
+    def fault(self, value: Sequence[Point], things: FieldStore) -> str | None:
+        for point in value:
+            if fault := self._position.fault(point, things):
+                return fault
+        return None
+
+
+class TerrainArgumentType(NumberArgumentType):
+    """A kind of argument that names a piece of terrain by its number."""
+
+    def __init__(self, rules: MiniatureRules) -> None:
+        self._rules = rules
+
+    def fault(self, value: int, things: FieldStore) -> str | None:
+        is_there = any(piece.number == value for piece in self._rules.ground(things).terrain)
+        return None if is_there else f"no piece of terrain has the number {value}."
+
+    def faultless_code(self, value: str) -> None:  # type: ignore[override]
+        return None
+
+
 class DeploymentSeedParam(SingleValueParam):
-    """The argument of `deploy` that seeds all the starting positions. The app draws it, and never asks."""
+    """The argument that seeds the terrain or the starting positions. The app draws it, and never asks."""
 
     def by_the_app(self, things: FieldStore) -> bool:
         return True

@@ -1,13 +1,18 @@
 """Compiles a scenario's `playtest.table`, whose expressions may read only what every player can see."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 
 from gm_assist.engine.arguments.param import ACTOR, OwnPieceParam
+from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.model.wording import PhraseFormatter
 from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.check import compiled_check
 from gm_assist.engine.rules.registry import MechanicContributions
 from gm_assist.engine.rules.rulebook import builtin_action_name
+from gm_assist.errors import UnansweredFactError
 from gm_assist.mechanics.battlefield.features import (
     CompiledBattlefield,
     CompiledMapFeatureRule,
@@ -15,53 +20,91 @@ from gm_assist.mechanics.battlefield.features import (
 )
 from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, MapFeature
 from gm_assist.mechanics.cards.faces import DeckCardEffects
+from gm_assist.mechanics.miniatures.fighting_kit import FightingKit, KitExpressions
+from gm_assist.mechanics.miniatures.fighting_schema import FightingSpec
+from gm_assist.mechanics.miniatures.force_schema import MOST_MINIATURES, MiniatureSpec
+from gm_assist.mechanics.miniatures.profiles import MiniatureProfile, figures_given
 from gm_assist.mechanics.miniatures.rules import (
     CompiledFactMeasurement,
     CompiledMiniatureOrder,
     MiniatureRules,
+    ScenarioActionCall,
+    names_of_target,
 )
 from gm_assist.mechanics.miniatures.schema import (
-    MOST_MINIATURES,
     FactMeasurementSpec,
     MiniatureOrderSpec,
     MiniatureRulesSpec,
-    MiniatureSpec,
+    TableCheckSpec,
+    TableEventSpec,
 )
-from gm_assist.mechanics.miniatures.store import MiniatureProfile
 from gm_assist.mechanics.playtest_model.compiling import (
     MOVE_SCOPE,
     BotMoveCompiler,
     public_expression,
     require_one_of,
 )
-from gm_assist.mechanics.playtest_model.model import CompiledPlaytestRules
+from gm_assist.mechanics.playtest_model.model import BotMove, CompiledPlaytestRules
+from gm_assist.mechanics.playtest_model.schema import BaseBotMoveSpec
+from gm_assist.scenario.codegen import as_function
 from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.expressions.leaks import EVERYONE
 from gm_assist.scenario.expressions.loops import compile_reference
 from gm_assist.scenario.expressions.scope import ExpressionScope
-from gm_assist.scenario.expressions.types import NUMBER, PLAYER, TEXT, YESNO, ValueType
+from gm_assist.scenario.expressions.types import NUMBER, PLAYER, TEXT, YESNO, ValueType, list_of
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, ScenarioVocabulary
-from gm_assist.scenario.field_store import Evaluator, FieldStore, always, never
+from gm_assist.scenario.field_store import Args, Evaluator, FieldStore, GameObjectFields, Seat, always, never
 from gm_assist.scenario.problems import ScenarioCompileError
 from gm_assist.text import quoted
 
-COMMANDS = ("lay-table", "enlist", "deploy", "place", "walk", "try", "fall", "rest", "edge")
-"""The usual names of the commands that the table model adds to a scenario."""
+_FOLLOW_FROM_ORDERS = ("try", "fall", "edge", "roll", "resolve", "alter", "test", "refill")
+COMMANDS = (
+    *(
+        "lay-table",
+        "enlist",
+        "stand-ins",
+        "deploy",
+        "place",
+        "walk",
+        "dash",
+        "retreat",
+        "charge",
+        "focus",
+        "rest",
+    ),
+    *("lay-terrain", "add-terrain", "move-terrain", "remove-terrain", "spend", "cheat", "discard"),
+    *_FOLLOW_FROM_ORDERS,
+)
+"""The usual names of the commands that the table model can add to a scenario."""
+_EVENT_NAMES: Mapping[str, Mapping[str, ValueType]] = {
+    "kill": {
+        "foe": PLAYER,
+        "keywords": list_of(TEXT),
+        "circumstances": list_of(TEXT),
+        "kills": NUMBER,
+        "melee_kills": NUMBER,
+    },
+    "charge": {"reached": NUMBER, "unseen": YESNO},
+}
+"""What the expressions of each kind of event can read, besides `me` and `model`."""
 
 
-def _profile(spec: MiniatureSpec) -> MiniatureProfile:
-    return MiniatureProfile(
-        spec.name,
-        spec.count,
-        spec.move,
-        spec.reach,
-        spec.actions,
-        spec.odds,
-        spec.tough,
-        spec.kind,
-        spec.cost,
-        spec.details,
-    )
+def _may_target(
+    move: BotMove, action: Action | None, things: FieldStore, seat: Seat, target: GameObjectFields
+) -> bool:
+    """Say whether an attack order's conditions and its action allow a player to attack a miniature."""
+    names = {ACTOR: seat, **names_of_target(target, seat)}
+    try:
+        if not all(test.holds(things, names) for test in move.conditions if test.names <= names.keys()):
+            return False
+        given = {
+            name: value(things, names)
+            for name, value in move.given.items()
+            if name not in move.text_arguments
+        }
+        return action is None or not compiled_check(action)(things, {ACTOR: seat} | given)
+    except (UnansweredFactError, KeyError):  # it depends on something that only a real order would supply
+        return False
 
 
 def _with_lists(spec: MiniatureOrderSpec, types: Mapping[str, ValueType]) -> MiniatureOrderSpec:
@@ -77,7 +120,17 @@ def _with_lists(spec: MiniatureOrderSpec, types: Mapping[str, ValueType]) -> Min
 def _default_label(spec: MiniatureOrderSpec, action: Action | None) -> str:
     if spec.attack:
         return "Attack"
-    return action.label if action else "Drop a marker" if spec.drops else "Walk"
+    if action:
+        return action.label
+    return (
+        "Drop a marker"
+        if spec.drops
+        else "Put it down"
+        if spec.puts_down
+        else "Pass it"
+        if spec.passes
+        else "Walk"
+    )
 
 
 class MiniatureRulesCompiler:
@@ -94,6 +147,7 @@ class MiniatureRulesCompiler:
         self._areas: Mapping[str, BattlefieldArea] = battlefield.areas
         self._kind = vocabulary.type_named(spec.kinds) if spec.kinds else TEXT
         self._piece = self._mustered_piece()
+        self._kit: FightingKit | None = None
 
     def compiled(self) -> MiniatureRules:
         """Check and compile the whole table model, raising a `ScenarioCompileError` if it cannot work at
@@ -107,7 +161,31 @@ class MiniatureRulesCompiler:
             raise ScenarioCompileError(
                 'nobody has a zone to deploy in; give the map\'s zones an "of", such as "of": "p"'
             )
-        forces, orders, measures = [], [], []
+        forces, orders, measures, stand_ins, events, checks = [], [], [], {}, [], []
+        if spec.fighting:
+            with vocabulary.at("playtest.table.fighting"):
+                self._kit = self._fighting_kit(spec.fighting)
+        for index, piece in enumerate(spec.terrain):
+            with vocabulary.at(f"playtest.table.terrain[{index}]"):
+                for key in (*piece.wholly_in, *piece.away_from):
+                    require_one_of(key, self._areas, "an area")
+        for key, named in spec.stand_ins.items():
+            with vocabulary.at(f"playtest.table.stand_ins.{key}"):
+                stand_ins[key] = self._force(named.miniatures)
+        for index, event in enumerate(spec.events):
+            with vocabulary.at(f"playtest.table.events[{index}]"):
+                require_one_of(event.at, self._areas, "an area")
+                events.append(
+                    ScenarioActionCall(
+                        event, *self._call(event, {"model": TEXT, **_EVENT_NAMES.get(event.on, {})})
+                    )
+                )
+        for index, check in enumerate(spec.checks):
+            with vocabulary.at(f"playtest.table.checks[{index}]"):
+                if not (spec.fighting and spec.fighting.dice_pool):
+                    raise ScenarioCompileError('a check needs a fighting kit that has a "dice_pool"')
+                check = check.model_copy(update={"phases": sorted(vocabulary.phases_named(check.phases))})
+                checks.append(ScenarioActionCall(check, *self._call(check, {})))
         for index, force in enumerate(spec.forces):
             with vocabulary.at(f"playtest.table.forces[{index}]"):
                 forces.append((self._public(force.when, PLAYER_SCOPE, YESNO), self._force(force.miniatures)))
@@ -147,14 +225,77 @@ class MiniatureRulesCompiler:
             self._governed(),
             plural,
             names,
+            stand_ins,
+            self._kit,
+            None
+            if spec.friendly == "False"
+            else as_function(self._public(spec.friendly, PLAYER_SCOPE.with_name("foe", PLAYER), YESNO)),
+            events,
+            checks,
         )
+
+    def _fighting_kit(self, spec: FightingSpec) -> FightingKit:
+        if sum(map(bool, (spec.dice_pool, spec.cards, spec.wound_dice))) != 1:
+            raise ScenarioCompileError('give one of "dice_pool", "cards" and "wound_dice"')
+        if spec.manoeuvres.dash and spec.manoeuvres.dash.risky and not spec.dice_pool:
+            raise ScenarioCompileError('a "risky" dash needs a "dice_pool"')
+        for leaving, mechanic in (("opposed", "wound_dice"), ("slowed", "cards")):
+            if spec.engagement.leaving == leaving and not getattr(spec, mechanic):
+                raise ScenarioCompileError(f'"leaving": "{leaving}" needs "{mechanic}"')
+        sources = (
+            (spec.dice_pool.all_risky_if if spec.dice_pool else "False", YESNO),
+            (spec.cards.hand if spec.cards else "0", NUMBER),
+            ((spec.cards and spec.cards.without) or "[]", list_of(NUMBER)),
+        )
+        expressions = (as_function(self._public(source, PLAYER_SCOPE, kind)) for source, kind in sources)
+        profiles: dict[str, MiniatureProfile] = {}
+        for key, row in spec.profiles.items():
+            if row.like:
+                require_one_of(row.like, profiles, "an earlier profile")
+            usual = profiles[row.like] if row.like else MiniatureProfile(row.name)
+            profiles[key] = usual.changed(figures_given(row) | {"like": key})
+        return FightingKit(spec, KitExpressions(*expressions), profiles)
+
+    def _call(
+        self, spec: TableEventSpec | TableCheckSpec, names: Mapping[str, ValueType]
+    ) -> tuple[Evaluator, Callable[[GameTransaction, Args, bool], Args]]:
+        """Compile an event or a check, whose expressions can read some names, into its condition and its
+        arguments.
+        """
+        scope, action, vocabulary = MOVE_SCOPE, self._action(spec.action), self._vocabulary
+        for name, kind in names.items():
+            scope = scope.with_name(name, kind)
+        applies = as_function(self._public(spec.when or "True", scope, YESNO))
+        otherwise = spec.otherwise if isinstance(spec, TableCheckSpec) else {}
+        shared = BaseBotMoveSpec.model_construct(action=spec.action, given=spec.given, otherwise=otherwise)
+        move = BotMoveCompiler(shared, scope, EVERYONE, vocabulary, self._registry).compile(0, ())
+        for param in action.params:
+            if not (param.name in (ACTOR, *move.given) or param.optional or param.chance):
+                raise ScenarioCompileError(
+                    f'"with" must give the argument {quoted(param.name)}, since nobody is asked for it'
+                )
+
+        def arguments(tx: GameTransaction, known: Args, succeeds: bool) -> Args:
+            things = tx.things
+            args: Args = {}
+            for param in action.params:
+                if value := (not succeeds and move.otherwise.get(param.name)) or move.given.get(param.name):
+                    found = value(things, known | args)
+                    is_text = param.name in move.text_arguments and isinstance(found, tuple)
+                    args[param.name] = tx.field_rules.wording.phrase(found, things) if is_text else found
+                elif not param.chance:
+                    args[param.name] = known[ACTOR] if param.name == ACTOR else param.absent(things, args)
+            return args
+
+        return applies, arguments
 
     def _governed(self) -> frozenset[str]:
         """Return the actions that come only from orders and rolls in a game on screen."""
         rolled = (move.action for move in self._model.moves if move.odds and not move.bots_only)
         ordered = (name for order in self._spec.orders for name in (order.action, order.dropped))
-        results = (builtin_action_name(name, self._vocabulary.scenario) for name in ("try", "fall", "edge"))
-        return frozenset(filter(None, (*rolled, *ordered, *results, "done")))
+        results = (builtin_action_name(name, self._vocabulary.scenario) for name in _FOLLOW_FROM_ORDERS)
+        called = [event.action for event in self._spec.events] + [check.action for check in self._spec.checks]
+        return frozenset(filter(None, (*rolled, *ordered, *results, *called, "done")))
 
     def _public(self, source: str, scope: ExpressionScope, kind: ValueType) -> Evaluator:
         return public_expression(self._vocabulary, source, scope, kind)
@@ -181,9 +322,10 @@ class MiniatureRulesCompiler:
         return self._vocabulary.type_named(made[0])
 
     def _check_kinds(self, kinds: Sequence[str]) -> None:
-        known = self._kind.members or [
-            entry.kind for force in self._spec.forces for entry in force.miniatures
+        forces = [force.miniatures for force in self._spec.forces] + [
+            force.miniatures for force in self._spec.stand_ins.values()
         ]
+        known = self._kind.members or [self._profile(entry).kind for force in forces for entry in force]
         for kind in kinds:
             require_one_of(kind, known, "a kind of miniature")
 
@@ -193,8 +335,16 @@ class MiniatureRulesCompiler:
                 f"a force has at most {MOST_MINIATURES} miniatures, and these counts come to {size}; "
                 f"take out {size - MOST_MINIATURES}"
             )
-        self._check_kinds([entry.kind for entry in miniatures])
-        return tuple(map(_profile, miniatures))
+        profiles = tuple(map(self._profile, miniatures))
+        self._check_kinds([profile.kind for profile in profiles if profile.kind or self._kind.members])
+        return profiles
+
+    def _profile(self, spec: MiniatureSpec) -> MiniatureProfile:
+        rows = self._kit.profiles if self._kit else {}
+        if spec.like:
+            require_one_of(spec.like, rows, 'one of the fighting kit\'s "profiles"')
+        usual = rows[spec.like] if spec.like else next(iter(rows.values()), MiniatureProfile(spec.name))
+        return usual.changed(figures_given(spec))
 
     def _map_entries(self) -> tuple[list[CompiledMapFeatureRule], frozenset[str]]:
         """Return the zones and markers of the map that the model uses, and the letters of those markers."""
@@ -208,6 +358,7 @@ class MiniatureRulesCompiler:
             *(order.marker for order in spec.orders),
             *(measure.marker or measure.near for measure in measures),
             *(drift.marker for drift in spec.drifts),
+            *spec.solid,
         ]
         known = {*(entry.spec.marker for entry in entries), *(order.drops for order in spec.orders)}
         for sign in filter(None, named):
@@ -219,17 +370,23 @@ class MiniatureRulesCompiler:
 
     def _order_scope(self, spec: MiniatureOrderSpec) -> ExpressionScope:
         """Check that an order's keys fit together, and return the names that its expressions can read."""
-        if sum(map(bool, (spec.at, spec.marker, spec.enemy or spec.attack))) > 1:
+        places = spec.at, spec.marker, spec.terrain, spec.passes, spec.enemy or spec.attack
+        if sum(map(bool, places)) > 1:
             raise ScenarioCompileError(
-                'it goes to one thing; give only one of "at", "marker" and "enemy" or "attack"'
+                'it goes to one thing; give only one of "at", "marker", "terrain", "passes" '
+                'and "enemy" or "attack"'
             )
+        if (spec.duel and (spec.attack or not spec.enemy)) or (spec.hardness and not spec.marker):
+            raise ScenarioCompileError('a "duel" goes with "enemy", and "hardness" with "marker"')
+        if (spec.duel or spec.hardness) and not spec.odds:
+            raise ScenarioCompileError('give it "odds" too, which are rolled in a game with real miniatures')
         if (spec.removes or spec.carries) and not spec.marker:
             raise ScenarioCompileError('"removes" and "carries" need a "marker"')
-        if not (spec.action or spec.at or spec.marker or spec.enemy or spec.attack or spec.drops):
+        if not (spec.action or any(places) or spec.drops or spec.puts_down):
             raise ScenarioCompileError('the order does nothing; give it an "action", or somewhere to go')
         if spec.attack and not spec.odds:
             raise ScenarioCompileError('an attack is a roll; give it "odds"')
-        if spec.fallback and (spec.at or spec.marker or spec.enemy or spec.attack or spec.odds):
+        if spec.fallback and (any(places) or spec.odds):
             raise ScenarioCompileError('a "fallback" is done on the spot, with no roll')
         scope, names = MOVE_SCOPE, dict[str, ValueType]()
         if spec.attack or spec.enemy:
@@ -237,6 +394,8 @@ class MiniatureRulesCompiler:
             names |= {"target": self._piece} if self._piece else {}
         elif spec.marker:
             names = {"whose": PLAYER, "number": NUMBER}
+        elif spec.terrain:
+            names = {"feature": TEXT}
         for name, kind in names.items():
             scope = scope.with_name(name, kind)
         return scope
@@ -259,7 +418,17 @@ class MiniatureRulesCompiler:
         acting_pieces = [name for name in own_pieces if self._piece == types[name].without_none()]
         usual_pursuit = never if spec.attack else always
         return CompiledMiniatureOrder(
-            **vars(move),
+            **vars(
+                replace(move, phases=vocabulary.phases_named(spec.duel.anywhere_in)) if spec.duel else move
+            ),
+            terrain_area=self._area(spec.terrain, PLAYER_SCOPE) if spec.terrain else None,
+            barred_area=self._area(spec.not_in, PLAYER_SCOPE) if spec.not_in else None,
+            is_in_play=action.in_play if action else lambda things: True,
+            suits_a_bot=as_function(compiler.expression(spec.bots_if, YESNO)) if spec.bots_if else always,
+            heals=self._public(spec.duel.heals, PLAYER_SCOPE.with_name("foe", PLAYER), NUMBER)
+            if spec.duel and spec.duel.heals != "0"
+            else None,
+            may_target=partial(_may_target, move, action),
             spec=spec,
             label=spec.label or _default_label(spec, action),
             area=area.run if area else None,

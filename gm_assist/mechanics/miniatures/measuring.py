@@ -4,11 +4,25 @@ from collections.abc import Mapping, Sequence
 
 from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.rules.facts import PlayerFactQuestion
-from gm_assist.mechanics.battlefield.ground import ground_of
+from gm_assist.mechanics.miniatures.fighting_kit import stats_of
 from gm_assist.mechanics.miniatures.rules import CompiledFactMeasurement, MiniatureRules
-from gm_assist.mechanics.miniatures.store import FORCE, PLAY_MODE, STANDING, markers_lettered, position
+from gm_assist.mechanics.miniatures.schema import FactMeasurementSpec
+from gm_assist.mechanics.miniatures.store import (
+    FORCE,
+    PLAY_MODE,
+    STANDING,
+    markers_lettered,
+    position,
+    radius_of,
+)
 from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, GameObjectFields, Seat
+from gm_assist.text import fold
+
+_SHARE_OF_RADIUS = {"any": 1, "half": 0, "all": -1}
+"""For each `part` of a base that has to be in range, the share of its radius by which its centre may be
+further off.
+"""
 
 
 def measure_facts(
@@ -57,6 +71,10 @@ def markers_of(things: FieldStore, sign: str, seat: Seat) -> list[GameObjectFiel
     ]
 
 
+def _may_count(spec: FactMeasurementSpec, miniature: GameObjectFields) -> bool:
+    return "stats" not in miniature or {*map(fold, spec.without)}.isdisjoint(stats_of(miniature).keywords)
+
+
 def _count(rules: MiniatureRules, measure: CompiledFactMeasurement, things: FieldStore, me: Args) -> int:
     """Count the miniatures or markers that a measure picks out, or add up their costs."""
     spec, whose = measure.spec, measure.whose(things, me)
@@ -67,27 +85,44 @@ def _count(rules: MiniatureRules, measure: CompiledFactMeasurement, things: Fiel
             found = [
                 token for token in found if (token["carrier"] and things[token["carrier"]]["owner"]) == holder
             ]
+        found = [
+            token for token in found if not token["carrier"] or _may_count(spec, things[token["carrier"]])
+        ]
     else:
         found = [
             things[token] for token in (STANDING if spec.count == "standing" else FORCE).of(things[whose])
         ]
         found = [token for token in found if token["kind"] in spec.kinds] if spec.kinds else found
+        found = [token for token in found if _may_count(spec, token)] if spec.without else found
         if spec.count == "wiped":
             return bool(found) and all(token["down"] for token in found)
         found = [token for token in found if token["down"]] if spec.count == "lost" else found
-    ground = ground_of(rules.areas, things)
+    ground, share = rules.ground(things), _SHARE_OF_RADIUS[spec.part]
     if measure.area:
         area = rules.areas[measure.area(things, me)]
-        found = [token for token in found if ground.is_at_area(position(things, token), area, spec.within)]
-    if spec.near:
-        markers = markers_of(things, spec.near, measure.near_whose(things, me))
-        places = [position(things, marker) for marker in markers]
         found = [
             token
             for token in found
-            if ground.distance_to_nearest(position(things, token), places) <= spec.within
+            if ground.is_at_area(position(things, token), area, spec.within, share * radius_of(token))
+        ]
+    if spec.near:
+        markers = markers_of(things, spec.near, measure.near_whose(things, me))
+        found = [
+            token
+            for token in found
+            if any(
+                ground.distance(position(things, token), position(things, marker))
+                - share * radius_of(token)
+                - radius_of(marker)
+                <= spec.within
+                for marker in markers
+            )
         ]
     for key, inches in measure.away_from:
         area = rules.areas[key(things, me)]
-        found = [token for token in found if ground.distance_to_area(position(things, token), area) >= inches]
+        found = [
+            token
+            for token in found
+            if ground.distance_to_area(position(things, token), area) - radius_of(token) >= inches
+        ]
     return sum(token["cost"] for token in found) if spec.worth else len(found)

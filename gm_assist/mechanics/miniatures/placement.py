@@ -1,10 +1,12 @@
-"""Puts miniatures and markers on the battlefield, moves markers that drift, and removes the killed."""
+"""Puts terrain, miniatures and markers on the battlefield, moves markers that drift, and removes the
+killed.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import groupby
-from math import ceil
+from math import ceil, dist
 from operator import attrgetter
 from string import ascii_uppercase
 
@@ -12,35 +14,55 @@ from gm_assist.engine.model.dice import RandomStream
 from gm_assist.engine.model.events import PieceCreatedEvent
 from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.errors import RuleEvaluationError
-from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, BattlefieldMap, MapFeature, Point
-from gm_assist.mechanics.battlefield.ground import BattlefieldGround, Zone, ground_of
+from gm_assist.mechanics.battlefield.geometry import (
+    BattlefieldArea,
+    BattlefieldMap,
+    Circle,
+    MapFeature,
+    Point,
+    TerrainPiece,
+    base_radius,
+)
+from gm_assist.mechanics.battlefield.ground import BattlefieldGround, Zone
 from gm_assist.mechanics.battlefield.layout import suggest_layout
+from gm_assist.mechanics.miniatures.fighting_kit import FightingKit
+from gm_assist.mechanics.miniatures.profiles import MiniatureProfile
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
+from gm_assist.mechanics.miniatures.sight import put_at, set_engagement
 from gm_assist.mechanics.miniatures.store import (
     ACTING,
     DEPLOYED,
     FORCE,
     MARKER,
+    MARKER_SEED,
     MARKERS,
     MINIATURE,
     OWN_FORCE,
+    PLAY_MODE,
     READY,
     STANDING,
+    TERRAIN,
     ZONES,
-    MiniatureProfile,
     all_standing,
     markers_lettered,
     numbered_names,
+    radius_of,
 )
-from gm_assist.scenario.field_store import GAME, FieldValue, PieceId, Seat
+from gm_assist.mechanics.miniatures.surroundings import CONTACT
+from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, PieceId, Seat
 from gm_assist.text import counted, fold, unaccented
 
+TERRAIN_LAYOUTS = 32
+"""How many tables of terrain `deploy` chooses among.
+
+Games share them, because laying one takes milliseconds.
+"""
 _MARKER_LAYOUTS = 8
 """How many different layouts a group of markers can have. Finding a layout is slow, so each is cached."""
 _DEPLOYMENT_SPREAD = 3
 """How many positions at the front of a zone there are to choose from, for each miniature that deploys."""
 _DRIFT_CLEARANCE = 1.5
-"""The inches short of a miniature at which a marker that moves by itself stops."""
+"""The inches short of a miniature at which a marker that moves by itself stops, if neither has a base."""
 _BASE_RADIUS = 0.6
 """The inches by which a deployed miniature keeps inside its zone's limits, to leave room for its base."""
 
@@ -53,27 +75,46 @@ def _create(tx: GameTransaction, kind: str, fields: dict[str, FieldValue]) -> Pi
     return thing
 
 
-def add_marker(tx: GameTransaction, sign: str, name: str, owner: Seat | None, at: Point) -> PieceId:
+def add_marker(
+    tx: GameTransaction, sign: str, name: str, owner: Seat | None, at: Point, radius: float
+) -> PieceId:
     """Put a new marker on the battlefield, labelled with its letter and the next free number."""
     others = [tx.things[other] for other in markers_lettered(tx.things, sign)]
     number = 1 + max((other["number"] for other in others if other["owner"] == owner), default=0)
     serial = 1 + max((other["serial"] for other in others), default=0)
     fields = {"sign": sign, "name": name, "label": f"{sign}{serial}", "serial": serial, "number": number}
-    marker = _create(tx, MARKER, {**fields, "owner": owner, "at": at, "carrier": None, "taken_by": None})
+    marker = _create(
+        tx, MARKER, {**fields, "owner": owner, "at": at, "radius": radius, "carrier": None, "taken_by": None}
+    )
     tx.put(GAME, MARKERS, (*MARKERS.of(tx.things[GAME]), marker))
     return marker
+
+
+@lru_cache(maxsize=8 * TERRAIN_LAYOUTS)
+def terrain_from_seed(rules: MiniatureRules, seed: int) -> tuple[TerrainPiece, ...]:
+    """Return a table of the scenario's terrain. A seed always gives the same table."""
+    from gm_assist.mechanics.battlefield.terrain_layout import lay_terrain  # slow to import
+
+    return lay_terrain(rules.spec.terrain, rules.areas, seed)
 
 
 def deploy(rules: MiniatureRules, tx: GameTransaction, layout: int) -> None:
     """Deploy every side that is not on the battlefield yet. The first deployment also sets out the markers.
 
-    `layout` is the seed that decides all the positions.
+    `layout` is the seed that decides all the positions, and the terrain if none has been laid. Beside real
+    miniatures the app does not know the real terrain, so it lays its own only if an order goes to terrain.
     """
     things = tx.things
     features = rules.features(things, tx.field_rules.wording)
     if not DEPLOYED.of(things[GAME]):
         tx.put(GAME, DEPLOYED, True)
-        _set_out_markers(rules, tx, [feature for feature in features if feature.sign], layout)
+        is_wanted = PLAY_MODE.of(things[GAME]) == "screen" or any(
+            rule.terrain_area and rule.is_in_play(things) for rule in rules.orders
+        )
+        if rules.spec.terrain and is_wanted and TERRAIN.of(things[GAME]) is None:
+            tx.put(GAME, TERRAIN, terrain_from_seed(rules, layout % TERRAIN_LAYOUTS))
+        tx.put(GAME, MARKER_SEED, layout % _MARKER_LAYOUTS)
+        _set_out_markers(rules, tx, features)
     for seat in things[GAME]["living"]:
         if not ZONES.of(things[seat]):
             zones = [
@@ -83,21 +124,60 @@ def deploy(rules: MiniatureRules, tx: GameTransaction, layout: int) -> None:
             _deploy_side(rules, tx, seat, RandomStream(layout, "deploy", seat))
 
 
-def _set_out_markers(
-    rules: MiniatureRules, tx: GameTransaction, features: Sequence[MapFeature], layout: int
-) -> None:
-    by_group = attrgetter("group")
-    for _, group in groupby(sorted(features, key=by_group), key=by_group):
-        for feature, at in _marker_positions(rules.areas["edges"], tuple(group), layout % _MARKER_LAYOUTS):
-            add_marker(tx, feature.letter, feature.name or "marker", feature.owner, at)
+def _set_out_markers(rules: MiniatureRules, tx: GameTransaction, features: Sequence[MapFeature]) -> None:
+    things, by_group = tx.things, attrgetter("group")
+    ground, has_bases = rules.ground(things), rules.kit_in(things) is not None
+    for _, group in groupby(
+        sorted((feature for feature in features if feature.sign), key=by_group), key=by_group
+    ):
+        for feature, at in _marker_positions(ground, tuple(group), MARKER_SEED.of(things[GAME])):
+            if has_bases and (lane := _best_start_for_a_drift(rules, ground, feature)):
+                at = lane
+            add_marker(
+                tx, feature.letter, feature.name or "marker", feature.owner, at, feature.radius * has_bases
+            )
 
 
 @lru_cache(maxsize=512)
+def _best_start_for_a_drift(
+    rules: MiniatureRules, ground: BattlefieldGround, marker: MapFeature
+) -> Point | None:
+    """Return where a player would put a marker that moves by itself: as near its goal as has a clear way
+    there.
+    """
+    goals = [
+        rules.areas[spec.to].middle
+        for spec in rules.spec.drifts
+        if spec.marker == marker.letter and spec.to in rules.areas
+    ]
+    if not goals or marker.shape != "placed" or marker.copies > 1:
+        return None
+    grid = (
+        (float(x), float(y)) for x in range(ceil(ground.edges.width)) for y in range(ceil(ground.edges.depth))
+    )
+    legal = sorted(
+        (at for at in grid if ground.meets_limits(at, marker.limits, marker.radius)),
+        key=partial(dist, goals[0]),
+    )
+    return next(
+        (
+            at
+            for at in legal
+            if ground.has_room_for(at, marker.radius)
+            and ground.is_way_clear((at, goals[0]), marker.radius + CONTACT, ())
+        ),
+        None,
+    )
+
+
+@lru_cache(maxsize=2048)
 def _marker_positions(
-    edges: BattlefieldArea, group: tuple[MapFeature, ...], seed: int
+    ground: BattlefieldGround, group: tuple[MapFeature, ...], seed: int
 ) -> list[tuple[MapFeature, Point]]:
     """Return a legal position for each marker of one group, from west to east."""
-    if (placed := suggest_layout(BattlefieldMap(edges.width, edges.depth, group), seed)) is None:
+    if (
+        placed := suggest_layout(BattlefieldMap(ground.edges.width, ground.edges.depth, group), seed, ground)
+    ) is None:
         raise RuleEvaluationError(f"There is no room on the table for these markers: {group[0].text}.")
     fixed = [(marker, marker.area.middle) for marker in group if marker.shape == "marker"]
     return sorted(fixed + placed, key=lambda entry: entry[1])
@@ -139,9 +219,14 @@ def _deploy_side(rules: MiniatureRules, tx: GameTransaction, seat: Seat, dice: R
     """Create one player's miniatures, split evenly between the player's deployment zones."""
     side, zones = list(_miniatures_to_deploy(rules, tx, seat)), ZONES.of(tx.things[seat])
     per_zone, letter = ceil(len(side) / len(zones)), _label_letter(rules, tx, seat)
-    ground = ground_of(rules.areas, tx.things)
+    ground, kit, on_screen = (
+        rules.ground(tx.things),
+        rules.kit_in(tx.things),
+        PLAY_MODE.of(tx.things[GAME]) == "screen",
+    )
+    taken = bases_on_the_table(rules, tx.things)
     positions = [
-        dice.some(_deployment_points(ground, zone)[: _DEPLOYMENT_SPREAD * per_zone + 2], per_zone)
+        dice.some(_deployment_points(ground.edges, zone)[: _DEPLOYMENT_SPREAD * per_zone + 2], per_zone)
         for zone in zones
     ]
     force = []
@@ -150,26 +235,143 @@ def _deploy_side(rules: MiniatureRules, tx: GameTransaction, seat: Seat, dice: R
         fields = {"name": name, "label": f"{letter}{index + 1}", "owner": seat, "piece": piece, "down": False}
         fields |= {"move": profile.move, "reach": profile.reach, "actions": profile.actions}
         fields |= {"odds": profile.odds, "tough": profile.tough, "kind": profile.kind, "cost": profile.cost}
-        fields |= {"carries": (), "at": in_zone[index // len(zones) % len(in_zone)]}
-        force.append(_create(tx, MINIATURE, fields))
+        at, radius = in_zone[index // len(zones) % len(in_zone)], base_radius(profile.base) * on_screen
+        if radius or ground.terrain:
+            taken.append((at := _free_place(ground, zones[index % len(zones)], at, radius, taken), radius))
+        fields |= {"carries": (), "at": at, "radius": radius, "keeps_off": radius}
+        force.append(_create(tx, MINIATURE, fields | (fighting_fields(kit, profile) if kit else {})))
     for key in (FORCE, STANDING, READY):
         tx.put(seat, key, tuple(force))
+    for miniature in force if kit else ():
+        put_at(rules, tx, miniature, tx.things[miniature]["at"])
     tx.set(seat, "standing", len(force))
     whose = "their own force" if OWN_FORCE.of(tx.things[seat]) else "the stand-in figures"
     tx.say("{player} deploys {text}, with {text}.", seat, counted(len(force), "miniature"), whose)
 
 
-@lru_cache(maxsize=64)
-def _deployment_points(ground: BattlefieldGround, zone: Zone) -> tuple[Point, ...]:
-    """Return legal positions two inches apart in a zone, starting with the nearest to the centre.
+def fighting_fields(kit: FightingKit, profile: MiniatureProfile) -> dict[str, FieldValue]:
+    """Return the fields that a fighting kit gives a miniature as it is deployed."""
+    stats = kit.stats(profile)
+    return {
+        "stats": stats,
+        "health": stats.health,
+        "engages": stats.engages,
+        "keeps_off": base_radius(profile.base) + stats.engages,
+        "engaged_by": (),  # the other sides' miniatures that are near enough to engage it, friendly or not
+        "engaging": (),
+        "wound_markers": 0,
+        "prone": False,
+        "slowed": False,  # it is down, or has got up in this activation
+        "spared": False,  # it has survived once
+        "focus": 0,
+        "began_at": None,  # where its latest activation began
+        "kills": (),  # the turn of each melee kill, and 0 for each other kill
+    }
+
+
+@lru_cache(maxsize=256)
+def _deployment_points(edges: BattlefieldArea, zone: Zone, step: float = 2) -> tuple[Point, ...]:
+    """Return legal positions `step` inches apart in a zone, starting with the nearest to the centre.
 
     A zone that is too small to have any gives its middle.
     """
-    area, limits = zone
-    across, down = (range(1, ceil(length), 2) for length in (area.width, area.depth))
+    (area, limits), ground = zone, BattlefieldGround(edges.width, edges.depth)
+    area = BattlefieldArea(*area)
+    across, down = (
+        [step / 2 + n * step for n in range(ceil(length / step - 0.5))] for length in (area.width, area.depth)
+    )
     grid = ((area.x + x, area.y + y) for x in across for y in down)
     legal = [point for point in grid if ground.meets_limits(point, limits, _BASE_RADIUS)]
-    return tuple(sorted(legal, key=partial(ground.distance, ground.edges.middle))) or (area.middle,)
+    return tuple(sorted(legal, key=partial(ground.distance, edges.middle))) or (area.middle,)
+
+
+def bases_on_the_table(rules: MiniatureRules, things: FieldStore, but: PieceId | None = None) -> list[Circle]:
+    """Return everything that a base cannot overlap: the miniatures, the solid markers and the fixtures."""
+    solid = [marker for marker in MARKERS.of(things[GAME]) if things[marker]["sign"] in rules.spec.solid]
+    tokens = (things[token] for token in (*all_standing(things), *solid) if token != but)
+    return [
+        *((token["at"], radius_of(token)) for token in tokens),
+        *(rules.fixtures if rules.kit_in(things) else ()),
+    ]
+
+
+def has_room(ground: BattlefieldGround, at: Point, radius: float, taken: Sequence[Circle]) -> bool:
+    """Say whether a base could stand at a point, clear of terrain and of some other bases."""
+    for centre, other in taken:
+        if dist(at, centre) < radius + other:
+            return False
+    return ground.has_room_for(at, radius)
+
+
+def _free_place(
+    ground: BattlefieldGround, zone: Zone, wanted: Point, radius: float, taken: Sequence[Circle]
+) -> Point:
+    """Return the wanted place if a base has room there in its zone, or else the nearest that has.
+
+    If the zone is full, it is the nearest place anywhere on the table.
+    """
+    if has_room(ground, wanted, radius, taken) and ground.is_in_zones(wanted, [zone], radius):
+        return wanted
+    for area, step in ((zone, 2), (zone, 0.5), ((ground.edges, ()), 0.5)):
+        for at in sorted(_deployment_points(ground.edges, area, step), key=partial(dist, wanted)):
+            if has_room(ground, at, radius, taken) and ground.is_in_zones(at, [area], radius):
+                return at
+    raise RuleEvaluationError("There is no room on the table for all of the miniatures. Remove some terrain.")
+
+
+def clear_the_terrain(rules: MiniatureRules, tx: GameTransaction) -> None:
+    """Move every miniature and marker that a change of terrain has left inside an impassable piece."""
+    things, ground = tx.things, rules.ground(tx.things)
+    if any(
+        not ground.has_room_for(things[marker]["at"], radius_of(things[marker]))
+        for marker in MARKERS.of(things[GAME])
+    ):
+        tx.put(GAME, MARKERS, ())
+        _set_out_markers(rules, tx, rules.features(things, tx.field_rules.wording))
+    for miniature in all_standing(things):
+        at, radius, taken = (
+            things[miniature]["at"],
+            radius_of(things[miniature]),
+            bases_on_the_table(rules, things, miniature),
+        )
+        if not has_room(ground, at, radius, taken):
+            zones = ZONES.of(things[things[miniature]["owner"]])
+            zone = next((zone for zone in zones if ground.is_in_zones(at, [zone])), zones[0])
+            put_at(rules, tx, miniature, _free_place(ground, zone, at, radius, taken))
+
+
+def placing_fault(rules: MiniatureRules, things: FieldStore, token: PieceId, at: Point) -> str | None:
+    """Return why a miniature or a marker cannot simply be put at a position, or None if it can.
+
+    On screen that is only in set-up. A player can then move their miniatures, and a marker that is solid.
+    """
+    fields, ground = things[token], rules.ground(things)
+    if PLAY_MODE.of(things[GAME]) == "miniatures":
+        return None
+    if things[GAME]["turn"] or not (
+        "down" in fields or (fields["sign"] in rules.spec.solid and fields["owner"])
+    ):
+        return "On screen, a miniature is placed only in set-up. After that it walks."
+    if not ground.is_in_zones(at, ZONES.of(things[fields["owner"]]), radius := radius_of(fields)):
+        return (
+            "Its base must be wholly in its side's zones." if radius else "That is outside its side's zones."
+        )
+    if not ground.has_room_for(at, radius):
+        return "That is in impassable terrain."
+    return (
+        None
+        if has_room(ground, at, radius, bases_on_the_table(rules, things, token))
+        else "Its base would overlap another."
+    )
+
+
+def put_down_markers(tx: GameTransaction, miniature: PieceId) -> None:
+    """Leave any markers that a miniature carries where it stands."""
+    fields = tx.things[miniature]
+    for marker in fields["carries"]:
+        tx.set(marker, "at", fields["at"])
+        tx.set(marker, "carrier", None)
+    tx.set(miniature, "carries", ())
 
 
 def remove_miniature(tx: GameTransaction, miniature: PieceId) -> None:
@@ -177,15 +379,17 @@ def remove_miniature(tx: GameTransaction, miniature: PieceId) -> None:
     things = tx.things
     fields = things[miniature]
     seat = fields["owner"]
-    for marker in fields["carries"]:
-        tx.set(marker, "at", fields["at"])
-        tx.set(marker, "carrier", None)
-    tx.set(miniature, "carries", ())
+    put_down_markers(tx, miniature)
     tx.set(miniature, "down", True)
     for key in (STANDING, READY):
         tx.put(seat, key, tuple([other for other in key.of(things[seat]) if other != miniature]))
     tx.set(seat, "standing", things[seat]["standing"] - 1)
     tx.set(seat, "fallen", things[seat]["fallen"] + 1)
+    if "stats" in fields:
+        tx.set(miniature, "health", 0)
+        set_engagement(tx, miniature, [], [])
+        if fields["prone"]:
+            tx.set(seat, "knocked_down", things[seat]["knocked_down"] - 1)
     if (activation := ACTING.of(things[GAME])) and activation[0] == miniature:
         tx.put(GAME, ACTING, (miniature, 0, ()))
 
@@ -200,8 +404,13 @@ def remove_miniatures_of_those_out(tx: GameTransaction) -> None:
 
 
 def drift(rules: MiniatureRules, tx: GameTransaction, marker: PieceId, goal: Point, inches: float) -> None:
-    """Move a marker by itself towards a goal, stopping short of any miniature in its way."""
+    """Move a marker by itself towards a goal, stopping at any miniature or impassable terrain in its way."""
     things = tx.things
-    miniatures = [things[miniature]["at"] for miniature in all_standing(things)]
-    ground, start = ground_of(rules.areas, things), things[marker]["at"]
-    tx.set(marker, "at", ground.walk_until_blocked(start, goal, inches, miniatures, _DRIFT_CLEARANCE))
+    radius = radius_of(things[marker])
+    bases = bases_on_the_table(rules, things, marker)
+    circles = [(at, radius + other if radius else _DRIFT_CLEARANCE) for at, other in bases]
+    tx.set(
+        marker,
+        "at",
+        rules.ground(things).walk_until_blocked(things[marker]["at"], goal, inches, radius, circles),
+    )

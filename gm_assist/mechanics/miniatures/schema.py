@@ -4,7 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from gm_assist.mechanics.battlefield.schema import Inches, MapFeatureSpec, Sign
+from gm_assist.mechanics.battlefield.schema import Inches, MapFeatureSpec, Sign, TerrainSpec
+from gm_assist.mechanics.miniatures.fighting_schema import FightingSpec
+from gm_assist.mechanics.miniatures.force_schema import DefaultForceSpec, Keywords, NamedForceSpec
 from gm_assist.mechanics.playtest_model.schema import BaseBotMoveSpec
 from gm_assist.scenario.schema.base import (
     BaseMechanicSchemaMixin,
@@ -16,91 +18,80 @@ from gm_assist.scenario.schema.base import (
     ScenarioFileModel,
     Source,
     Text,
+    Texts,
     as_list,
 )
 
-MOST_MINIATURES = 30
-"""The largest number of miniatures that one side's force can have."""
 
+class DuelSpec(ScenarioFileModel, title="An order's duel"):
+    """An opposed roll that an order has to win, in a scenario whose fighting kit uses cards."""
 
-class MiniatureSpec(ScenarioFileModel, title="A miniature"):
-    """The profile of a miniature in a force. A player's own force file is a list of these profiles."""
-
-    name: Text = Field(min_length=1)
-    """The miniature's name. With a `count` above 1, the miniatures are numbered, as `Scout-1`."""
-    count: int = Field(default=1, ge=1, le=MOST_MINIATURES)
-    """How many miniatures of this profile the force has."""
-    move: int = Field(default=5, ge=1, le=48)
-    """How many inches the miniature walks for one action."""
-    reach: int = Field(default=1, ge=1, le=72)
-    """The range of the miniature's attack, in inches.
-
-    An attack with a range of 2 or less is a melee attack.
+    skill: int = Field(ge=0, le=30)
+    """What the miniature adds to its card. The target adds its `will`."""
+    heals: Source = "0"
+    """How much health the miniature regains after a won duel. It is worked out after the order's action."""
+    anywhere_in: Ids = []
+    """Phases without activations in which the duel is fought at any range, for the bot's move with the same
+    action.
     """
-    actions: int | None = Field(default=None, ge=1, le=9)
-    """How many action points (AP) the miniature has in an activation.
-
-    Without this key, it has the playtest model's `actions`.
-    """
-    odds: int | None = Field(default=None, ge=0, le=100)
-    """The percentage of the miniature's attacks that kill.
-
-    Without this key, the `odds` of the attack order are used.
-    """
-    tough: int = Field(default=0, ge=0, le=100)
-    """The miniature's chance, in percent, of surviving an attack that would have killed it."""
-    kind: RuleText = ""
-    """The kind of miniature, such as `master`, by which orders and measures can pick it out."""
-    cost: int = Field(default=0, ge=0, le=999)
-    """The miniature's cost in points, which a measure can add up."""
-    details: RuleText = ""
-    """Anything more that the scenario needs to know about the miniature, such as `focus=2`.
-
-    The app puts these words at the end of the table model's `muster` command, which adds the miniature to the
-    game.
-    """
-
-
-class DefaultForceSpec(ScenarioFileModel, title="A stand-in force"):
-    """A stand-in force is used by a side that has not given its own miniatures.
-
-    If there are several stand-in forces, the side gets the first whose `if` it meets.
-    """
-
-    when: Source = Field(default="True", alias="if")
-    """The condition under which the player `me` gets this force."""
-    miniatures: list[MiniatureSpec] = Field(min_length=1, max_length=MOST_MINIATURES)
-    """The profiles of the miniatures in the force."""
 
 
 class MiniatureOrderSpec(BaseBotMoveSpec, title="An order"):
     """An order tells a miniature to walk into range of something, and then to act. The destination is given
-    by one of `at`, `marker` and `enemy`. An order that has only `at` is just a walk. If the order's action
-    needs to know which miniature is acting, the app fills that in.
+    by one of `at`, `marker`, `terrain` and `enemy`. An order that has only `at` is just a walk. If the
+    order's action needs to know which miniature is acting, the app fills that in.
 
     Orders are public, so their expressions cannot use secrets. `me` is the player who gives the order. In an
     order against an enemy miniature, `foe` is the enemy player, and `kind` and `cost` come from the enemy
     miniature's profile. If the scenario keeps its miniatures as `pieces`, `target` is the enemy miniature. In
     an order that goes to a marker, `whose` is the marker's owner, and `number` is the marker's number. Each
     owner's markers of one letter are numbered from 1, west to east. A marker that is dropped later gets the
-    next number.
+    next number. In an order that goes to terrain, `feature` is the piece's name and number.
     """
 
     at: RuleText | None = None
     """The area that the miniature goes to."""
     marker: Sign | None = None
     """The letter of the markers that the miniature can go to."""
+    terrain: RuleText | None = None
+    """Sends the miniature to a piece of terrain whose middle is in this area."""
+    not_in: RuleText | None = None
+    """Leaves out the pieces of `terrain` whose middle is in this area."""
     enemy: bool = False
     """Whether the order's destination is an enemy miniature."""
     attack: bool = False
-    """Whether the order is an attack: it goes to an enemy miniature, which is killed if the roll succeeds."""
+    """Whether the order is an attack on an enemy miniature. Its action is taken if the enemy is killed.
+
+    With a fighting kit, the kit says what the attack costs and how it is rolled.
+    """
     kinds: Members = []
     """The kinds of enemy miniature that the order can be aimed at. The default is any."""
     within: Inches | None = None
-    """How close the miniature must get, in inches.
+    """How close the miniature must get, in inches from its base. With bases, 0 at a marker is base contact.
 
     Without this key, an attack uses the miniature's `reach`. An order at a marker needs 1", and an order at
     an area needs the miniature to be inside the area.
+    """
+    base: int = Field(default=0, ge=0, le=500)
+    """The diameter in millimetres of something solid that stands at the middle of the area `at`.
+
+    With a fighting kit, miniatures walk round it, and `within` is measured from its edge.
+    """
+    unengaged: bool = False
+    """Whether the order is forbidden to a miniature that is engaged."""
+    without: Keywords = []
+    """The keywords that forbid the order to a miniature."""
+    first: bool = False
+    """Whether the order can be given only as an activation begins."""
+    duel: DuelSpec | None = None
+    """Has an `enemy` order won by a duel with a line of sight, if the fighting kit uses cards.
+
+    In any other game, the order's `odds` are rolled.
+    """
+    hardness: int | None = Field(default=None, ge=1, le=30)
+    """Makes an order at a marker a melee strike, which succeeds if it deals at least this much damage.
+
+    That needs a fighting kit that uses cards. In any other game, the order's `odds` are rolled.
     """
     outside_zone: bool = False
     """Whether the order is forbidden inside the miniature's own deployment zones."""
@@ -125,6 +116,16 @@ class MiniatureOrderSpec(BaseBotMoveSpec, title="An order"):
     """
     carrying: bool = False
     """Whether the order is only for a miniature that carries a marker."""
+    puts_down: bool = False
+    """Whether the miniature puts down the marker that it carries, by the `dropped` action of the order that
+    took it.
+    """
+    passes: bool = False
+    """Whether the miniature hands the marker that it carries to another of its side, within the order's
+    range.
+    """
+    bots_if: Source | None = None
+    """A further condition that only bots keep, so that they give the order only when it is of use."""
     fallback: bool = False
     """With `true`, a bot uses this order when a miniature cannot reach the target of another order.
 
@@ -162,6 +163,11 @@ class FactMeasurementSpec(ScenarioFileModel, title="A measure"):
     """
     kinds: Members = []
     """The kinds of miniature that count. The default is any."""
+    without: Keywords = []
+    """The keywords with which a miniature does not count, nor a marker that it carries."""
+    part: Literal["any", "half", "all"] = "any"
+    """How much of a base has to be in the area or within the range: `any` part, more than `half`, or `all`.
+    """
     count: Literal["standing", "lost", "all", "wiped"] = "standing"
     """Which miniatures are counted: `standing`, `lost` or `all`.
 
@@ -200,7 +206,9 @@ class FactMeasurementSpec(ScenarioFileModel, title="A measure"):
 
 
 class DriftingMarkerSpec(ScenarioFileModel, title="A marker that moves by itself"):
-    """A marker that moves by itself in a straight line as a phase begins, and stops at any miniature."""
+    """A marker that moves by itself in a straight line as a phase begins, and stops at miniatures and
+    terrain.
+    """
 
     marker: Sign
     """The letter of the markers that move."""
@@ -217,36 +225,107 @@ class DriftingMarkerSpec(ScenarioFileModel, title="A marker that moves by itself
 class ReactionCardSpec(ScenarioFileModel, title="A card on the table"):
     """Says when a card can be played in reaction to a miniature's order, and how it changes that order."""
 
-    when: Literal["attacks", "attacked", "enemy-walks", "enemy-charges", "enemy-retreats", "loses"]
+    when: Literal[
+        "attacks", "attacked", "enemy-walks", "enemy-charges", "enemy-retreats", "enemy-checks", "loses"
+    ]
     """When the app offers to play the card.
 
     With `attacks` the card's holder is attacking, and with `attacked` the holder is being attacked. With
     `enemy-walks` any enemy miniature walks. With `enemy-charges` an enemy walks up to one of the holder's
     miniatures to attack it in melee. With `enemy-retreats` an enemy starts a walk while in melee with one of
-    the holder's miniatures. With `loses` an attack has just killed one of the holder's miniatures.
+    the holder's miniatures. With `loses` an attack has just killed one of the holder's miniatures. With
+    `enemy-checks` another player is about to roll for one of the table's `checks`.
     """
     melee: bool | None = None
     """True if the card is only for melee attacks, and false if it is only for ranged attacks."""
     odds: int = Field(default=100, ge=0, le=1000)
-    """Scales the attack's chance, as a percentage: 50 halves the chance, and 200 doubles it.
+    """Scales the chance of an attack that is one roll, as a percentage: 50 halves the chance, and 200
+    doubles it.
 
     A card with `"when": "loses"` takes revenge instead. If Bob kills Ann's miniature and she plays the card,
     it scales all her attacks on Bob for the rest of the turn.
     """
+    dice: int = Field(default=0, ge=-6, le=6)
+    """The dice or cards that are added to a fighting kit's roll to hit.
+
+    The card can also be played on a risky roll or a check: the holder's own with `attacks`, and another
+    player's with `attacked`. With `loses`, the dice are added against the killer for the rest of the turn.
+    """
+    injury_dice: int = Field(default=0, ge=-6, le=6)
+    """The dice or cards that are added to a fighting kit's roll for injury or damage, once the attack has
+    hit.
+    """
+    markers: int = Field(default=0, ge=0, le=9)
+    """The wound markers that the target needs for `finish`."""
     move: int = Field(default=100, ge=0, le=100)
     """The miniature walks this percent of its usual distance."""
-    does: Literal["cancel", "reverse", "redirect"] | None = None
+    does: Literal["cancel", "reverse", "redirect", "finish"] | None = None
     """A special effect.
 
-    `cancel` ends the miniature's activation. `reverse` makes the target attack the attacker instead.
-    `redirect` turns the attack on another player's miniature.
+    `cancel` ends the miniature's activation, or calls off a check. `reverse` makes the target attack the
+    attacker instead. `redirect` turns the attack on another player's miniature. `finish` kills a target
+    that is knocked down, with no roll.
     """
+
+    @property
+    def changes_the_table(self) -> bool:
+        """False for a card that is only offered at a good moment, and does all its work by its own steps."""
+        return bool(self.does or self.dice or self.injury_dice or (self.odds, self.move) != (100, 100))
+
+
+class TableEventSpec(ScenarioFileModel, title="An event on the table"):
+    """Takes one of the scenario's actions when something happens in a fight, such as a deed for a kill.
+
+    In its expressions `me` is the player, and `model` is the name of their miniature. After a `kill`, `foe`
+    is the victim's player, `keywords` are the victim's in lower case, and `circumstances` lists the
+    attack's, such as `cover`, with `melee` or `ranged`, and `card` if a card changed it. `kills` counts the
+    miniature's kills in the game, and `melee_kills` its melee kills in this turn. After a `charge`,
+    `reached` counts the enemies that engage the miniature, and `unseen` is true if it could not see its
+    target as its activation began.
+    """
+
+    on: Literal["kill", "charge", "extreme-roll", "holds"]
+    """What happens: a `kill` of an enemy, or a `charge` that arrives.
+
+    An `extreme-roll` is a 2 or a 12 from a pool of dice, other than for an injury. A miniature `holds` an
+    area if its base covers the area's middle both before and after a phase of activations.
+    """
+    at: Id = "centre"
+    """The area of a `holds` event."""
+    when: Source | None = Field(default=None, alias="if")
+    """The condition under which the action is taken. It is not taken if the action's own rules forbid it."""
+    action: Id
+    """The scenario's action that is taken."""
+    given: dict[Name, Source] = Field(default={}, alias="with")
+    """The action's arguments, written as for an order."""
+
+
+class TableCheckSpec(ScenarioFileModel, title="A check"):
+    """A roll that a player has to make with a fighting kit's pool of dice, such as for morale.
+
+    It takes the place of any move with `must` that has the same action.
+    """
+
+    name: Text
+    """The name of the check, as the log gives it."""
+    phases: Ids = Field(alias="in")
+    """The phases in which the check is made."""
+    when: Source = Field(alias="if")
+    """The condition under which the player `me` has to roll. The action has to make it false."""
+    bonus_for: Keywords = []
+    """Adds a die if the player has a miniature with any of these keywords that is not knocked down."""
+    action: Id
+    """The scenario's action that records the result."""
+    given: dict[Name, Source] = Field(default={}, alias="with")
+    """The action's arguments after a success."""
+    otherwise: dict[Name, Source] = Field(default={}, alias="else")
+    """The arguments that differ after a failure."""
 
 
 class MiniatureRulesSpec(ScenarioFileModel, title="The table model"):
-    """The table model is a simple version of the battle for bots to play.
+    """The table model is the battle as the app plays it, for bots and for someone playing alone.
 
-    Each miniature is a point on the battlefield, and acts when it is given an order. Each player deploys in
+    Each miniature has a place on the battlefield, and acts when it is given an order. Each player deploys in
     their own zones of the map. A zone's key `of` says whose zone it is.
     """
 
@@ -257,6 +336,31 @@ class MiniatureRulesSpec(ScenarioFileModel, title="The table model"):
         BeforeValidator(as_list, json_schema_input_type=DefaultForceSpec | list[DefaultForceSpec]),
     ] = Field(min_length=1)
     """The stand-in forces, for sides that have not given their own miniatures."""
+    stand_ins: dict[Id, NamedForceSpec] = {}
+    """Other stand-in forces, which a player can choose by key."""
+    terrain: list[TerrainSpec] = Field(default=[], max_length=30)
+    """The kinds of terrain that the app lays, in the order that it lays them. Put the largest first."""
+    fighting: FightingSpec | None = None
+    """The game's own rules for moving and fighting, which a fighting kit supplies.
+
+    Without this key, nobody is engaged, and an attack is one roll that kills or does nothing.
+    """
+    friendly: Source = "False"
+    """The condition under which the miniatures of `me` and of `foe` neither engage nor block one another."""
+    solid: list[Sign] = []
+    """The letters of the markers that a miniature with a base has to walk round."""
+    events: list[TableEventSpec] = Field(default=[], max_length=40)
+    """The actions that follow from what happens in a fight.
+
+    Each replaces any `must` move with the same action.
+    """
+    checks: list[TableCheckSpec] = Field(default=[], max_length=10)
+    """The rolls that players have to make outside their activations."""
+    assumes: Texts = []
+    """The scenario's rules that the model leaves out, or has had to assume.
+
+    They are shown with every result.
+    """
     orders: list[MiniatureOrderSpec] = Field(min_length=1, max_length=60)
     """What a miniature can be told to do in a phase with activations."""
     measures: dict[
@@ -278,10 +382,7 @@ class MiniatureRulesSpec(ScenarioFileModel, title="The table model"):
     The action's command must take the player first, and the miniature's name second.
     """
     markers: list[MapFeatureSpec] = []
-    """Extra markers that are put down for each player, who is `me` in them.
-
-    Use them to stand for terrain, for example.
-    """
+    """Extra markers that are put down for each player, who is `me` in them."""
     drifts: list[DriftingMarkerSpec] = []
     """The markers that move by themselves as a phase begins."""
     cards: dict[Text, ReactionCardSpec] = {}

@@ -1,13 +1,16 @@
 """The fields in which a game's state keeps miniatures and markers, and the simplest questions about them.
 
 Each miniature and each marker is a thing of its own, and code that takes either calls it a *token*.
-A miniature has `name`, `label`, `owner`, `at`, `down`, `piece`, `carries` and the numbers of its profile.
-A marker has `sign`, `label`, `number`, `owner`, `at`, `carrier` and `taken_by`, the order that picked it up.
+A miniature has `name`, `label`, `owner`, `at`, `down` (it is off the table), `piece`, `carries` and the
+simple figures of its profile. With a base it has `radius`, and `keeps_off`, the distance from its centre at
+which an enemy's base is engaged. With a fighting kit it also has the fields that `fighting_fields` lists. A
+marker has `sign`, `label`, `number`, `owner`, `at`, `carrier` and `taken_by`, the order that picked it up.
+It has a `radius` if miniatures have bases.
 """
 
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, TypeAlias
 
-from gm_assist.engine.model.private_fields import BookkeepingField
+from gm_assist.engine.model.private_fields import BookkeepingField, secret_key
 from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.battlefield.ground import Zone
 from gm_assist.scenario.field_store import (
@@ -22,30 +25,11 @@ from gm_assist.scenario.field_store import (
 
 MINIATURE, MARKER = "~miniature", "~marker"
 """The kinds of thing that a miniature and a marker are in a game's state."""
-MELEE_REACH = 2
-"""The longest reach, in inches, at which an attack counts as melee."""
 
 PlayMode: TypeAlias = Literal["screen", "miniatures"]
 """How a game with positions is played: wholly on `screen`, or beside real `miniatures`."""
-Activation: TypeAlias = tuple[PieceId, int, tuple[int, ...]]
-"""An activation in progress: the miniature, its action points left, and the orders that it cannot repeat."""
-
-
-class MiniatureProfile(NamedTuple):
-    """The statistics of one entry in a force list. `MiniatureSpec` says what each number means."""
-
-    name: str
-    number: int
-    """How many identical miniatures the entry stands for."""
-    move: int
-    reach: int
-    actions: int | None
-    odds: int | None
-    tough: int
-    kind: str
-    cost: int
-    details: str
-
+Activation: TypeAlias = tuple[PieceId, int, tuple[int | str, ...]]
+"""An activation in progress: the miniature, its action points left, and what it has done that limits it."""
 
 # Fields of the game. A field that is kept as an option outlasts a new deal.
 PLAY_MODE = BookkeepingField[PlayMode | None](option_key("~table"), None)
@@ -56,6 +40,16 @@ DEPLOYED = BookkeepingField[bool]("~deployed", False)
 """Whether the forces and the markers have been put on the battlefield."""
 ACTING = BookkeepingField[Activation | None]("~acting", None)
 """The latest activation. Read it through `acting`, which checks that play has not moved on."""
+TERRAIN = BookkeepingField[tuple[tuple[Any, ...], ...] | None](option_key("~terrain"), None)
+"""The pieces of terrain, each as the tuple of a `TerrainPiece`, or None if none has been laid."""
+MARKER_SEED = BookkeepingField[int]("~marker_seed", 0)
+"""The seed by which the markers were set out on a table with terrain, in case they must be moved for a
+piece.
+"""
+PENDING = BookkeepingField[tuple[tuple[Any, ...], ...]]("~pending", ())
+"""The steps of a fight that are still to be taken, each as the tuple of a `PendingStep`. The next is last."""
+HOLDING = BookkeepingField[tuple[tuple[int, PieceId], ...]]("~holding", ())
+"""The miniatures that stood on the area of a `holds` event as the activations began, each with its event."""
 
 # Fields of a player.
 OWN_FORCE = BookkeepingField[tuple[tuple[object, ...], ...]](option_key("~force"), ())
@@ -70,6 +64,14 @@ ZONES = BookkeepingField[tuple[Zone, ...]]("~zones", ())
 """A player's deployment zones."""
 ATTACK_MODIFIER = BookkeepingField[tuple[int, Seat, int] | None]("~edge", None)
 """A change to a player's attacks for one turn: the turn, the enemy, and the percent of the usual chance."""
+GRUDGES = BookkeepingField[tuple[tuple[int, PieceId, int], ...]]("~grudges", ())
+"""The extra dice that a player has to hit certain miniatures: each is a turn, the miniature and the dice."""
+DUEL_HAND = BookkeepingField[tuple[int, ...]](secret_key("duel_hand"), ())
+"""The cards with which a player can cheat in duels, from low to high. Only their number is public."""
+DUEL_DISCARDS = BookkeepingField[tuple[int, ...]]("~duel_discards", ())
+"""The cards of a player's deck for duels that have been shown since it was last shuffled."""
+CHOSEN_STAND_INS = BookkeepingField[str | None](option_key("~stand_ins"), None)
+"""The key of the stand-in force that a player has chosen, if they have chosen one."""
 
 
 def acting(things: FieldStore) -> Activation | None:
@@ -93,6 +95,12 @@ def position(things: FieldStore, token: GameObjectFields) -> Point:
     """Return where a miniature or a marker is. A carried marker is where its carrier is."""
     at: Point = (things[carrier] if (carrier := token.get("carrier")) else token)["at"]
     return at
+
+
+def radius_of(token: GameObjectFields) -> float:
+    """Return the radius of a miniature's or a marker's base in inches, which is 0 if it is only a point."""
+    radius: float = token.get("radius", 0)
+    return radius
 
 
 def markers_lettered(things: FieldStore, sign: str) -> list[PieceId]:

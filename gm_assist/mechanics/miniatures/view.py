@@ -1,21 +1,30 @@
-"""The section of a view that shows miniatures and markers. All of it is public."""
+"""The section of a view that shows terrain, miniatures and markers. All but the hands for duels is public."""
 
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
+from gm_assist.engine.model.viewers import Viewer, may_see_all
 from gm_assist.engine.rules.action import Action, Command
 from gm_assist.engine.rules.facts import PlayerFactQuestion
 from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.run.turns import activation_order
 from gm_assist.engine.views.viewpoint import BaseViewSection
-from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, Point
-from gm_assist.mechanics.battlefield.ground import BattlefieldGround, ground_of
+from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, Point, TerrainPiece, TerrainTrait
+from gm_assist.mechanics.battlefield.ground import BattlefieldGround
 from gm_assist.mechanics.cards.faces import DeckCardEffects
 from gm_assist.mechanics.miniatures.activation import activation_allowance
+from gm_assist.mechanics.miniatures.fight_actions import is_check_due
+from gm_assist.mechanics.miniatures.fighting.steps import next_step
+from gm_assist.mechanics.miniatures.fighting_kit import stats_of
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
+from gm_assist.mechanics.miniatures.sight import engagers
 from gm_assist.mechanics.miniatures.store import (
     DEPLOYED,
+    DUEL_DISCARDS,
+    DUEL_HAND,
     FORCE,
     MARKERS,
     OWN_FORCE,
+    PENDING,
     PLAY_MODE,
     READY,
     STANDING,
@@ -23,8 +32,9 @@ from gm_assist.mechanics.miniatures.store import (
     acting,
     can_act,
     position,
+    radius_of,
 )
-from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
+from gm_assist.scenario.field_store import GAME, FieldStore, GameObjectFields, PieceId, Seat
 
 
 class MiniatureOrMarker(NamedTuple):
@@ -38,6 +48,14 @@ class MiniatureOrMarker(NamedTuple):
     is_marker: bool = False
     ready: bool = False
     """Whether the miniature is activating, or has still to activate in this phase."""
+    radius: float = 0
+    """The radius of the base in inches, or 0 for a point."""
+    engaged: tuple[PieceId, ...] = ()
+    """The enemies that engage the miniature."""
+    health: int = 1
+    full_health: int = 1
+    wound_markers: int = 0
+    is_knocked_down: bool = False
 
 
 class MiniatureStatus(NamedTuple):
@@ -45,7 +63,7 @@ class MiniatureStatus(NamedTuple):
 
     actions: int
     """The action points that the miniature has left."""
-    pace: int
+    pace: float
     """The inches that the miniature walks for one action point."""
     reach: int
     """The range of the miniature's attack, in inches."""
@@ -101,8 +119,16 @@ class MiniaturesView(BaseViewSection):
     # The battlefield, and what is on it
 
     def ground(self) -> BattlefieldGround:
-        """Return the object that measures distances and paths on this game's battlefield."""
-        return ground_of(self._rules.areas, self._things)
+        """Return the object that measures distances, sight and routes on this game's battlefield."""
+        return self._rules.ground(self._things)
+
+    def terrain(self) -> tuple[TerrainPiece, ...]:
+        """Return the pieces of terrain, of which a game without positions has none."""
+        return self.ground().terrain if self.mode() else ()
+
+    def duel_hand(self, seat: Seat) -> tuple[int, ...] | None:
+        """Return the cards with which a player can cheat, or None if the viewer may not see them."""
+        return _hand_as_seen(self._things, self.viewer, seat)
 
     def edges(self) -> BattlefieldArea:
         """Return the whole battlefield, as an area."""
@@ -126,18 +152,38 @@ class MiniaturesView(BaseViewSection):
             at = position(things, fields)
             tokens.append(
                 MiniatureOrMarker(
-                    marker, fields["label"], fields["name"], fields["owner"], at, is_marker=True
+                    marker,
+                    fields["label"],
+                    fields["name"],
+                    fields["owner"],
+                    at,
+                    is_marker=True,
+                    radius=radius_of(fields),
                 )
             )
         for seat in self._view.seats:
             for miniature in STANDING.of(things[seat]):
                 fields = things[miniature]
                 ready = miniature == activating or miniature in READY.of(things[seat])
-                tokens.append(
-                    MiniatureOrMarker(
-                        miniature, fields["label"], fields["name"], seat, fields["at"], ready=ready
-                    )
+                token = MiniatureOrMarker(
+                    miniature,
+                    fields["label"],
+                    fields["name"],
+                    seat,
+                    fields["at"],
+                    False,
+                    ready,
+                    radius_of(fields),
                 )
+                if "stats" in fields:
+                    token = token._replace(
+                        engaged=tuple(engagers(self._rules, things, miniature)),
+                        health=fields["health"],
+                        full_health=stats_of(fields).health,
+                        wound_markers=fields["wound_markers"],
+                        is_knocked_down=fields["prone"],
+                    )
+                tokens.append(token)
         return tuple(tokens)
 
     def can_act(self, seat: Seat) -> tuple[PieceId, ...]:
@@ -186,9 +232,14 @@ class MiniaturesView(BaseViewSection):
             return "On screen, that comes from an order to a miniature, or from the app's own roll."
         if command.action == "next" and self.has_activations_left():
             return "There are miniatures that have still to activate."
+        if command.action == "next" and (
+            PENDING.of(self._things[GAME]) or check_due(self._rules, self._things)
+        ):
+            return "A roll or a choice is still to be made."
         if command.action == "play" and (faces := self.book.registry.find(DeckCardEffects)):
             face = faces.of(self._things, command.args).name
-            if face in self._rules.spec.cards and self._view.alone:
+            effect = self._rules.spec.cards.get(face)
+            if effect and effect.changes_the_table and self._view.alone:
                 return f"{face} would change nothing now. It is offered when its moment comes."
         return None
 
@@ -209,7 +260,7 @@ class MiniaturesView(BaseViewSection):
                     if (fields := things[miniature])["piece"] != piece:
                         continue
                     area = self._rules.areas[rule.area(things, command.args)]
-                    goal, inches = ground.path_to_area(fields["at"], area, rule.range_of(fields))
+                    goal, inches = ground.way_to_area(fields["at"], area, rule.range_of(fields))
                     if inches:
                         to = ground.walk_towards(fields["at"], goal, inches)
                         commands.append(Command(self.command("place"), {"token": miniature, "to": to}))
@@ -243,7 +294,20 @@ class MiniaturesView(BaseViewSection):
         return Command(self.command("fall"), {"miniature": miniature})
 
 
-def positions_as_json(book: Rulebook, things: FieldStore) -> dict[str, object]:
+def check_due(rules: MiniatureRules, things: FieldStore) -> Command | None:
+    """Return the command that begins the next of the table's checks that a player has to make, or None."""
+    for number, check in enumerate(rules.checks, 1) if rules.kit_in(things) else ():
+        for seat in activation_order(things) if things[GAME]["phase"] in check.spec.phases else ():
+            if is_check_due(rules, things, args := {"me": seat, "check": number}):
+                return Command(rules.names["test"], args)
+    return None
+
+
+def _hand_as_seen(things: FieldStore, viewer: Viewer, seat: Seat) -> tuple[int, ...] | None:
+    return DUEL_HAND.of(things[seat]) if viewer == seat or may_see_all(things, viewer) else None
+
+
+def positions_as_json(book: Rulebook, things: FieldStore, viewer: Viewer) -> dict[str, object]:
     """Return the key `table` of a view's JSON, with every miniature and marker, in a game with positions."""
     rules, mode = book.registry.find(MiniatureRules), PLAY_MODE.of(things[GAME])
     if rules is None or mode is None:
@@ -263,13 +327,60 @@ def positions_as_json(book: Rulebook, things: FieldStore) -> dict[str, object]:
             "standing": not fields["down"],
             "ready": miniature in READY.of(things[seat]),
             "stand_in": not OWN_FORCE.of(things[seat]),
+            "base": round(2 * radius_of(fields), 3),
+            "health": fields.get("health", int(not fields["down"])),
+            "engaged": [things[enemy]["label"] for enemy in engagers(rules, things, miniature)],
+            **(fighting_keys(fields) if "stats" in fields else {}),
+        }
+
+    def fighting_keys(fields: GameObjectFields) -> dict[str, object]:
+        stats = stats_of(fields)
+        return {
+            "full_health": stats.health,
+            **{name: getattr(stats, name) for name in ("defence", "will", "reflexes", "armour", "size")},
+            "keywords": list(dict.fromkeys(stats.keywords)),
+            "weapons": [
+                {**weapon._asdict(), "damage": [*weapon.damage], "keywords": [*weapon.keywords]}
+                for weapon in stats.weapons
+            ],
+            "wound_markers": fields["wound_markers"],
+            "knocked_down": fields["prone"],
+            "focus": fields["focus"],
+        }
+
+    def terrain_keys(piece: TerrainPiece) -> dict[str, object]:
+        traits = {trait: trait in piece.traits for trait in get_args(TerrainTrait)}
+        return {
+            "number": piece.number,
+            "name": piece.name,
+            "points": [[*point] for point in piece.points],
+            **traits,
+        }
+
+    def hand_keys(seat: Seat) -> dict[str, object]:
+        hand = _hand_as_seen(things, viewer, seat)
+        cards = None if hand is None else [*hand]
+        return {
+            "count": len(DUEL_HAND.of(things[seat])),
+            "cards": cards,
+            "discards": [*DUEL_DISCARDS.of(things[seat])],
         }
 
     def marker_keys(marker: PieceId) -> dict[str, object]:
         sign, carrier = things[marker]["sign"], things[marker]["carrier"]
-        return {**shared_keys(marker), "sign": sign, "carrier": carrier and things[carrier]["label"]}
+        return {
+            **shared_keys(marker),
+            "sign": sign,
+            "base": round(2 * radius_of(things[marker]), 3),
+            "carrier": carrier and things[carrier]["label"],
+        }
 
-    activation, edges = acting(things), rules.areas["edges"]
+    activation, edges, kit, step = (
+        acting(things),
+        rules.areas["edges"],
+        rules.kit_in(things),
+        next_step(things),
+    )
     return {
         "table": {
             "mode": mode,
@@ -282,5 +393,13 @@ def positions_as_json(book: Rulebook, things: FieldStore) -> dict[str, object]:
                 for miniature in FORCE.of(things[seat])
             ],
             "markers": [marker_keys(marker) for marker in MARKERS.of(things[GAME])],
+            "terrain": [*map(terrain_keys, rules.ground(things).terrain)],
+            "fighting": kit and kit.spec.name,
+            "pending": step and {"step": step.kind, "chooser": step.chooser and things[step.chooser]["name"]},
+            "hands": {
+                things[seat]["name"]: hand_keys(seat)
+                for seat in things[GAME]["players"]
+                if kit and kit.spec.cards
+            },
         }
     }

@@ -168,7 +168,7 @@ class TerminalMapCanvas:
 
     def _draw_walk_range(self, shape: DrawnWalkRange) -> None:
         """Mark the outermost cells that the miniature can walk to."""
-        path_length, start, furthest = self._ground.path_length, shape.start, shape.inches
+        path_length, start, furthest = self._ground.distance, shape.start, shape.inches
         dot = ("▪", colour_of(shape.owner)) if shape.is_furthest else ("·", FAINT)
         reachable = {
             (x, y)

@@ -1,0 +1,92 @@
+"""Works out the exact chances of an order, and words its moves, its cost and those chances for a menu."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from math import dist
+
+from gm_assist.autoplay.approach import Leg
+from gm_assist.autoplay.order_results import DeclaredOrder
+from gm_assist.autoplay.orders import MiniatureOrder
+from gm_assist.mechanics.miniatures.attempts import attack_step
+from gm_assist.mechanics.miniatures.fighting.attacks import attacks_of_one_action
+from gm_assist.mechanics.miniatures.fighting.dice_pool import chance_of_success
+from gm_assist.mechanics.miniatures.fighting.motion import charge_die, charge_inches, meets_danger
+from gm_assist.mechanics.miniatures.fighting.resolution import chances_of
+from gm_assist.mechanics.miniatures.fighting.steps import AttackChances
+from gm_assist.mechanics.miniatures.fighting_kit import stats_of
+from gm_assist.scenario.field_store import FieldStore
+
+
+def attack_chances(things: FieldStore, order: MiniatureOrder) -> AttackChances | None:
+    """Return the chances of one attack or duel from where an order's moves end, or None if no kit decides
+    it.
+    """
+    table, rule, target = order.finder.table, order.finder.rule, order.target_token
+    if not (target and table.kit and table.is_fought(rule, things)):
+        return None
+    legs, step = order.approach(things).legs, attack_step(rule, order.miniature, target, order.weapon)
+    if legs and legs[-1].manoeuvre == "charge" and table.kit.manoeuvres["charge"].attacks:
+        step = step._replace(circumstances=("charge",))
+    return chances_of(table, things, step, legs[-1].points[-1] if legs else None)
+
+
+def chance_of_leg(things: FieldStore, order: MiniatureOrder, leg: Leg) -> Fraction:
+    """Return the chance that a dash is allowed, or that a charge arrives. Any other move is certain."""
+    table, figure = order.finder.table, things[order.miniature]
+    if (kit := table.kit_in(things)) is None:
+        return Fraction(1)
+    if leg.manoeuvre == "dash" and kit.manoeuvres["dash"].risky:
+        return chance_of_success(kit, 0)
+    if leg.manoeuvre != "charge" or order.weapon is None or not order.target_token:
+        return Fraction(1)
+    target, die, pace = things[order.target_token], charge_die(kit, figure), table.pace_of(things, figure)
+    reach = stats_of(figure).weapons[order.weapon].range + figure["radius"] + target["radius"]
+    ends = (
+        table.ground(things).first_part(leg.points, charge_inches(kit, figure, pace, face))[-1]
+        for face in die
+    )
+    return Fraction(sum(dist(end, target["at"]) <= reach for end in ends), len(die))
+
+
+def moves_in_words(things: FieldStore, order: MiniatureOrder) -> list[str]:
+    """Word each move of an order with its length, and its chance if it can fail, as in `Dash 3.5" 58%`."""
+    table, kit, found = order.finder.table, order.finder.table.kit_in(things), []
+    for leg in order.approach(things).legs:
+        name, inches = (
+            kit.manoeuvres[leg.manoeuvre].name if kit else "Walk",
+            sum(map(dist, leg.points, leg.points[1:])),
+        )
+        words = f'{name} {inches:.1f}"'
+        if (chance := chance_of_leg(things, order, leg)) < 1:
+            words += f" {float(chance):.0%}"
+        found.append(words + " through danger" * meets_danger(table, things, leg.points))
+    return found
+
+
+def order_terms(
+    things: FieldStore, order: MiniatureOrder, odds: Mapping[str, float], usual: Mapping[str, float]
+) -> str:
+    """Word what an order costs and how likely it is, as in "2 AP hit 54% kill 3%"."""
+    table, approach, kit = order.finder.table, order.approach(things), order.finder.table.kit_in(things)
+    parts = [f"{approach.ap} AP"] if kit is None or kit.counts_ap else []
+    for leg in approach.legs if kit else ():
+        if kit and (chance := chance_of_leg(things, order, leg)) < 1:
+            name = "reach" if leg.manoeuvre == "charge" else kit.manoeuvres[leg.manoeuvre].name
+            parts.append(f"{name} {float(chance):.0%}")
+        elif kit and (leg.manoeuvre == "retreat" or (not kit.counts_ap and leg.manoeuvre != "charge")):
+            parts.append(kit.manoeuvres[leg.manoeuvre].name)
+    if any(meets_danger(table, things, leg.points) for leg in approach.legs):
+        parts.append("danger")
+    if kit and (chances := attack_chances(things, order)):
+        if not order.finder.spec.attack:
+            return " ".join([*parts, f"{float(chances.hit):.0%}"])
+        first = attack_step(order.finder.rule, order.miniature, order.miniature, order.weapon)
+        count = attacks_of_one_action(kit, things[order.miniature], first).count(first)
+        parts.append(f"{f'{count}× ' * (count > 1)}hit {float(chances.hit):.0%}")
+        is_worth_telling = chances.kill >= Fraction(1, 200) or not chances.damage
+        parts.append(
+            f"kill {float(chances.kill):.0%}" if is_worth_telling else f"{float(chances.damage):.1f} dmg"
+        )
+    elif order.finder.spec.odds:
+        parts.append(f"{DeclaredOrder(order).chance(things, odds, usual):.0%}")
+    return " ".join(parts)
