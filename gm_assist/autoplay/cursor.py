@@ -438,6 +438,9 @@ class AutoplayCursor:
                 decisions += 1
                 if decision is passed:
                     continue
+                if type(decision) is FightDecision:
+                    game.play(decision.command)
+                    continue
                 if type(decision) is ChosenMove and (odds := decision.finder.odds_of_any_effect):
                     if not self.resolver.resolve_attempt(self, self.odds[odds]):
                         continue  # which is the most common case by far, and so is dealt with here

@@ -84,6 +84,8 @@ def duel_for_a_move(orders: MiniatureOrderFinders, things: FieldStore, move: Cho
             for miniature in STANDING.of(things[move.seat])[:1]:
                 for enemy in all_standing(things):
                     for way, order in enumerate(finder.orders_at(things, miniature, enemy), 1):
+                        if any(order.args[name] != move.args.get(name) for name in finder.rule.given):
+                            break  # the move is aimed at somebody else
                         if all(order.args.get(name) == move.args[name] for name in finder.argument_names):
                             args = {
                                 "miniature": miniature,

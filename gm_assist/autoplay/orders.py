@@ -179,12 +179,8 @@ class LegalOrderFinder(LegalChoiceFinder):
         self, things: FieldStore, figure: GameObjectFields, actions_left: int, done: DoneSoFar
     ) -> float:
         """Return about how far a miniature can move in this activation and still carry out such an order."""
-        spare, pace, kit = (
-            actions_left - self.cost(things, figure["owner"]),
-            self.table.pace_of(things, figure),
-            self.table.kit_in(things),
-        )
-        if kit is None or spare < 0:
+        spare, pace = actions_left - self.cost(things, figure["owner"]), self.table.pace_of(things, figure)
+        if (kit := self.table.kit_in(things)) is None or spare < 0:
             return spare * pace
         sequences = kit.move_sequences(pace, figure["move"], spare, done, None, True)
         inches = sequences[-1].inches if sequences else 0
@@ -245,7 +241,7 @@ class LegalOrderFinder(LegalChoiceFinder):
 
         An order may yet turn out to do nothing in this activation, which its `approach` tells.
         """
-        weapons = self._weapons(things, miniature)
+        weapons = self.weapons_for(things, miniature)
         try:
             for _, place in destinations:
                 if not isinstance(place, WalkDestinationInArea):
@@ -280,7 +276,7 @@ class LegalOrderFinder(LegalChoiceFinder):
             orders = [
                 *islice(
                     self._orders_at_token(
-                        things, miniature, enemy, None, weapons := self._weapons(things, miniature)
+                        things, miniature, enemy, None, weapons := self.weapons_for(things, miniature)
                     ),
                     len(weapons),
                 )
@@ -302,7 +298,7 @@ class LegalOrderFinder(LegalChoiceFinder):
         """Return the first of `orders_at`, or None."""
         return next(self.orders_at(things, miniature, token), None)
 
-    def _weapons(self, things: FieldStore, miniature: PieceId) -> Sequence[int | None]:
+    def weapons_for(self, things: FieldStore, miniature: PieceId) -> Sequence[int | None]:
         """Return the places of the weapons that a miniature could use for this order, or only None if it
         uses none.
         """
@@ -405,11 +401,14 @@ class LegalOrderFinder(LegalChoiceFinder):
         else:
             living = things[GAME]["living"]
             tokens = [enemy for side in living if side != seat for enemy in STANDING.of(things[side])]
+        reach = self.rule.range_of(figure)
+        if spec.attack and "stats" in figure:
+            if not (weapons := self.weapons_for(things, miniature)):
+                return []
+            reach = max([reach_of(self.rule, figure, weapon) for weapon in weapons])
         if spec.kinds and self.rule.needs_an_enemy:
             tokens = [enemy for enemy in tokens if things[enemy]["kind"] in spec.kinds]
-        furthest = self.rule.range_of(figure) + (
-            longest_walk and longest_walk - ROUNDING_ALLOWANCE
-        )  # no route is any shorter
+        furthest = reach + (longest_walk and longest_walk - ROUNDING_ALLOWANCE)  # no route is any shorter
         furthest += radius_of(figure) and radius_of(figure) + _LARGE_RADIUS
         return [
             (inches, token) for token in tokens if (inches := dist(start, things[token]["at"])) <= furthest

@@ -167,5 +167,5 @@ class AutoplayRules:
 
 @lru_cache(maxsize=16)
 def autoplay_rules(book: Rulebook, mode: PlayMode | None) -> AutoplayRules:
-    """Return a scenario's moves sorted by phase, for one way to play on a table, or with None for the odds."""
+    """Return a scenario's moves sorted by phase, for one way to play on a table, or for the odds model."""
     return AutoplayRules(book, mode)

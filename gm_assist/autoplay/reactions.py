@@ -98,9 +98,8 @@ class ReactionCardFinder:
         mover = things[order.miniature]["owner"]
         if self._table.kit_in(things) and not declared.approach(things).legs:
             return []
-        for seat in things[GAME]["living"]:
-            held = self._held_by(game, seat, phase_cache)
-            if held and (held := [one for one in held if self._fits(things, declared, seat, one.effect)]):
+        for seat, held in self._holders(game, phase_cache):
+            if held := [one for one in held if self._fits(things, declared, seat, one.effect)]:
                 offers.append(self._offers(game, seat, order.args["foe"] if seat == mover else mover, held))
         return sorted(filter(None, offers), key=lambda own: own[0].card.seat == mover)
 
@@ -110,10 +109,10 @@ class ReactionCardFinder:
         """List each player's offers for a roll that is about to be made, with the roller's last."""
         things, offers = game.state.things, []
         roller = step.data if step.kind == "check" else things[step.miniature]["owner"]
-        for seat in things[GAME]["living"]:
+        for seat, cards in self._holders(game, phase_cache):
             held = [
                 one._replace(then=(Command(self._table.names["alter"], _UNALTERED | change),))
-                for one in self._held_by(game, seat, phase_cache)
+                for one in cards
                 if (change := self._change_to(things, step, seat, roller, one.effect))
             ]
             if held:
@@ -178,6 +177,19 @@ class ReactionCardFinder:
                     )
                 )
         return self._offers(game, seat, foe, held, things[killer]["name"]) if held else []
+
+    def _holders(self, game: Game, phase_cache: Cache) -> list[tuple[Seat, list[_ReactionCardInHand]]]:
+        """Return each player who holds a card that can be played on an order or a roll, with those cards."""
+        things = game.state.things
+        hands = [things[seat]["hand"] for seat in things[GAME]["living"]]
+        if None in hands or (kept := phase_cache.get(self)) is None or kept[0] != hands:
+            held = (
+                (seat, [one for one in self._held_by(game, seat, phase_cache) if one.effect.when != "loses"])
+                for seat in things[GAME]["living"]
+            )
+            kept = phase_cache[self] = hands, [(seat, cards) for seat, cards in held if cards]
+        holders: list[tuple[Seat, list[_ReactionCardInHand]]] = kept[1]
+        return holders
 
     def _held_by(self, game: Game, seat: Seat, phase_cache: Cache) -> list[_ReactionCardInHand]:
         things, effects = game.state.things, self._table.spec.cards

@@ -41,13 +41,20 @@ from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.battlefield.ground import BattlefieldGround
 from gm_assist.mechanics.miniatures.activation import activation_allowance
 from gm_assist.mechanics.miniatures.fighting_kit import DoneSoFar
+from gm_assist.mechanics.miniatures.rules import MiniatureRules
+from gm_assist.mechanics.miniatures.sight import engagers
 from gm_assist.mechanics.miniatures.store import STANDING, acting, can_act
 from gm_assist.scenario.field_store import Args, FieldStore, GameObjectFields, PieceId, Seat
 
 _DISTANCE_NOISE = 0.5
 """A bot that goes for the nearest target misjudges each distance, by up to this share of the distance."""
-_MOST_TARGETS_TRIED = 4
-"""How many of the nearest targets a bot plans a way to, before it gives up on one kind of order."""
+_MOST_FAILED_PLANS = 2
+"""How many of the nearest targets a bot can fail to find a way to, before it gives up on one kind of order.
+"""
+_CHANCE_TO_LEAVE_MELEE = 0.2
+"""How often a bot that goes by the nearest target thinks of orders that would take a miniature out of
+melee.
+"""
 _MOST_ARGUMENT_SETS = 24
 """How many sets of arguments a tactician weighs, at most, for one kind of move or for one target
 of an order.
@@ -101,9 +108,7 @@ def shortlist_targets(situation: BotDecisionContext, prompt: DecisionRequest, mo
         elif isinstance(finder, LegalOrderFinder) and isinstance(prompt, MiniatureOrderRequest):
             by_miniature = []
             for miniature in sorted(can_act(things, prompt.seat), key=lambda _: random())[:most]:
-                activating = _MiniatureAwaitingOrder(
-                    miniature, *activation_allowance(finder.table, things, miniature)
-                )
+                activating = _awaiting_an_order(finder.table, things, miniature, random)
                 orders = _orders_nearest_first(things, finder, activating, prompt.ruled_out, random)
                 by_miniature.append([*islice(orders, most)])
             kinds.append(_take_in_turn(by_miniature, most))
@@ -128,6 +133,21 @@ class _MiniatureAwaitingOrder(NamedTuple):
     id: PieceId
     actions_left: int
     done_once: DoneSoFar
+    stays: bool
+    """True if it has no move left, or is to stand and fight, so that only what is in range matters."""
+
+
+def _awaiting_an_order(
+    table: MiniatureRules, things: FieldStore, miniature: PieceId, random: RandomSource
+) -> _MiniatureAwaitingOrder:
+    (left, done), stays = activation_allowance(table, things, miniature), False
+    if kit := table.kit_in(things):
+        if engagers(table, things, miniature):
+            is_willing = things[miniature]["carries"] or random() < _CHANCE_TO_LEAVE_MELEE
+            stays = not (is_willing and kit.allows("retreat", left, done))
+        else:
+            stays = not (kit.allows("walk", left, done) or kit.allows("dash", left, done))
+    return _MiniatureAwaitingOrder(miniature, left, done, stays)
 
 
 def _miniature_in_hand(
@@ -136,10 +156,9 @@ def _miniature_in_hand(
     """Return any one of a player's miniatures that can act. It stays the same until the game changes."""
     in_hand: _MiniatureAwaitingOrder | None = situation.state_cache.get(_MiniatureAwaitingOrder)
     if in_hand is None:
-        things = situation.game.state.things
+        things, random = situation.game.state.things, situation.random
         able = can_act(things, seat)
-        miniature = able[int(situation.random() * len(able))]
-        in_hand = _MiniatureAwaitingOrder(miniature, *activation_allowance(finder.table, things, miniature))
+        in_hand = _awaiting_an_order(finder.table, things, able[int(random() * len(able))], random)
         situation.state_cache[_MiniatureAwaitingOrder] = in_hand
     return in_hand
 
@@ -151,49 +170,43 @@ def _orders_nearest_first(
     ruled_out: frozenset[OrderId],
     random: RandomSource,
 ) -> Iterator[MiniatureOrder]:
-    """Yield a miniature's orders of one kind, the nearest target first, within the file's
-    `pursue` and `most`.
+    """Yield a miniature's orders of one kind that would do something, the nearest target first.
+
+    It keeps to the file's `pursue`, `most` and `bots_if`.
     """
-    miniature, actions_left, done_once = activating
-    figure = things[miniature]
-    if not finder.is_open_to(things, miniature, actions_left, done_once):
-        return iter(())
-    longest_walk, is_pursued = inf, finder.is_pursued(things, figure["owner"])
-    if not is_pursued:
-        longest_walk = finder.longest_walk(things, figure, actions_left, done_once)
-    places = finder.destinations(things, miniature, longest_walk)
-    if finder.spec.most and finder.rule.only_walks:
+    miniature, actions_left, done_once, stays = activating
+    figure, rule = things[miniature], finder.rule
+    if (stays and rule.only_walks) or not finder.is_open_to(things, miniature, actions_left, done_once):
+        return
+    is_pursued, in_reach = not stays and finder.is_pursued(things, figure["owner"]), 0.0
+    if not stays and (rule.spec.attack or not is_pursued):
+        in_reach = finder.longest_walk(things, figure, actions_left, done_once)
+    places = finder.destinations(things, miniature, inf if is_pursued else in_reach)
+    if finder.spec.most and rule.only_walks:
         places = _without_crowded_areas(things, finder, figure, places, finder.spec.most)
     if len(places) > 1:
         places = sorted([(inches * (1 + _DISTANCE_NOISE * random()), place) for inches, place in places])
-    if not places:
-        return iter(())
-    orders = finder.orders_to(things, miniature, places, random)
-    return _worth_giving(things, orders, ruled_out, is_pursued)
-
-
-def _worth_giving(
-    things: FieldStore, orders: Iterable[MiniatureOrder], ruled_out: frozenset[OrderId], is_pursued: bool
-) -> Iterator[MiniatureOrder]:
-    """Yield the orders that would do something. One that falls short counts only if it is pursued.
-
-    The variants of an order share one plan. Of a miniature's weapons, the first that gets to attack is used.
-    """
-    wanted = (
-        order
-        for order in orders
-        if order.id not in ruled_out and order.finder.rule.suits_a_bot(things, order.args)
-    )
-    for _, group in islice(groupby(wanted, key=attrgetter("target")), _MOST_TARGETS_TRIED):
-        first = next(group)
-        approach = first.approach(things)
-        if first.weapon is not None and not approach.arrives:
-            first = next((order for order in group if order.can_be_finished(things)), first)
-            approach = first.approach(things)
-        if approach.arrives or (is_pursued and approach.legs):
-            yield first
-            if first.weapon is None:
-                yield from group
+    failures = 0
+    for place in places:
+        variants = finder.orders_to(things, miniature, [place], random)
+        if ruled_out or rule.spec.bots_if:
+            variants = (
+                order
+                for order in variants
+                if order.id not in ruled_out and rule.suits_a_bot(things, order.args)
+            )
+        if (order := next(variants, None)) is None or (rule.only_walks and not order.walk_length):
+            continue
+        if order.weapon is not None:  # it uses the first of its weapons that gets to attack
+            near = (one for one in (order, *variants) if one.walk_length <= in_reach)
+            order = next((one for one in near if one.can_be_finished(things)), order)
+        if (is_pursued or order.walk_length <= in_reach) and (
+            (approach := order.approach(things)).arrives or (is_pursued and approach.legs)
+        ):
+            yield order
+            yield from variants
+        elif (failures := failures + 1) == _MOST_FAILED_PLANS:
+            return
 
 
 def _without_crowded_areas(
@@ -352,6 +365,7 @@ def pick_attack(
     for worth, finder, enemy in sorted(attacks, key=lambda attack: -attack[0] - TIE_IN_VP * random()):
         if worth < least_worth:
             break
-        if (order := finder.order_against(things, attacker, enemy)) and order.id not in ruled_out:
+        order = finder.order_against(things, attacker, enemy)
+        if order and order.id not in ruled_out and order.approach(things).does_anything:
             return order, worth
     return None

@@ -68,6 +68,8 @@ class PublicActionHistory:
     def __init__(self, book: Rulebook) -> None:
         self._shapes, table = _shapes(book), book.registry.find(MiniatureRules)
         self._trying = table.names["try"] if table else None
+        self._charging = (table.names["charge"], table.attack.number) if table and table.attack else (None, 0)
+        """The name of the command for a charge, and the number of the attack order that it stands for."""
         self._dealing_again = {
             builtin_action_name(name, book.scenario) for name in ("join", "seats", "leave")
         }
@@ -108,6 +110,8 @@ class PublicActionHistory:
                     self.suffered.pop(player, None)
             elif action == self._trying:
                 self._note_an_order(things, args)
+            elif action == self._charging[0]:
+                self._note_an_order(things, {**args, "aim": args["target"], "order": self._charging[1]})
             elif (shape := self._shapes.get(action)) and shape.sealed:
                 self._sealed[action, args[ACTOR]] = args
             elif shape:

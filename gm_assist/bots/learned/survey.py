@@ -25,12 +25,29 @@ from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.rules.scoring import PhaseScoring
 from gm_assist.engine.run.playout import FastPlayoutGame
 from gm_assist.mechanics.cards.faces import DeckCardEffects
+from gm_assist.mechanics.miniatures.fighting.steps import PendingStep, next_step
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.miniatures.store import PLAY_MODE
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, Seat
 
 _WeightKey: TypeAlias = tuple[str, str, str]
 """The place of one number among the weights: a role, a heading and a cue."""
+
+_UNPAID_COMMANDS = (
+    "walk",
+    "dash",
+    "retreat",
+    "charge",
+    "focus",
+    "rest",
+    "roll",
+    "spend",
+    "cheat",
+    "discard",
+    "refill",
+    "test",
+)
+"""The table's commands after which the VP that are due need not be worked out again."""
 
 
 class SelfPlayVpAverager:
@@ -39,7 +56,7 @@ class SelfPlayVpAverager:
     def __init__(self, book: Rulebook) -> None:
         self._book, self._role = book, features_of(book).role
         self._table, self._faces = book.registry.find(MiniatureRules), book.registry.find(DeckCardEffects)
-        self._walks = {self._table.names[name] for name in ("walk", "rest")} if self._table else set()
+        self._unpaid = {self._table.names[name] for name in _UNPAID_COMMANDS} if self._table else set()
         self._sums, self._counts = defaultdict[_WeightKey, float](float), defaultdict[_WeightKey, int](int)
 
     def means(self) -> Iterator[tuple[_WeightKey, float]]:
@@ -55,17 +72,20 @@ class SelfPlayVpAverager:
         things, phases = game.state.things, self._book.schedule.phases
         seen, place, due = 0, None, dict[Seat, int]()
 
+        waiting: PendingStep | None = None
+
         def watch() -> None:
-            nonlocal seen, place, due
-            moves, seen = [move for move in game.moves[seen:] if move[0] not in self._walks], len(game.moves)
-            if not moves or (len(moves) == 1 and moves[0][1].get("result") == "failed"):
+            nonlocal seen, place, due, waiting
+            taken, waiting = waiting, next_step(things)
+            moves, seen = [move for move in game.moves[seen:] if move[0] not in self._unpaid], len(game.moves)
+            if not moves or (len(moves) == 1 and moves[0][1].get("result") in ("failed", "roll")):
                 return
             before, due = due, projected_vp(game, REFEREE, things)
             now, was = (things[GAME]["turn"], things[GAME]["phase"]), place
             if (place := now) != was:
                 if (phase := phases.get(now[1])) and phase.scoring and PLAY_MODE.of(things[GAME]):
                     self._vary_the_measures(things, phase.scoring)
-            elif cause := self._card_played(things, *moves[-1]) or self._order_done(things, moves):
+            elif cause := self._card_played(things, *moves[-1]) or self._order_done(things, moves, taken):
                 for seat in things[GAME]["living"]:
                     self._note(things, seat, *cause, "", due[seat] - before[seat])
 
@@ -76,7 +96,17 @@ class SelfPlayVpAverager:
             return args[ACTOR], card_subject(self._book, self._faces.of(things, args).name)
         return None
 
-    def _order_done(self, things: FieldStore, moves: list[tuple[str, Args]]) -> tuple[Seat, str] | None:
+    def _order_done(
+        self, things: FieldStore, moves: list[tuple[str, Args]], taken: PendingStep | None
+    ) -> tuple[Seat, str] | None:
+        """Return whose order has just succeeded, and its subject.
+
+        `taken` is any step of a fight that waited.
+        """
+        if taken and taken.order and taken.kind in ("kill", "success"):
+            return things[taken.miniature]["owner"], order_subject(
+                taken.order, things[taken.target].get("kind", "")
+            )
         for action, args in moves if self._table else ():
             if self._table and action == self._table.names["try"] and args["result"] == "done":
                 kind = things[args["aim"]].get("kind", "") if isinstance(args["aim"], int) else ""

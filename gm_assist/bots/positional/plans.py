@@ -16,6 +16,7 @@ from gm_assist.bots.positional.turn_values import OBJECTIVE_WORTH, TurnVpEstimat
 from gm_assist.bots.targets import TIE_IN_VP, best_enemies, nearest_objectives, pick_attack
 from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.miniatures.activation import action_points_to_walk, activation_allowance
+from gm_assist.mechanics.miniatures.sight import engagers
 from gm_assist.mechanics.miniatures.store import STANDING, can_act
 from gm_assist.scenario.field_store import FieldStore, PieceId
 
@@ -83,8 +84,31 @@ class ActivationPlanner:
         self.actions_left, done_once = activation_allowance(values.table, things, miniature)
         self._objectives, self._areas = self._find_objectives(), self._find_areas()
         self._attacks = [
-            finder for finder in prompt.finders if finder.spec.attack and finder.rule.number not in done_once
+            finder
+            for finder in prompt.finders
+            if finder.spec.attack
+            and finder.rule.number not in done_once
+            and finder.weapons_for(things, miniature)
         ]
+        self._done, self._walks_left, self._cost_of_leaving = done_once, self.actions_left, 0.0
+        """The moves that the miniature has left, and the harm in VP that it expects for leaving a melee."""
+        melee = engagers(values.table, things, miniature)
+        if kit := values.table.kit_in(things):
+            first = "retreat" if melee else None
+            moves = kit.move_sequences(
+                self._pace, figure["move"], self.actions_left, done_once, first, not figure["carries"]
+            )
+            self._walks_left = int(moves[-1].inches / self._pace) if moves else 0
+            if (
+                not kit.counts_ap
+            ):  # each move that it has left counts as an action point, and so does its attack
+                self.actions_left = self._walks_left + bool(self._attacks)
+            self._walks_left = min(self._walks_left, self.actions_left)
+            if melee:
+                blows = sum(values.profiles[enemy].kill_chance for enemy in melee)
+                self._cost_of_leaving = (
+                    blows * self._profile.frailty * values.worth_of_life(things, miniature)
+                )
         self._enemies = []
         if self._attacks or not self._areas:
             kill_chance, _, reach, charge, _ = self._profile
@@ -97,6 +121,11 @@ class ActivationPlanner:
             self._enemies = best_enemies(
                 things, self._ground, miniature, sides, worth_of_attacking, reach, charge
             )
+            if melee:  # it can attack nobody further off
+                near = [enemy for enemy in melee if things[enemy]["owner"] in sides]
+                self._enemies = sorted(
+                    [(worth_of_attacking(enemy), things[enemy]["at"], enemy) for enemy in near], reverse=True
+                )
 
     def shortlist(self, random: RandomSource) -> list[ActivationPlan]:
         """Return the best way to fight, walk or hold, which needs no learning, and then
@@ -104,7 +133,7 @@ class ActivationPlanner:
         """
         if free := self._free_attack():
             return [free]
-        things, miniature, inches_left = self._things, self._miniature, self.actions_left * self._pace
+        things, miniature, inches_left = self._things, self._miniature, self._walks_left * self._pace
         scorer = PositionScorer(
             things, self._values, miniature, self._areas, self._objectives, self._enemies, inches_left
         )
@@ -136,7 +165,13 @@ class ActivationPlanner:
         if any(self._ground.distance(start, entry) > self._pace for entry in entries):
             return None
         order = self._attacks[0].order_against(self._things, self._miniature, enemy)
-        return ActivationPlan("", order, worth) if order and order.id not in self._prompt.ruled_out else None
+        if (
+            order
+            and order.id not in self._prompt.ruled_out
+            and order.approach(self._things)[:2] == ((), True)
+        ):
+            return ActivationPlan("", order, worth)
+        return None
 
     def _walks(self, scorer: PositionScorer, best_ending: list[float]) -> list[ActivationPlan]:
         """Return the best walk for each purpose.
@@ -153,10 +188,12 @@ class ActivationPlanner:
             least = 0 if purpose == _TAKE_AN_AREA else _SHORTEST_WALK
             for goal in goals:
                 for walks in range(
-                    1, min(left, action_points_to_walk(ground.distance(start, goal) - least, pace)) + 1
+                    1,
+                    min(self._walks_left, action_points_to_walk(ground.distance(start, goal) - least, pace))
+                    + 1,
                 ):
                     point = ground.walk_towards(start, goal, walks * pace - 0.01)  # with room for rounding
-                    worth = scorer.worth(point) - TIE_IN_VP * walks
+                    worth = scorer.worth(point) - TIE_IN_VP * walks - self._cost_of_leaving
                     for more in range(walks, left + 1):
                         best_ending[more] = max(best_ending[more], worth)
                     if (worth := worth + self._attacks_from(point, left - walks)) > best:
@@ -207,7 +244,14 @@ class ActivationPlanner:
         )
         for finder in self._attacks:
             cost = max(finder.cost(things, self._values.seat), 1)
-            reach = finder.rule.range_of(things[self._miniature])
+            figure, is_fought = things[self._miniature], finder.table.is_fought(finder.rule, things)
+            reach = self._profile.reach if is_fought else finder.rule.range_of(figure)
+            in_one_go = (
+                finder.longest_walk(
+                    things, figure, activation_allowance(finder.table, things, self._miniature)[0], self._done
+                )
+                * is_fought
+            )
             for each, place, enemy in self._enemies:
                 inches = ground.distance_into_range(start, place, reach)
                 attacks = max(
@@ -217,7 +261,10 @@ class ActivationPlanner:
                     0,
                 )
                 if inches:
-                    end = ground.walk_towards(start, place, min(inches, left * pace))
+                    attacks = max(attacks, inches <= in_one_go)  # a charge goes further than a walk
+                    end = ground.walk_towards(
+                        start, place, inches if attacks else min(inches, self._walks_left * pace)
+                    )
                     if attacks:
                         yield each * attacks + scorer.worth(end), finder, enemy
                     else:
@@ -235,6 +282,7 @@ class ActivationPlanner:
             order, worth, _, cost, _ = objective
             spare = left - action_points_to_walk(order.walk_length, pace) - cost
             end = self._ground.walk_towards(self._start, order.goal, min(order.walk_length, left * pace))
+            worth -= self._cost_of_leaving if order.walk_length else 0
             if spare >= 0:
                 others = [other for other in self._objectives if other.order.target != order.target]
                 yield ActivationPlan(

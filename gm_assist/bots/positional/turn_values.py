@@ -3,7 +3,7 @@
 An *objective order* is one that does something other than attack or walk, such as arming a marker.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from gm_assist.autoplay.order_results import kill_commands
 from gm_assist.autoplay.orders import LegalOrderFinder
 from gm_assist.autoplay.phase_moves import orders_of
 from gm_assist.bots.learned.vp_estimates import VpEstimates, amount_per_miniature, order_subject
+from gm_assist.bots.positional.combat import CombatProfile, combat_profile
 from gm_assist.bots.positional.scoring_areas import ScoringArea, area_of_measure, area_of_order
 from gm_assist.engine.run.playout import FastPlayoutGame
 from gm_assist.errors import CommandRefused
@@ -20,7 +21,7 @@ from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.miniatures.schema import FactMeasurementSpec
 from gm_assist.mechanics.miniatures.store import STANDING, markers_lettered
 from gm_assist.scenario.expressions.fields import OVER
-from gm_assist.scenario.field_store import GAME, FieldStore, GameObjectFields, PieceId, Seat
+from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
 
 OBJECTIVE_WORTH = 2.7
 """The worth in VP of an objective order, besides the VP that it makes due at once.
@@ -53,20 +54,6 @@ their number.
 """
 _HELPING_SHARE, _SPARE_SHARE = 0.9, 0.72
 """The share of a step up in VP that goes to each miniature on the way to the step, and to each spare one."""
-
-
-class CombatProfile(NamedTuple):
-    """A miniature's numbers for fighting, with the table's first kind of attack."""
-
-    kill_chance: float
-    """The probability that one of the miniature's attacks kills, before the target's toughness."""
-    frailty: float
-    """The share of killing attacks on the miniature that do kill it, after its own toughness."""
-    reach: float
-    charge: float
-    """From how many inches away the miniature can attack within one activation, walking first."""
-    attacks: int
-    """How many attacks the miniature makes in an activation if it need not walk."""
 
 
 class EnemyObjectiveThreat(NamedTuple):
@@ -152,7 +139,7 @@ class TurnVpEstimates:
         self.sides_to_attack = [rival for rival in self.rivals if self._may_attack(things, rival)]
         if (profiles := situation.phase_cache.get(CombatProfile)) is None:
             profiles = situation.phase_cache[CombatProfile] = {
-                miniature: _combat_profile(things, things[miniature], self.attack, self._odds)
+                miniature: combat_profile(things, things[miniature], self.attack, self._odds)
                 for side in sides
                 for miniature in STANDING.of(things[side])
             }
@@ -247,7 +234,7 @@ class TurnVpEstimates:
             return 0
         trial = FastPlayoutGame(game, 0)
         with suppress(CommandRefused):
-            if attack := self.attack.order_against(things, force[0], enemy):
+            if attack := self.attack.order_at(things, force[0], enemy):
                 trial.play(*kill_commands(things, attack))
         of_game = trial.state.things[GAME]
         return (
@@ -327,23 +314,12 @@ class TurnVpEstimates:
         if not (attack := self.attack):
             return False
         attacker, enemies = STANDING.of(things[self.seat])[0], STANDING.of(things[rival])
+        targets = [
+            enemy for enemy in enemies if not attack.spec.kinds or things[enemy]["kind"] in attack.spec.kinds
+        ]
         return any(
-            attack.order_against(things, attacker, enemy)
-            for enemy in enemies[: None if attack.spec.kinds else 1]
+            attack.order_at(things, attacker, enemy) for enemy in targets[: None if attack.spec.kinds else 1]
         )
-
-
-def _combat_profile(
-    things: FieldStore, figure: GameObjectFields, attack: LegalOrderFinder | None, odds: Mapping[str, float]
-) -> CombatProfile:
-    if attack is None:
-        return CombatProfile(0, 0, 0, 0, 0)
-    kill_chance = odds.get(attack.spec.odds or "", 1) if figure["odds"] is None else figure["odds"] / 100
-    reach, actions = attack.rule.range_of(figure), attack.table.actions_of(things, figure)
-    charge = reach + (actions - 1) * figure["move"]
-    return CombatProfile(
-        kill_chance, 1 - figure["tough"] / 100, reach, charge, 1 if attack.spec.once else actions
-    )
 
 
 def _gains(curve: Sequence[float], turns_left: int) -> list[float]:

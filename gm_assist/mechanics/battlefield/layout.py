@@ -1,5 +1,6 @@
 """Suggests legal positions for the markers that players place. Gaps run from base edge to base edge."""
 
+from functools import lru_cache
 from typing import TypeAlias
 
 from gm_assist.engine.model.dice import RandomStream
@@ -36,7 +37,7 @@ def suggest_layout(
     ]
     ground = ground or BattlefieldGround(plan.width, plan.depth)
     for step in _GRID_STEPS if 0 < len(markers) <= _MOST_MARKERS else ():
-        legal = {marker: _legal_points(ground, plan, marker, step) for marker in dict.fromkeys(markers)}
+        legal = {marker: _legal_points(plan, marker, step) for marker in dict.fromkeys(markers)}
         markers.sort(key=lambda marker: (len(legal[marker]), plan.features.index(marker)))
         for attempt in range(_ATTEMPTS):
             if points := _MarkerLayoutSearch(
@@ -71,16 +72,12 @@ def _gap(marker: MapFeature, other: MapFeature) -> float:
     return max(apart, marker.clear_of_markers if other.shape == "marker" else 0)
 
 
-def _legal_points(
-    ground: BattlefieldGround, plan: BattlefieldMap, marker: MapFeature, step: float
-) -> list[Point]:
+@lru_cache(maxsize=256)
+def _legal_points(plan: BattlefieldMap, marker: MapFeature, step: float) -> list[Point]:
+    ground = BattlefieldGround(plan.width, plan.depth)
     across, down = (range(int(length / step) + 1) for length in (plan.width, plan.depth))
     grid, limits = ((x * step, y * step) for x in across for y in down), placement_limits(plan, marker)
-    return [
-        point
-        for point in grid
-        if ground.meets_limits(point, limits, marker.radius) and ground.has_room_for(point, marker.radius)
-    ]
+    return [point for point in grid if ground.meets_limits(point, limits, marker.radius)]
 
 
 class _MarkerLayoutSearch:
@@ -115,6 +112,6 @@ class _MarkerLayoutSearch:
             ]
         while untried and self._positions_left > 0:
             point = untried.pop(self._dice.below(len(untried) // (1 + later.count(marker)) or 1))
-            if found := self.complete([*points, point]):
+            if self._ground.has_room_for(point, marker.radius) and (found := self.complete([*points, point])):
                 return found
         return None

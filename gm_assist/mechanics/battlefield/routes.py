@@ -78,7 +78,7 @@ def find_route(
         if corner in reached:
             continue
         here = points[-1]
-        end = corner or _stopping_short(here, goal, within)
+        end = corner or stopping_short(here, goal, within)
         if (others := ways_round(here, end)) is not None:
             for other in others:
                 if other not in reached and (here, other) not in tried and is_on_the_table(other):
@@ -96,7 +96,7 @@ def find_route(
     return Route(best[1], False)
 
 
-def _stopping_short(start: Point, goal: Point, within: float) -> Point:
+def stopping_short(start: Point, goal: Point, within: float) -> Point:
     """Return the first point on the straight way to a goal that is within so many inches of it."""
     if not within:
         return goal

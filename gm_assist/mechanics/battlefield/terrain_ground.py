@@ -7,17 +7,19 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache, partial
 from itertools import pairwise
 from math import dist, inf
-from typing import NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 
 import shapely
 from shapely import Polygon
 
 from gm_assist.mechanics.battlefield.geometry import Circle, Point, TerrainPiece, TerrainTrait
 from gm_assist.mechanics.battlefield.ground import BattlefieldGround
-from gm_assist.mechanics.battlefield.routes import Route, circle_in_the_way, find_route
+from gm_assist.mechanics.battlefield.routes import Route, circle_in_the_way, find_route, stopping_short
 
 _DETOUR_FOR_DANGER = 4
 """The most inches that a route goes out of its way to keep out of one piece of dangerous terrain."""
+_LOOK_AHEAD = 3
+"""The inches beyond the end of a move for which a straight way has to be open, to be taken at once."""
 _OPEN_GROUND = BattlefieldGround(0, 0)
 """A ground on which no walk is slowed, for cutting a route by its plain length."""
 _TOUCHING = 0.005
@@ -63,19 +65,29 @@ class TerrainGround(BattlefieldGround):
         self._difficult_stretches = lru_cache(maxsize=32)(
             partial(_stretches_inside, self._with_trait["difficult"])
         )
+        self._is_open, self._is_free = (
+            lru_cache(maxsize=8)(self._test_way),
+            lru_cache(maxsize=8)(self._test_spot),
+        )
 
     def has_room_for(self, point: Point, radius: float) -> bool:
+        return self._is_free(point, radius)
+
+    def _test_spot(self, point: Point, radius: float) -> bool:
         return self.is_on_the_table(point, radius) and not _holding(self._obstacles(radius), point)
 
     def is_way_clear(self, points: Sequence[Point], radius: float, circles: Sequence[Circle]) -> bool:
-        obstacles = self._obstacles(radius)
         for start, end in pairwise(points):
-            if circles and circle_in_the_way(circles, start, end):
+            if (circles and circle_in_the_way(circles, start, end)) or not self._is_open(
+                start, end, points[0], radius
+            ):
                 return False
-            for obstacle in _crossed(obstacles, start, end):
-                if not _holding([obstacle], points[0]):  # a miniature that was put in a wall can walk out
-                    return False
         return True
+
+    def _test_way(self, start: Point, end: Point, origin: Point, radius: float) -> bool:
+        """Say whether a base meets no obstacle on a line. One that began its move in a wall can walk out."""
+        met = _crossed(self._obstacles(radius), start, end)
+        return not met or len(_holding(met, origin)) == len(met)
 
     def route(
         self,
@@ -89,6 +101,17 @@ class TerrainGround(BattlefieldGround):
         """Return the shortest route that is found, or one round difficult or dangerous ground if that is
         better.
         """
+
+        length = dist(start, goal) - within
+        if length > 0:  # most ways are open, so a straight line is tried before any search is set up
+            arrives = length <= furthest + _LOOK_AHEAD
+            end = stopping_short(start, goal, within if arrives else within + length - furthest - _LOOK_AHEAD)
+            if not (
+                (circles and circle_in_the_way(circles, start, end))
+                or _crossed(self._obstacles(radius), start, end)
+                or _crossed(self._best_avoided, start, end)
+            ):
+                return Route((start, end), arrives)
 
         def search(obstacles: list[Footprint]) -> Route:
             if inside := _holding(obstacles, start):
@@ -117,11 +140,12 @@ class TerrainGround(BattlefieldGround):
         return direct
 
     def walking_cost(self, points: Sequence[Point]) -> float:
-        cost = 0.0
-        for leg in pairwise(points):
-            cost += dist(*leg)
-            for enters, leaves in self._difficult_stretches(*leg):
+        cost, start = 0.0, points[0]
+        for end in points[1:]:
+            cost += dist(start, end)
+            for enters, leaves in self._difficult_stretches(start, end):
                 cost += leaves - enters
+            start = end
         return cost
 
     def _distance_bought(self, start: Point, end: Point, inches: float) -> float:
@@ -186,6 +210,12 @@ def _corners_in_the_way(obstacles: Iterable[Footprint], start: Point, end: Point
     return met[0].corners if met else None
 
 
+@lru_cache(maxsize=64)
+def _line(start: Point, end: Point) -> Any:
+    """Return a straight line as Shapely takes it. One move asks several questions about the same line."""
+    return shapely.linestrings((start, end))
+
+
 def _crossed(footprints: Iterable[Footprint], start: Point, end: Point) -> list[Footprint]:
     """Return the footprints that a straight line meets."""
     (x, y), (end_x, end_y), line, found = start, end, None, []
@@ -194,7 +224,7 @@ def _crossed(footprints: Iterable[Footprint], start: Point, end: Point) -> list[
     for footprint in footprints:
         if footprint[0] <= right and footprint[2] >= left and footprint[1] <= bottom and footprint[3] >= top:
             if line is None:
-                line = shapely.linestrings((start, end))
+                line = _line(start, end)
             if footprint[4].intersects(line):
                 found.append(footprint)
     return found
@@ -202,14 +232,12 @@ def _crossed(footprints: Iterable[Footprint], start: Point, end: Point) -> list[
 
 def _holding(footprints: Iterable[Footprint], point: Point) -> list[Footprint]:
     """Return the footprints that a point is in."""
-    x, y = point
-    return [
-        footprint
-        for footprint in footprints
-        if footprint[0] <= x <= footprint[2]
-        and footprint[1] <= y <= footprint[3]
-        and shapely.intersects_xy(footprint[4], x, y)
-    ]
+    (x, y), found = point, []
+    for footprint in footprints:
+        west, north, east, south, polygon, _, _ = footprint
+        if west <= x <= east and north <= y <= south and shapely.intersects_xy(polygon, x, y):
+            found.append(footprint)
+    return found
 
 
 def _stretches_inside(footprints: Iterable[Footprint], start: Point, end: Point) -> list[tuple[float, float]]:
@@ -219,8 +247,11 @@ def _stretches_inside(footprints: Iterable[Footprint], start: Point, end: Point)
     if not (met := _crossed(footprints, start, end)):
         return []
     area = met[0].polygon if len(met) == 1 else shapely.union_all([footprint.polygon for footprint in met])
-    inside = area.intersection(shapely.LineString((start, end)))
-    parts = (shapely.get_coordinates(part).tolist() for part in getattr(inside, "geoms", [inside]))
+    inside = area.intersection(_line(start, end))
+    if type(inside) is shapely.LineString:
+        parts = [shapely.get_coordinates(inside).tolist()]
+    else:
+        parts = [shapely.get_coordinates(part).tolist() for part in shapely.get_parts(inside)]
     ends = ([dist(start, point) for point in part] for part in parts if part)
     return sorted((min(inches), max(inches)) for inches in ends)
 

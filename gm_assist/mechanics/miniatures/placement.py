@@ -52,7 +52,7 @@ from gm_assist.mechanics.miniatures.surroundings import CONTACT
 from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, PieceId, Seat
 from gm_assist.text import counted, fold, unaccented
 
-TERRAIN_LAYOUTS = 32
+TERRAIN_LAYOUTS = 16
 """How many tables of terrain `deploy` chooses among.
 
 Games share them, because laying one takes milliseconds.
@@ -152,13 +152,7 @@ def _best_start_for_a_drift(
     ]
     if not goals or marker.shape != "placed" or marker.copies > 1:
         return None
-    grid = (
-        (float(x), float(y)) for x in range(ceil(ground.edges.width)) for y in range(ceil(ground.edges.depth))
-    )
-    legal = sorted(
-        (at for at in grid if ground.meets_limits(at, marker.limits, marker.radius)),
-        key=partial(dist, goals[0]),
-    )
+    legal = _places_nearest_first(ground.edges, marker, goals[0])
     return next(
         (
             at
@@ -167,6 +161,15 @@ def _best_start_for_a_drift(
             and ground.is_way_clear((at, goals[0]), marker.radius + CONTACT, ())
         ),
         None,
+    )
+
+
+@lru_cache(maxsize=64)
+def _places_nearest_first(edges: BattlefieldArea, marker: MapFeature, goal: Point) -> list[Point]:
+    ground = BattlefieldGround(edges.width, edges.depth)
+    grid = ((float(x), float(y)) for x in range(ceil(edges.width)) for y in range(ceil(edges.depth)))
+    return sorted(
+        (at for at in grid if ground.meets_limits(at, marker.limits, marker.radius)), key=partial(dist, goal)
     )
 
 

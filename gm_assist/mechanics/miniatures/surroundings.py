@@ -4,7 +4,7 @@ The rules check a move here, and the planner of orders looks for one here, so th
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from math import atan2, cos, dist, inf, sin, tau
+from math import cos, dist, inf, sin, tau
 
 from gm_assist.mechanics.battlefield.geometry import Circle, Point
 from gm_assist.mechanics.battlefield.routes import Route
@@ -23,8 +23,11 @@ _STEP_BACK = 0.25
 """The inches by which a move is shortened, again and again, until it ends where the miniature has room."""
 _MOST_OTHER_SPOTS = 2
 """How many other spots round a target are routed to, if the nearest is taken."""
-_TURNS = [0, *(side * tau * step / 16 for step in range(1, 8) for side in (1, -1)), tau / 2]
-"""The angles of the spots round a target, from the side that faces the miniature to the far side."""
+_TURNS = [
+    (cos(angle), sin(angle))
+    for angle in (tau * step / 12 for step in (0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6))
+]
+"""The turns to the spots round a target, from the side that faces the miniature to the far side."""
 
 
 class Surroundings:
@@ -182,16 +185,17 @@ class Surroundings:
         """
         tries = _MOST_OTHER_SPOTS
         for spot in spots:
-            if (
-                dist(start, spot) <= furthest
-                and self.has_room_at(spot)
-                and all(dist(spot, centre) > radius for centre, radius in circles)
-                and will_do(spot)
-            ):
-                if (route := self.route(start, spot, 0, circles, furthest)).arrives:
-                    return route
-                if not (tries := tries - 1):
+            if dist(start, spot) > furthest:
+                continue
+            for centre, radius in circles:
+                if dist(spot, centre) <= radius:
                     break
+            else:
+                if self.has_room_at(spot := _rounded(spot)) and will_do(spot):
+                    if (route := self.route(start, spot, 0, circles, furthest)).arrives:
+                        return route
+                    if not (tries := tries - 1):
+                        break
         return None
 
     def longest_move(
@@ -228,7 +232,7 @@ class Surroundings:
         at, touches = its["at"], self.radius + its["radius"] + CONTACT
         bases = self.obstacles(start, None, *(enemy for enemy, *_ in self._enemies))
         if straight:
-            for spot in _spots_round(at, touches, start, inf):
+            for spot in map(_rounded, _spots_round(at, touches, start, inf)):
                 if dist(start, spot) > dist(start, at):
                     break
                 if self.has_room_at(spot) and self.ground.is_way_clear((start, spot), self.radius, bases):
@@ -255,10 +259,14 @@ def _spots_round(centre: Point, within: float, facing: Point, apart: float) -> I
     With a range of 0, the rings go outwards instead, to find room beside a point that is taken.
     """
     (x, y), apart = centre, max(apart, 1)
-    bearing = atan2(facing[1] - y, facing[0] - x)
-    radii = (
-        [within, within - apart, within - 2 * apart] if within else [apart / 2, apart, 2 * apart, 3 * apart]
-    )
-    for radius in radii:
-        for turn in _TURNS if radius > 0 else ():
-            yield round(x + radius * cos(bearing + turn), 2), round(y + radius * sin(bearing + turn), 2)
+    length = dist(centre, facing)
+    across, down = ((facing[0] - x) / length, (facing[1] - y) / length) if length else (1, 0)
+    for radius in (
+        (within, within - apart, within - 2 * apart) if within else (apart / 2, apart, 2 * apart, 3 * apart)
+    ):
+        for cosine, sine in _TURNS if radius > 0 else ():
+            yield x + radius * (across * cosine - down * sine), y + radius * (down * cosine + across * sine)
+
+
+def _rounded(point: Point) -> Point:
+    return round(point[0], 2), round(point[1], 2)
