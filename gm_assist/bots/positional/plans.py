@@ -3,12 +3,12 @@ with its worth.
 """
 
 from collections.abc import Iterator
-from math import inf
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from gm_assist.autoplay.choices import MiniatureOrderRequest
 from gm_assist.autoplay.legal_moves import RandomSource
+from gm_assist.autoplay.order_terms import chance_of_leg
 from gm_assist.autoplay.orders import LegalOrderFinder, MiniatureOrder, walk_to
 from gm_assist.bots.positional.position_scorer import ObjectiveOrder, PositionScorer, WantedArea
 from gm_assist.bots.positional.scoring_areas import EDGE_ROOM, area_of_order
@@ -17,13 +17,15 @@ from gm_assist.bots.targets import TIE_IN_VP, best_enemies, nearest_objectives, 
 from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.miniatures.activation import action_points_to_walk, activation_allowance
 from gm_assist.mechanics.miniatures.sight import engagers
-from gm_assist.mechanics.miniatures.store import STANDING, can_act
+from gm_assist.mechanics.miniatures.store import STANDING, can_act, radius_of
 from gm_assist.scenario.field_store import FieldStore, PieceId
 
 _MISLEADING_ORDER_COST = 0.1
 """The cost in VP of calling a walk towards a scoring area an attack, so that orders say what they are for."""
 _SHORTEST_WALK = 1
 """The inches below which a walk is not worth making, unless it enters a scoring area."""
+_WALKS_PLANNED = 2
+"""How many of the best-looking walks for one purpose are planned, to see where they would really end."""
 _SHARE_PER_NEARER_FRIEND = 0.62
 """The factor on an objective's appeal for each friend who is nearer to it, and has no nearer objective."""
 _HOLD, _TAKE_AN_AREA, _KEEP_AWAY, _CLOSE_IN = "hold", "take a post", "keep away", "close in"
@@ -184,7 +186,7 @@ class ActivationPlanner:
         if (plain_walk.rule.number, self._miniature, None, None) in self._prompt.ruled_out:
             return []
         for purpose, goals in self._walking_goals(scorer):
-            best, end = -inf, None
+            estimates: list[tuple[float, Point, int]] = []
             least = 0 if purpose == _TAKE_AN_AREA else _SHORTEST_WALK
             for goal in goals:
                 for walks in range(
@@ -196,18 +198,36 @@ class ActivationPlanner:
                     worth = scorer.worth(point) - TIE_IN_VP * walks - self._cost_of_leaving
                     for more in range(walks, left + 1):
                         best_ending[more] = max(best_ending[more], worth)
-                    if (worth := worth + self._attacks_from(point, left - walks)) > best:
-                        best, end = worth, point
-            if end:
-                plans.append(
-                    ActivationPlan(purpose, walk_to(plain_walk, self._things, self._miniature, end), best)
-                )
+                    estimates.append((worth + self._attacks_from(point, left - walks), point, walks))
+            ways = [
+                self._as_walked(scorer, purpose, *estimate)
+                for estimate in sorted(estimates)[-_WALKS_PLANNED:]
+            ]
+            plans += sorted(filter(None, ways), key=attrgetter("worth"))[-1:]
         return plans
+
+    def _as_walked(
+        self, scorer: PositionScorer, purpose: str, estimate: float, point: Point, walks: int
+    ) -> ActivationPlan | None:
+        """Return a walk to a point with its worth where it would really end, or None if it cannot be made."""
+        things = self._things
+        order = walk_to(self._values.plain_walk, things, self._miniature, point)
+        if not (legs := order.approach(things).legs):
+            return None
+        chance, end = float(chance_of_leg(things, order, legs[-1])), legs[-1].points[-1]
+        if end == point and chance == 1:
+            return ActivationPlan(purpose, order, estimate)
+        worth = chance * (scorer.worth(end) + self._attacks_from(end, self.actions_left - walks))
+        worth += (1 - chance) * scorer.worth(legs[-1].points[0]) if chance < 1 else 0
+        return ActivationPlan(purpose, order, worth - TIE_IN_VP * walks - self._cost_of_leaving)
 
     def _walking_goals(self, scorer: PositionScorer) -> Iterator[tuple[str, list[Point]]]:
         """Yield each purpose that a plain walk could have, with the points to try walking towards."""
         start, areas, ground = self._start, self._areas, self._ground
-        yield _TAKE_AN_AREA, [area.entry(start) for area, _, _ in areas if not area.contains(start)]
+        outside = [area for area, _, _ in areas if not area.contains(start)]
+        has_a_base = radius_of(self._things[self._miniature])  # then the nearest way in may be taken
+        middles = [area.area.middle for area in outside if has_a_base and area.within]
+        yield _TAKE_AN_AREA, [*(area.entry(start) for area in outside), *middles]
         if danger := scorer.centre_of_danger(start):
             inches = ground.distance(danger, start) + self.actions_left * self._pace
             far = ground.nearest_point_in(ground.point_along(danger, start, inches), ground.edges, EDGE_ROOM)

@@ -151,7 +151,7 @@ def begin_activations(rules: MiniatureRules, tx: GameTransaction) -> None:
 
 
 def _holding(rules: MiniatureRules, things: FieldStore) -> tuple[tuple[int, PieceId], ...]:
-    """Return each miniature whose base covers the middle of a `holds` event's area, with the event's place."""
+    """Return each miniature whose base covers the middle of a `holds` event's area, with that event."""
     return tuple(
         (place, miniature)
         for place, event in enumerate(rules.events)

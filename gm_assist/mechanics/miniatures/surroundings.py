@@ -107,7 +107,7 @@ class Surroundings:
         return circles
 
     def fault(self, points: Sequence[Point], manoeuvre: str) -> str | None:
-        """Return why the miniature cannot follow a route by a walk, a dash or a retreat, or None if it can."""
+        """Return why the miniature cannot walk, dash or retreat along a route, or None if it can."""
         start, end = points[0], points[-1]
         if not self.has_room_at(end):
             if not self.ground.is_on_the_table(end, self.radius):
