@@ -307,7 +307,7 @@ class ApproachPlanner:
             if charge_target_fault(self._table, self._things, self._miniature, target, at):
                 continue
             route = around.charge_route(at, target, longest + fields["engages"], straight=spec.straight)
-            if route and dist(around.ground.first_part(route, longest)[-1], enemy["at"]) <= reach:
+            if route and dist(around.longest_push(route, longest)[-1], enemy["at"]) <= reach:
                 ap = sum(leg.ap for leg in legs) + spec.ap + (0 if spec.attacks else self._cost)
                 return Approach((*legs, Leg("charge", route, spec.ap)), True, ap)
         return None

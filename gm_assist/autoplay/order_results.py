@@ -269,7 +269,11 @@ class DeclaredOrder(NamedTuple):
                         len(points := around.longest_move(points, inches, partial(around.allows, manoeuvre)))
                         < 2
                     ):
-                        return [Command(table.names["rest"], args)] if manoeuvre == "retreat" else []
+                        if manoeuvre == "retreat":
+                            return [Command(table.names["rest"], args)]
+                        points *= (
+                            2  # it has no room to stop anywhere else, so it uses the move up where it is
+                        )
                 args |= {"to": points[-1], "via": points[1:-1]}
                 if manoeuvre == "walk":
                     args["ap"] = ap or None

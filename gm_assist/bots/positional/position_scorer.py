@@ -171,7 +171,8 @@ def _threats_to(
     drift paths.
     """
     start, profiles, ground, threats = things[miniature]["at"], values.profiles, values.ground, []
-    loss = _ATTACKS_EXPECTED * profiles[miniature].frailty * values.worth_of_life(things, miniature)
+    expected = 1 if values.losses_can_rout else _ATTACKS_EXPECTED
+    loss = expected * profiles[miniature].frailty * values.worth_of_life(things, miniature)
     next_turn, distance = _ENEMY_FIRST_CHANCE * (values.turns_left > 0), ground.distance
     places = {
         side: [things[other]["at"] for other in STANDING.of(things[side]) if other != miniature]

@@ -38,6 +38,8 @@ _LIFE_WORTH, _KILL_WORTH = 0.3, 0.6
 """A miniature's worth in VP: the first while there are turns to come, and the second for each
 expected kill.
 """
+_LIFE_WORTH_WITH_CHECKS = 3
+"""A miniature's worth in VP while there are turns to come, where losses force checks that can rout its side."""
 _ENEMY_OBJECTIVE_SHARE = 0.2
 """The share of an objective order that an enemy standing next to the objective is expected to achieve."""
 _AREA_WEIGHT = 1.8
@@ -128,6 +130,7 @@ class TurnVpEstimates:
             orders_of(game.book).plain_walk,
         )
         self.ground = self.table.ground(things)
+        self.losses_can_rout = bool(self.table.checks and situation.rules.fights)
         self._game, self._estimates, self._odds = game, estimates, situation.odds
         last_turn = game.book.schedule.last_turn(things) or situation.rules.last_turn
         self.turns_left: int = max(last_turn - things[GAME]["turn"], 0)
@@ -201,9 +204,9 @@ class TurnVpEstimates:
         sign = 1 if share > 0 else -1
         if sign < 0 and things[side]["standing"] == 1 and (ending := self._worth_of_the_last_kill(miniature)):
             return ending
-        worth = _LIFE_WORTH * (turns > 0) + _KILL_WORTH * profile.kill_chance * profile.attacks * (
-            turns + 0.5
-        )
+        worth = (_LIFE_WORTH_WITH_CHECKS if self.losses_can_rout else _LIFE_WORTH) * (
+            turns > 0
+        ) + _KILL_WORTH * profile.kill_chance * profile.attacks * (turns + 0.5)
         worth, best = (worth + OBJECTIVE_WORTH * bool(figure["carries"])) * abs(share), 0.0
         for valued in self.areas[side]:
             gain = sign * valued.gain_from(things, miniature) * (turns + 1 if valued.scores_each_turn else 1)

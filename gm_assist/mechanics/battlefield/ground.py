@@ -186,18 +186,19 @@ class BattlefieldGround:
     ) -> Point:
         """Return where a base stops on its straight way to a goal, if terrain and the circles block it.
 
-        It goes in steps of half an inch. A circle that a step leads away from does not block. If the base is
+        It goes in steps of half an inch, and a base then closes up. A circle that a step leads away from does not block. If the base is
         only a point, neither does a circle that is no nearer the goal than the start is.
         """
         ahead = [circle for circle in circles if radius or dist(circle[0], goal) < dist(start, goal)]
-        reached = start
-        for half_inches in range(1, int(2 * inches) + 1):
-            step = self.walk_towards(start, goal, half_inches / 2)
-            if any(dist(step, centre) < min(least, dist(reached, centre)) for centre, least in ahead):
-                break
-            if not self.is_way_clear((reached, step), radius, ()):
-                break
-            reached = step
+        reached, walked = start, 0.0
+        for stride in (0.5, 0.02) if radius else (0.5,):
+            while walked + stride <= inches + 1e-9:
+                step = self.walk_towards(start, goal, walked + stride)
+                if any(dist(step, centre) < min(least, dist(reached, centre)) for centre, least in ahead):
+                    break
+                if not self.is_way_clear((reached, step), radius, ()):
+                    break
+                reached, walked = step, walked + stride
         return reached
 
     # Routes
@@ -226,6 +227,8 @@ class BattlefieldGround:
         radius: float,
         circles: Sequence[Circle],
         furthest: float = inf,
+        *,
+        shuns_danger: bool = True,
     ) -> Route:
         """Return a base's route to within so many inches of a goal.
 

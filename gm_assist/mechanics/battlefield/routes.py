@@ -99,7 +99,7 @@ def find_route(
 def stopping_short(start: Point, goal: Point, within: float) -> Point:
     """Return the first point on the straight way to a goal that is within so many inches of it."""
     if not within:
-        return goal
+        return round(goal[0], 2), round(goal[1], 2)
     if (length := dist(start, goal)) <= within:
         return start
     share = 1 - within / length

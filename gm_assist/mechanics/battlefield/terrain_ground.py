@@ -97,6 +97,8 @@ class TerrainGround(BattlefieldGround):
         radius: float,
         circles: Sequence[Circle],
         furthest: float = inf,
+        *,
+        shuns_danger: bool = True,
     ) -> Route:
         """Return the shortest route that is found, or one round difficult or dangerous ground if that is
         better.
@@ -126,7 +128,7 @@ class TerrainGround(BattlefieldGround):
             legs = pairwise(route.points)
             dangers = sum(len(self.pieces_crossed(*leg, "dangerous")) for leg in legs)
             left = max(dist(route.points[-1], goal) - within, 0)
-            return self.walking_cost(route.points) + left + _DETOUR_FOR_DANGER * dangers
+            return self.walking_cost(route.points) + left + _DETOUR_FOR_DANGER * dangers * shuns_danger
 
         direct = search(self._obstacles(radius))
         soon = _OPEN_GROUND.first_part(direct.points, furthest)

@@ -421,7 +421,10 @@ def _alter(fight: Fight, step: PendingStep, args: Args) -> None:
             )
             attacks.strike(fight, reversed_attack._replace(data=attacks.FREE_ATTACK))
     elif args["target"]:
-        attacks.strike(fight, step._replace(target=args["target"], circumstances=(BY_A_CARD,), data=None))
+        hit = step.hit - attacks.grudge_dice(fight.things, step)
+        attacks.strike(
+            fight, step._replace(target=args["target"], circumstances=(BY_A_CARD,), hit=hit, data=None)
+        )
     elif does == "finish":
         dice_pool.injure(fight, step, dice_pool.Injury.REMOVED)
     elif step.kind == "one roll":

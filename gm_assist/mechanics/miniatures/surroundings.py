@@ -21,6 +21,8 @@ _MARGIN = 0.001
 """The inches by which a miniature keeps outside the range at which it would be engaged."""
 _STEP_BACK = 0.25
 """The inches by which a move is shortened, again and again, until it ends where the miniature has room."""
+_BEYOND_THE_MOVE = 2.5
+"""The inches past the end of a move in which bases still count, since they decide where a charge is aimed."""
 _MOST_OTHER_SPOTS = 2
 """How many other spots round a target are routed to, if the nearest is taken."""
 _TURNS = [
@@ -36,6 +38,7 @@ class Surroundings:
     __slots__ = (
         "_bases",
         "_enemies",
+        "_is_charging",
         "_miniature",
         "_only_by_charge",
         "_rules",
@@ -53,6 +56,8 @@ class Surroundings:
         self._rules, self._things, self._miniature = rules, things, miniature
         self.ground, self.radius = rules.ground(things), radius_of(fields)
         self._only_by_charge = kit is not None and kit.engagement.only_by_charge
+        self._is_charging = False
+        """True while a charge is routed, which takes the shortest way even through danger."""
         self._bases: list[Circle] = []
         """The circles in which the miniature's centre cannot stop, because its base would overlap another."""
         self._solid: list[Circle] = []
@@ -61,7 +66,7 @@ class Surroundings:
         """Each enemy with its place, and the distances between centres at which it touches and engages."""
         if not (radius := self.radius) and not kit:
             return
-        seat, at, inches = fields["owner"], fields["at"], inches + radius + _STEP_BACK
+        seat, at, inches = fields["owner"], fields["at"], inches + radius + _BEYOND_THE_MOVE
         for side in things[GAME]["players"]:
             is_hostile = None if side != seat else False
             for other in STANDING.of(things[side]):
@@ -146,7 +151,9 @@ class Surroundings:
     def route(
         self, start: Point, goal: Point, within: float, circles: Sequence[Circle], furthest: float = inf
     ) -> Route:
-        return self.ground.route(start, goal, within, self.radius, circles, furthest)
+        return self.ground.route(
+            start, goal, within, self.radius, circles, furthest, shuns_danger=not self._is_charging
+        )
 
     def route_into_range(
         self,
@@ -219,6 +226,10 @@ class Surroundings:
             part = ground.first_part(points, max(inches, 0))
         return (points[0],)
 
+    def longest_push(self, points: Sequence[Point], inches: float) -> tuple[Point, ...]:
+        """Return the longest first part of a route that is known to be open, at whose end the base has room."""
+        return self.longest_move(points, inches, lambda part: self.has_room_at(part[-1]))
+
     def charge_route(
         self, start: Point, target: PieceId, furthest: float, *, straight: bool
     ) -> tuple[Point, ...] | None:
@@ -240,7 +251,9 @@ class Surroundings:
             return None
         near = max(touches + self._things[self._miniature]["engages"] - 2 * CONTACT, touches)
         circles = self.obstacles(start, None, target) if self._only_by_charge else bases
+        self._is_charging = True
         route = self.route_into_range(start, at, near, circles, furthest, lambda spot: True)
+        self._is_charging = False
         if not route.arrives:
             return None
         contact = self.ground.walk_towards(end := route.points[-1], at, max(dist(end, at) - touches, 0))

@@ -100,10 +100,19 @@ def with_circumstances(
             found.append("attacker-down")
         if target["prone"]:
             found.append("target-down")
-        for turn, enemy, dice in GRUDGES.of(things[attacker["owner"]]):
-            if enemy == step.target and turn == things[GAME]["turn"]:
-                hit, found = hit + dice, [*found, BY_A_CARD]
+        if dice := grudge_dice(things, step):
+            hit, found = hit + dice, [*found, BY_A_CARD]
     return PendingStep("strike", *step[1:6], tuple(found), hit, step.harm)
+
+
+def grudge_dice(things: FieldStore, step: PendingStep) -> int:
+    """Return the dice that a card has given the attacker's side against this target, for this turn."""
+    grudges = GRUDGES.of(things[things[step.miniature]["owner"]])
+    return (
+        sum([dice for turn, enemy, dice in grudges if enemy == step.target and turn == things[GAME]["turn"]])
+        if grudges
+        else 0
+    )
 
 
 def stray_targets(rules: MiniatureRules, things: FieldStore, step: PendingStep) -> list[PieceId]:

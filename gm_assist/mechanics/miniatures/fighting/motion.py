@@ -90,7 +90,7 @@ def _move(fight: Fight, step: PendingStep) -> None:
         return
     if manoeuvre == "retreat" and rules.ground(things).walking_cost(points) > inches + 1e-6:
         around = Surroundings(rules, things, step.miniature, inches)
-        points = around.longest_move(points, inches, lambda part: around.has_room_at(part[-1]))
+        points = around.longest_push(points, inches)
     if len(points) > 1:
         move_along(rules, fight.tx, step.miniature, points, manoeuvre, ap)
         if meets_danger(rules, things, points):
@@ -184,7 +184,7 @@ def _charge(fight: Fight, step: PendingStep, results: tuple[int, ...]) -> None:
     route = around.charge_route(
         fields["at"], step.target, furthest + fields["engages"], straight=spec.straight
     )
-    points = around.longest_move(route or (fields["at"],), inches, lambda part: around.has_room_at(part[-1]))
+    points = around.longest_push(route or (fields["at"],), inches)
     fight.push(
         *([PendingStep("drop", step.miniature)] if fields["carries"] else []),
         PendingStep("move", step.miniature, data=("charge", points, inches, spec.ap)),
