@@ -39,7 +39,9 @@ _LIFE_WORTH, _KILL_WORTH = 0.3, 0.6
 expected kill.
 """
 _LIFE_WORTH_WITH_CHECKS = 3
-"""A miniature's worth in VP while there are turns to come, where losses force checks that can rout its side."""
+"""A miniature's worth in VP while there are turns to come, where losses force checks that can rout its
+side.
+"""
 _ENEMY_OBJECTIVE_SHARE = 0.2
 """The share of an objective order that an enemy standing next to the objective is expected to achieve."""
 _AREA_WEIGHT = 1.8

@@ -186,8 +186,9 @@ class BattlefieldGround:
     ) -> Point:
         """Return where a base stops on its straight way to a goal, if terrain and the circles block it.
 
-        It goes in steps of half an inch, and a base then closes up. A circle that a step leads away from does not block. If the base is
-        only a point, neither does a circle that is no nearer the goal than the start is.
+        It goes in steps of half an inch, and a base then closes up. A circle that a step leads away from
+        does not block. If the base is only a point, neither does a circle that is no nearer the goal than
+        the start is.
         """
         ahead = [circle for circle in circles if radius or dist(circle[0], goal) < dist(start, goal)]
         reached, walked = start, 0.0

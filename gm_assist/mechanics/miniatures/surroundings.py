@@ -227,7 +227,9 @@ class Surroundings:
         return (points[0],)
 
     def longest_push(self, points: Sequence[Point], inches: float) -> tuple[Point, ...]:
-        """Return the longest first part of a route that is known to be open, at whose end the base has room."""
+        """Return the longest first part of a route that is known to be open, at whose end the base has
+        room.
+        """
         return self.longest_move(points, inches, lambda part: self.has_room_at(part[-1]))
 
     def charge_route(
