@@ -25,7 +25,7 @@ from gm_assist.mechanics.miniatures.force_schema import MiniatureSpec
 from gm_assist.mechanics.miniatures.profiles import MiniatureProfile, figures_given
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.miniatures.sight import put_at
-from gm_assist.mechanics.miniatures.store import DUEL_HAND, FORCE, MARKERS, OWN_FORCE, PENDING
+from gm_assist.mechanics.miniatures.store import DUEL_DISCARDS, DUEL_HAND, FORCE, MARKERS, OWN_FORCE, PENDING
 from gm_assist.mechanics.miniatures.view import positions_as_json
 from gm_assist.scenario.field_store import GAME
 from tests.bots.bot_games import live_game
@@ -158,6 +158,12 @@ class StagedTable(ScriptedGame):
             hand = tuple(sorted(hands.get(self.things[seat]["name"], ())))
             self._write(lambda tx, seat=seat, hand=hand: tx.put(seat, DUEL_HAND, hand))
         return self._write(lambda tx: tx.put(GAME, PENDING, ()))
+
+    def with_whole_decks(self):
+        """Shuffle everyone's discards back into their decks."""
+        for seat in self.things[GAME]["players"]:
+            self._write(lambda tx, seat=seat: tx.put(seat, DUEL_DISCARDS, ()))
+        return self
 
     # Playing
 

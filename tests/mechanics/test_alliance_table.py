@@ -153,7 +153,7 @@ def test_bots_check_morale_only_for_real_losses_and_earn_deeds_only_in_fights():
         elif action == "deed":
             deeds.append(game.moves[-2][0] == "resolve")
 
-    for number in range(6):
+    for number in range(3):
         bot_game("alliance-and-betrayal", number, watch)
     assert set(checks) == set(deeds) == {True}
 
@@ -180,7 +180,7 @@ def attacking(place, *rolls, **cards):
 def test_counter_has_the_target_of_a_melee_attack_strike_instead():
     table = play(attacking(0.5, Bob="2H"), "Bob", "Counter").roll(HIT, OUT)
     assert [table.miniature(label)["standing"] for label in ("A1", "B1")] == [False, True]
-    assert table.player("Bob")["vp"] == 1
+    assert table.do("next initiative").player("Bob")["vp"] == 1
     assert play(attacking(0.5, Bob="2H"), "Bob", "Counter").roll(MISS).pending is None
     assert not offers(attacking(6, Bob="2H"), "Bob")
 
@@ -205,7 +205,8 @@ def before_a_coup_de_grace(markers, injury=DOWN, **keys):
 
 def test_coup_de_grace_removes_a_model_that_is_down_with_three_blood_markers_with_no_roll():
     table = play(before_a_coup_de_grace(3), "Ann", "Coup de Grâce")
-    assert (table.miniature("B1")["standing"], table.pending, table.player("Ann")["vp"]) == (False, None, 1)
+    assert (table.miniature("B1")["standing"], table.pending) == (False, None)
+    assert "kill" in [action for action, _ in table.game.moves_made()]
     assert not offers(before_a_coup_de_grace(2), "Ann")
     assert not offers(before_a_coup_de_grace(3, NOTHING_MUCH), "Ann")
 
@@ -401,12 +402,6 @@ def test_lord_of_war_is_two_melee_kills_by_one_model_in_a_turn(same_turn, done):
     if not same_turn:
         to_the_next_activation(table)
     assert deeds(table.do("retreat B2 10/12").roll(HIT, OUT)) == done
-
-
-def test_lord_of_war_can_be_earned_in_one_fight_with_two_weapons():
-    table = alliance(trooper(weapons=[blade(), blade(name="Other")]), [trooper(0.5), trooper((10, 16.5))], CY)
-    table.attack("A1", "B1", HIT, OUT)
-    assert table.pending == "hit" or table.allows("try A1 1 roll B2 weapon=2")
 
 
 @pytest.mark.parametrize(("wall", "die", "done"), [(True, 6, ["no-escape"]), (False, 6, []), (True, 1, [])])

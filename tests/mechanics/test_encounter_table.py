@@ -158,10 +158,10 @@ def test_the_wagons_owner_places_it_wholly_in_their_zone():
     assert not table.allows("place W1 4/33")
 
 
-@pytest.mark.parametrize(("model", "stops_at"), [((30, 28), 27), ((18, 28), 30)])
+@pytest.mark.parametrize(("model", "stops_at"), [((30, 28), 27), ((18, 28), 28 + 40 / 25.4)])
 def test_the_wagon_moves_six_inches_at_the_centre_and_stops_at_a_model(model, stops_at):
     table = encounter("supply-wagon slaughter", minion(), minion(model)).put("W1", (18, 33))
-    assert table.do("next closing").at("W1") == (18, stops_at)
+    assert table.do("next closing").at("W1") == pytest.approx((18, stops_at), abs=0.05)
 
 
 # The Treasure

@@ -169,7 +169,7 @@ def test_each_turn_the_discards_are_shuffled_in_and_a_player_discards_any_cards_
 
 
 def test_a_deck_that_runs_out_is_shuffled_and_play_goes_on():
-    table = duel(model(actions=9, weapons=[blade(attacks=6, damage=[0, 0, 0])]), model(0.5, health=99))
+    table = duel(model(actions=9, weapons=[blade(range=1, attacks=6, damage=[0, 0, 0])]), model(0.5, health=99))
     flips = 0
     for _ in range(9):
         table.attack("A1", "B1")

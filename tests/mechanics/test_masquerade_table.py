@@ -81,7 +81,12 @@ def guess(table, costume):
 def test_guess_who_is_a_duel_of_stat_five_against_willpower(will, is_revealed):
     table = masquerade(HOST, guest(4, will=will, defence=9), CY)
     assert table.do(guess(table, "neverborn")).roll("7 7").player("Bob")["revealed"] == is_revealed
-    assert not table.allows(f"try A1 {GUESS} roll B1"), "a guest is the target once in an activation"
+
+
+def test_a_guest_is_the_target_of_guess_who_once_in_an_activation():
+    table = masquerade(HOST, guest(4), guest((18, 14)))
+    table.do(guess(table, "neverborn")).roll("3 9")
+    assert [table.allows(f"try A1 {GUESS} roll {label}") for label in ("B1", "C1")] == [False, True]
 
 
 def test_guess_who_needs_six_inches_and_a_line_of_sight():
