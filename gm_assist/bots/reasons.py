@@ -33,6 +33,7 @@ from gm_assist.scenario.field_store import GAME, FieldStore, Seat, ThingId
 from gm_assist.text import counted, listing
 
 _FOR_A_CARD = {
+    "enemy-checks": "to make a rival fail a check",
     "attacks": "to make the attack surer",
     "attacked": "to save the target",
     "enemy-charges": "to save the target",

@@ -24,7 +24,31 @@ SKIRMISH = {
         "own_decks": True,
     },
 }
+TABLE_FOR_TWO = {
+    "players": {"min": 2, "max": 2},
+    "battlefield": {
+        "width": 24,
+        "depth": 24,
+        "map": [{"for": "p in players", "of": "p", "zone": "{'nw' if p.seat == 1 else 'se'}"}],
+    },
+    "phases": {"setup": [{"id": "deployment"}]},
+    "playtest": {
+        "actions": 2,
+        "table": {
+            "deploy_in": "deployment",
+            "terrain": [{"name": "Wall", "count": 2, "size": [4, 1], "blocks_move": True, "cover": True}],
+            "forces": {"miniatures": [{"name": "Fighter", "count": 3}]},
+            "orders": [
+                {"attack": True, "odds": "kill", "action": "kill", "with": {"victim": "foe"}, "pursue": True}
+            ],
+        },
+    },
+}
 FILES = {
+    **{
+        name: {"use": {"kills": {}, "most-vp": {}, name: {}}, **TABLE_FOR_TWO}
+        for name in ("trench-crusade-fighting", "malifaux-fighting", "alkemy-fighting")
+    },
     **{name: {"use": {name: given, "most-vp": {}}} for name, given in SKIRMISH.items() if name != "teams"},
     "all": {"use": {**SKIRMISH, "most-vp": {}}},
     "dealt": {"use": {"secret-objectives": {"pool": POOL, "dealt": True}, "most-vp": {}}},

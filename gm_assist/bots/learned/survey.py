@@ -103,6 +103,12 @@ class SelfPlayVpAverager:
 
         `taken` is any step of a fight that waited.
         """
+        if (
+            taken
+            and taken.kind == "kill"
+            and things[taken.miniature]["owner"] == things[taken.target]["owner"]
+        ):
+            return None  # by a stray shot or by the terrain
         if taken and taken.order and taken.kind in ("kill", "success"):
             return things[taken.miniature]["owner"], order_subject(
                 taken.order, things[taken.target].get("kind", "")

@@ -53,7 +53,16 @@ from gm_assist.scenario.expressions.loops import compile_reference
 from gm_assist.scenario.expressions.scope import ExpressionScope
 from gm_assist.scenario.expressions.types import NUMBER, PLAYER, TEXT, YESNO, ValueType, list_of
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, ScenarioVocabulary
-from gm_assist.scenario.field_store import Args, Evaluator, FieldStore, GameObjectFields, Seat, always, never
+from gm_assist.scenario.field_store import (
+    Args,
+    Evaluator,
+    FieldStore,
+    GameObjectFields,
+    PieceId,
+    Seat,
+    always,
+    never,
+)
 from gm_assist.scenario.problems import ScenarioCompileError
 from gm_assist.text import quoted
 
@@ -232,7 +241,17 @@ class MiniatureRulesCompiler:
             else as_function(self._public(spec.friendly, PLAYER_SCOPE.with_name("foe", PLAYER), YESNO)),
             events,
             checks,
+            [self._piece_profile(key, condition) for key, condition in spec.pieces_like.items()],
         )
+
+    def _piece_profile(
+        self, key: str, condition: str
+    ) -> tuple[Callable[[FieldStore, PieceId], bool], MiniatureProfile]:
+        if not (self._kit and (piece := self._piece)):
+            raise ScenarioCompileError('"pieces_like" needs a fighting kit and a "muster"')
+        require_one_of(key, self._kit.profiles, "one of the fighting kit's profiles")
+        holds = self._public(condition, ExpressionScope().with_name(piece.name, piece), YESNO)
+        return lambda things, one: bool(holds(things, {piece.name: one})), self._kit.profiles[key]
 
     def _fighting_kit(self, spec: FightingSpec) -> FightingKit:
         if sum(map(bool, (spec.dice_pool, spec.cards, spec.wound_dice))) != 1:

@@ -191,7 +191,8 @@ def _miniatures_to_deploy(
 ) -> Iterator[tuple[str, MiniatureProfile, PieceId | None]]:
     """Yield the name, the profile and the scenario's own piece, if any, of each miniature of a side.
 
-    A piece gets the profile that has its name, or else the last profile of the force.
+    A piece gets the profile that has its name, or else one by the file's `pieces_like`, or else the force's
+    last.
     """
     things, force = tx.things, rules.force_of(tx.things, seat)
     if rules.plural is None:
@@ -201,7 +202,8 @@ def _miniatures_to_deploy(
     named = {fold(profile.name): profile for profile in force}
     for piece in (piece for piece in things[seat][rules.plural] if not things[piece]["out"]):
         name = things[piece]["name"]
-        yield name, named.get(fold(name)) or named.get(fold(re.sub(r"-[0-9]+$", "", name)), force[-1]), piece
+        usual = next((profile for fits, profile in rules.piece_profiles if fits(things, piece)), force[-1])
+        yield name, named.get(fold(name)) or named.get(fold(re.sub(r"-[0-9]+$", "", name)), usual), piece
 
 
 def _label_letter(rules: MiniatureRules, tx: GameTransaction, seat: Seat) -> str:

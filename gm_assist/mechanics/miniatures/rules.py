@@ -34,6 +34,7 @@ from gm_assist.scenario.field_store import (
     Evaluator,
     FieldStore,
     GameObjectFields,
+    PieceId,
     Seat,
     always,
     never,
@@ -186,6 +187,8 @@ class MiniatureRules:
     friendly: Evaluator | None
     events: Sequence[ScenarioActionCall[TableEventSpec]]
     checks: Sequence[ScenarioActionCall[TableCheckSpec]]
+    piece_profiles: Sequence[tuple[Callable[[FieldStore, PieceId], bool], MiniatureProfile]]
+    """The profiles for pieces that no force names, each with the test of whether a piece gets it."""
 
     def __post_init__(self) -> None:
         self._latest_ground: tuple[object, BattlefieldGround] = None, _ground(self.areas["edges"], ())

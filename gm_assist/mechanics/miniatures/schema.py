@@ -381,6 +381,12 @@ class MiniatureRulesSpec(ScenarioFileModel, title="The table model"):
 
     The action's command must take the player first, and the miniature's name second.
     """
+    pieces_like: dict[Id, Source] = {}
+    """Which of the fighting kit's `profiles` a piece gets, if no miniature of its side's force has its name.
+
+    Give each profile's key with a condition on the piece, as in `{"hero": "mini.rank > 1"}`. A piece that
+    meets none gets the figures of the force's last miniature.
+    """
     markers: list[MapFeatureSpec] = []
     """Extra markers that are put down for each player, who is `me` in them."""
     drifts: list[DriftingMarkerSpec] = []
