@@ -74,7 +74,7 @@ def test_it_deploys_inside_its_zone_and_as_near_to_the_centre_as_that_allows():
         places = [things[one]["at"] for one in STANDING.of(things[seat])]
         assert len(set(places)) == 8
         assert all(GROUND.is_in_zones(at, ZONES.of(things[seat])) for at in places)
-        assert min(dist(at, (24, 24)) for at in places) < 18  # the corner is at 17", and bases stay inside
+        assert min(dist(at, (24, 24)) for at in places) < 19  # the corner is at 17", and may hold a ruin
 
 
 def encounter(anns, bobs, *places):

@@ -119,7 +119,10 @@ class Surroundings:
                 return "Its base would not be wholly on the table."
             is_terrain = not self.ground.has_room_for(end, self.radius)
             return "That is in impassable terrain." if is_terrain else "Its base would overlap another."
-        if self._enemies and (fault := self._engagement_fault(start, end, manoeuvre)):
+        for corner in points[1:-1]:
+            if not self.ground.is_on_the_table(corner, self.radius):
+                return "Its base would leave the table on the way."
+        if self._enemies and (fault := self._engagement_fault(points, manoeuvre)):
             return fault
         if not self.ground.is_way_clear(points, self.radius, self.obstacles(start, end)):
             return "The way there is blocked by terrain or by an enemy."
@@ -135,11 +138,11 @@ class Surroundings:
                 return engagers(self._rules, self._things, self._miniature, start)
         return []
 
-    def _engagement_fault(self, start: Point, end: Point, manoeuvre: str) -> str | None:
-        before, after = self.holders(start), self.holders(end)
+    def _engagement_fault(self, points: Sequence[Point], manoeuvre: str) -> str | None:
+        before, after = self.holders(points[0]), self.holders(points[-1])
         if manoeuvre == "retreat":
             return "A retreat must end clear of every enemy." if after and self._only_by_charge else None
-        if not all(enemy in after for enemy in before):
+        if before and not all({*before} <= {*self.holders(point)} for point in points[1:]):
             assert self._rules.kit is not None
             return f"It is engaged, so it must {self._rules.kit.manoeuvres['retreat'].name} to get away."
         if self._only_by_charge and len(after) > len(before):
