@@ -16,7 +16,10 @@ def masquerade_set_up(players=3, *hiring):
         *(f"new masquerade {' '.join(names)} seed=1", "lay-table screen", "host Ann", "next"),
         *("deal " + " ".join(f"{name}={costume}" for name, costume in costumes), "next", *hiring, "next"),
         "order " + " ".join(names[1:]),
-        *(f"quarter {name} {quarter}" for name, quarter in zip(names[1:], ("nw", "ne", "sw", "se"), strict=False)),
+        *(
+            f"quarter {name} {quarter}"
+            for name, quarter in zip(names[1:], ("nw", "ne", "sw", "se"), strict=False)
+        ),
     )
 
 

@@ -67,7 +67,7 @@ def skirmish(kit, **table):
                     {"drops": "S", "apart": 4, "unengaged": True, "label": "Drop a marker"},
                 ],
                 **table,
-            }
+            },
         },
     }
 
@@ -260,7 +260,9 @@ class StagedTable(ScriptedGame):
     def chances(self, attacker="A1", target="B1", *, order=1, weapon=None, charging=False):
         """Return the exact chances that the app gives for an attack or a duel."""
         rule, miniature, aim = self.rules.orders[order - 1], self.id_of(attacker), self.id_of(target)
-        place = weapon_for(self.rules, self.things, rule, {"miniature": miniature, "aim": aim, "weapon": weapon})
+        place = weapon_for(
+            self.rules, self.things, rule, {"miniature": miniature, "aim": aim, "weapon": weapon}
+        )
         step = attack_step(rule, miniature, aim, place)._replace(circumstances=("charge",) * charging)
         return chances_of(self.rules, self.things, step)
 

@@ -12,12 +12,14 @@ from gm_assist.autoplay.phase_moves import orders_of
 from gm_assist.autoplay.resolvers import AUTOMATIC
 from gm_assist.bots.random_bot import random_bot
 from gm_assist.engine.run.game import Game
+from gm_assist.mechanics.miniatures.fighting.steps import next_step
 from gm_assist.mechanics.miniatures.store import STANDING, acting, can_act
 from gm_assist.scenario.field_store import GAME
 from gm_assist.session.seats import give_seat
 from tests.bots.bot_games import live_game, play_on, prompts_of, with_bots
-from tests.scripted_game import ScriptedGame, shipped
-from tests.table_games import ACTIVATING, words_and_views
+from tests.scripted_game import shipped
+from tests.simple_table import ACTIVATING, outpost
+from tests.table_games import words_and_views
 from tests.umpire import check
 
 GAMES = [
@@ -29,8 +31,10 @@ GAMES = [
 
 
 def has_actions_left(game):
-    now = acting(game.state.things)
-    return bool(now and now[1])
+    """Say whether a miniature could take another order now. Rolls, and the choice of a stone, come first."""
+    if not (now := acting(game.state.things)) or next_step(game.state.things):
+        return False
+    return bool(now[1]) and game.done[-1].step.moves[-1].action not in ("gather", "choose")
 
 
 def in_mid_activation(new, kind="random"):
@@ -160,9 +164,10 @@ def test_a_copy_of_the_cursor_plays_on_as_the_original_does_and_leaves_it_alone(
     ("inches", "walked", "cost"), [(8.04, 8, 2), (4.09, 4, 1), (8.2, 8.2, 3), (0.05, 0.05, 1)]
 )
 def test_a_persons_walk_spends_no_action_point_on_a_hair(inches, walked, cost):
-    game = ScriptedGame(*ACTIVATING).game
+    game = outpost(*ACTIVATING).game
     things = game.state.things
     sage = STANDING.of(things[1])[0]
     assert (things[sage]["at"], things[sage]["move"]) == ((4, 4), 4)
     order = walk_to(orders_of(game.book).plain_walk, things, sage, (4 + inches, 4))
-    assert (order.walk_length, order.cost_in_actions(things)) == (pytest.approx(walked, abs=0.011), cost)
+    (leg,) = order.approach(things).legs
+    assert (leg.points[-1], leg.ap) == (pytest.approx((4 + walked, 4), abs=0.011), cost)

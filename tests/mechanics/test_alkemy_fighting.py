@@ -16,7 +16,11 @@ HIT, MISS = "3 4", "3 3"
 
 @pytest.mark.parametrize(
     ("like", "figures", "combat", "damage"),
-    [("troop", (2, 3, 10, 7), 3, [1, 2, 3]), ("alchemist", (3, 3, 10, 10), 3, [1, 3, 4]), ("hero", (4, 4, 11, 12), 5, [2, 3, 4])],
+    [
+        ("troop", (2, 3, 10, 7), 3, [1, 2, 3]),
+        ("alchemist", (3, 3, 10, 10), 3, [1, 3, 4]),
+        ("hero", (4, 4, 11, 12), 5, [2, 3, 4]),
+    ],
 )
 def test_the_stand_ins_have_the_figures_of_the_sheet(like, figures, combat, damage):
     one = fight(figure(like), troop(FAR_OFF)).miniature("A1")
@@ -51,7 +55,8 @@ def test_an_attack_that_reaches_the_defence_deals_low_middle_or_high_damage(roll
 
 
 @pytest.mark.parametrize(
-    ("health", "best_face", "ways_in_36"), [(7, 6, 21), (5, 6, 21), (4, 5, 17), (3, 5, 17), (2, 4, 7), (1, 4, 7)]
+    ("health", "best_face", "ways_in_36"),
+    [(7, 6, 21), (5, 6, 21), (4, 5, 17), (3, 5, 17), (2, 4, 7), (1, 4, 7)],
 )
 def test_the_first_unmarked_box_gives_the_colour_of_the_dice(health, best_face, ways_in_36):
     table = fight(troop(), troop(CONTACT)).wound("A1", health=health)

@@ -52,7 +52,9 @@ def test_a_miniature_has_one_move_and_a_second_is_a_dash_that_can_fail():
     assert (moved_twice(HIT), moved_twice(MISS)) == ((22, 18), (16, 18))
 
 
-@pytest.mark.parametrize(("allies", "may"), [(JOINT, True), ({"Ann": "Bob"}, False), ({"Bob": "Ann"}, False), ({}, False)])
+@pytest.mark.parametrize(
+    ("allies", "may"), [(JOINT, True), ({"Ann": "Bob"}, False), ({"Bob": "Ann"}, False), ({}, False)]
+)
 def test_only_joint_allies_may_come_within_an_inch_and_that_is_not_melee(allies, may):
     table = alliance(trooper(), trooper(4), CY, allies=allies)
     assert table.allows("walk A1 13.8/18") == may
@@ -76,7 +78,14 @@ def test_a_joint_ally_does_not_spend_blood_markers():
 
 @pytest.mark.parametrize(
     ("skill", "rolls", "drawn"),
-    [(0, ["1 1"], 1), (0, ["6 6", "1 2 2"], 1), (0, ["1 2"], 0), (0, [HIT, "6 6"], 0), (1, ["1 1 2"], 0), (-1, ["1 1 6"], 1)],
+    [
+        (0, ["1 1"], 1),
+        (0, ["6 6", "1 2 2"], 1),
+        (0, ["1 2"], 0),
+        (0, [HIT, "6 6"], 0),
+        (1, ["1 1 2"], 0),
+        (-1, ["1 1 6"], 1),
+    ],
 )
 def test_a_two_or_a_twelve_on_the_kept_dice_of_a_success_roll_draws_a_card(skill, rolls, drawn):
     table = alliance(trooper(weapons=[gun(skill=skill)]), trooper(6), CY)
@@ -107,7 +116,14 @@ def after_losses(size, *injuries, leader=None, **more):
 
 @pytest.mark.parametrize(
     ("size", "injuries", "is_due"),
-    [(2, [OUT], True), (2, [DOWN], True), (2, [NOTHING_MUCH], False), (3, [OUT], False), (4, [OUT, DOWN], True), (5, [OUT, DOWN], False)],
+    [
+        (2, [OUT], True),
+        (2, [DOWN], True),
+        (2, [NOTHING_MUCH], False),
+        (3, [OUT], False),
+        (4, [OUT, DOWN], True),
+        (5, [OUT, DOWN], False),
+    ],
 )
 def test_morale_is_checked_with_half_or_more_down_or_out_of_action(size, injuries, is_due):
     table = after_losses(size, *injuries)
@@ -120,7 +136,9 @@ def test_morale_is_checked_with_half_or_more_down_or_out_of_action(size, injurie
 def test_morale_has_an_extra_die_while_a_leader_stands(leader, injury, percent):
     table = after_losses(2, injury, leader=leader).do("test Bob 1")
     assert round(100 * chance_of_success(table.rules.kit, table.dice_wanted - 2)) == percent
-    assert table.roll("1 3 4" if percent == 81 else "1 3").do("next").player("Bob")["shaken"] == (percent == 58)
+    assert table.roll("1 3 4" if percent == 81 else "1 3").do("next").player("Bob")["shaken"] == (
+        percent == 58
+    )
 
 
 def to_the_next_activation(table):
@@ -187,7 +205,9 @@ def test_counter_has_the_target_of_a_melee_attack_strike_instead():
 
 def test_misdirection_turns_a_shot_on_another_target_with_its_own_modifiers():
     def shooting(cy, terrain=()):
-        table = alliance([trooper(), trooper((10, 20))], trooper(6), trooper(cy), cards={"Bob": "2S"}, terrain=terrain)
+        table = alliance(
+            [trooper(), trooper((10, 20))], trooper(6), trooper(cy), cards={"Bob": "2S"}, terrain=terrain
+        )
         return table.attack("A1", "B1")
 
     table = play(shooting((10, 3)), "Bob", "Misdirection").roll("6 3 4", OUT)  # at long range
@@ -200,7 +220,12 @@ def test_misdirection_turns_a_shot_on_another_target_with_its_own_modifiers():
 def before_a_coup_de_grace(markers, injury=DOWN, **keys):
     ann, bob = [trooper(), trooper((17, 10))], [trooper(6, **keys), trooper(FAR_OFF)]
     table = alliance(ann, bob, CY, cards={"Ann": "4S"}).attack("A2", "B1", HIT, injury)
-    return table.do("rest", "rest B2", "rest C1").put("B1", 0.5).wound("B1", wound_markers=markers).attack("A1", "B1")
+    return (
+        table.do("rest", "rest B2", "rest C1")
+        .put("B1", 0.5)
+        .wound("B1", wound_markers=markers)
+        .attack("A1", "B1")
+    )
 
 
 def test_coup_de_grace_removes_a_model_that_is_down_with_three_blood_markers_with_no_roll():
@@ -212,7 +237,9 @@ def test_coup_de_grace_removes_a_model_that_is_down_with_three_blood_markers_wit
 
 
 def test_tough_still_saves_a_model_from_coup_de_grace():
-    assert play(before_a_coup_de_grace(3, keywords=["TOUGH"]), "Ann", "Coup de Grâce").miniature("B1")["standing"]
+    assert play(before_a_coup_de_grace(3, keywords=["TOUGH"]), "Ann", "Coup de Grâce").miniature("B1")[
+        "standing"
+    ]
 
 
 def test_bad_luck_takes_a_die_off_a_success_roll():
@@ -226,7 +253,9 @@ def test_bad_luck_can_be_played_on_an_attack_between_two_other_warbands():
     assert play(attacking(6, Cy="5S"), "Cy", "Bad Luck").roll("6 3 3").pending is None
 
 
-@pytest.mark.parametrize(("card", "face", "dice"), [("JS", "Sure Thing", "1 1 1 3 4"), ("JH", "Good Luck", "1 3 4")])
+@pytest.mark.parametrize(
+    ("card", "face", "dice"), [("JS", "Sure Thing", "1 1 1 3 4"), ("JH", "Good Luck", "1 3 4")]
+)
 def test_sure_thing_and_good_luck_add_dice_to_a_success_roll(card, face, dice):
     assert play(attacking(6, Ann=card), "Ann", face).roll(dice).pending == "harm"
     assert not offers(attacking(6, HIT, Ann=card), "Ann")
@@ -267,7 +296,12 @@ def play_for_a_loss(table, face):
 
 
 def test_revenge_adds_two_dice_against_the_killer_until_the_turn_ends():
-    table = alliance([trooper(), trooper((10, 20))], [trooper(6), trooper((17, 21)), trooper(FAR_OFF)], CY, cards={"Bob": "4S"})
+    table = alliance(
+        [trooper(), trooper((10, 20))],
+        [trooper(6), trooper((17, 21)), trooper(FAR_OFF)],
+        CY,
+        cards={"Bob": "4S"},
+    )
     usual = table.chances("B2", "A1").hit
     play_for_a_loss(table.attack("A1", "B1", HIT, OUT), "Revenge").do("rest")
     assert table.chances("B2", "A2").hit == usual
@@ -277,7 +311,12 @@ def test_revenge_adds_two_dice_against_the_killer_until_the_turn_ends():
 
 @pytest.mark.parametrize("is_played", [False, True])
 def test_inglorious_keeps_the_killer_from_a_deed(is_played):
-    table = alliance(trooper(weapons=[blade(), blade(name="Other")]), [trooper(0.5), trooper((10, 16.5)), trooper(FAR_OFF)], CY, cards={"Bob": "KS"})
+    table = alliance(
+        trooper(weapons=[blade(), blade(name="Other")]),
+        [trooper(0.5), trooper((10, 16.5)), trooper(FAR_OFF)],
+        CY,
+        cards={"Bob": "KS"},
+    )
     table.attack("A1", "B1", HIT, OUT)
     if is_played:
         play_for_a_loss(table, "Inglorious")
@@ -293,7 +332,10 @@ def ordered(table, order, face):
     seat_at_the_start(table.game, {}, alone=True)
     live = live_game(table.game)
     live.give_order(order)
-    shown = {one.face.name: one.card for one in (live.cursor.shown_cards.finders if live.cursor.shown_cards else ())}
+    shown = {
+        one.face.name: one.card
+        for one in (live.cursor.shown_cards.finders if live.cursor.shown_cards else ())
+    }
     if shown:
         live.play_card(shown[face] if face else None)
     return list(shown)
@@ -347,22 +389,35 @@ def test_hesitation_cancels_a_charge_and_ends_the_activation():
 # The faces that change alliances and points
 
 
-@pytest.mark.parametrize("line", ["play Ann 8S", "play Ann 9S Cy", "play Ann 10S"], ids=["Double-Cross", "Triple-Cross", "Con"])
+@pytest.mark.parametrize(
+    "line", ["play Ann 8S", "play Ann 9S Cy", "play Ann 10S"], ids=["Double-Cross", "Triple-Cross", "Con"]
+)
 def test_a_card_that_ends_a_joint_alliance_puts_the_allies_in_melee(line):
-    table = alliance(trooper(), trooper(0.5), CY, cards={"Ann": line.split()[2]}, allies=JOINT).do("vp Bob 1 gift")
+    table = alliance(trooper(), trooper(0.5), CY, cards={"Ann": line.split()[2]}, allies=JOINT).do(
+        "vp Bob 1 gift"
+    )
     assert (table.miniature("A1")["engaged"], table.allows("try A1 1 roll B1")) == ([], False)
     assert (table.do(line).miniature("A1")["engaged"], table.allows("try A1 1 roll B1")) == (["B1"], True)
 
 
 def test_power_play_turns_an_alliance_and_so_who_may_be_attacked():
     def may_shoot(*playing):
-        table = alliance(trooper(), trooper(6), trooper((10, 12)), cards={"Cy": "3D"}, allies={"Ann": "Bob"}, announcing=playing)
+        table = alliance(
+            trooper(),
+            trooper(6),
+            trooper((10, 12)),
+            cards={"Cy": "3D"},
+            allies={"Ann": "Bob"},
+            announcing=playing,
+        )
         return [table.allows(f"try A1 1 roll {target}") for target in ("B1", "C1")]
 
     assert (may_shoot(), may_shoot("play Cy 3D Ann")) == ([False, True], [True, False])
 
 
-@pytest.mark.parametrize(("card", "vp"), [("8H", 1), ("9H", 1), ("10H", 2)], ids=["Bribe", "Bribe-9", "Large Bribe"])
+@pytest.mark.parametrize(
+    ("card", "vp"), [("8H", 1), ("9H", 1), ("10H", 2)], ids=["Bribe", "Bribe-9", "Large Bribe"]
+)
 def test_a_bribe_gives_points_in_the_middle_of_a_fight(card, vp):
     table = attacking(6, HIT, Ann=card).do(f"play Ann {card} Cy")
     assert (table.player("Cy")["vp"], table.pending) == (vp, "harm")
@@ -370,7 +425,9 @@ def test_a_bribe_gives_points_in_the_middle_of_a_fight(card, vp):
 
 @pytest.mark.parametrize(("playing", "vp"), [([], [1, 1]), (["play Ann KS"], [2, 0])])
 def test_greedy_bastard_takes_a_joint_alliances_points(playing, vp):
-    table = alliance(trooper(), trooper(4), CY, cards={"Ann": "KS"}, allies=JOINT).do("next end-of-turn", *playing, "next")
+    table = alliance(trooper(), trooper(4), CY, cards={"Ann": "KS"}, allies=JOINT).do(
+        "next end-of-turn", *playing, "next"
+    )
     assert [table.player(name)["vp"] for name in ("Ann", "Bob")] == vp
 
 
@@ -421,10 +478,20 @@ def test_reaper_is_three_kills_by_one_model():
 
 @pytest.mark.parametrize(
     ("keywords", "x", "has_cover", "done"),
-    [(["ELITE"], 30, True, ["sniper"]), ([], 30, True, []), (["ELITE"], 20, True, []), (["ELITE"], 30, False, [])],
+    [
+        (["ELITE"], 30, True, ["sniper"]),
+        ([], 30, True, []),
+        (["ELITE"], 20, True, []),
+        (["ELITE"], 30, False, []),
+    ],
 )
 def test_sniper_is_a_shot_that_kills_an_elite_at_long_range_and_in_cover(keywords, x, has_cover, done):
-    table = alliance(trooper(), trooper((x, 18), keywords=keywords), CY, terrain=[box(x - 1, 17, x - 0.5, 19, "cover")] * has_cover)
+    table = alliance(
+        trooper(),
+        trooper((x, 18), keywords=keywords),
+        CY,
+        terrain=[box(x - 1, 17, x - 0.5, 19, "cover")] * has_cover,
+    )
     table.attack("A1", "B1")
     assert deeds(table.roll(" ".join("5" * table.dice_wanted), OUT)) == done
 
@@ -441,7 +508,9 @@ def test_trickster_is_a_kill_with_an_attack_that_a_card_affected():
 
 
 def test_a_deed_goes_only_to_the_first_who_does_it():
-    table = alliance(trooper(), [trooper(6), trooper((17, 21))], trooper((17, 26)), allies={"Bob": "Ann", "Cy": "Bob"})
+    table = alliance(
+        trooper(), [trooper(6), trooper((17, 21))], trooper((17, 26)), allies={"Bob": "Ann", "Cy": "Bob"}
+    )
     table.attack("A1", "B1", HIT, OUT).do("rest").attack("B2", "C1", HIT, OUT)
     assert (deeds(table), table.pending, table.things[GAME]["active"]) == (["backstabber"], None, 2)
 

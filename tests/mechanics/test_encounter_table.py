@@ -26,7 +26,9 @@ def beside(table, marker, gap=0.0):
 
 
 def marker_of(table, sign, owner):
-    return next(one["label"] for one in table.table["markers"] if (one["sign"], one["owner"]) == (sign, owner))
+    return next(
+        one["label"] for one in table.table["markers"] if (one["sign"], one["owner"]) == (sign, owner)
+    )
 
 
 def about_to(task, model):
@@ -80,10 +82,18 @@ def measured(table, fact):
 
 @pytest.mark.parametrize(
     ("strategy", "fact", "at"),
-    [("claim-jump", "at_claim", (18, 19)), ("reconnoiter", "nw", (9, 9)), ("turf-war", "across", (9, 9)), ("escape-and-survive", "escaped", (9, 9))],
+    [
+        ("claim-jump", "at_claim", (18, 19)),
+        ("reconnoiter", "nw", (9, 9)),
+        ("turf-war", "across", (9, 9)),
+        ("escape-and-survive", "escaped", (9, 9)),
+    ],
 )
 def test_an_insignificant_model_does_not_count(strategy, fact, at):
-    counts = [measured(encounter(strategy, [minion((3, 33)), model(at)], minion(FAR_OFF)), fact) for model in (minion, totem)]
+    counts = [
+        measured(encounter(strategy, [minion((3, 33)), model(at)], minion(FAR_OFF)), fact)
+        for model in (minion, totem)
+    ]
     assert counts == [1, 0]
 
 
@@ -174,7 +184,9 @@ def carrying(*friends, enemy=FAR_OFF, model=minion):
 
 
 def order_from_the_menu(table, number):
-    live_game(table.game).give_order(next(one.order for one in table.menu("A1") if one.order.finder.rule.number == number))
+    live_game(table.game).give_order(
+        next(one.order for one in table.menu("A1") if one.order.finder.rule.number == number)
+    )
     return table
 
 
@@ -200,7 +212,11 @@ def test_the_treasure_can_be_passed_to_a_model_in_base_contact():
 def test_the_treasure_falls_where_its_carrier_is_killed():
     table = carrying(minion((3, 33)), enemy=(24, 22)).do("walk A1 18/22", "rest").wound("A1", health=1)
     table.attack("B1", "A1", "9 2", 1)
-    assert (table.at("T1"), table.miniature("T1")["carrier"], table.player("Ann")["carrier"]) == ((18, 22), None, None)
+    assert (table.at("T1"), table.miniature("T1")["carrier"], table.player("Ann")["carrier"]) == (
+        (18, 22),
+        None,
+        None,
+    )
 
 
 def test_the_treasure_falls_if_its_carrier_charges():
@@ -219,7 +235,9 @@ def test_the_treasure_of_an_insignificant_carrier_counts_as_loose(model, state):
 @pytest.mark.parametrize(("base", "count"), [(30, 1), (50, 0)])
 def test_completely_within_is_measured_to_the_far_side_of_the_base(base, count):
     """The Claim Marker's own base reaches 0.59" from the centre, so its 3" end at 3.59"."""
-    assert measured(encounter("claim-jump", minion((18, 20.9), base=base), minion(FAR_OFF)), "at_claim") == count
+    assert (
+        measured(encounter("claim-jump", minion((18, 20.9), base=base), minion(FAR_OFF)), "at_claim") == count
+    )
 
 
 @pytest.mark.parametrize(("y", "is_across"), [(17.3, True), (17.5, False)])

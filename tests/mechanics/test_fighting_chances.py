@@ -26,11 +26,16 @@ from tests.staged_table import blade, box, figure, gun, staged
 
 
 def shot(skill=0, armour=0):
-    return staged("trench-crusade", figure("trooper", weapons=[gun(skill=skill)]), figure("trooper", 6, armour=armour))
+    return staged(
+        "trench-crusade", figure("trooper", weapons=[gun(skill=skill)]), figure("trooper", 6, armour=armour)
+    )
 
 
 def blow_at_a_model_that_is_down():
-    ann, bob = [figure("trooper"), figure("trooper", (17, 10))], [figure("trooper", 6), figure("trooper", (40, 30))]
+    ann, bob = (
+        [figure("trooper"), figure("trooper", (17, 10))],
+        [figure("trooper", 6), figure("trooper", (40, 30))],
+    )
     table = staged("trench-crusade", ann, bob).attack("A2", "B1", "3 4", "3 4").do("rest", "rest B2")
     return table.put("B1", 0.5).wound("B1", wound_markers=0)
 
@@ -49,7 +54,12 @@ def troops(gap):
 
 
 SUCCESS_ROLLS = [(-1, Fraction(23, 72)), (0, Fraction(7, 12)), (1, Fraction(29, 36)), (2, Fraction(131, 144))]
-PLAIN_SHOTS = [(0, Fraction(1313, 7776)), (1, Fraction(797, 7776)), (2, Fraction(403, 7776)), (3, Fraction(17, 972))]
+PLAIN_SHOTS = [
+    (0, Fraction(1313, 7776)),
+    (1, Fraction(797, 7776)),
+    (2, Fraction(403, 7776)),
+    (3, Fraction(17, 972)),
+]
 AGAINST_DOWN = Fraction(1205, 3888)
 BLOODBATHS = [(0, Fraction(20, 27)), (2, Fraction(1, 2))]
 DUELS = [(False, Fraction(521, 972)), (True, Fraction(52963, 77274))]
@@ -87,7 +97,10 @@ def test_the_chance_of_a_duel_of_five_against_five(on_a_plus, chance):
 
 
 def test_the_chances_of_a_damage_flip_on_a_minus():
-    chances, bands = chance_of_each_card(WHOLE_DECK, -1), [[0], range(1, 6), range(6, 11), range(11, 14), [14]]
+    chances, bands = (
+        chance_of_each_card(WHOLE_DECK, -1),
+        [[0], range(1, 6), range(6, 11), range(11, 14), [14]],
+    )
     assert [1431 * sum(chances[card] for card in band) for band in bands] == [*MINUS_DAMAGE_FLIP.values()]
 
 
@@ -116,12 +129,25 @@ def two_of(die, extra):
 @pytest.mark.parametrize("seed", range(12))
 def test_a_pool_of_dice_agrees_with_icepool(seed):
     pick = Random(seed).randint
-    skill, dice, bonus, armour, is_deadly, is_far = pick(-2, 3), pick(-2, 2), pick(-2, 2), pick(0, 3), pick(0, 1), pick(0, 1)
+    skill, dice, bonus, armour, is_deadly, is_far = (
+        pick(-2, 3),
+        pick(-2, 2),
+        pick(-2, 2),
+        pick(0, 3),
+        pick(0, 1),
+        pick(0, 1),
+    )
     weapon = gun(skill=skill, injury_dice=dice, injury=bonus, keywords=["CRITICAL"] * is_deadly)
-    table = staged("trench-crusade", figure("trooper", weapons=[weapon]), figure("trooper", 20 if is_far else 6, armour=armour))
+    table = staged(
+        "trench-crusade",
+        figure("trooper", weapons=[weapon]),
+        figure("trooper", 20 if is_far else 6, armour=armour),
+    )
     flat = max(bonus, 0) - min(armour - min(bonus, 0), 3)
     to_hit = two_of(icepool.d6, skill - is_far)
-    injury = to_hit.map(lambda total: -9 if total < 7 else two_of(icepool.d6, dice + (total == 12) * (1 + is_deadly)) + flat)
+    injury = to_hit.map(
+        lambda total: -9 if total < 7 else two_of(icepool.d6, dice + (total == 12) * (1 + is_deadly)) + flat
+    )
     expected = to_hit.probability(">=", 7), injury.probability(">=", 2), injury.probability(">=", 9)
     assert table.chances()[:3] == expected
 
@@ -133,7 +159,10 @@ def flip(extra, without=None):
     return (
         deck.deal(1 + abs(extra))
         .expand()
-        .map(lambda cards: 0 if 0 in cards else 14 if 14 in cards else min(cards) if extra < 0 else max(cards), star=False)
+        .map(
+            lambda cards: 0 if 0 in cards else 14 if 14 in cards else min(cards) if extra < 0 else max(cards),
+            star=False,
+        )
     )
 
 
@@ -157,11 +186,18 @@ def test_a_duel_agrees_with_icepool(edition, seed):
 
     def damage_at(margin):
         extra = (margin > 0) + (margin > 5) + (margin > 10) - 2 - (is_covered and not is_old)
-        return 0 if margin < 0 else flip(extra).map(dealt_by).map(lambda dealt: dealt and max(dealt - armour, 1))
+        return (
+            0 if margin < 0 else flip(extra).map(dealt_by).map(lambda dealt: dealt and max(dealt - armour, 1))
+        )
 
     margin = flip(-(is_covered and is_old)) + skill - flip(0) - defence - (is_covered and not is_old)
     damage = margin.map(damage_at)
-    expected = margin.probability(">=", 0), damage.probability(">", 0), damage.probability(">=", health), damage.mean()
+    expected = (
+        margin.probability(">=", 0),
+        damage.probability(">", 0),
+        damage.probability(">=", health),
+        damage.mean(),
+    )
     assert tuple(table.chances()) == expected
 
 
@@ -177,7 +213,11 @@ def test_wound_dice_agree_with_icepool(health, skill, defence, charging):
     hits = two_of(COLOURS[health], int(charging)) + skill >= defence
     damage = hits.if_else(icepool.Die([1, 3, 4]), 0)
     chances = table.wound("B1", health=3).chances(charging=charging)
-    assert (chances.hit, chances.kill, chances.damage) == (hits.probability(True), damage.probability(">=", 3), damage.mean())
+    assert (chances.hit, chances.kill, chances.damage) == (
+        hits.probability(True),
+        damage.probability(">=", 3),
+        damage.mean(),
+    )
 
 
 @pytest.mark.parametrize("health", COLOURS)
@@ -198,7 +238,11 @@ def play_out(table, line, tries):
 
     Return how often each pair came up: whether a roll for harm was made, and the health that B1 lost.
     """
-    command, target, names = parse_command(table.game, split_words(line)), table.id_of("B1"), table.rules.names
+    command, target, names = (
+        parse_command(table.game, split_words(line)),
+        table.id_of("B1"),
+        table.rules.names,
+    )
     results = Counter()
     for seed in range(tries):
         game, has_hit = FastPlayoutGame(table.game, seed), False
@@ -246,7 +290,9 @@ def test_melee_attacks_on_a_model_that_is_down_in_play(tries):
 @every_sample
 @pytest.mark.parametrize(("armour", "chance"), BLOODBATHS)
 def test_bloodbaths_in_play(armour, chance, tries):
-    assert agrees(play_out(before_a_bloodbath(armour), "spend Ann 0 third=yes", tries)[True, 1], tries, chance)
+    assert agrees(
+        play_out(before_a_bloodbath(armour), "spend Ann 0 third=yes", tries)[True, 1], tries, chance
+    )
 
 
 @every_sample
@@ -259,7 +305,9 @@ def test_duels_in_play(on_a_plus, chance, tries):
 def test_damage_flips_on_a_minus_in_play(tries):
     table = duel().attack("A1", "B1", "9 7").with_whole_decks()
     results = play_out(table, "alter dice=0", tries)
-    assert all(agrees(results[True, damage], tries, ways / 1431) for damage, ways in MINUS_DAMAGE_FLIP.items())
+    assert all(
+        agrees(results[True, damage], tries, ways / 1431) for damage, ways in MINUS_DAMAGE_FLIP.items()
+    )
 
 
 @every_sample
@@ -272,7 +320,9 @@ def test_mean_damage_in_play(tries):
 
 
 @every_sample
-@pytest.mark.parametrize(("gap", "line", "chance"), [(0.02, ATTACK, Fraction(7, 12)), (4, "charge A1 B1", Fraction(29, 36))])
+@pytest.mark.parametrize(
+    ("gap", "line", "chance"), [(0.02, ATTACK, Fraction(7, 12)), (4, "charge A1 B1", Fraction(29, 36))]
+)
 def test_a_troops_attacks_in_play(gap, line, chance, tries):
     assert agrees(hits(play_out(troops(gap), line, tries)), tries, chance)
 

@@ -9,7 +9,7 @@ import pytest
 from gm_assist.bots.resampling import resample_secrets
 from gm_assist.engine.model.viewers import REFEREE, TABLE
 from gm_assist.engine.views.view import View
-from gm_assist.errors import ScenarioError
+from gm_assist.errors import IllegalCommand, ScenarioError
 from gm_assist.journal.journal import GameJournal
 from gm_assist.journal.saves import save_new
 from gm_assist.mechanics.miniatures import view as table_view
@@ -17,6 +17,7 @@ from gm_assist.mechanics.miniatures.fighting.steps import next_step
 from gm_assist.mechanics.miniatures.store import DUEL_HAND
 from gm_assist.reports.writing import script
 from gm_assist.script import ScriptSession
+from gm_assist.session.seats import seat_at_the_start
 from tests.bots.bot_games import live_game, play_on, with_bots
 from tests.scripted_game import ScriptedGame
 from tests.staged_table import KITS, StagedTable, figure, library_with, skirmish, skirmish_library, staged
@@ -47,12 +48,19 @@ def test_bots_fight_out_a_small_scenario_with_terrain(gm, tmp_path, kit):
 def test_the_malifaux_kit_gives_two_actions_without_being_told(kit):
     document = skirmish(kit)
     del document["playtest"]["actions"]
-    assert staged(kit, figure("6ss"), figure("6ss", 9), library=library_with(document)).miniature("A1")["actions"] == 2
+    assert (
+        staged(kit, figure("6ss"), figure("6ss", 9), library=library_with(document)).miniature("A1")[
+            "actions"
+        ]
+        == 2
+    )
 
 
 def test_a_file_can_change_one_of_its_kits_rules():
     library = library_with(skirmish("trench-crusade", fighting={"dice_pool": {"succeeds_on": 8}}))
-    assert staged(None, figure("trooper"), figure("trooper", 6), library=library).chances().hit == Fraction(5, 12)
+    assert staged(None, figure("trooper"), figure("trooper", 6), library=library).chances().hit == Fraction(
+        5, 12
+    )
 
 
 @pytest.mark.parametrize(
@@ -68,7 +76,11 @@ def test_a_file_can_change_one_of_its_kits_rules():
         ("malifaux", {"fighting": {"cards": {"hand": "me.hnad"}}}, "hnad"),
         ("malifaux", {"fighting": {"cards": {"without": "3"}}}, "without"),
         ("malifaux", {"events": [{"on": "kill", "action": "cheer"}]}, "cheer"),
-        ("malifaux", {"checks": [{"name": "Nerve", "in": "end-of-turn", "if": True, "action": "kill"}]}, "dice_pool"),
+        (
+            "malifaux",
+            {"checks": [{"name": "Nerve", "in": "end-of-turn", "if": True, "action": "kill"}]},
+            "dice_pool",
+        ),
         (None, {"forces": {"miniatures": [{"name": "A", "like": "troop"}]}}, "troop"),
         (None, {"terrain": [WOOD | {"wholly_in": "nowhere"}]}, "nowhere"),
         (None, {"terrain": [WOOD | {"size": [6]}]}, "size"),
@@ -101,7 +113,12 @@ def test_a_miniature_with_odds_attacks_with_one_roll_that_kills_or_does_nothing(
     assert (table.pending, table.player("Ann")["vp"]) == (None, int(not survives))
 
 
-KILLING_ROLLS = {"trench-crusade": ["3 4", "4 5"], "malifaux": ["9 2", 6], "first-edition": ["9 2", 6], "alkemy": ["3 4", 3]}
+KILLING_ROLLS = {
+    "trench-crusade": ["3 4", "4 5"],
+    "malifaux": ["9 2", 6],
+    "first-edition": ["9 2", 6],
+    "alkemy": ["3 4", 3],
+}
 
 
 @every_kit
@@ -116,7 +133,15 @@ def test_tough_saves_a_miniature_from_a_kill_by_the_kits_dice(kit, save, survive
 def test_an_enlisted_miniature_keeps_the_meaning_of_odds_tough_and_reach(kit):
     table = StagedTable(
         *("new skirmish Ann Bob seed=1", "lay-table screen", "enlist Ann Sniper reach=18 odds=40"),
-        *("enlist Bob Ogre tough=50", "deploy", "place A1 10/18", "place B1 26/18", "next", "order Ann Bob", "next"),
+        *(
+            "enlist Bob Ogre tough=50",
+            "deploy",
+            "place A1 10/18",
+            "place B1 26/18",
+            "next",
+            "order Ann Bob",
+            "next",
+        ),
         library=skirmish_library(kit),
     ).holding()
     assert table.chances().kill == Fraction(1, 5)
@@ -215,7 +240,9 @@ def test_a_fight_goes_on_the_same_after_a_save_an_undo_or_a_replay_at_any_point(
     library = skirmish_library(kit)
     table, lines, after = ScriptedGame("new skirmish Ann Bob seed=5", library=library), [], []
     with save_new(table.game) as journal:
-        table.do("lay-table screen", "deploy 1", "place A2 2/2", "place B2 2/30", "place B1 40/2", "place A1 10/18")
+        table.do(
+            "lay-table screen", "deploy 1", "place A2 2/2", "place B2 2/30", "place B1 40/2", "place A1 10/18"
+        )
         table.do(f"place B1 {11.5 if kit == 'trench-crusade' else 11.2}/18", "next", "order Ann Bob", "next")
         saves, scripts = [], []
         for entry in FIGHTS[kit]:
@@ -226,7 +253,7 @@ def test_a_fight_goes_on_the_same_after_a_save_an_undo_or_a_replay_at_any_point(
                 after.append(standing_of(table.do(lines[-1]).game))
                 if entry != "?":
                     break
-        typed = script(table.game).splitlines()[-len(lines) :]
+        typed = [line for line in script(table.game).splitlines() if line and line[0] != "#"][-len(lines) :]
         for _ in lines:
             table.do("undo")
         assert [standing_of(table.do(line).game) for line in lines] == after
@@ -238,7 +265,9 @@ def test_a_fight_goes_on_the_same_after_a_save_an_undo_or_a_replay_at_any_point(
             for line in lines[place:]:
                 session.run(line)
             assert standing_of(session.game) == after[-1]
-        assert standing_of(ScriptedGame(*text.splitlines(), *typed[place:], library=library).game) == after[-1]
+        assert (
+            standing_of(ScriptedGame(*text.splitlines(), *typed[place:], library=library).game) == after[-1]
+        )
 
 
 SCENARIOS = ["masquerade Ann Bob Cy", "alliance-and-betrayal Ann Bob Cy", "malifaux-encounter Ann Bob"]
@@ -246,9 +275,10 @@ SCENARIOS = ["masquerade Ann Bob Cy", "alliance-and-betrayal Ann Bob Cy", "malif
 
 @pytest.mark.parametrize("new", SCENARIOS)
 def test_bots_finish_a_fight_that_was_saved_in_its_middle(new):
-    table, live = with_bots(f"new {new} seed=2", kind="random")
+    table = ScriptedGame(f"new {new} seed=2")
     with save_new(table.game) as journal:
-        table.do("lay-table screen")
+        seat_at_the_start(table.game, dict.fromkeys(View(table.game, TABLE).seats, "random"), alone=False)
+        live = live_game(table.do("lay-table screen").game)
         play_on(live, lambda: (step := next_step(table.game.state.things)) and step.kind == "harm")
     with GameJournal.open(journal.path) as reopened:
         game, so_far = reopened.game, len(table.game.moves_made())
@@ -301,16 +331,30 @@ def test_a_hand_is_seen_by_its_owner_and_the_referee_and_its_size_by_all():
 def test_neither_the_chances_nor_who_is_asked_to_cheat_tell_of_a_hand():
     def shown(hand):
         table = staged("malifaux", figure("6ss"), figure("6ss", 0.5), hands={"Bob": hand})
-        return table.chances(), [entry.terms for entry in table.menu("A1")], table.attack("A1", "B1", "9 5").view()
+        return (
+            table.chances(),
+            [entry.terms for entry in table.menu("A1")],
+            table.attack("A1", "B1", "9 5").view(),
+        )
 
     assert shown([1, 1]) == shown([13, 14])
 
 
 @pytest.mark.parametrize("line", ["cheat Ann 12", "roll red 5"])
 def test_a_script_that_probes_a_hand_with_a_refused_command_is_logged(tmp_path, line):
-    table = ScriptedGame("new skirmish Ann Bob seed=1", library=skirmish_library("malifaux"), journal=tmp_path / "game.jsonl")
+    table = ScriptedGame(
+        "new skirmish Ann Bob seed=1", library=skirmish_library("malifaux"), journal=tmp_path / "game.jsonl"
+    )
     with table.console.journal:
-        table.do("lay-table screen", "deploy 1", "place A1 3/3", "place B1 4.5/3", "next", "order Ann Bob", "next")
-        table.do("refill Ann 1 2 3 4 5 red", "refill Bob", "try A1 1 roll B1", *["roll 6 7"] * line.startswith("cheat"))
-        table.refused(line)
+        table.do(
+            "lay-table screen", "deploy 1", "place A1 3/3", "place B1 4.5/3", "next", "order Ann Bob", "next"
+        )
+        table.do(
+            "refill Ann 1 2 3 4 5 red",
+            "refill Bob",
+            "try A1 1 roll B1",
+            *["roll 6 7"] * line.startswith("cheat"),
+        )
+        with pytest.raises(IllegalCommand):
+            table.do(line)
         assert "tried a secret move" in table.view()["log"][-1]

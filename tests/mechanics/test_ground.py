@@ -86,7 +86,7 @@ def test_a_walk_stops_at_its_goal_and_a_line_goes_on():
     ("obstacle", "end"), [((14, 18), 12.5), ((11, 18), 10), ((9, 18), 16), ((14, 20), 16), ((18, 18), 16)]
 )
 def test_a_walk_is_blocked_only_by_what_is_in_its_way(obstacle, end):
-    assert GROUND.walk_until_blocked((10, 18), (24, 18), 6, [obstacle], clearance=1.5) == (end, 18)
+    assert GROUND.walk_until_blocked((10, 18), (24, 18), 6, 0, [(obstacle, 1.5)]) == (end, 18)
 
 
 def test_north_is_up_the_map():

@@ -14,7 +14,10 @@ DROP = 7
 
 @pytest.mark.parametrize("layout", range(6))
 def test_there_are_eight_pieces_of_scenery_three_inches_from_the_edges_the_machines_and_each_other(layout):
-    pieces = [shapely.Polygon(piece["points"]) for piece in machines_set_up().do(f"deploy {layout}").table["terrain"]]
+    pieces = [
+        shapely.Polygon(piece["points"])
+        for piece in machines_set_up().do(f"deploy {layout}").table["terrain"]
+    ]
     others = [shapely.box(0, 0, 48, 36).exterior, *(shapely.Point(at).buffer(15 / 25.4) for at in MACHINES)]
     assert len(pieces) >= 8
     assert min(one.distance(other) for one, other in combinations(pieces, 2)) >= 3
@@ -23,7 +26,9 @@ def test_there_are_eight_pieces_of_scenery_three_inches_from_the_edges_the_machi
 
 def test_the_scenery_is_in_the_way():
     table = begin(machines_set_up().do("deploy 1"))
-    west, north, east, south = shapely.Polygon(next(one for one in table.table["terrain"] if one["blocks_move"])["points"]).bounds
+    west, north, east, south = shapely.Polygon(
+        next(one for one in table.table["terrain"] if one["blocks_move"])["points"]
+    ).bounds
     line = f"walk A1 {east + 1}/{(north + south) / 2} via=direct"
     assert "blocked" in table.put("A1", (west - 1, (north + south) / 2)).refused(line)
 
@@ -42,7 +47,10 @@ def test_a_miniature_drops_its_stone_for_free_as_it_activates():
     table = with_a_stone()
     assert len(drops_on_offer(table)) == 1
     table.do(f"try A2 {DROP} done", "drop Ann Guard")
-    assert (table.player("Ann")["minis"]["Guard"]["fire"], table.table["acting"]) == (0, {"label": "A2", "ap": 2})
+    assert (table.player("Ann")["minis"]["Guard"]["fire"], table.table["acting"]) == (
+        0,
+        {"label": "A2", "ap": 2},
+    )
 
 
 def test_a_miniature_that_has_moved_cannot_drop_its_stone():
@@ -52,4 +60,8 @@ def test_a_miniature_that_has_moved_cannot_drop_its_stone():
 
 
 def test_bots_drop_stones():
-    assert any(action == "drop" for number in range(20) for action, _ in bot_game("alchemical-machines", number).moves)
+    assert any(
+        action == "drop"
+        for number in range(20)
+        for action, _ in bot_game("alchemical-machines", number).moves
+    )

@@ -34,7 +34,8 @@ def hand(table, name):
 
 
 @pytest.mark.parametrize(
-    ("flips", "defence", "hits"), [("7 7", 5, True), ("6 7", 5, False), ("7 7", 6, False), ("black 1", 4, True)]
+    ("flips", "defence", "hits"),
+    [("7 7", 5, True), ("6 7", 5, False), ("7 7", 6, False), ("black 1", 4, True)],
 )
 def test_a_duel_is_card_and_stat_against_card_and_defence_and_the_attacker_wins_ties(flips, defence, hits):
     assert (duel(model(), model(0.5, defence=defence)).attack("A1", "B1", flips).pending == "harm") == hits
@@ -137,10 +138,13 @@ def test_a_minus_flip_cannot_be_cheated():
 
 
 @pytest.mark.parametrize(
-    ("flips", "cards", "may"), [("9 2", "1", True), ("13 2", "1 1", True), ("7 2", "1 1", False), ("9 2", "black", False)]
+    ("flips", "cards", "may"),
+    [("9 2", "1", True), ("13 2", "1 1", True), ("7 2", "1 1", False), ("9 2", "black", False)],
 )
 def test_a_damage_flip_can_be_cheated_unless_it_is_a_minus_or_the_black_joker(flips, cards, may):
-    table = duel(model(), model(0.5), hands={"Ann": [13]}).attack("A1", "B1", flips).do("cheat Ann").roll(cards)
+    table = (
+        duel(model(), model(0.5), hands={"Ann": [13]}).attack("A1", "B1", flips).do("cheat Ann").roll(cards)
+    )
     assert table.allows("cheat Ann 13") == may
     if may:
         assert damage(table.do("cheat Ann 13")) == 4
@@ -169,7 +173,9 @@ def test_each_turn_the_discards_are_shuffled_in_and_a_player_discards_any_cards_
 
 
 def test_a_deck_that_runs_out_is_shuffled_and_play_goes_on():
-    table = duel(model(actions=9, weapons=[blade(range=1, attacks=6, damage=[0, 0, 0])]), model(0.5, health=99))
+    table = duel(
+        model(actions=9, weapons=[blade(range=1, attacks=6, damage=[0, 0, 0])]), model(0.5, health=99)
+    )
     flips = 0
     for _ in range(9):
         table.attack("A1", "B1")
@@ -183,11 +189,15 @@ def test_a_deck_that_runs_out_is_shuffled_and_play_goes_on():
 
 
 @pytest.mark.parametrize(
-    ("edition", "like", "inches"), [("malifaux", "6ss", 10), ("malifaux", "master", 15), ("first-edition", "master", 10)]
+    ("edition", "like", "inches"),
+    [("malifaux", "6ss", 10), ("malifaux", "master", 15), ("first-edition", "master", 10)],
 )
 def test_a_model_has_two_actions_and_a_third_edition_master_three(edition, like, inches):
     table = staged(edition, figure(like), model(FAR_OFF))
-    assert (table.allows(f"walk A1 {10 + inches}/18"), table.allows(f"walk A1 {10.1 + inches}/18")) == (True, False)
+    assert (table.allows(f"walk A1 {10 + inches}/18"), table.allows(f"walk A1 {10.1 + inches}/18")) == (
+        True,
+        False,
+    )
 
 
 def test_an_attack_costs_one_action():
@@ -263,7 +273,8 @@ def test_a_model_can_walk_into_an_engagement():
 
 
 @pytest.mark.parametrize(
-    ("flips", "walked"), [([MISS], 5), ([STRAIGHT, 1], 3), ([STRAIGHT, 6], 1), ([STRAIGHT, 11], 0), ([STRAIGHT, "black"], 5)]
+    ("flips", "walked"),
+    [([MISS], 5), ([STRAIGHT, 1], 3), ([STRAIGHT, 6], 1), ([STRAIGHT, 11], 0), ([STRAIGHT, "black"], 5)],
 )
 def test_a_hit_on_a_model_that_disengages_shortens_its_move_and_does_no_damage(flips, walked):
     table = duel(model(), model(0.5)).do("retreat A1 5/18").roll(*flips)
@@ -303,7 +314,9 @@ def test_a_model_blocks_sight_if_it_is_as_tall_as_both_ends(size, target_size, i
 
 
 @pytest.mark.parametrize(
-    ("west", "east", "is_seen"), [(8, 13, True), (17, 22, True), (13, 16, False)], ids=["out", "in", "through"]
+    ("west", "east", "is_seen"),
+    [(8, 13, True), (17, 22, True), (13, 16, False)],
+    ids=["out", "in", "through"],
 )
 def test_dense_terrain_can_be_seen_into_and_out_of_but_not_through(west, east, is_seen):
     table = duel(model(), model(8), terrain=[box(west, 14, east, 22, "blocks_sight")])

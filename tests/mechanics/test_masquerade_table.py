@@ -72,7 +72,11 @@ def test_the_host_flips_better_than_a_guest():
 
 def guess(table, costume):
     """Return the command by which the Host tries Guess Who on Bob, from the menu of orders."""
-    entry = next(one for one in table.menu("A1") if one.order.finder.rule.number == GUESS and one.order.target == table.id_of("B1"))
+    entry = next(
+        one
+        for one in table.menu("A1")
+        if one.order.finder.rule.number == GUESS and one.order.target == table.id_of("B1")
+    )
     way = [order.args["costume"] for _, order in entry.variants].index(costume) + 1
     return f"try A1 {GUESS} roll B1 way={way}"
 
@@ -93,12 +97,19 @@ def test_guess_who_needs_six_inches_and_a_line_of_sight():
     line = f"try A1 {GUESS} roll B1"
     assert masquerade(HOST, guest(5.9), CY).allows(line)
     assert "not in range" in masquerade(HOST, guest(6.1), CY).refused(line)
-    assert "cannot see" in masquerade(HOST, guest(4), CY, terrain=[box(20, 15, 21, 21, "blocks_sight")]).refused(line)
+    assert "cannot see" in masquerade(
+        HOST, guest(4), CY, terrain=[box(20, 15, 21, 21, "blocks_sight")]
+    ).refused(line)
 
 
 @pytest.mark.parametrize(
     ("costume", "flips", "before", "after"),
-    [("neverborn", "9 3", 4, 6), ("neverborn", "9 3", 7, 8), ("outcast", "9 3", 4, 4), ("neverborn", "3 9", 4, 4)],
+    [
+        ("neverborn", "9 3", 4, 6),
+        ("neverborn", "9 3", 7, 8),
+        ("outcast", "9 3", 4, 4),
+        ("neverborn", "3 9", 4, 4),
+    ],
 )
 def test_a_right_guess_heals_two_up_to_the_starting_health(costume, flips, before, after):
     table = masquerade(HOST, guest(4), CY).wound("A1", health=before)

@@ -106,7 +106,8 @@ def test_a_miniature_has_at_most_six_blood_markers():
 
 
 @pytest.mark.parametrize(
-    ("is_down", "markers", "allowed"), [(False, 5, False), (False, 6, True), (True, 2, False), (True, 3, True)]
+    ("is_down", "markers", "allowed"),
+    [(False, 5, False), (False, 6, True), (True, 2, False), (True, 3, True)],
 )
 def test_a_bloodbath_costs_six_markers_or_three_if_down_and_totals_three_dice(is_down, markers, allowed):
     table = with_b1_down() if is_down else fight(trooper(), trooper(6))
