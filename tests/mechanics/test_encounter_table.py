@@ -219,6 +219,28 @@ def test_the_treasure_falls_where_its_carrier_is_killed():
     )
 
 
+@pytest.mark.parametrize("strategies", ["treasure-hunt slaughter", "treasure-hunt"])
+@pytest.mark.parametrize("cause", ["its own side's shot", "hazardous terrain"])
+def test_the_treasure_falls_though_no_enemy_killed_its_carrier(strategies, cause):
+    ann, bog = [minion((18, 18), actions=3), minion((18, 26))], box(10, 12, 26, 16, "dangerous")
+    table = encounter(strategies, ann, minion(FAR_OFF), terrain=[bog]).wound("A1", health=1)
+    table.do(f"try A1 {PICK_UP} done T1", "pickup Ann")
+    if cause == "hazardous terrain":
+        table.do("walk A1 18/15")
+    else:
+        table.do("rest", "rest B1").put("B1", (20, 18)).attack("A2", "B1", 1, "10 2", 3)
+    assert not table.miniature("A1")["standing"]
+    assert (table.miniature("T1")["carrier"], table.player("Ann")["carrier"]) == (None, None)
+    assert table.player("Ann")["slain"] == table.player("Bob")["slain"] == 0
+
+
+@pytest.mark.parametrize(("strategies", "cost"), [("treasure-hunt slaughter", 1), ("treasure-hunt", 2)])
+def test_picking_up_the_treasure_needs_base_contact_and_one_action_or_two_if_shared(strategies, cost):
+    table, line = encounter(strategies, minion(), minion(FAR_OFF)), f"try A1 {PICK_UP} done T1"
+    assert "not in range" in table.put("A1", beside(table, "T1", 0.3)).refused(line)
+    assert table.put("A1", beside(table, "T1")).do(line).table["acting"]["ap"] == 2 - cost
+
+
 def test_the_treasure_falls_if_its_carrier_charges():
     table = carrying(enemy=(23, 18)).do("charge A1 B1")
     assert (table.at("T1"), table.player("Ann")["carrier"], table.pending) == ((18, 18), None, "hit")

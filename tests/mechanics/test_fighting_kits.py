@@ -56,6 +56,18 @@ def test_the_malifaux_kit_gives_two_actions_without_being_told(kit):
     )
 
 
+@every_kit
+def test_beside_real_miniatures_there_are_no_bases_and_no_dice_of_the_kit(kit):
+    table = StagedTable(
+        *("new skirmish Ann Bob seed=1", "lay-table miniatures", "deploy", "next", "order Ann Bob", "next"),
+        *("place A1 10/18", "place B1 10.5/18"),
+        library=skirmish_library(kit),
+    )
+    assert (table.pending, table.miniature("A1")["base"], table.miniature("A1")["engaged"]) == (None, 0, [])
+    assert "No dice or cards" in table.refused("try A1 1 roll B1")
+    assert not table.do("try A1 1 done B1").miniature("B1")["standing"]
+
+
 def test_a_file_can_change_one_of_its_kits_rules():
     library = library_with(skirmish("trench-crusade", fighting={"dice_pool": {"succeeds_on": 8}}))
     assert staged(None, figure("trooper"), figure("trooper", 6), library=library).chances().hit == Fraction(
@@ -231,6 +243,7 @@ def next_line(table):
 
 
 def standing_of(game):
+    """Return the table and the players, as the referee sees them."""
     view = View(game, REFEREE).as_json()
     return view["table"], view["players"]
 

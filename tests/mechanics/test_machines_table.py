@@ -6,6 +6,7 @@ import pytest
 import shapely
 
 from tests.staged_scenarios import begin, bot_game, machines_set_up
+from tests.staged_table import box
 
 MACHINES = [(24, 5), (37, 18), (24, 31), (11, 18)]
 DROP = 7
@@ -65,3 +66,22 @@ def test_bots_drop_stones():
         for number in range(20)
         for action, _ in bot_game("alchemical-machines", number).moves
     )
+
+
+def test_a_miniature_works_a_machine_from_an_inch_between_bases_and_cannot_stand_on_it():
+    table = begin(machines_set_up().do("remove-terrain", "deploy 1"))
+    assert "not in range" in table.put("A1", (13.3, 18)).refused("try A1 1 done west")
+    assert table.put("A1", (13.1, 18)).allows("try A1 1 done west")
+    assert "overlap" in table.refused("walk A1 12/18")
+
+
+@pytest.mark.parametrize("cause", ["an attack", "dangerous ground"])
+def test_a_miniature_that_is_killed_is_removed_from_its_players_roster(cause):
+    table = begin(machines_set_up().do("remove-terrain", box(21, 10, 23, 26, "dangerous"), "deploy 1"))
+    table.put("A1", (18.8, 18)).put("B1", (20, 18)).wound("B1", health=1)
+    if cause == "an attack":
+        table.do("try A1 6 roll B1").roll("6 6", 1)
+    else:
+        table.put("A1", (16, 18)).pass_to("B1").do("walk B1 22/18")
+    assert not table.miniature("B1")["standing"]
+    assert table.player("Bob")["minis"]["Scout"]["removed"]

@@ -30,6 +30,24 @@ def hand(table, name):
     return table.table["hands"][name]
 
 
+@pytest.mark.parametrize(
+    ("like", "figures", "melee", "shooting"),
+    [
+        ("4ss-gun", [5, 4, 4, 4], (4, 1, [1, 2, 4]), (5, 10, [1, 3, 4])),
+        ("6ss-gun", [5, 5, 5, 6], (5, 1, [2, 3, 4]), (5, 10, [2, 3, 4])),
+        ("8ss-gun", [5, 5, 5, 8], (6, 2, [2, 3, 5]), (6, 12, [2, 3, 4])),
+        ("henchman-gun", [5, 5, 6, 9], (6, 2, [2, 3, 5]), (6, 10, [2, 3, 5])),
+        ("master-gun", [5, 5, 6, 12], (6, 2, [2, 3, 5]), (6, 12, [2, 3, 5])),
+        ("totem", [5, 4, 4, 4], (4, 1, [1, 2, 3]), None),
+    ],
+)
+def test_the_stand_ins_have_the_typical_figures(like, figures, melee, shooting):
+    one = duel(figure(like), model(FAR_OFF)).miniature("A1")
+    weapons = {each["ranged"]: (each["skill"], each["range"], each["damage"]) for each in one["weapons"]}
+    assert [one[key] for key in ("move", "defence", "will", "health")] == figures
+    assert (weapons[False], weapons.get(True)) == (melee, shooting)
+
+
 # Duels and damage
 
 

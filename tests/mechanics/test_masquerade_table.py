@@ -139,3 +139,22 @@ def test_an_engaged_model_cannot_remove_a_scheme_marker():
     table = masquerade(HOST, guest((25, 18)), CY).do(f"try A1 {DROP} done centre", "rest")
     assert "engaged" in table.put("A1", (15, 18)).put("B1", (18, 18)).refused(f"try B1 {REMOVE} done S1")
     assert table.put("A1", (14, 18)).do(f"try B1 {REMOVE} done S1", "rest").player("Ann")["markers"] == 0
+
+
+@pytest.mark.parametrize(("players", "actions"), [(4, 2), (5, 3)])
+def test_the_host_has_a_third_action_with_five_players(players, actions):
+    table = masquerade_set_up(players).do("deploy")
+    assert [table.miniature(label)["actions"] for label in ("A1", "B1")] == [actions, 2]
+
+
+def test_a_guest_whose_model_is_killed_is_out_and_revealed():
+    table = masquerade(HOST, guest(0.5), CY).wound("B1", health=2).attack("A1", "B1", "9 2", 3)
+    assert (table.player("Bob")["out"], table.player("Bob")["revealed"]) == (True, True)
+
+
+def test_a_guest_whose_model_dies_in_hazardous_terrain_is_out_and_revealed():
+    table = masquerade(HOST, guest((9, 9)), CY, terrain=[box(10, 0, 14, 16, "dangerous")]).wound(
+        "B1", health=1
+    )
+    table.pass_to("B1").do("walk B1 12/9")
+    assert (table.player("Bob")["out"], table.player("Bob")["revealed"]) == (True, True)

@@ -206,6 +206,17 @@ def test_a_charge_goes_movement_and_a_die_and_succeeds_within_an_inch(die, arriv
     assert table.allows("try A1 1 roll B1 weapon=2") == arrives
 
 
+def test_a_charge_that_cannot_arrive_may_still_be_made():
+    table = fight(trooper(weapons=[blade(keywords=["HEAVY"])]), trooper(11)).do("charge A1 B1")
+    assert table.at("A1") == pytest.approx((16, 18), abs=0.02)
+
+
+def test_a_charge_goes_round_a_wall_by_the_shortest_route():
+    table = fight(trooper(), trooper((16, 18)), terrain=[box(12.5, 15, 13.5, 23, "blocks_move")])
+    table.do("charge A1 B1").roll(2)
+    assert (table.miniature("A1")["engaged"], table.at("A1")[1] < 18) == (["B1"], True)
+
+
 def test_a_charge_stops_at_contact():
     assert 0 <= gap(fight(trooper(), trooper(3)).do("charge A1 B1").roll(6), "A1", "B1") < 0.1
 
