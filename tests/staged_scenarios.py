@@ -9,7 +9,7 @@ from tests.staged_table import NAMES, StagedTable, as_a_side
 
 
 def masquerade_set_up(players=3, *hiring):
-    """Return the Masquerade just before its deployment. Ann hosts, Bob is the Neverborn and Cy the Outcast."""
+    """Return the Masquerade before its deployment. Ann hosts, Bob is the Neverborn and Cy the Outcast."""
     names = NAMES[:players]
     costumes = zip(names[1:], ("neverborn", "outcast", "arcanist", "arcanist"), strict=False)
     return StagedTable(

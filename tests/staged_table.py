@@ -15,9 +15,9 @@ from gm_assist.autoplay.phase_moves import orders_of
 from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.catalog.loading import load_scenario
 from gm_assist.engine.model.dice import RandomStream
-from gm_assist.errors import IllegalCommand
 from gm_assist.engine.model.viewers import REFEREE
 from gm_assist.engine.run.judging import begin_transaction
+from gm_assist.errors import IllegalCommand
 from gm_assist.mechanics.miniatures.attempts import attack_step, weapon_for
 from gm_assist.mechanics.miniatures.fighting.resolution import OUTCOMES, chances_of, code_of
 from gm_assist.mechanics.miniatures.fighting.steps import next_step
@@ -113,7 +113,7 @@ def box(west, north, east, south, *traits):
 
 
 class StagedTable(ScriptedGame):
-    """A scripted game whose miniatures a test can place and inspect. It applies a fight's results by itself."""
+    """A scripted game whose miniatures a test can place and inspect. It applies a fight's results itself."""
 
     # Staging. These write the state directly, so a game that is to be saved or undone must not use them.
 
@@ -228,10 +228,6 @@ class StagedTable(ScriptedGame):
 
     def player(self, name):
         return self.view("referee")["players"][name]
-
-    @property
-    def log(self):
-        return "\n".join(self.view()["log"])
 
     @property
     def pending(self):

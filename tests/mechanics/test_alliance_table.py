@@ -103,7 +103,7 @@ def test_a_twelve_on_a_dash_draws_a_card():
 
 
 def after_losses(size, *injuries, leader=None, **more):
-    """Return the Morale phase, after Ann has shot at the first of Bob's miniatures with these Injury Rolls."""
+    """Return the Morale phase, after Ann has shot Bob's first miniatures with these Injury Rolls."""
     ann = [trooper((10, 4 + 3 * place)) for place in range(len(injuries))]
     bob = [trooper((16, 4 + 3 * place), keywords=["LEADER"] * (place == leader)) for place in range(size)]
     table = alliance(ann, bob, CY, **more)

@@ -211,10 +211,11 @@ def test_a_charge_that_cannot_arrive_may_still_be_made():
     assert table.at("A1") == pytest.approx((16, 18), abs=0.02)
 
 
-def test_a_charge_goes_round_a_wall_by_the_shortest_route():
+@pytest.mark.parametrize(("die", "engaged"), [(1, []), (3, ["B1"])])
+def test_a_charge_goes_round_a_wall_by_the_shorter_side(die, engaged):
     table = fight(trooper(), trooper((16, 18)), terrain=[box(12.5, 15, 13.5, 23, "blocks_move")])
-    table.do("charge A1 B1").roll(2)
-    assert (table.miniature("A1")["engaged"], table.at("A1")[1] < 18) == (["B1"], True)
+    table.do("charge A1 B1").roll(die)
+    assert (table.miniature("A1")["engaged"], table.at("A1")[1] < 18) == (engaged, True)
 
 
 def test_a_charge_stops_at_contact():
