@@ -34,6 +34,7 @@ _SPECIAL_EFFECTS = {
 }
 _IN_MELEE_WITHIN = 1.1
 """The inches from an enemy within which a miniature counts as in melee, on a table with no fighting kit."""
+_ON_A_MOVE = ("enemy-walks", "enemy-charges", "enemy-retreats")
 _NO_ACTION = BotMove()
 _UNALTERED: Args = dict.fromkeys(("dice", "percent", "does", "target"))
 
@@ -98,7 +99,7 @@ class ReactionCardFinder:
         mover = things[order.miniature]["owner"]
         if self._table.kit_in(things) and not declared.approach(things).legs:
             return []
-        for seat, held in self._holders(game, phase_cache):
+        for seat, held in self._holders(game, phase_cache, on_a_move=bool(self._table.kit_in(things))):
             if held := [one for one in held if self._fits(things, declared, seat, one.effect)]:
                 offers.append(self._offers(game, seat, order.args["foe"] if seat == mover else mover, held))
         return sorted(filter(None, offers), key=lambda own: own[0].card.seat == mover)
@@ -109,7 +110,7 @@ class ReactionCardFinder:
         """List each player's offers for a roll that is about to be made, with the roller's last."""
         things, offers = game.state.things, []
         roller = step.data if step.kind == "check" else things[step.miniature]["owner"]
-        for seat, cards in self._holders(game, phase_cache):
+        for seat, cards in self._holders(game, phase_cache, on_a_move=False):
             held = [
                 one._replace(then=(Command(self._table.names["alter"], _UNALTERED | change),))
                 for one in cards
@@ -133,8 +134,12 @@ class ReactionCardFinder:
         if step.kind in ("risky", "check"):
             return {"dice": effect.dice} if effect.dice and effect.melee is None else None
         target = things[step.target]
-        if step.purpose != "attack" or target["owner"] == roller or seat not in (roller, target["owner"]):
+        if step.purpose != "attack" or target["owner"] == roller:
             return None
+        if seat not in (roller, target["owner"]):  # a bystander can spoil a roll, and do no more
+            return (
+                {"dice": effect.dice} if effect.dice and step.kind == "hit" and effect.melee is None else None
+            )
         weapon = weapon_of(step, things[step.miniature])
         if effect.melee not in (None, not weapon.ranged):
             return None
@@ -178,16 +183,21 @@ class ReactionCardFinder:
                 )
         return self._offers(game, seat, foe, held, things[killer]["name"]) if held else []
 
-    def _holders(self, game: Game, phase_cache: Cache) -> list[tuple[Seat, list[_ReactionCardInHand]]]:
-        """Return each player who holds a card that can be played on an order or a roll, with those cards."""
+    def _holders(
+        self, game: Game, phase_cache: Cache, *, on_a_move: bool
+    ) -> list[tuple[Seat, list[_ReactionCardInHand]]]:
+        """Return each player who holds cards for an order or a roll, with those cards, or only those for a
+        move.
+        """
         things = game.state.things
         hands = [things[seat]["hand"] for seat in things[GAME]["living"]]
-        if None in hands or (kept := phase_cache.get(self)) is None or kept[0] != hands:
+        if None in hands or (kept := phase_cache.get((self, on_a_move))) is None or kept[0] != hands:
+            moments = _ON_A_MOVE if on_a_move else (*_ON_A_MOVE, "attacks", "attacked", "enemy-checks")
             held = (
-                (seat, [one for one in self._held_by(game, seat, phase_cache) if one.effect.when != "loses"])
+                (seat, [one for one in self._held_by(game, seat, phase_cache) if one.effect.when in moments])
                 for seat in things[GAME]["living"]
             )
-            kept = phase_cache[self] = hands, [(seat, cards) for seat, cards in held if cards]
+            kept = phase_cache[self, on_a_move] = hands, [(seat, cards) for seat, cards in held if cards]
         holders: list[tuple[Seat, list[_ReactionCardInHand]]] = kept[1]
         return holders
 

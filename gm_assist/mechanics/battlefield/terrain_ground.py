@@ -137,7 +137,10 @@ class TerrainGround(BattlefieldGround):
             piece for piece in met if not (_holding([piece], start) or _holding([piece], direct.points[-1]))
         ]:
             detour = search(self._obstacles(radius) + met)
-            if (detour.arrives or not direct.arrives) and burden(detour) < burden(direct):
+            is_too_long = direct.arrives and self.walking_cost(direct.points) <= furthest < self.walking_cost(
+                detour.points
+            )
+            if (detour.arrives or not direct.arrives) and not is_too_long and burden(detour) < burden(direct):
                 return detour
         return direct
 

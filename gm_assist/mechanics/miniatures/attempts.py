@@ -184,14 +184,28 @@ def _aim_fault(
     target = things[aim if isinstance(aim, int) else GAME]
     if spec.marker:
         is_free = target.get("sign") == spec.marker and not target["carrier"]
-        return None if is_free else f"That order is aimed at a marker {spec.marker} that nobody carries."
+        if is_free:
+            return _scenario_fault(rule, things, args)
+        return f"That order is aimed at a marker {spec.marker} that nobody carries."
     if spec.passes:
         is_a_friend = "down" in target and target["owner"] == fields["owner"] and aim != args["miniature"]
         return None if is_a_friend else "That order is aimed at another miniature of its side."
     is_an_enemy = "down" in target and target["owner"] != fields["owner"]
     if is_an_enemy and (not spec.kinds or target["kind"] in spec.kinds):
-        return None
+        return _scenario_fault(rule, things, args)
     return "That order is aimed at an enemy miniature of the right kind."
+
+
+def _scenario_fault(rule: CompiledMiniatureOrder, things: FieldStore, args: Args) -> str | None:
+    """Return a refusal if the scenario forbids an order that is to be rolled.
+
+    Any other order is followed at once by the scenario's own action, which has its own check.
+    """
+    if args["result"] != "roll" or rule.may_target(
+        things, things[args["miniature"]]["owner"], things[args["aim"]]
+    ):
+        return None
+    return f"The scenario's rules do not allow {rule.label} against that target now."
 
 
 def is_fought_anywhere(rules: MiniatureRules, things: FieldStore, rule: CompiledMiniatureOrder) -> bool:

@@ -37,6 +37,7 @@ from gm_assist.mechanics.miniatures.fighting.steps import BY_A_CARD, Fight, Pend
 from gm_assist.mechanics.miniatures.fighting_kit import FightingKit, stats_of
 from gm_assist.mechanics.miniatures.placement import put_down_markers, remove_miniature
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
+from gm_assist.mechanics.miniatures.sight import can_see, gap_between
 from gm_assist.mechanics.miniatures.store import DUEL_HAND, describe_token
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, always
 from gm_assist.text import counted
@@ -193,7 +194,7 @@ def fight_actions(factory: TableCommandFactory) -> list[Action]:
             "[dice=DICE] [percent=PERCENT] [does=DOES] [target=TARGET]",
             altering,
             _waiting_for("No roll is about to be made.", lambda step: step.kind in ALTERABLE),
-            unless(_altering_fault, "does", "target"),
+            unless(partial(_altering_fault, rules), "does", "target"),
         ),
     ]
     player = SingleValueParam(ACTOR, ANY_PLAYER, "Whose choice?")
@@ -243,6 +244,8 @@ def fight_actions(factory: TableCommandFactory) -> list[Action]:
         card = SingleValueParam(
             "card", _DuelCardType(), "With which card? Leave it empty for none.", optional=True
         )
+        # A flip shows cards that are not in the hand, and the refusal of a typed flip shows cards that are.
+        actions[0] = replace(actions[0], secrecy=ActionSecrecy(discloses=True, checks_secrets=True))
         from_a_hand = ActionSecrecy(private=always, checks_secrets=True)
         cheating = command(
             "cheat",
@@ -402,11 +405,18 @@ def _kill(fight: Fight, step: PendingStep) -> None:
         attacks.announce(fight, "kill", attacks.names_of(attacker) | names)
 
 
-def _altering_fault(things: FieldStore, args: Args) -> str | None:
+def _altering_fault(rules: MiniatureRules, things: FieldStore, args: Args) -> str | None:
     step = _pending(things)
     is_an_attack = step.kind in ("hit", "one roll") and step.purpose == "attack"
     if (args["target"] or args["does"] in ("reverse", "finish")) and not is_an_attack:
         return "That changes an attack before its roll to hit."
+    if target := args["target"]:
+        attacker = things[step.miniature]
+        if things[target]["owner"] == attacker["owner"]:
+            return "The new target must be of another side than the attacker."
+        is_in_range = gap_between(attacker, things[target]) <= attacks.weapon_of(step, attacker).range
+        if not (is_in_range and can_see(rules, things, step.miniature, target)):
+            return "The new target must be in range and in sight."
     if args["does"] == "finish" and not things[step.target]["prone"]:
         return "Only a miniature that is knocked down can be finished."
     return "Only a check can be called off." if args["does"] == "cancel" and step.kind != "check" else None

@@ -21,13 +21,21 @@ from gm_assist.mechanics.miniatures.surroundings import Surroundings
 from gm_assist.scenario.field_store import Args, FieldStore, PieceId
 
 
-def _route(rules: MiniatureRules, things: FieldStore, args: Args) -> tuple[Point, ...]:
+def _route(rules: MiniatureRules, manoeuvre: str, things: FieldStore, args: Args) -> tuple[Point, ...]:
     """Return the route of a move: through its `via` points, or else round whatever is in the way."""
     start, end = things[args["miniature"]]["at"], args["to"]
     if (via := args.get("via")) is not None:
         return start, *via, end
     around = Surroundings(rules, things, args["miniature"])
-    route = around.route(start, end, 0, around.obstacles(start, end))
+    kit, fields = rules.kit_in(things), things[args["miniature"]]
+    pace, (left, _) = rules.pace_of(things, fields), activation_allowance(rules, things, args["miniature"])
+    furthest = kit.inches_of(manoeuvre, pace, fields["move"]) if kit else pace
+    if manoeuvre == "walk" and (kit is None or kit.counts_ap):
+        furthest *= left
+    circles = around.obstacles(start, end)
+    route = around.route(start, end, 0, circles, furthest)
+    if not route.arrives:  # the refusal then says how long the whole way is
+        route = around.route(start, end, 0, circles)
     return route.points if route.arrives and len(route.points) > 1 else (start, end)
 
 
@@ -48,7 +56,7 @@ def move_fault(rules: MiniatureRules, manoeuvre: str, things: FieldStore, args: 
         rules.kit_in(things),
         activation_allowance(rules, things, miniature),
     )
-    points = _route(rules, things, args)
+    points = _route(rules, manoeuvre, things, args)
     inches = rules.ground(things).walking_cost(points)
     walks = _walks_needed(rules, things, args, inches) if manoeuvre == "walk" else 1
     if kit:
@@ -73,7 +81,7 @@ def move(rules: MiniatureRules, manoeuvre: str, tx: GameTransaction, args: Args)
     With a fighting kit, rolls may come before the miniature moves.
     """
     things, miniature = tx.things, args["miniature"]
-    kit, points = rules.kit_in(things), _route(rules, things, args)
+    kit, points = rules.kit_in(things), _route(rules, manoeuvre, things, args)
     cost = kit.manoeuvres[manoeuvre].ap if kit else 1
     if manoeuvre == "walk" and cost:
         cost *= _walks_needed(rules, things, args, rules.ground(things).walking_cost(points))

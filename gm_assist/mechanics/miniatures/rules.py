@@ -75,9 +75,7 @@ class CompiledMiniatureOrder(BotMove):
     """The expression for the order's `bots_if`."""
     heals: Evaluator | None = None
     may_target: Callable[[FieldStore, Seat, GameObjectFields], bool] = lambda things, seat, target: True
-    """Says whether the scenario lets a player's miniature attack an enemy, for an attack that it is not
-    ordered to.
-    """
+    """Says whether the scenario lets a player aim the order at a miniature or a marker."""
 
     @cached_property
     def forbidding_keywords(self) -> frozenset[str]:

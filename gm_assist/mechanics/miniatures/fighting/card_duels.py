@@ -376,7 +376,8 @@ def cheating_options(rules: MiniatureRules, things: FieldStore, step: PendingSte
     A card that changes nothing by itself still matters if it raises a total that the other side has yet to
     answer.
     """
-    assert step.chooser is not None
+    kit = rules.kit
+    assert kit is not None and step.chooser is not None
     now, is_duel = result_of_cheating(rules, things, step, None), step.kind == "cheat duel"
 
     def words(card: int | None) -> str:
@@ -388,13 +389,17 @@ def cheating_options(rules: MiniatureRules, things: FieldStore, step: PendingSte
         margin = _margin(rules, things, step, _with_card(step, card))
         verb = "win" if (margin >= 0) != is_the_defenders_choice(step) else "lose"
         flip = f", damage on {_MODIFIERS_IN_WORDS.get(result - 4, 'a straight flip')}"
-        return f"{verb} by {abs(margin)}" + (flip if result and step.purpose in ("attack", "slow") else "")
+        return (f"{verb} by {abs(margin)}" if margin else f"{verb} on a tie") + (
+            flip if result and step.purpose in ("attack", "slow") else ""
+        )
 
     options = [FightOption("cheat", {"me": step.chooser, "card": None}, f"Keep the flip: {words(None)}")]
     for card in sorted(set(DUEL_HAND.of(things[step.chooser])), reverse=True):
         result = result_of_cheating(rules, things, step, card)
         may_be_answered = is_duel and len(step.data[1]) > 1 and card > step.data[0][step.data[1][0]]
-        if result != now or (may_be_answered and bool(result) != is_the_defenders_choice(step)):
+        is_better = result < now if is_the_defenders_choice(step) else result > now
+        is_a_throw = result != now and is_the_defenders_choice(step) and _spec(kit).offers_to_lose
+        if is_better or is_a_throw or (may_be_answered and bool(result) != is_the_defenders_choice(step)):
             options.append(
                 FightOption(
                     "cheat", {"me": step.chooser, "card": card}, f"{card_in_words(card)}: {words(card)}"
