@@ -1,12 +1,15 @@
-"""Simulated games on the table, as the words and views that `table_checker` reads."""
+"""Simulated games on the table, as the words and views that the umpire reads."""
 
 import shlex
 from functools import cache, partial
+from itertools import cycle, islice
 
-from gm_assist.engine.commands.language import spell_command
+from gm_assist.engine.arguments.words import split_words
+from gm_assist.engine.commands.language import parse_command, spell_command
 from gm_assist.engine.model.viewers import REFEREE
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.views.view import View
+from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.playtest.simulator import GameSimulator, make_setup
 from tests.scripted_game import shipped
 
@@ -17,11 +20,20 @@ def _runner(scenario, players):
     return GameSimulator(book, make_setup(book, players, 1, ["random"], [], model="table"))
 
 
-def table_game(scenario, number):
-    """Consecutive numbers go through every player count."""
-    seats = shipped().find(scenario).scenario.players
-    runner = _runner(scenario, seats.min + number % (seats.max - seats.min + 1))
+def table_game(scenario, number, *, stand_ins=False):
+    """Return a game that random bots have played. Consecutive numbers go through every player count.
+
+    With `stand_ins`, the players take the scenario's named stand-in forces in rotation.
+    """
+    book = shipped().find(scenario)
+    seats = book.scenario.players
+    players = seats.min + number % (seats.max - seats.min + 1)
+    runner = _runner(scenario, players)
     game = runner.set_up_table(runner.game(number))
+    if stand_ins:
+        forces = cycle(book.registry.find(MiniatureRules).stand_ins)
+        for seat, force in enumerate(islice(forces, number % 6, number % 6 + players), 1):
+            game.play(parse_command(game, split_words(f"stand-ins P{seat} {force}")))
     runner.play(game, number)
     return game
 
