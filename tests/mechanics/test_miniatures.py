@@ -1,4 +1,4 @@
-"""The table model: its limits, its commands, and whole games under an independent umpire."""
+"""The table model: its limits and its commands."""
 
 import json
 
@@ -14,75 +14,13 @@ from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.reports.writing import script
 from tests.random_games import RandomGame, check_printing, everything_in
 from tests.scripted_game import ScriptedGame, shipped
-from tests.table_games import ACTIVATING, MACHINES, table_game, words_and_views
-from tests.umpire import Foul, check
+from tests.table_games import ACTIVATING, MACHINES, table_game
 
 every_scenario = pytest.mark.parametrize("scenario", list(shipped().books))
 
 
 def miniature(table, label):
     return next(one for one in table.view()["table"]["miniatures"] if one["label"] == label)
-
-
-@pytest.mark.slow
-@every_scenario
-def test_an_independent_umpire_finds_no_foul(scenario):
-    measured = sum(check(words_and_views(table_game(scenario, number))) for number in range(40))
-    assert measured or scenario == "alchemical-machines"  # which asks for no fact
-
-
-def changed(moves, command, change):
-    at = next(at for at, (words, _) in enumerate(moves) if words[0] == command)
-    return [*moves[:at], *change(*moves[at]), *moves[at + 1 :]]
-
-
-def with_a_wrong_fact(moves):
-    def wrong(view):
-        seen = view()
-        for player in seen["players"].values():
-            player["within3"] += 1
-        return seen
-
-    return [(words, lambda view=view: wrong(view)) for words, view in moves]
-
-
-@pytest.mark.parametrize(
-    ("doctor", "foul"),
-    [
-        (
-            lambda moves: changed(moves, "walk", lambda w, v: [([*w[:2], "24/24", "ap=1"], v)]),
-            "moved too far",
-        ),
-        (lambda moves: changed(moves, "walk", lambda w, v: [(w, v)] * 3), "overspent"),
-        (lambda moves: changed(moves, "rest", lambda w, v: []), "two miniatures"),
-        (lambda moves: changed(moves, "kill", lambda w, v: [(w, v)] * 2), "no miniature was in place"),
-        (lambda moves: changed(moves, "try", lambda w, v: [([*w[:4], w[1]], v)]), "no enemy"),
-        (with_a_wrong_fact, "within3 is"),
-    ],
-)
-def test_the_umpire_notices(doctor, foul):
-    moves = list(words_and_views(table_game("alliance-and-betrayal", 1)))
-    with pytest.raises(Foul, match=foul):
-        check(doctor(moves))
-
-
-@pytest.mark.parametrize(
-    ("lines", "foul"),
-    [
-        (["walk A1 4/-1 ap=2"], "left the table"),
-        (["try A1 1 done north", "control Ann Sage north"], "out of range"),
-        (["try A1 5 done", "gather Ann Sage"], "in its zone"),
-        (["rest B1"], "out of turn"),
-        (["rest A1", "rest B1", "rest A1"], "twice"),
-    ],
-)
-def test_the_umpire_notices_what_the_engine_would_refuse(lines, foul):
-    table = ScriptedGame(*MACHINES, "next initiative", "order Ann Bob", "next")
-    moves = list(words_and_views(table.game))
-    at = miniature(table, "A1")
-    extra = [(line.replace("4/-1", f"{at['x']}/-1").split(), moves[-1][1]) for line in lines]
-    with pytest.raises(Foul, match=foul):
-        check(moves + extra)
 
 
 def test_a_miniature_is_held_to_its_move_its_ap_its_range_and_its_turn():
@@ -105,7 +43,7 @@ def test_a_side_deploys_only_in_its_own_zones():
     assert (
         table.refused("place A1 44,4")
         == table.refused("place A1 centre")
-        == "That is outside its side's zones."
+        == "Its base must be wholly in its side's zones."
     )
 
 

@@ -88,7 +88,10 @@ class Umpire:
         engagers = self.engagers(model)
         if len(engagers) > 1:
             listed = self.shown(model)["engaged"]
-            require(set(listed) == {one.label for one in engagers}, f"the view has {model.label} engaged by {listed}")
+            require(
+                set(listed) == {one.label for one in engagers},
+                f"the view has {model.label} engaged by {listed}",
+            )
             engagers.sort(key=lambda enemy: listed.index(enemy.label))
         return engagers
 
@@ -252,7 +255,9 @@ class Umpire:
     def next_phase(self):
         left = self.view["phase"]
         if left == "activation":
-            require(not (self.acting or self.side_to_go()), "the phase ended before every miniature had acted")
+            require(
+                not (self.acting or self.side_to_go()), "the phase ended before every miniature had acted"
+            )
         self.end_phase(left)
         self.look()
         phase = self.view["phase"]
@@ -277,9 +282,8 @@ class Umpire:
             model = self.models[shown["label"]]
             kept = {"standing": model.standing}
             if model.standing:
+                require(is_shown_at(shown, model.at), f"the view has {model.label} somewhere else")
                 kept |= {
-                    "x": model.at[0],
-                    "y": model.at[1],
                     "base": round(2 * model.radius, 3),
                     "health": model.health,
                     "wound_markers": model.blood,
@@ -295,8 +299,13 @@ class Umpire:
         require(shown_markers.keys() == self.markers.keys(), "the view has other markers")
         for label, marker in self.markers.items():
             shown = shown_markers[label]
-            require(dist((shown["x"], shown["y"]), marker.at) <= HAIR, f"the marker {label} moved")
+            require(is_shown_at(shown, marker.at), f"the marker {label} moved")
             require(shown["carrier"] == (marker.carrier and marker.carrier.label), f"{label} changed hands")
+
+
+def is_shown_at(shown, at):
+    """Say whether the view has something at a point, to the four decimal places that commands can give."""
+    return dist((shown["x"], shown["y"]), at) <= 1e-4
 
 
 def new_marker(shown):

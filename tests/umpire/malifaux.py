@@ -169,7 +169,9 @@ class MalifauxUmpire(Umpire):
     def strike(self, model, target, weapon, hit=0, harm=0, defence=0, armour=0):
         """Read an attack's duel and damage, with these modifiers."""
         margin = self.duel(model, weapon.skill, hit, target, target.profile.defence + defence)
-        if margin >= 0 and (damage := self.flip_for_damage(model, weapon.damage, harm + margin_modifier(margin))):
+        if margin >= 0 and (
+            damage := self.flip_for_damage(model, weapon.damage, harm + margin_modifier(margin))
+        ):
             self.wound(target, max(damage - target.profile.armour - armour, 1), model)
 
     def order_an_attack(self, model, target, weapon):
@@ -377,8 +379,8 @@ class FirstEditionUmpire(MalifauxUmpire):
             self.travel(model, path)
 
     def record_a_kill(self, model, attacker):
+        self.drop_the_treasure(model)
         if attacker and attacker.owner != model.owner:  # a stray shot at a friend scores for nobody
             _, victim, _, killer, rank, *cost = self.record.take("kill")
             require((victim, killer) == (model.owner, attacker.owner), "the kill names the wrong players")
             require(rank == model.kind and cost in ([], [str(model.cost)]), "the kill names the wrong model")
-        self.drop_the_treasure(model)

@@ -30,7 +30,8 @@ class Record:
     """A game's commands, the place that the umpire has reached in them, and a tally of what it checked."""
 
     def __init__(self, moves):
-        self.moves, self.read, self.checked = list(moves), 0, Counter()
+        self.moves = [move for move in moves if move[0][0] != "why"]  # a bot's reasons change nothing
+        self.read, self.checked = 0, Counter()
 
     def peek(self, beyond=0):
         """Return the words of the next command, or of one so many beyond it, and leave it unread."""

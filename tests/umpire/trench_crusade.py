@@ -196,7 +196,7 @@ class TrenchCrusadeUmpire(Umpire):
 
     def rest(self, words):
         super().rest(words)
-        self.is_cancelled = False
+        self.is_cancelled, self.halvings = False, 0
 
     def take_action(self, model, action, weapon=None):
         """Require that a model may take an action now. Returns False if its activation has just ended."""
@@ -280,6 +280,8 @@ class TrenchCrusadeUmpire(Umpire):
         is_straight = is_open and not self.field.near("difficult", straight, 1)
         self.check_route(model, path[-1], inches)
         self.put(model, path[-1])
+        has_reached_others = self.engagers(model) and not self.engages(target, model)
+        require(not has_reached_others, f"{model.label} reached another enemy before its target")
         if is_straight:
             due = min(inches, self.field.length(straight))
             is_on_course = distance_to_path(straight, model.at) <= figures.CONTACT
@@ -308,7 +310,9 @@ class TrenchCrusadeUmpire(Umpire):
 
     def shoot_or_strike(self, model, target, weapon):
         self.read_events()
-        own = [one for one in self.listed_engagers(target) if one.owner == model.owner] if weapon.ranged else []
+        own = (
+            [one for one in self.listed_engagers(target) if one.owner == model.owner] if weapon.ranged else []
+        )
         if own and self.roll([D6], "a shot into melee")[0] <= 3:
             own = [one for one in own if gap(model, one) <= weapon.range + HAIR and self.sees(model, one)]
             if not own:
@@ -358,7 +362,9 @@ class TrenchCrusadeUmpire(Umpire):
         if changes.card == "Flee!":
             return
         has_a_leader = any("LEADER" in one.profile.keywords and not one.down for one in self.standing(side))
-        result = self.morale[side] = "pass" if self.success_roll(side, changes.dice + has_a_leader) >= 7 else "fail"
+        result = self.morale[side] = (
+            "pass" if self.success_roll(side, changes.dice + has_a_leader) >= 7 else "fail"
+        )
         self.read_events()
         self.record.take("resolve")
         require(self.record.take("morale")[1:] == [side, result], f"{side}'s Morale Check was a {result}")
