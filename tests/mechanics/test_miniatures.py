@@ -100,7 +100,6 @@ def test_every_card_is_played_or_listed_as_unmodelled(gm):
         ([], "table", False),
         (["--model=odds"], "odds", False),
         (["--set=odds.reach=30"], "odds", True),
-        (["--set=odds.fight=30"], "table", False),
     ],
 )
 def test_the_model_is_chosen_by_the_flags_and_named(gm, flags, model, says_why):
@@ -113,6 +112,12 @@ def test_the_model_is_chosen_by_the_flags_and_named(gm, flags, model, says_why):
 def test_odds_that_the_chosen_model_does_not_use_are_refused(gm):
     result = gm("simulate", "alchemical-machines", "--model=table", "--set=odds.reach=30")
     assert (result.status, result.err.strip()) == (1, "gm-assist: The table model has no use for odds.reach.")
+
+
+def test_the_odds_of_one_roll_are_refused_where_attacks_use_the_games_own_dice(gm):
+    result = gm("simulate", "alchemical-machines", "--set=odds.fight=30")
+    assert result.status == 1
+    assert "No simulation uses odds.fight" in result.err
 
 
 def test_a_sides_own_force_changes_its_odds(gm, tmp_path):

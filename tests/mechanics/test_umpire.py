@@ -7,7 +7,7 @@ from math import dist
 from pathlib import Path
 
 import pytest
-from shapely import Polygon
+from shapely import LineString, Polygon
 
 from tests import umpire
 from tests.scripted_game import shipped
@@ -58,7 +58,7 @@ class Spot:
     """One move of a real game, at which a foul may be planted."""
 
     def __init__(self, moves, place):
-        self.words, self.view_before = moves[place][0], moves[place - 1][1]
+        (self.words, self.view_after), self.view_before = moves[place], moves[place - 1][1]
         self.earlier, self.later = (
             [words for words, _ in part] for part in (moves[:place], moves[place + 1 : place + 4])
         )
@@ -160,7 +160,7 @@ def deployed_at_the_centre(view):
 
 def deployed_on_a_friend(view):
     first, second, *_ = view["table"]["miniatures"]
-    first.update(x=second["x"] + 0.5, y=second["y"])
+    first.update(x=second["x"], y=second["y"])
 
 
 def twice(spot):
@@ -218,7 +218,8 @@ def with_the_gun(spot):
 def when_engaged(line):
     def change(spot):
         model = spot.model
-        return [line.format(model["label"], model["engaged"][0])] if model["engaged"] else None
+        is_engaged = model["engaged"] and spot.view_before()["phase"] == "activation"
+        return [line.format(model["label"], model["engaged"][0])] if is_engaged else None
 
     return change
 
@@ -233,6 +234,29 @@ def up_to_the_target(spot):
     (x, y), (u, v), inches = at(spot.model), at(target), dist(at(spot.model), at(target))
     is_near = inches < 6 and spot.earlier[-1][0] == "rest" and target == spot.others(friends=False)[0]
     return [spot.walk_to((u + (x - u) * 1.8 / inches, v + (y - v) * 1.8 / inches))] if is_near else None
+
+
+def a_low_charge_die(*, round_a_corner):
+    """Give a die of 1 to a Charge that went over 7", straight or round the corner of a wall."""
+
+    def change(spot):
+        if (charge := spot.earlier[-1])[0] != "charge":
+            return None
+        start, end = (
+            next(at(one) for one in table["miniatures"] if one["label"] == charge[1])
+            for table in (spot.table, spot.view_after()["table"])
+        )
+        walls = (Polygon(piece["points"]) for piece in spot.table["terrain"] if piece["blocks_move"])
+        is_bent = any(wall.distance(LineString([start, end])) < 0.4 for wall in walls)
+        return ["roll 1"] if dist(start, end) > 7.1 and is_bent == round_a_corner else None
+
+    return change
+
+
+def by_the_totem(spot):
+    """Give the first walk's place to an Interact by that side's Totem."""
+    totem = next(one for one in (spot.model, *spot.others(friends=True)) if one["kind"] == "totem")
+    return [f"try {totem['label']} 4 done A1", f"deliver {totem['owner']}"]
 
 
 def failing_a_dash(spot):
@@ -317,6 +341,8 @@ FOULS = [
     (ALLIANCE, rewriting("walk", onto(friends=True)), "overlaps"),
     (MACHINES, rewriting("walk", lambda spot: [spot.walk_to((24, 5))]), "went through the north machine"),
     (ENCOUNTER, with_a_runaway_wagon, "Wagon left its line"),
+    (ALLIANCE, rewriting("roll", a_low_charge_die(round_a_corner=False)), "moved too far"),
+    (ALLIANCE, rewriting("roll", a_low_charge_die(round_a_corner=True)), "no way there"),
     # Activations
     (ALLIANCE, rewriting("rest", left_out), "two miniatures"),
     (MACHINES, first_move("rest {label}; rest {label}"), "twice in a turn"),
@@ -365,6 +391,7 @@ FOULS = [
     (ALLIANCE, rewriting("test", lambda spot: ["next"]), "took no Morale Check"),
     (MACHINES, first_move("try {label} 5 done; gather {owner} {name}"), "gathered in its zone"),
     (MACHINES, first_move("try {label} 1 done north; control {owner} {name} north"), "out of range"),
+    (ENCOUNTER, rewriting("walk", by_the_totem), "Insignificant"),
     (ALLIANCE, wrong_fact("within3"), "within3 is"),
     (MASQUERADE, wrong_fact("markers"), "markers is"),
     (ENCOUNTER, wrong_fact("across"), "across is"),

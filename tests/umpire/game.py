@@ -258,6 +258,8 @@ class Umpire:
             require(
                 not (self.acting or self.side_to_go()), "the phase ended before every miniature had acted"
             )
+        if left in ("end-of-turn", "final"):
+            objectives.check_facts(self)
         self.end_phase(left)
         self.look()
         phase = self.view["phase"]
@@ -266,8 +268,6 @@ class Umpire:
             objectives.roll_the_wagons(self)
         if left == "activation" or phase in ("final", "over"):
             self.compare(self.view)
-        if phase in ("end-of-turn", "final"):
-            objectives.check_facts(self)
         self.begin_phase(phase)
 
     def end_phase(self, phase):

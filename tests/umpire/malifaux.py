@@ -95,7 +95,10 @@ class MalifauxUmpire(Umpire):
         return any(self.open_lines(model, target))
 
     def engages(self, enemy, model):
-        return gap(enemy, model) <= enemy.melee.range + HAIR and self.sees(enemy, model)
+        """Say whether an enemy has a model in melee range and in sight, which only terrain blocks here."""
+        return gap(enemy, model) <= enemy.melee.range + HAIR and any(
+            self.field.is_clear(line, enemy, model) for line in lines_between(enemy, model)
+        )
 
     def is_concealed(self, model, target):
         return bool(self.field.intervening("concealing", lines_between(model, target)))
@@ -207,7 +210,7 @@ class MalifauxUmpire(Umpire):
         start, is_engaged = model.at, False
         for leg in pairwise(path):
             model.at = nearest_point(*leg, enemy.at)
-            is_engaged |= gap(model, enemy) < enemy.melee.range - SLACK and self.sees(enemy, model)
+            is_engaged |= gap(model, enemy) < enemy.melee.range - SLACK and self.engages(enemy, model)
         model.at = start
         return is_engaged
 

@@ -154,8 +154,10 @@ def roll_the_wagons(game):
 
 def check_facts(game):
     for side, player in game.view["players"].items():
+        if player["out"] and game.scenario == "alliance-and-betrayal":
+            continue  # a Warband that has fled scores nothing more
         for name, truth in _facts(game, side).items():
-            if player[name] is not None and not player["out"]:
+            if player[name] is not None:
                 require(player[name] == truth, f"{side}'s {name} is {player[name]} and not {truth}")
                 game.checked["facts"] += 1
 

@@ -64,8 +64,8 @@ def _check_decimated_ruins(field):
 def check_deployment(game):
     """Require that every base has room, and is wholly in its side's zone."""
     for model in game.models.values():
-        game.field.require_room(model, game.bases())
         require(_is_deployed_legally(game, model), f"{model.label} deployed outside its zone")
+        game.field.require_room(model, game.bases())
 
 
 def _is_deployed_legally(game, model):

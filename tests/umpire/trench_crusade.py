@@ -74,7 +74,7 @@ class TrenchCrusadeUmpire(Umpire):
             super().follow(words)
 
     def read_events(self):
-        """Read the cards drawn for a 2 or a 12, and read past Glorious Deeds, which the umpire does not judge."""
+        """Read the cards drawn for a 2 or a 12, and any Glorious Deeds, which are not judged."""
         while self.record.peek()[0] == "resolve" and self.record.peek(1)[0] not in ("kill", "morale"):
             self.record.take()
             if self.record.peek()[0] in ("lucky", "deed"):
