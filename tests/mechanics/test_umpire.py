@@ -3,16 +3,17 @@
 import ast
 import json
 from functools import cache
-from math import dist
+from math import dist, inf
 from pathlib import Path
 
 import pytest
-from shapely import LineString, Polygon
+from shapely import Polygon
 
 from tests import umpire
 from tests.scripted_game import shipped
 from tests.table_games import table_game, words_and_views
 from tests.umpire import Foul, check
+from tests.umpire.battlefield import Base, Battlefield
 
 ALLIANCE, MASQUERADE = "alliance-and-betrayal", "masquerade"
 ENCOUNTER, MACHINES = "malifaux-encounter", "alchemical-machines"
@@ -49,6 +50,19 @@ def test_the_umpire_imports_nothing_of_the_program():
                 names = [getattr(node, "module", None) or alias.name for alias in node.names]
                 assert not any(name.startswith("gm_assist") for name in names)
                 assert all(name.startswith("tests.umpire") for name in names if name.startswith("tests"))
+
+
+def test_the_umpire_measures_a_charge_round_a_wall():
+    wall = {
+        "number": 1,
+        "name": "Wall",
+        "points": [[13, 6], [14, 6], [14, 14], [13, 14]],
+        "blocks_move": True,
+    }
+    field, runner = Battlefield(36, 36, [wall]), Base("A1", (10, 10), 0.5)
+    # Two tangents of 4.975", two arcs of 0.514" and the end of the wall
+    assert 11.8 < field.shortest_way(runner, (17, 10), [], 12) <= 11.98
+    assert field.shortest_way(runner, (17, 10), [], 11) == inf
 
 
 # A "plant" takes a game's moves, and returns them with a foul, or None if this game has no place for it.
@@ -236,21 +250,15 @@ def up_to_the_target(spot):
     return [spot.walk_to((u + (x - u) * 1.8 / inches, v + (y - v) * 1.8 / inches))] if is_near else None
 
 
-def a_low_charge_die(*, round_a_corner):
-    """Give a die of 1 to a Charge that went over 7", straight or round the corner of a wall."""
-
-    def change(spot):
-        if (charge := spot.earlier[-1])[0] != "charge":
-            return None
-        start, end = (
-            next(at(one) for one in table["miniatures"] if one["label"] == charge[1])
-            for table in (spot.table, spot.view_after()["table"])
-        )
-        walls = (Polygon(piece["points"]) for piece in spot.table["terrain"] if piece["blocks_move"])
-        is_bent = any(wall.distance(LineString([start, end])) < 0.4 for wall in walls)
-        return ["roll 1"] if dist(start, end) > 7.1 and is_bent == round_a_corner else None
-
-    return change
+def a_low_charge_die(spot):
+    """Give a die of 1 to a Charge that went over 7"."""
+    if (charge := spot.earlier[-1])[0] != "charge":
+        return None
+    start, end = (
+        next(at(one) for one in table["miniatures"] if one["label"] == charge[1])
+        for table in (spot.table, spot.view_after()["table"])
+    )
+    return ["roll 1"] if dist(start, end) > 7.1 else None
 
 
 def by_the_totem(spot):
@@ -341,8 +349,7 @@ FOULS = [
     (ALLIANCE, rewriting("walk", onto(friends=True)), "overlaps"),
     (MACHINES, rewriting("walk", lambda spot: [spot.walk_to((24, 5))]), "went through the north machine"),
     (ENCOUNTER, with_a_runaway_wagon, "Wagon left its line"),
-    (ALLIANCE, rewriting("roll", a_low_charge_die(round_a_corner=False)), "moved too far"),
-    (ALLIANCE, rewriting("roll", a_low_charge_die(round_a_corner=True)), "no way there"),
+    (ALLIANCE, rewriting("roll", a_low_charge_die), "moved too far"),
     # Activations
     (ALLIANCE, rewriting("rest", left_out), "two miniatures"),
     (MACHINES, first_move("rest {label}; rest {label}"), "twice in a turn"),

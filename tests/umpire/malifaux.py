@@ -305,7 +305,7 @@ class ThirdEditionUmpire(MalifauxUmpire):
         if margin >= 0:
             modifier = margin_modifier(margin) + bonus + len(engagers) - 1
             inches = max(model.profile.move - self.flip_for_damage(enemy, (2, 4, 6), modifier), 0)
-            if inches < self.field.length(path) - 2 * SLACK:
+            if inches < self.field.length(path):
                 path = self.part_travelled(path, self.shown_position(model))
                 self.check_path(model, path, inches)
         self.travel(model, path)
