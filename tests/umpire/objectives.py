@@ -202,6 +202,7 @@ def _encounter_facts(game, side):
     across = [model.kind for model in own if rear(model) >= 18]
     holders = [one.carrier for one in marked("T", side) if rear(one) <= 6]
     is_loose = any(holder is None or holder.owner == side for holder in holders)
+    wagons = [wagon for wagon in marked("W", side) if not is_wrecked(game, wagon)]
     return {
         "hired": len(hired),
         "lost": len(hired) - len(own),
@@ -218,7 +219,8 @@ def _encounter_facts(game, side):
         "others_across": "henchman" in across or "totem" in across,
         "in_enemy_zone": any(rear(model) + 2 * model.radius >= 30 for model in own),
         "escaped": sum(rear(model) >= escape for model in own),
-        "wagon_centre": any(_from_the_centre(game, wagon) <= 3 for wagon in marked("W", side)),
+        # Nobody is asked where a wrecked Wagon is, because it never counts.
+        **({"wagon_centre": _from_the_centre(game, wagons[0]) <= 3} if wagons else {}),
         "treasure": "carried" if set(holders) & set(own) else "loose" if is_loose else "elsewhere",
         **{name: in_quarter(name) for name in ("nw", "ne", "sw", "se")},
     }
