@@ -101,7 +101,7 @@ _EVENT_NAMES: Mapping[str, Mapping[str, ValueType]] = {
 def _may_target(
     move: BotMove, action: Action | None, things: FieldStore, seat: Seat, target: GameObjectFields
 ) -> bool:
-    """Say whether an order's conditions and its action allow a player to aim it at a miniature or a marker."""
+    """Say whether an order's conditions and its action allow a player to aim it at a target."""
     names = {ACTOR: seat, **names_of_target(target, seat)}
     try:
         if not all(test.holds(things, names) for test in move.conditions if test.names <= names.keys()):

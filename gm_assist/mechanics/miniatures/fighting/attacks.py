@@ -167,9 +167,8 @@ def strike(fight: Fight, step: PendingStep) -> None:
             else weapon_of(step, attacker).name
         )
         words = ", ".join([means, *circumstances_in_words(fight.kit, step, attacker)])
-        fight.tell(
-            step.miniature, "attacks {phrase}: {text}.", describe_token(fight.things[step.target]), words
-        )
+        verb, target = "challenges" if step.purpose == "duel" else "attacks", fight.things[step.target]
+        fight.tell(step.miniature, "{text} {phrase}: {text}.", verb, describe_token(target), words)
     if step.purpose == "attack" and attacker["odds"] is not None:
         fight.push(step.then("one roll", one_roll_percent(fight.things, attacker, fight.things[step.target])))
     else:

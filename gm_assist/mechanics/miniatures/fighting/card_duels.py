@@ -283,9 +283,9 @@ def _go_on_with_the_duel(
             fight.push(step.then("cheat duel", (cards, sides[place:]), seat))
             return
     margin = _margin(fight.rules, things, step, cards)
-    fight.tell(
-        step.miniature, "{text} the duel by {number}.", "wins" if margin >= 0 else "loses", abs(margin)
-    )
+    if fight.tx.for_people:
+        how = f"by {abs(margin)}" if margin else "on a tie"
+        fight.tell(step.miniature, "{text} the duel {text}.", "wins" if margin >= 0 else "loses", how)
     if settle_hit(fight, step, hits=margin >= 0):
         fight.push(step.then("harm", 0)._replace(harm=step.harm + _extra_for_margin(fight.kit, margin)))
 
