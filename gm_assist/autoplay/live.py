@@ -25,11 +25,13 @@ from gm_assist.autoplay.choices import (
 from gm_assist.autoplay.cursor import AutoplayCursor
 from gm_assist.autoplay.legal_moves import ChosenMove, LegalMoveFinder
 from gm_assist.autoplay.models import model_of
+from gm_assist.autoplay.order_menu import has_nothing_left
 from gm_assist.autoplay.order_results import DeclaredOrder, OrderResult, PlayedReactionCard
 from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.autoplay.phase_moves import autoplay_rules, orders_of
 from gm_assist.autoplay.proxies import has_real_hands, proxy_hand, with_hand
 from gm_assist.autoplay.resolvers import AUTOMATIC, AskAPersonResolver, BotAttemptResolver
+from gm_assist.autoplay.undo_points import was_a_persons_decision
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.records import ATTEMPT, UndoHistoryEntry
 from gm_assist.engine.model.state import GameState
@@ -40,7 +42,7 @@ from gm_assist.engine.run.game import Game
 from gm_assist.errors import IllegalCommand
 from gm_assist.mechanics.miniatures.attempts import attack_step
 from gm_assist.mechanics.miniatures.fighting.resolution import chances_of
-from gm_assist.mechanics.miniatures.fighting.steps import FightOption, PendingStep, next_step
+from gm_assist.mechanics.miniatures.fighting.steps import PendingStep, next_step
 from gm_assist.mechanics.miniatures.store import PLAY_MODE, acting, can_act
 from gm_assist.scenario.field_store import GAME, PieceId, Seat
 
@@ -86,6 +88,10 @@ class LiveGameWithBots:
         self._attempted_by: dict[int, Seat] = {}
         """Whose attempt each step was, by the step's serial number."""
         self._last_attempt_was_rolled = False
+        self._order_has_begun = True
+        """False from when a person gives an order until its first step has been played."""
+        self._later_stages: set[int] = set()
+        """The serial numbers of the steps that went on with an order after a roll, such as a dash's."""
 
     @property
     def cursor(self) -> AutoplayCursor:
@@ -131,7 +137,12 @@ class LiveGameWithBots:
             elif isinstance(step, DecisionRequest):
                 return partial(self._bots.bot_for(step), self._situation_for_thinking(step.seat), step)
             elif step:
+                serial = self.game.serial
                 cursor.carry_out(step)
+                if isinstance(step, PendingOrderResult) and self.game.serial != serial:
+                    if self._order_has_begun:
+                        self._later_stages.add(self.game.serial)
+                    self._order_has_begun = True
         self._close_the_choice()
         return None
 
@@ -245,25 +256,20 @@ class LiveGameWithBots:
         return bool(self.declared_order) and not (self.cursor.shown_cards or self.has_more())
 
     def spent_miniature(self) -> PieceId | None:
-        """Return the person's miniature that is activating, if it has no action points and
-        nothing pending.
-        """
+        """Return the person's miniature that is activating, if it has nothing left to do or to wait for."""
         things, cursor = self.game.state.things, self.cursor
-        if (
-            not (now := acting(things))
-            or now[1]
-            or self.declared_order
-            or cursor.shown_cards
-            or next_step(things)
-        ):
+        if not (now := acting(things)) or things[now[0]]["owner"] not in cursor.people:
             return None
-        return now[0] if things[now[0]]["owner"] in cursor.people else None
+        if self.declared_order or cursor.shown_cards or next_step(things):
+            return None
+        return now[0] if has_nothing_left(self.game.book, things, now[0]) else None
 
     def give_order(self, order: MiniatureOrder) -> None:
         """Declare a person's order.
 
         Bots play their cards on it at once, so that no pause tells who holds one.
         """
+        self._order_has_begun = False
         self.cursor.carry_out(order)
         self._finish_the_order()
 
@@ -297,6 +303,8 @@ class LiveGameWithBots:
         """Answer the offer of reaction cards to a person, with a card or with None, perhaps for
         the whole turn.
         """
+        if self.cursor.shown_cards and self._order_has_begun:  # so that an undo can come back to the offer
+            self._checkpoints[len(self.game.done)] = self.game.state, self._copy(self._cursor)
         if not_this_turn and (shown := self.cursor.shown_cards):
             turn, audience = self.game.state.things[GAME]["turn"], self._audience
             muted = {(turn, shown.seat, offer.face.name) for offer in shown.finders}
@@ -307,7 +315,7 @@ class LiveGameWithBots:
     def awaited_choice(self) -> PendingStep | None:
         """Return the step of a fight that waits for a person's choice, or None.
 
-        `fight_options` lists them.
+        `fight_question` words it, and lists the answers.
         """
         step, cursor = next_step(self.game.state.things), self.cursor
         return (
@@ -316,9 +324,9 @@ class LiveGameWithBots:
             else None
         )
 
-    def choose(self, option: FightOption) -> None:
+    def choose(self, answer: Command) -> None:
         """Make a person's choice in a fight, and go on with the fight as far as the next."""
-        self.game.play(Command(orders_of(self.game.book).table.names[option.command], option.args))
+        self.game.play(answer)
         self._finish_the_order()
 
     def _finish_the_order(self) -> None:
@@ -338,6 +346,30 @@ class LiveGameWithBots:
             raise IllegalCommand("The game has changed, and that order is no longer in hand.")
         return activation
 
+    # Undo and redo
+
+    def steps_to_undo(self) -> int:
+        """Return how many steps lead back to a person's last decision."""
+        done = self.game.done
+        stops = (place for place in reversed(range(len(done))) if self._is_a_stop(place, done[place]))
+        return len(done) - next(stops, 0)
+
+    def steps_to_redo(self) -> int:
+        """Return how many undone steps lead on to a person's next decision."""
+        ahead, start = self.game.undone[::-1], len(self.game.done)
+        stops = (count for count in range(1, len(ahead)) if self._is_a_stop(start + count, ahead[count]))
+        return next(stops, len(ahead))
+
+    def _is_a_stop(self, place: int, following: UndoHistoryEntry) -> bool:
+        """Say whether a person had a decision to make after so many steps, given the step that came next."""
+        if self._mode == "screen":
+            state, cursor = self._checkpoints.get(place, (None, None))
+            if cursor and cursor.shown_cards and state is following.before:
+                return True
+            if following.serial in self._later_stages:
+                return False
+        return was_a_persons_decision(self.game, following)
+
     # Hints
 
     def prompt_for(self, seat: Seat) -> tuple[BotDecisionContext, DecisionRequest] | None:
@@ -349,6 +381,10 @@ class LiveGameWithBots:
         situation, things = self.cursor.copy(game, Random(0)), game.state.things
         if (agenda := situation.agenda()) is None or things[seat]["out"]:
             return None
+        if shown := situation.shown_cards:
+            return (situation, shown) if shown.seat == seat else None
+        if step := next_step(things):
+            return (situation, FightChoiceRequest(seat, (), step=step)) if step.chooser == seat else None
         moves = agenda.moves
         # A choice may be open in a phase before the one that it is due in.
         due_later = (owed for other in autoplay_rules(game.book, None).phases.values() for owed in other.owed)

@@ -1,5 +1,6 @@
 """Puts orders into words for a person: the menu of orders for their miniature, and an order in hand."""
 
+import re
 from collections.abc import Sequence
 from math import cos, sin, tau
 from typing import NamedTuple
@@ -7,15 +8,18 @@ from typing import NamedTuple
 from gm_assist.autoplay.audience import public_reason_for
 from gm_assist.autoplay.cursor import AutoplayCursor
 from gm_assist.autoplay.order_results import DeclaredOrder, OrderResult
-from gm_assist.autoplay.order_terms import order_terms
-from gm_assist.autoplay.orders import LegalOrderFinder, MiniatureOrder
+from gm_assist.autoplay.order_terms import moves_and_cost, order_terms
+from gm_assist.autoplay.orders import LegalOrderFinder, MiniatureOrder, walk_to
 from gm_assist.autoplay.phase_moves import orders_of
 from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
+from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.cards.faces import DeckCardEffects
 from gm_assist.mechanics.miniatures.activation import activation_allowance
 from gm_assist.mechanics.miniatures.attempts import spot_fault
 from gm_assist.mechanics.miniatures.fighting_kit import stats_of
+from gm_assist.mechanics.miniatures.sight import engagers
 from gm_assist.mechanics.miniatures.store import describe_token, radius_of
 from gm_assist.scenario.field_store import Evaluator, FieldStore, PieceId
 
@@ -27,7 +31,7 @@ class MiniatureOrderMenuEntry(NamedTuple):
     target_name: str
     """The name of the miniature or marker that the order is aimed at, or "" if it is aimed at neither."""
     terms: str
-    """The order's cost and chance, such as "2 AP 30%", or else its distance if it is out of reach."""
+    """The order's cost and chance, such as "2 AP 30%", or its distance and moves if it is out of reach."""
     in_reach: bool
     variants: Sequence[tuple[str, MiniatureOrder]]
     """Each way to give the order, with its words. There are several if its action has more to choose."""
@@ -35,6 +39,12 @@ class MiniatureOrderMenuEntry(NamedTuple):
     @property
     def order(self) -> MiniatureOrder:
         return self.variants[0][1]
+
+    @property
+    def label(self) -> str:
+        """The entry's line in a menu. A chance is never parted from its word when the line wraps."""
+        terms = re.sub(r" (?=[0-9.]+%|AP|dmg)", "\N{NO-BREAK SPACE}", self.terms)
+        return f"{self.name}, {terms}" if terms else self.name
 
 
 class MiniatureOrderBriefing(NamedTuple):
@@ -113,7 +123,10 @@ class MiniatureOrderDescriber:
                 order.approach(self._things).legs,
             )
             manoeuvre = "charge" if legs and legs[-1].manoeuvre == "charge" else kit.manoeuvre_for(weapon)
-            return f"{kit.manoeuvres[manoeuvre].name} {self.short_target(order)}"
+            name = f"{kit.manoeuvres[manoeuvre].name} {self.short_target(order)}"
+            weapons = stats_of(self._things[order.miniature]).weapons
+            has_a_choice = sum(other.ranged == weapon.ranged for other in weapons) > 1
+            return f"{name} ({weapon.name})" if has_a_choice else name
         link = " to" if rule.only_walks else ":" if " " in rule.label else ""
         return f"{rule.label}{link} {self.short_target(order)}"
 
@@ -170,6 +183,64 @@ def order_menu(cursor: AutoplayCursor, miniature: PieceId) -> list[MiniatureOrde
     return sorted((_menu_entry(cursor, orders) for orders in groups.values()), key=_place_in_the_menu)
 
 
+def manoeuvres_left(book: Rulebook, things: FieldStore, miniature: PieceId) -> list[str]:
+    """List the moves and attacks that a miniature could still make where it stands, such as `dash`."""
+    table = orders_of(book).table
+    left, done = activation_allowance(table, things, miniature)
+    if (kit := table.kit_in(things)) is None:
+        return ["walk"] if left else []
+    fields, is_engaged = things[miniature], bool(engagers(table, things, miniature))
+    is_free = not (is_engaged or fields["carries"])
+    moves = {"walk": not is_engaged, "dash": is_free, "charge": is_free, "retreat": is_engaged}
+    found = [name for name, applies in moves.items() if applies and kit.allows(name, left, done)]
+    can_close = is_engaged or bool(found and (not kit.engagement.only_by_charge or "charge" in found))
+    for weapon in stats_of(fields).weapons:
+        if (not is_engaged if weapon.ranged else can_close) and kit.allows(
+            kit.manoeuvre_for(weapon), left, done
+        ):
+            found.append("shoot" if weapon.ranged else "fight")
+    return [*dict.fromkeys(found)]
+
+
+def has_nothing_left(book: Rulebook, things: FieldStore, miniature: PieceId) -> bool:
+    """Say whether a miniature has no action points, or in a game without them no move and no order."""
+    finders = orders_of(book)
+    left, _ = activation_allowance(finders.table, things, miniature)
+    if not left or (kit := finders.table.kit_in(things)) is None or kit.counts_ap:
+        return not left
+    if {"walk", "dash", "retreat"}.intersection(manoeuvres_left(book, things, miniature)):
+        return False
+    kinds = (*finders.finders, *filter(None, [finders.focus]))
+    return not any(next(finder.legal_orders(things, miniature), None) for finder in kinds)
+
+
+def move_towards(
+    book: Rulebook, things: FieldStore, miniature: PieceId, point: Point, only: str | None = None
+) -> MiniatureOrder:
+    """Return the order to go towards a point, by as many moves as it takes or by `only` one manoeuvre."""
+    finders = orders_of(book)
+    order = walk_to(finders.plain_walk, things, miniature, point, only)
+    if not (only and (kit := finders.table.kit_in(things)) and order.approach(things).legs):
+        return order
+    spare = activation_allowance(finders.table, things, miniature)[0] - kit.manoeuvres[only].ap
+    legs = order.planner(things).plan(point, first_move=only, keeping=spare * kit.counts_ap).legs
+    return walk_to(finders.plain_walk, things, miniature, legs[0].points[-1], only) if legs else order
+
+
+def why_it_cannot_move(
+    book: Rulebook, things: FieldStore, miniature: PieceId, point: Point | None
+) -> str | None:
+    """Say why a miniature has no move left, or else why a walk to `point` came to nothing if one is given."""
+    table = orders_of(book).table
+    if {"walk", "dash", "retreat"}.isdisjoint(manoeuvres_left(book, things, miniature)):
+        if table.kit and engagers(table, things, miniature):
+            return f"Engaged, and it cannot {table.kit.manoeuvres['retreat'].name} now"
+        return "It has no move left"
+    if point and table.kit and engagers(table, things, miniature):
+        return "It cannot get clear that way"
+    return "That way is blocked" if point else None
+
+
 def _after_a_short_walk(
     finder: LegalOrderFinder, things: FieldStore, miniature: PieceId
 ) -> list[MiniatureOrder]:
@@ -206,7 +277,8 @@ def _menu_entry(cursor: AutoplayCursor, orders: Sequence[MiniatureOrder]) -> Min
     if not first.can_be_finished(things):
         name = f"To {words.short_target(first)}"
         inches = first.finder.table.ground(things).distance(things[first.miniature]["at"], first.goal)
-        return MiniatureOrderMenuEntry(name, target_name, f'{inches:.0f}"', False, [(name, first)])
+        terms = f'{inches:.0f}" off: {moves_and_cost(things, first)}'
+        return MiniatureOrderMenuEntry(name, target_name, terms, False, [(name, first)])
     terms = order_terms(things, first, cursor.odds, cursor.rules.usual_odds)
     variants = [(words.action(order), order) for order in orders]
     return MiniatureOrderMenuEntry(words.short_name(first), target_name, terms, True, variants)
@@ -216,7 +288,7 @@ def _place_in_the_menu(entry: MiniatureOrderMenuEntry) -> tuple[bool, bool, floa
     """Return a sort key: orders with a target before mere walks and fallbacks, and far-off attacks last."""
     rule = entry.order.finder.rule
     is_lesser = (
-        rule.spec.fallback or rule.only_walks or rule.spec.first or rule.spec.puts_down
+        rule.spec.fallback or rule.only_walks or rule.spec.first or rule.spec.puts_down or rule.number < 0
         if entry.in_reach
         else rule.spec.attack
     )

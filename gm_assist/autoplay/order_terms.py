@@ -7,14 +7,26 @@ from math import dist
 from gm_assist.autoplay.approach import Leg
 from gm_assist.autoplay.order_results import DeclaredOrder
 from gm_assist.autoplay.orders import MiniatureOrder
+from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.miniatures.attempts import attack_step
 from gm_assist.mechanics.miniatures.fighting.attacks import attacks_of_one_action
 from gm_assist.mechanics.miniatures.fighting.dice_pool import chance_of_success
-from gm_assist.mechanics.miniatures.fighting.motion import charge_die, charge_inches, meets_danger
+from gm_assist.mechanics.miniatures.fighting.motion import (
+    charge_die,
+    charge_inches,
+    free_attacks,
+    meets_danger,
+)
 from gm_assist.mechanics.miniatures.fighting.resolution import chances_of
 from gm_assist.mechanics.miniatures.fighting.steps import AttackChances
+from gm_assist.mechanics.miniatures.fighting.wound_dice import chance_to_break_away
 from gm_assist.mechanics.miniatures.fighting_kit import stats_of
+from gm_assist.mechanics.miniatures.sight import engagers
 from gm_assist.scenario.field_store import FieldStore
+from gm_assist.text import counted
+
+_AT_THE_POINT = 0.15
+"""The inches from a point within which a walk is said to end at it."""
 
 
 def attack_chances(things: FieldStore, order: MiniatureOrder) -> AttackChances | None:
@@ -59,14 +71,45 @@ def moves_in_words(things: FieldStore, order: MiniatureOrder) -> list[str]:
         words = f'{name} {inches:.1f}"'
         if (chance := chance_of_leg(things, order, leg)) < 1:
             words += f" {float(chance):.0%}"
+        if leg.manoeuvre == "retreat" and (price := _price_of_retreating(things, order)):
+            words += f" ({price})"
         found.append(words + " through danger" * meets_danger(table, things, leg.points))
     return found
 
 
-def order_terms(
-    things: FieldStore, order: MiniatureOrder, odds: Mapping[str, float], usual: Mapping[str, float]
-) -> str:
-    """Word what an order costs and how likely it is, as in "2 AP hit 54% kill 3%"."""
+def _price_of_retreating(things: FieldStore, order: MiniatureOrder) -> str:
+    """Say what the enemies in melee can do to a miniature that leaves them, as in "1 free attack"."""
+    table, attacks = order.finder.table, free_attacks(order.finder.table, things, order.miniature)
+    if not (table.kit and attacks):
+        return ""
+    if (leaving := table.kit.engagement.leaving) in ("slowed", "stopped"):
+        return f"may be {leaving}"
+    if leaving != "opposed":
+        return counted(len(attacks), "free attack")
+    enemies = (things[enemy] for enemy in engagers(table, things, order.miniature))
+    quickest = max(enemies, key=lambda enemy: stats_of(enemy).reflexes)
+    return f"attacked {1 - float(chance_to_break_away(table.kit, things[order.miniature], quickest)):.0%}"
+
+
+def route_of(things: FieldStore, order: MiniatureOrder) -> tuple[Point, ...]:
+    """Return the points at which an order's moves start, turn and end, or nothing if it has no moves."""
+    legs = order.approach(things).legs
+    return (legs[0].points[0], *(point for leg in legs for point in leg.points[1:])) if legs else ()
+
+
+def walk_in_words(things: FieldStore, order: MiniatureOrder, point: Point) -> str:
+    """Word the moves that a walk towards a point will make and their cost, or return "" if it makes none."""
+    approach, kit = order.approach(things), order.finder.table.kit_in(things)
+    if not approach.legs:
+        return ""
+    gap = dist(approach.legs[-1].points[-1], point)
+    words = ", ".join(moves_in_words(things, order))
+    words += " to the +" if gap <= _AT_THE_POINT else f', {gap:.1f}" short'
+    return f"{words}, {approach.ap} AP" if kit is None or kit.counts_ap else words
+
+
+def moves_and_cost(things: FieldStore, order: MiniatureOrder) -> str:
+    """Word what an order costs and the risks of its moves, as in "2 AP danger" or "Move Dash 58%"."""
     table, approach, kit = order.finder.table, order.approach(things), order.finder.table.kit_in(things)
     parts = [f"{approach.ap} AP"] if kit is None or kit.counts_ap else []
     for leg in approach.legs if kit else ():
@@ -74,9 +117,18 @@ def order_terms(
             name = "reach" if leg.manoeuvre == "charge" else kit.manoeuvres[leg.manoeuvre].name
             parts.append(f"{name} {float(chance):.0%}")
         elif kit and (leg.manoeuvre == "retreat" or (not kit.counts_ap and leg.manoeuvre != "charge")):
-            parts.append(kit.manoeuvres[leg.manoeuvre].name)
+            price = _price_of_retreating(things, order) if leg.manoeuvre == "retreat" else ""
+            parts.append(kit.manoeuvres[leg.manoeuvre].name + (price and f" ({price})"))
     if any(meets_danger(table, things, leg.points) for leg in approach.legs):
         parts.append("danger")
+    return " ".join(parts)
+
+
+def order_terms(
+    things: FieldStore, order: MiniatureOrder, odds: Mapping[str, float], usual: Mapping[str, float]
+) -> str:
+    """Word what an order costs and how likely it is, as in "2 AP hit 54% kill 3%"."""
+    kit, parts = order.finder.table.kit_in(things), [*filter(None, [moves_and_cost(things, order)])]
     if kit and (chances := attack_chances(things, order)):
         if not order.finder.spec.attack:
             return " ".join([*parts, f"{float(chances.hit):.0%}"])

@@ -8,13 +8,17 @@ from gm_assist.autoplay.choices import (
     BotDecisionContext,
     Decision,
     DecisionRequest,
+    FightChoiceRequest,
     HoldPositionDecision,
     ReactionCardRequest,
     RedeploymentDecision,
 )
+from gm_assist.autoplay.fight_questions import fight_question
 from gm_assist.autoplay.legal_moves import ChosenMove
 from gm_assist.autoplay.order_menu import MiniatureOrderDescriber
 from gm_assist.autoplay.orders import MiniatureOrder
+from gm_assist.autoplay.reactions import PlayableReactionCard
+from gm_assist.bots.fight_choices import fight_choice
 from gm_assist.bots.kinds import SEARCHING, TACTICIANS, make_bot
 from gm_assist.bots.learned.vp_estimates import Weights
 from gm_assist.bots.learned.weights_cache import (
@@ -34,6 +38,7 @@ from gm_assist.engine.rules.rulebook import builtin_action_name
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.menus import ActionMenu
 from gm_assist.engine.views.view import View
+from gm_assist.mechanics.miniatures.fighting.decks import cards_in_words
 from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.scenario.field_store import GAME
 
@@ -94,9 +99,11 @@ class BotPool:
         """Say what a tactician would most often do, given a person's choice from
         `LiveGameWithBots.prompt_for`.
         """
-        tactician = self._tactician()
         if choice is None:
             return _NO_HINT
+        if isinstance(choice[1], FightChoiceRequest):
+            return f"Hint: {_fight_choice_in_words(choice[0], choice[1])}."
+        tactician = self._tactician()
         game, decisions = choice[0].game, [tactician(*choice) for _ in range(_HINT_DRAWS)]
         sentences = [_in_words(game, decision) for decision in decisions]
         if not (words := max(sentences, key=sentences.count)):
@@ -137,6 +144,15 @@ def _at_an_even_pace(bot: Bot, situation: BotDecisionContext, prompt: DecisionRe
     return decision
 
 
+def _fight_choice_in_words(situation: BotDecisionContext, prompt: FightChoiceRequest) -> str:
+    """Word the answer that every bot would give to a choice in a fight, as the person's menu has it."""
+    command, question = fight_choice(situation, prompt).command, fight_question(situation.game)
+    words = next((words for words, answer in question.answers if answer == command), "") if question else ""
+    if card := command.args.get("card"):
+        return f"cheat with {words or cards_in_words([card])}"
+    return words[:1].lower() + words[1:]
+
+
 def _in_words(game: Game, decision: Decision) -> str:
     """Word a decision for a hint. Return "" for a pass."""
     if isinstance(decision, HoldPositionDecision):
@@ -145,6 +161,8 @@ def _in_words(game: Game, decision: Decision) -> str:
         return MiniatureOrderDescriber(game).plan(decision)
     if not isinstance(decision, ChosenMove):
         return ""
+    if isinstance(decision.finder, PlayableReactionCard):
+        return f"play {decision.finder.face.name}"
     things = game.state.things
     if say := decision.finder.move.say:
         return game.book.field_rules.wording.phrase(say(things, decision.args), things)

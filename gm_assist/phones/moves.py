@@ -6,8 +6,9 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from gm_assist.autoplay.fight_questions import FightQuestion, fight_question
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.arguments.questions import FormQuestion
+from gm_assist.engine.arguments.questions import FormAnswerOption, FormQuestion
 from gm_assist.engine.commands.forms import CommandForm
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.action import Command
@@ -65,12 +66,13 @@ def own_entries(game: Game, seat: Seat) -> list[ActionMenuEntry]:
 def form_version(game: Game, seat: Seat) -> str:
     """Return a stamp by which the server can tell whether a seat's page is out of date.
 
-    The stamp changes with the phase, a deal and the seat's own moves, and not with what other players do. It
-    has a further part for each open trade offer, so that a trade is accepted only on the terms shown.
+    The stamp changes with the phase, a deal, the seat's own moves and a fight's question to the seat, and
+    not with whatever else other players do. It has a further part for each open trade offer, so that a trade is accepted only on the terms shown.
     """
     things = game.state.things
     last = _last_moves(game, game.serial)
-    moment = _digest(game, seat, things[GAME]["turn"], things[GAME]["phase"], last.get(seat, last.get(None)))
+    stage, choice = (things[GAME]["turn"], things[GAME]["phase"]), fight_question(game, seat)
+    moment = _digest(game, seat, *stage, last.get(seat, last.get(None)), *([choice.step] if choice else []))
     return ".".join(
         [moment, *(_digest(game, offer.by, offer.terms) for offer in HandView(View(game, seat)).offers())]
     )
@@ -120,6 +122,8 @@ def answer_request(game: Game, seat: Seat, request: PhoneMoveRequest) -> dict[st
         raise StalePhonePageError(
             f"The game moved on after that screen was drawn, so nothing was done. It is now: {now}."
         )
+    if (choice := fight_question(game, seat)) and choice.action == request.action:
+        return _answer_in_a_fight(game, choice, request)
     entry = next((entry for entry in own_entries(game, seat) if entry.action.name == request.action), None)
     if entry is None or entry.closed:
         raise IllegalCommand((entry and entry.closed) or "That is not one of your moves now.")
@@ -135,10 +139,32 @@ def answer_request(game: Game, seat: Seat, request: PhoneMoveRequest) -> dict[st
     _check_trade_unchanged(game, seat, command, request.stamp)
     if not request.sure:
         return reply | {"confirm": for_a_phone(_warning(game, seat, command))}
+    return _play(game, command)
+
+
+def _answer_in_a_fight(game: Game, choice: FightQuestion, request: PhoneMoveRequest) -> dict[str, Any]:
+    """Return the reply to a phone's choice in a fight, which has one question."""
+    options = tuple(FormAnswerOption(words, words) for words, _ in choice.answers)
+    marking = choice.any_discards()
+    question = marking or FormQuestion(f"{choice.situation} {choice.prompt}", "pick", options)
+    reply: dict[str, Any] = {"title": game.book.actions[choice.action].label, "trail": []}
+    if not request.answers:
+        return reply | {"question": _question_as_json(question)}
+    if len(request.answers) > 1:
+        raise InvalidInput("That is one answer too many.")
+    answer = _parse_answer(question, request.answers[0])
+    if request.sure:
+        return _play(game, choice.discarding(answer) if marking else dict(choice.answers)[answer])
+    picked = ", ".join(question.choices[place].label for place in answer) or "None" if marking else answer
+    return reply | {"trail": [(question.prompt, picked)], "confirm": ""}
+
+
+def _play(game: Game, command: Command) -> dict[str, Any]:
+    """Make a phone's move, and return the reply that tells what came of it."""
     before = game.serial
     game.play(command)
     return {
-        "done": entry.action.label,
+        "done": game.book.actions[command.action].label,
         "told": " ".join(line.text for line in View(game, TABLE).log.since(before)[:3]),
     }
 

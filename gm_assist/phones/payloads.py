@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 from typing import Any
 
+from gm_assist.autoplay.fight_questions import fight_question
 from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.run.game import Game
@@ -16,6 +17,7 @@ from gm_assist.engine.views.view import View
 from gm_assist.engine.views.viewpoint import DisplayedScreenNote
 from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.mechanics.cards.faces import HandView, HeldCard
+from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.mechanics.variants import VariantCard, VariantsView
 from gm_assist.phones.moves import form_version, own_entries
 from gm_assist.phones.page_wording import for_a_phone
@@ -149,7 +151,13 @@ def public_payload(game: Game, clock: ClockReading | None, connected: Collection
     ]
     lasting = [DisplayedScreenNote("", text) for text in view.notes.lasting()]
     menu = ActionMenu(game, TABLE)
-    if awaited := sorted(menu.awaited() + menu.awaited(on_phones=True), key=view.seat_number):
+    choosing = {MiniaturesView(view).awaited_player()}
+    waiting = {
+        *menu.awaited(),
+        *menu.awaited(on_phones=True),
+        *(seat for seat in view.people if seat in choosing),
+    }
+    if awaited := sorted(waiting, key=view.seat_number):
         now.append(DisplayedScreenNote("", f"Waiting for {listing(map(view.name, awaited))}."))
     return {
         "title": view.book.scenario.title,
@@ -209,7 +217,7 @@ def _alerts(
     if view.over or view.is_out(seat):
         return []
     alerts = [(f"{view.name(offer.by)} offers you a trade", True) for offer in HandView(view).offers()]
-    if any(
+    if MiniaturesView(view).awaited_player() == seat or any(
         menu.is_private(entry.action) and not entry.closed and menu.owes(entry.action, seat)
         for entry in entries
     ):
@@ -241,6 +249,7 @@ def seat_payload(game: Game, seat: Seat) -> dict[str, Any]:
         for card in VariantsView(view).variants_of(seat)
     )
     own_notes = view.notes.briefing(seat) if view.book.notes.briefing else view.notes.own_secrets()
+    own_notes += filter(None, [MiniaturesView(view).duel_hand_note(seat)])
     public_view, entries = View(game, TABLE), own_entries(game, seat)
     memos, told_to_all = view.log.memos(), public_view.notes.briefing(seat)
     public = [note for note in own_notes if note in told_to_all]
@@ -269,9 +278,9 @@ def seat_payload(game: Game, seat: Seat) -> dict[str, Any]:
         ],
         "notes": memos,
         "note_action": game.book.builtin("memo").name,
-        "veiled": view.book.field_rules.has_secrets,
+        "veiled": view.has_secrets,
         "stamp": form_version(game, seat),
-        "has_secrets": view.book.field_rules.has_secrets or bool(memos),
+        "has_secrets": view.has_secrets or bool(memos),
         "news": menu.has_news(seat),
         "briefing": _notes(
             [
@@ -292,8 +301,17 @@ def seat_payload(game: Game, seat: Seat) -> dict[str, Any]:
                 "owed": not entry.closed and menu.owes(entry.action, seat),
             }
             for entry in entries
-        ],
+        ]
+        + _fight_moves(game, seat),
     }
+
+
+def _fight_moves(game: Game, seat: Seat) -> list[dict[str, Any]]:
+    """Return the move by which a seat makes the choice that a fight awaits of it, if there is such a choice."""
+    if (choice := fight_question(game, seat)) is None:
+        return []
+    label = game.book.actions[choice.action].label
+    return [{"action": choice.action, "label": label, "closed": None, "secret": True, "owed": True}]
 
 
 def ledger_payload(view: View) -> dict[str, Any]:

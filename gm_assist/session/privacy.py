@@ -45,8 +45,13 @@ PinPrompt: TypeAlias = Callable[[str], str]
 def has_more_than_the_table(game: Game, viewer: Viewer) -> bool:
     """Say whether a viewer may be shown anything that is not public: a secret, or a private note."""
     table = View(game, TABLE)
-    has_secrets = game.book.field_rules.has_secrets and not table.sees_everything()
+    has_secrets = table.has_secrets and not table.sees_everything()
     return viewer != TABLE and (has_secrets or table.log.has_memos())
+
+
+def needs_no_curtain(game: Game, seat: Seat) -> bool:
+    """Say whether a player's secrets may be shown at once: one person plays alone, and has set no PIN."""
+    return game.settings.alone and not has_pin(game, seat)
 
 
 def admit(game: Game, viewer: Viewer, ask_pin: PinPrompt | None) -> bool:

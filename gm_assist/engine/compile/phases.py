@@ -47,6 +47,7 @@ def compile_notes(
                     spec.discloses,
                     loop,
                     condition.reads.union(*(expression.reads for expression in (title, text, *items))),
+                    spec.table,
                 )
             )
     return tuple(notes)

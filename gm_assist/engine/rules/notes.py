@@ -26,6 +26,8 @@ class ScreenNote:
     discloses: bool
     loop: Loop | None
     reads: frozenset[ExpressionFieldRead]
+    table: str | None = None
+    """`real` or `screen` if the note is only for games that are played on that kind of table."""
 
     def read(self, things: FieldStore, viewer: Viewer, me: ThingId) -> list[tuple[Phrase, Phrase]] | str:
         """Return the note's title and text for each time that it applies.

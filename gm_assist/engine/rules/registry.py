@@ -112,6 +112,8 @@ class MechanicContributions:
     resamplers: list[SecretResampler] = field(default_factory=list)
     secrets_in_play: list[Predicate] = field(default_factory=list)
     """Tests of whether a mechanic has secrets in this game that are not among the scenario's fields."""
+    is_on_screen: Predicate = field(default_factory=lambda: never)
+    """Tests whether a game is played wholly on screen, and so has no real table."""
     real_secrets: list[Predicate] = field(default_factory=list)
     """Tests of whether the players hold physical secrets, such as real cards, that bots cannot see."""
 

@@ -70,6 +70,11 @@ class BaseGameView:
         self.people = [seat for seat in self.seats if seat not in self.bots]
         self.just_deal = game.settings.just_deal
 
+    @property
+    def has_secrets(self) -> bool:
+        """Whether this game has anything to hide: one of the scenario's fields, or such a thing as a hand."""
+        return self.book.has_secrets(self._things)
+
     def name(self, thing: ThingId) -> str:
         return self._things[thing]["name"]
 
@@ -170,8 +175,8 @@ class BaseViewSection:
         return self.book.field_rules.wording.phrase(phrase, self._things)
 
     def _notes(self, notes: Sequence[ScreenNote], me: ThingId) -> list[DisplayedScreenNote]:
-        found = []
-        for note in notes:
+        found, table = [], "screen" if self.book.registry.is_on_screen(self._things, {}) else "real"
+        for note in (note for note in notes if note.table in (None, table)):
             read = note.read(self._things, self.viewer, me)
             if isinstance(read, str):
                 found.append(DisplayedScreenNote("", read, withheld=True))

@@ -77,6 +77,7 @@ def _add_miniatures(vocabulary: ScenarioVocabulary, registry: MechanicContributi
         rules = MiniatureRulesCompiler(spec, vocabulary, registry).compiled()
         registry.provide(rules)
         registry.json_sections.append(positions_as_json)
+        registry.is_on_screen = lambda things, args: PLAY_MODE.of(things[GAME]) == "screen"
         for action in miniature_actions(rules, facts.recordable, vocabulary, registry):
             registry.add_action(action)
         registry.add_standing_rule(partial(_follow_roster_changes, rules), "out", "players")

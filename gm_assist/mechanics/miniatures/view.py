@@ -7,14 +7,16 @@ from gm_assist.engine.rules.action import Action, Command
 from gm_assist.engine.rules.facts import PlayerFactQuestion
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.turns import activation_order
-from gm_assist.engine.views.viewpoint import BaseViewSection
+from gm_assist.engine.views.viewpoint import BaseViewSection, DisplayedScreenNote
 from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, Point, TerrainPiece, TerrainTrait
 from gm_assist.mechanics.battlefield.ground import BattlefieldGround
 from gm_assist.mechanics.cards.faces import DeckCardEffects
 from gm_assist.mechanics.miniatures.activation import activation_allowance
 from gm_assist.mechanics.miniatures.fight_actions import is_check_due
+from gm_assist.mechanics.miniatures.fighting.decks import cards_in_words
 from gm_assist.mechanics.miniatures.fighting.steps import next_step
-from gm_assist.mechanics.miniatures.fighting_kit import stats_of
+from gm_assist.mechanics.miniatures.fighting.wound_dice import die_of
+from gm_assist.mechanics.miniatures.fighting_kit import FightingKit, stats_of
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.miniatures.sight import engagers
 from gm_assist.mechanics.miniatures.store import (
@@ -35,6 +37,7 @@ from gm_assist.mechanics.miniatures.store import (
     radius_of,
 )
 from gm_assist.scenario.field_store import GAME, FieldStore, GameObjectFields, PieceId, Seat
+from gm_assist.text import counted
 
 
 class MiniatureOrMarker(NamedTuple):
@@ -116,6 +119,18 @@ class MiniaturesView(BaseViewSection):
         seats = self._view.seats if self.mode() == "screen" else self._view.bots
         return self.is_in_activations() and any(map(self.can_act, seats))
 
+    def kit(self) -> FightingKit | None:
+        """Return the fighting kit, if this game's fights are resolved by one."""
+        return self._rules.kit_in(self._things) if self.can_have_positions() else None
+
+    def is_in_a_fight(self) -> bool:
+        """Say whether a roll, a choice or a result of a fight is still pending."""
+        return next_step(self._things) is not None
+
+    def awaited_player(self) -> Seat | None:
+        """Return the player whose choice a fight is waiting for, if there is one."""
+        return step.chooser if (step := next_step(self._things)) else None
+
     # The battlefield, and what is on it
 
     def ground(self) -> BattlefieldGround:
@@ -129,6 +144,14 @@ class MiniaturesView(BaseViewSection):
     def duel_hand(self, seat: Seat) -> tuple[int, ...] | None:
         """Return the cards with which a player can cheat, or None if the viewer may not see them."""
         return _hand_as_seen(self._things, self.viewer, seat)
+
+    def duel_hand_note(self, seat: Seat) -> DisplayedScreenNote | None:
+        """Return a player's hand as a note, or None if the game has no hands or the viewer may not see it."""
+        kit = self.kit()
+        if not (kit and kit.spec.cards and self._view.turn) or (hand := self.duel_hand(seat)) is None:
+            return None
+        name = kit.spec.cards.hand_name
+        return DisplayedScreenNote(name[:1].upper() + name[1:], cards_in_words(hand) or "empty", secret=True)
 
     def edges(self) -> BattlefieldArea:
         """Return the whole battlefield, as an area."""
@@ -200,6 +223,37 @@ class MiniaturesView(BaseViewSection):
         action_points, _ = activation_allowance(self._rules, self._things, miniature)
         pace = self._rules.pace_of(self._things, fields)
         return MiniatureStatus(action_points, pace, fields["reach"], fields["piece"])
+
+    def condition(self, miniature: MiniatureOrMarker) -> list[str]:
+        """Describe a miniature's health, its wounds, who engages it and what it carries, in a few phrases."""
+        things, fields, kit = self._things, self._things[miniature.id], self.kit()
+        found = [f"carries {things[marker]['name']}" for marker in fields["carries"]]
+        if kit is None:
+            return found
+        if not (pool := kit.spec.dice_pool):
+            found.append(f"health {miniature.health}/{miniature.full_health}")
+        elif miniature.wound_markers:
+            found.append(counted(miniature.wound_markers, pool.marker))
+        if kit.spec.wound_dice:
+            found.append(f"{die_of(kit, fields)[0]} dice")
+        if miniature.is_knocked_down:
+            found.append("Down")
+        if fields["focus"]:
+            found.append(f"{kit.manoeuvres['focus'].name} +{fields['focus']}")
+        if miniature.engaged:
+            found.append(f"engaged by {', '.join(things[enemy]['label'] for enemy in miniature.engaged)}")
+        return found
+
+    def arms(self, miniature: PieceId) -> list[str]:
+        """Name each of a miniature's weapons, with its range if it shoots. With no kit, give only its reach."""
+        fields = self._things[miniature]
+        if self.kit() is None:
+            return [f'reach {fields["reach"]}"']
+        return [one.name + f' {one.range:g}"' * one.ranged for one in stats_of(fields).weapons]
+
+    def can_be_placed(self, token: MiniatureOrMarker) -> bool:
+        """Say whether a token's owner may move it in deployment, as they may a miniature or a solid marker."""
+        return not token.is_marker or self._things[token.id]["sign"] in self._rules.spec.solid
 
     def summary(self, seat: Seat) -> str | None:
         """Sum up a side in a few words, such as "3 of 5 to act". A side of one miniature gets None."""

@@ -1,6 +1,6 @@
 """The models for the words that a scenario puts on screen: notes, its panel and its rules page."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
@@ -28,6 +28,9 @@ class ScreenNoteSpec(ScenarioFileModel, title="A note"):
     """A loop that repeats the note. `p in living` gives one note for each player still in the game."""
     phases: Ids | None = Field(default=None, alias="in")
     """The phases in which the note is shown. Without this key, it is shown in all of them."""
+    table: Literal["real", "screen"] | None = None
+    """With `real`, the note is left out of a game that is played wholly on screen, as suits "Place the
+    scenery". With `screen`, it is shown only in such a game. Without this key, it is shown in both."""
     title: Text = ""
     """The heading above the note."""
     text: Text

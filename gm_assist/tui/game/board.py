@@ -55,6 +55,11 @@ _CLOCK_WIDTH = 28
 _URGENT_SECONDS = 30
 
 
+def is_wide(width: int, height: int) -> bool:
+    """Say whether a window is large enough for the roomy layout, with boxes for the players and the log."""
+    return width >= _WIDE_WINDOW[0] and height >= _WIDE_WINDOW[1]
+
+
 class GameDashboard(Vertical):
     """The widget that lays out a game in play: its players, clock, Now panel, side panels, map and log.
 
@@ -99,7 +104,7 @@ class GameDashboard(Vertical):
         The Now panel must already be filled in. `following` is the player who goes next.
         """
         width, height = self.app.size
-        wide = width >= _WIDE_WINDOW[0] and height >= _WIDE_WINDOW[1]
+        wide = is_wide(width, height)
         self._recent.set_class(wide, "-boxed")
         self._track.show_or_hide([] if view.just_deal else [StyledLine(phase_track(view, width - 2))])
         players, room = player_summaries(view, following), height - 2 - self._track.display

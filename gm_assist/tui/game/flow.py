@@ -16,9 +16,9 @@ from gm_assist.engine.views.menus import ActionMenu, ActionMenuEntry
 from gm_assist.engine.views.view import View
 from gm_assist.errors import IllegalCommand
 from gm_assist.mechanics.miniatures.view import MiniaturesView
-from gm_assist.scenario.field_store import Args, PieceId
+from gm_assist.scenario.field_store import Args, PieceId, Seat
 from gm_assist.session.drafts import ViewerTextDrafts, place_of_private_note
-from gm_assist.session.privacy import has_pin
+from gm_assist.session.privacy import has_pin, needs_no_curtain
 from gm_assist.text import listing
 from gm_assist.tui.dialogs import ConfirmDialog, QuestionDialog
 from gm_assist.tui.game.curtain import PrivacyCurtain
@@ -263,21 +263,32 @@ class GameInputFlow:
         else:
             go()
 
-    def undo(self) -> None:
-        """Undo the last step, first asking for confirmation if the step involved a secret."""
-        if self.game.done and touched_a_secret(self.game.book, self.game.done):
-            step = self.game.done[-1].step
+    def undo(self, steps: int = 1) -> None:
+        """Undo so many steps, first asking for confirmation if any of them involved a secret."""
+        done = self.game.done
+        places = range(len(done) - steps, len(done)) if done else ()
+        if any(touched_a_secret(self.game.book, done[: place + 1]) for place in places):
+            what = "The last step was: {}." if steps == 1 else "This goes back to before: {}."
             words = [
-                f"The last step was: {step.label}.",
-                "It dealt, showed or tested a secret, so the log will keep a line about this undo.",
+                what.format(done[-steps].step.label),
+                f"{'It' if steps == 1 else 'What followed'} dealt, showed or tested a secret, so the log will "
+                "keep a line about this undo.",
             ]
-            self.host.open_page(ConfirmDialog("Undo", words, "Yes, undo it", partial(self._undo, step)))
+            undo = partial(self._undo, steps, done[-1].step)
+            self.host.open_page(ConfirmDialog("Undo", words, "Yes, undo it", undo))
         else:
-            self._undo()
+            self._undo(steps)
 
-    def redo(self) -> None:
+    def redo(self, steps: int = 1) -> None:
+        """Put back so many of the steps that were undone."""
+        self.host.fresh_after = (
+            self.game.done[-1].serial if steps > 1 and self.game.done else self.host.fresh_after
+        )
         self.game.redo()
-        self.host.afterwards(lambda: self.host.page.tell(f"Redone: {self.game.done[-1].step.label}."))
+        label = self.game.done[-1].step.label
+        for _ in range(steps - 1):
+            self.game.redo()
+        self.host.afterwards(lambda: self.host.page.tell(f"Redone: {label}."))
 
     def private_look(self, task: PrivateTask | None = None, *, referee_too: bool = False) -> None:
         """Ask who wants to see their secrets, and call that viewer behind the curtain.
@@ -333,9 +344,7 @@ class GameInputFlow:
         if not over_it:
             self.host.back_to_table()
         if viewers[0] in self.game.settings.bots or (
-            self.game.settings.alone
-            and viewers[0] > 0
-            and not (then or instead or has_pin(self.game, viewers[0]))
+            viewers[0] > 0 and needs_no_curtain(self.game, Seat(viewers[0])) and not (then or instead)
         ):
             self.game.look(viewers[0])
             return show(viewers[0])
@@ -359,10 +368,11 @@ class GameInputFlow:
         if self.host.page is not self.host.pages[0] and (lines := View(self.game, TABLE).log.since(since)):
             self.host.page.tell(" ".join(line.text for line in lines))
 
-    def _undo(self, expected: UndoableStep | None = None) -> None:
+    def _undo(self, steps: int, expected: UndoableStep | None = None) -> None:
         if expected and self.game.done[-1].step is not expected:
             raise IllegalCommand("A phone has made a move since then, so nothing was undone.")
-        self.game.undo()
+        for _ in range(max(steps, 1)):  # with nothing to undo, the game says so
+            self.game.undo()
         self.host.afterwards(
             lambda: self.host.page.tell(f"Undone: {self.game.undone[-1].step.label}. U puts it back.")
         )

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from gm_assist.engine.model.viewers import TABLE, Viewer, seat_of
 from gm_assist.engine.run.game import Game
+from gm_assist.engine.views.view import View
 from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.tui.game.flow import GameInputFlow
 from gm_assist.tui.game.just_deal import DealOnlyModeScreen
@@ -38,7 +39,7 @@ class GameScreenNavigator:
             if host.phones and isinstance(host.page, DealOnlyModeScreen):
                 host.page.deal.go_on_if_all_are_ready()
         elif view.over:
-            host.replace_all(GameResultScreen(flow))
+            host.replace_all(GameResultScreen(flow, self._bots))
         elif view.just_deal:
             host.replace_all(DealOnlyModeScreen(flow))
         else:
@@ -68,6 +69,8 @@ class GameScreenNavigator:
     def announce_phone_move(self, since: int) -> None:
         """Show the log lines after the serial number `since` as a message, if a dialog covers the log."""
         GameInputFlow(self._host, self._game, TABLE).announce(since)
+        if MiniaturesView(View(self._game, TABLE)).mode() == "screen":  # it may have been a choice in a fight
+            self._host.afterwards(self._host.let_the_bots_follow)
 
     def draw_clock(self) -> None:
         """Redraw the clock, and nothing else, on each screen that has one."""

@@ -10,6 +10,7 @@ from gm_assist.engine.views.view import View
 from gm_assist.engine.views.viewpoint import DisplayedScreenNote
 from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.mechanics.cards.faces import HandView
+from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.mechanics.variants import VariantsSchemaMixin, VariantsView
 from gm_assist.reports.player_rules import describe_tier_points
 from gm_assist.scenario.field_store import Seat
@@ -179,6 +180,16 @@ def briefing_lines(view: View, seat: Seat) -> list[StyledLine]:
                 ]
             )
     return spaced(groups)
+
+
+def duel_hand_lines(view: View, seats: Iterable[Seat]) -> list[StyledLine]:
+    """Return a line for each of these players' hands for duels that the viewer may see."""
+    lines = []
+    for seat in seats:
+        if note := MiniaturesView(view).duel_hand_note(seat):
+            whose = "" if seat == view.viewer else f"{view.name(seat)}'s "
+            lines.append(StyledLine(styled(f"{whose}{note.title}: ", MUTED) + styled(note.text, STRONG)))
+    return lines
 
 
 def memo_lines(view: View, draft: str = "") -> list[StyledLine]:

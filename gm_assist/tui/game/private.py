@@ -13,6 +13,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical, VerticalScroll
 
+from gm_assist.autoplay.fight_questions import fight_question
 from gm_assist.engine.arguments.questions import FormQuestion
 from gm_assist.engine.commands.forms import CommandForm
 from gm_assist.engine.model.viewers import TABLE
@@ -26,10 +27,12 @@ from gm_assist.session.drafts import FormQuestionDrafts
 from gm_assist.session.privacy import has_pin
 from gm_assist.text import counted
 from gm_assist.tui.game.curtain import PrivacyCurtain
+from gm_assist.tui.game.fight_choice import answer_offers, question_lines
 from gm_assist.tui.game.flow import GameInputFlow, MenuActionWithShortcut, offer_of, with_keys
 from gm_assist.tui.game.panel_text import (
     alert_lines,
     briefing_lines,
+    duel_hand_lines,
     log_lines,
     memo_lines,
     offer_lines,
@@ -99,9 +102,10 @@ class PrivateScreen(GameScreen):
         self._ask_what_is_owed()
         held, asked = HandView(view).hand(self._seat) or [], self._asking.question is not None
         self._card.display, self._hand.display = not held, bool(held)
-        secrets = spaced([briefing_lines(view, self._seat), self._private_log_lines()])
+        duel_hand, choice = duel_hand_lines(view, [self._seat]), fight_question(self.flow.game, self._seat)
+        secrets = spaced([briefing_lines(view, self._seat), duel_hand, self._private_log_lines()])
         self._briefing.show(secrets or [line("You have no secret just now.")])
-        self._show_hand(view, held, keys=not asked)
+        self._show_hand(view, held, keys=not (asked or choice))
         retitle(self.now, f"For {name} alone")
         light_up(self.now, self._seat)
         # Set-up's reminders hold such things as which real card stands for which role.
@@ -111,11 +115,14 @@ class PrivateScreen(GameScreen):
                 *alert_lines(view),
                 *own_verdict_lines(view, self._seat),
                 *offer_lines(view),
+                *(question_lines(view, choice) if choice else []),
+                *(duel_hand if held else []),
                 *reminders,
                 *memo_lines(view, self.note_draft()),
             ]
         )
-        self.show_offers(view, self._offers(bool(held)))
+        answers = answer_offers(self.flow, choice, self._choose_in_a_fight) if choice and not asked else []
+        self.show_offers(view, answers or self._offers(bool(held)))
         self.moves.highlighted = None
         width = self.app.size.width * 9 // 20 - 4
         public = View(self.flow.game, TABLE)
@@ -154,6 +161,11 @@ class PrivateScreen(GameScreen):
     def action_scroll(self, rows: int) -> None:
         for part in (self._card, self._hand, self.now):
             part.scroll_relative(y=rows, animate=False)
+
+    def _choose_in_a_fight(self, answer: Command) -> None:
+        """Make the choice that a fight awaits, and hide the screen so that everyone can see the fight go on."""
+        self.flow.play(answer)
+        self.action_close()
 
     def _private_log_lines(self) -> list[StyledLine]:
         """Return the latest log entries that only this player may see, the newest first."""

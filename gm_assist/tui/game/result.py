@@ -1,9 +1,10 @@
 """The screen at the end of a game, which says who won and why. Secrets are revealed only on request."""
 
 from collections import Counter
+from collections.abc import Callable
 from functools import partial
 from itertools import chain
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -24,6 +25,9 @@ from gm_assist.tui.text.paint import PlayerNameHighlighter, big_letters, chip, c
 from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, StyledLine, joined, spaced, styled
 from gm_assist.tui.widgets.panel import TextPanel, light_up, retitle
 
+if TYPE_CHECKING:  # the bots are slow to import
+    from gm_assist.tui.game.solo.bots import BotRunner
+
 _ROWS_FOR_DETAIL = 30
 
 
@@ -37,8 +41,8 @@ class GameResultScreen(TrackedGameScreenBase):
         Binding("pagedown", "scroll(10)", show=False, priority=True),
     ]
 
-    def __init__(self, flow: GameInputFlow) -> None:
-        super().__init__(flow)
+    def __init__(self, flow: GameInputFlow, bots: Callable[[], "BotRunner | None"]) -> None:
+        super().__init__(flow, bots)
         self._column = Vertical(id="column")
         self._winners, self._verdicts = TextPanel(id="winners"), TextPanel()
         self._scroll, self._race = (

@@ -5,7 +5,7 @@ Those other screens are imported only when they are first opened, so that the fi
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import Binding
 from textual.containers import Vertical
@@ -34,6 +34,9 @@ from gm_assist.tui.text.paint import PlayerNameHighlighter
 from gm_assist.tui.text.paragraphs import StyledLine
 from gm_assist.tui.widgets.key_menu import KEYS, KeyMenu, MenuItem
 from gm_assist.tui.widgets.panel import HeaderBar, TextPanel
+
+if TYPE_CHECKING:  # the bots are slow to import
+    from gm_assist.tui.game.solo.bots import BotRunner
 
 _SEAT_ACTIONS = {"J": "join", "L": "leave", "S": "seats", "G": "concede"}
 _CORRECTION_ACTIONS = {"F": "correct", "N": "memo", "K": "clear-pin"}
@@ -159,9 +162,7 @@ class GameScreen(BasePage):
             return bool(settings.bots or settings.alone) and not self.flow.view.over
         if action == "next_seat":
             game = self.flow.game
-            return (
-                game.settings.alone and game.book.field_rules.has_secrets and len(self.flow.view.people) > 1
-            )
+            return game.settings.alone and self.flow.view.has_secrets and len(self.flow.view.people) > 1
         return super().check_action(action, parameters)
 
     def action_hint(self) -> None:
@@ -170,8 +171,9 @@ class GameScreen(BasePage):
         A hint can reveal a secret, so among several people it is given only on a private screen.
         """
         view = self.flow.view
-        on_view = view.alone or not view.book.field_rules.has_secrets
-        seats = [view.active] if view.active in view.people else view.people
+        on_view = view.alone or not view.has_secrets
+        in_turn = (MiniaturesView(view).awaited_player(), view.active)
+        seats = [*(seat for seat in in_turn if seat in view.people), *view.people]
         if (seat := seat_of(view.viewer) or (seats[0] if on_view and seats else None)) is None:
             raise IllegalCommand("A hint can tell of a secret, so ask for it in your private look (p).")
         self.tell(self.flow.host.hint_for(seat))
@@ -236,6 +238,18 @@ class TrackedGameScreenBase(GameScreen):
         Binding("q", "app.leave", "Quit"),
     ]
 
+    def __init__(self, flow: GameInputFlow, bots: Callable[[], "BotRunner | None"]) -> None:
+        super().__init__(flow)
+        self._bots = bots
+
+    def action_undo(self) -> None:
+        """Undo the last step, or on a modelled table all the steps since a person's last decision."""
+        self.flow.undo(bots.live.steps_to_undo() if (bots := self._bots()) else 1)
+
+    def action_redo(self) -> None:
+        """Redo a step, and on a modelled table all that followed from it."""
+        self.flow.redo(bots.live.steps_to_redo() if (bots := self._bots()) else 1)
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         view = self.flow.view
         match action:
@@ -252,7 +266,7 @@ class TrackedGameScreenBase(GameScreen):
         return super().check_action(action, parameters)
 
     def _has_anything_private(self) -> bool:
-        return self.flow.game.book.field_rules.has_secrets or self.flow.view.log.has_memos()
+        return self.flow.view.has_secrets or self.flow.view.log.has_memos()
 
     def on_map_panel_clicked(self, event: MapPanel.Clicked) -> None:
         self.host.act(partial(self.map_clicked, event))

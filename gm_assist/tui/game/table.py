@@ -1,6 +1,6 @@
 """The main screen of a game, in its public form and in the referee's: whose go it is, and what to do now."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
@@ -9,17 +9,19 @@ from textual.binding import Binding
 from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.viewers import REFEREE
 from gm_assist.engine.rules.action import NEXT, Action
+from gm_assist.engine.views.log import DisplayedLogEntry
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.reports.map_shapes import MapHighlight, miniatures_overlay
 from gm_assist.session.clock import ClockReading
 from gm_assist.session.privacy import has_pin
-from gm_assist.tui.game.board import GameDashboard
+from gm_assist.tui.game.board import GameDashboard, is_wide
 from gm_assist.tui.game.flow import GameInputFlow, MenuActionWithShortcut
 from gm_assist.tui.game.next_phase import NextPhaseFlow
 from gm_assist.tui.game.panel_text import (
     alert_lines,
+    duel_hand_lines,
     log_lines,
     memo_lines,
     now_lines,
@@ -28,17 +30,20 @@ from gm_assist.tui.game.panel_text import (
 )
 from gm_assist.tui.game.screen import TrackedGameScreenBase
 from gm_assist.tui.game.table_menu import MoveMenuBuilder
-from gm_assist.tui.map.panel import MapPanel
+from gm_assist.tui.map.panel import MapPanel, width_beside
 from gm_assist.tui.page import back
 from gm_assist.tui.text.paint import PlayerNameHighlighter
 from gm_assist.tui.text.paragraphs import STRONG, StyledLine, WrappedLines, styled
 
 if TYPE_CHECKING:  # the bots are slow to import
-    from gm_assist.tui.game.solo.battle import MiniatureOrderControls, MiniatureOrderPanelContent
+    from gm_assist.tui.game.solo.battle import MiniatureOrderControls
     from gm_assist.tui.game.solo.bots import BotRunner
+    from gm_assist.tui.game.solo.questions import MiniatureOrderPanelContent
 
-_ROWS_WITHOUT_ORDERS = 12
-"""The rows of the window that never list orders. A miniature's orders get a third of the other rows."""
+_ROWS_ROUND_THE_ORDERS, _ROWS_ROUND_THE_ORDERS_IF_WIDE = 7, 18
+"""The rows of the window that a miniature's orders leave for the header, the scores, borders and the log."""
+_PANEL_MARGINS = 4
+_MOST_SUMMARY_LINES = 4
 
 _SMALL_STEP, _LARGE_STEP = 30, 60
 """The seconds by which the + and - keys change a short clock and a long clock."""
@@ -63,8 +68,8 @@ class PublicGameScreen(TrackedGameScreenBase):
     ]
 
     def __init__(self, flow: GameInputFlow, bots: Callable[[], "BotRunner | None"]) -> None:
-        super().__init__(flow)
-        self._bots, self._log_rows = bots, 0
+        super().__init__(flow, bots)
+        self._log_rows = 0
         self._log_lines: list[StyledLine] = []
         self._message_lines: list[StyledLine] = []
         self._desk: MiniatureOrderControls | None = None
@@ -98,8 +103,8 @@ class PublicGameScreen(TrackedGameScreenBase):
         if view.over:
             return
         self.draw_header(view)
-        desk = self._order_desk()
-        self._asking = asking = desk.asking(self._room_for_orders()) if desk else None
+        desk, summary = self._order_desk(), self._fight_summary(view)
+        self._asking = asking = desk.asking(self._room_for_orders(summary)) if desk else None
         extras = (desk.offers() if desk else []) + self.card_offers("s") + self._measurement_offers(view)
         usual = MoveMenuBuilder(self.flow, self._bots(), extras)
         if asking:
@@ -108,8 +113,9 @@ class PublicGameScreen(TrackedGameScreenBase):
                 view, [*asking.offers, *(usual.beside_orders(asking.offers) if asking.is_a_go else [])]
             )
         else:
+            hands = duel_hand_lines(view, view.seats) if self.secret else []
             self.prompt.show_or_hide(
-                now_lines(view) + phone_lines(view, menu) + memo_lines(view, self.note_draft())
+                now_lines(view) + hands + phone_lines(view, menu) + memo_lines(view, self.note_draft())
             )
             self.show_offers(view, usual.offers())
         scene = miniatures_overlay(
@@ -123,11 +129,30 @@ class PublicGameScreen(TrackedGameScreenBase):
             if entry.kind not in (LogLineKind.WALK, LogLineKind.BOT_AIM)
             or entry.serial > self.flow.host.fresh_after
         ]
-        self._log_lines = log_lines(entries, PlayerNameHighlighter(view), self.flow.host.fresh_after)
+        if scene:
+            entries = _with_one_notice_for_an_undo(entries)
+        self._log_lines = (
+            log_lines(entries, PlayerNameHighlighter(view), self.flow.host.fresh_after) + summary
+        )
         self.show_message(self._message_lines)
 
-    def _room_for_orders(self) -> int:
-        return min(max((self.app.size.height - _ROWS_WITHOUT_ORDERS) // 3, 3), 9)
+    def _room_for_orders(self, summary: Sequence[StyledLine]) -> tuple[int, int]:
+        """Return the columns and rows that a miniature's orders may take, if the summary is to stay in view."""
+        width, height = self.app.size
+        columns = width - width_beside(width) - _PANEL_MARGINS
+        around = _ROWS_ROUND_THE_ORDERS_IF_WIDE if is_wide(width, height) else _ROWS_ROUND_THE_ORDERS
+        return columns, height - around - len(WrappedLines(summary).rows(columns))
+
+    def _fight_summary(self, view: View) -> list[StyledLine]:
+        """Return a line for each of the latest attacks, which go under the log's dice and cards."""
+        if not MiniaturesView(view).kit():
+            return []
+        from gm_assist.reports.fight_summary import fight_summary
+
+        texts = fight_summary(self.flow.game, self.host.fresh_after)
+        if len(texts) > _MOST_SUMMARY_LINES:
+            texts = [*texts[: _MOST_SUMMARY_LINES - 1], "; ".join(texts[_MOST_SUMMARY_LINES - 1 :])]
+        return [StyledLine(styled(f"{text}.", STRONG), styled("»  ", STRONG)) for text in texts]
 
     def show_message(self, lines: list[StyledLine]) -> None:
         """Show a message at the end of the log if it fits there, which saves laying the screen out again."""
@@ -178,16 +203,6 @@ class PublicGameScreen(TrackedGameScreenBase):
         else:
             super().map_clicked(event)
 
-    def action_undo(self) -> None:
-        super().action_undo()
-        if self.host.page is self and (bots := self._bots()):
-            bots.go_back()
-
-    def action_redo(self) -> None:
-        super().action_redo()
-        if bots := self._bots():
-            bots.go_forward()
-
     def action_next_phase(self) -> None:
         NextPhaseFlow(self.flow, self._bots()).next_phase()
 
@@ -218,6 +233,16 @@ class PublicGameScreen(TrackedGameScreenBase):
                 "M", "Measurements, and a legal layout" if placing else "Measurements", self.action_map
             )
         ]
+
+
+def _with_one_notice_for_an_undo(entries: Sequence[DisplayedLogEntry]) -> list[DisplayedLogEntry]:
+    """Keep the last of each run of notices, since one undo on a table leaves a notice for every roll."""
+    following = [*entries[1:], None]
+    return [
+        entry
+        for entry, then in zip(entries, following, strict=False)
+        if not (then and entry.kind == then.kind == LogLineKind.NOTICE and entry.phrase[0] == then.phrase[0])
+    ]
 
 
 class RefereeScreen(PublicGameScreen):

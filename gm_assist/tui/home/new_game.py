@@ -390,7 +390,7 @@ def _options_asked(book: Rulebook, *, just_deal: bool) -> tuple[list[GameOption]
         for option in book.options.values()
         if option not in numbers and (option.name != "referee" or has_secrets)
     ]
-    if has_secrets and not just_deal:
+    if (has_secrets or book.registry.secrets_in_play) and not just_deal:
         choices.append(_SOLO_OPTION)
     choices.sort(key=lambda option: [*RULING_HEADINGS].index(_kind_of(book, option)))
     return choices, [] if just_deal else numbers

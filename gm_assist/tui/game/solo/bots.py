@@ -95,16 +95,6 @@ class BotRunner:
         if self._table().is_deployed():
             self._follow_a_person()
 
-    def go_back(self) -> None:
-        """After an undo on a table, undo further to a person's last choice, but never past a secret."""
-        while self.game.done and not self.game.done[-1].step.discloses and self._is_between_choices():
-            self.game.undo()
-
-    def go_forward(self) -> None:
-        """After a redo on a table, redo further to a person's next choice."""
-        while self.game.undone and self._is_between_choices():
-            self.game.redo()
-
     def hint(self, seat: Seat) -> str:
         """Say what a tactician would do in a person's seat, knowing only what that person knows."""
         words = self._pool.hint(self.live.prompt_for(seat))
@@ -118,6 +108,7 @@ class BotRunner:
         if attempt := self.live.attempt:
             return MenuActionWithShortcut("enter", f"{attempt.words}…", self.start)
         label = "Let the bots move" if self.game.settings.bots else "Let the app roll"
+        label = "Go on with the fight" if self._table().is_in_a_fight() else label
         return (
             MenuActionWithShortcut("enter", label, self.start)
             if self.thinking or self.live.has_more()
@@ -154,15 +145,6 @@ class BotRunner:
 
     def _table(self) -> MiniaturesView:
         return MiniaturesView(View(self.game, TABLE))
-
-    def _is_between_choices(self) -> bool:
-        """Say whether a table's game stands at a point where no person has anything to choose."""
-        table = self._table()
-        if not (table.mode() and View(self.game, TABLE).people and table.is_in_activations()):
-            return False
-        if table.mode() == "screen":
-            return bool(self.live.spent_miniature()) or self.live.has_more()
-        return bool(self.game.undone) and self.game.undone[-1].step.moves[0].action == table.command("rest")
 
     def _set_run(self, run: _ConsecutiveBotMoves | None) -> None:
         self._run, self.live.resolver = run, run.resolver if run else None
@@ -232,6 +214,8 @@ class BotRunner:
             if MiniaturesView(now).mode() == "miniatures":
                 lines = now.log.since(self._host.fresh_after)
                 self._host.page.tell(" ".join(line.text for line in lines if line.kind == LogLineKind.HOLD))
+            elif self.live.spent_miniature():  # its last fight was finished in this run
+                self.go_on()
 
     def _resolve(self, attempt: UnresolvedBotAttempt, success: bool | None = None) -> None:
         self._host.fresh_after = self.game.serial

@@ -1,0 +1,46 @@
+"""Tells the steps that a person decided on from those that followed by themselves, for undo and redo.
+
+It reads only the game's history, so it works as well after a saved game is opened.
+"""
+
+from gm_assist.autoplay.fights import fight_options
+from gm_assist.autoplay.order_menu import has_nothing_left
+from gm_assist.autoplay.phase_moves import orders_of
+from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.model.records import ATTEMPT, ORDER_GIVEN, UndoHistoryEntry
+from gm_assist.engine.run.game import Game
+from gm_assist.mechanics.miniatures.fighting.steps import next_step
+from gm_assist.mechanics.miniatures.store import DEPLOYED, PLAY_MODE, acting
+from gm_assist.scenario.field_store import GAME
+
+
+def was_a_persons_decision(game: Game, past: UndoHistoryEntry) -> bool:
+    """Say whether one undo should stop before this step. Every step counts in a game with no table."""
+    things, moves = past.before.things, past.step.moves
+    people = {*things[GAME]["players"]}.difference(game.settings.bots)
+    if not (people and DEPLOYED.of(things[GAME])):
+        return True
+    table, first = orders_of(game.book).table, moves[0]
+    is_in_activations = things[GAME]["phase"] in table.phases
+    if PLAY_MODE.of(things[GAME]) != "screen":
+        return not (is_in_activations and first.action == table.names["rest"])
+    if any(move.action == "play" and move.args[ACTOR] in people for move in moves):
+        return True
+    if (pending := next_step(things)) and pending.chooser:
+        was_asked = not game.settings.alone or len(fight_options(table, things, pending)) > 1
+        return pending.chooser in people and was_asked
+    if first.action in (*map(table.names.get, ("roll", "resolve", "refill", "test")), "done"):
+        return False
+    now = acting(things)
+    if first.action == table.names["rest"] and now and has_nothing_left(game.book, things, now[0]):
+        return False
+    if past.step.label in (ORDER_GIVEN, ATTEMPT) or first.action == table.names["rest"]:
+        movers = (move.args["miniature"] for move in moves if move.args.get("miniature"))
+        if mover := next(movers, now[0] if now else None):
+            return things[mover]["owner"] in people
+    if first.action == table.names["focus"]:
+        return things[first.args["miniature"]]["owner"] in people
+    actor = first.args.get(ACTOR) or first.args.get("player")
+    if actor is None and first.action == table.names["place"]:
+        return not past.step.by_chance  # a bot's deployment is played as the app's chance
+    return actor not in game.settings.bots

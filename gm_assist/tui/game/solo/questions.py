@@ -1,0 +1,131 @@
+"""The questions that interrupt play on a modelled table: a result, a reaction card, or a fight's choice."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from gm_assist.autoplay.fight_questions import fight_question, roll_in_words
+from gm_assist.autoplay.order_menu import MiniatureOrderBriefing, order_briefing
+from gm_assist.autoplay.order_results import OrderResult
+from gm_assist.autoplay.order_terms import order_terms, route_of
+from gm_assist.autoplay.phase_moves import orders_of
+from gm_assist.engine.views.view import View
+from gm_assist.mechanics.miniatures.fighting.steps import PendingStep, next_step
+from gm_assist.reports.map_shapes import MapHighlight
+from gm_assist.scenario.field_store import Seat
+from gm_assist.session.privacy import needs_no_curtain
+from gm_assist.tui.game.fight_choice import answer_offers, question_lines
+from gm_assist.tui.game.flow import GameInputFlow, MenuActionWithShortcut
+from gm_assist.tui.game.panel_text import duel_hand_lines
+from gm_assist.tui.game.solo.bots import BotRunner
+from gm_assist.tui.text.paint import PlayerNameHighlighter
+from gm_assist.tui.text.paragraphs import MUTED, STRONG, StyledLine
+
+_RESULT_WORDS: dict[OrderResult, str] = {"done": "done", "failed": "failed", "short": "too far"}
+_RESULT_KEYS: dict[OrderResult, str] = {"done": "y", "failed": "f", "short": "s"}
+
+
+class MiniatureOrderPanelContent(NamedTuple):
+    """What the Now panel shows in place of its usual text and menu, while the table asks a question."""
+
+    lines: Sequence[StyledLine]
+    offers: Sequence[MenuActionWithShortcut]
+    highlight: MapHighlight
+    has_cursor: bool = False
+    """True if the arrow keys move the pointer on the map."""
+    is_a_go: bool = False
+    """True in a person's own go, in which they can also make the moves that are not orders."""
+
+
+def open_hand_lines(flow: GameInputFlow, seat: Seat) -> list[StyledLine]:
+    """Return a player's hand for the public screen, which shows it only to someone who plays alone."""
+    return duel_hand_lines(View(flow.game, seat), [seat]) if needs_no_curtain(flow.game, seat) else []
+
+
+class TableQuestions:
+    """Builds the Now panel for whatever play is waiting for, other than an order."""
+
+    def __init__(self, flow: GameInputFlow, bots: BotRunner, move: Callable[..., Callable[[], None]]) -> None:
+        """`move` wraps a function and its arguments as a person's move, which the bots then follow."""
+        self._flow, self._live, self._move = flow, bots.live, move
+
+    def how_it_went(self, correcting: MenuActionWithShortcut) -> MiniatureOrderPanelContent | None:
+        """Ask how the declared order went on the real table. `correcting` is the offer to correct the map."""
+        if not (self._live.awaits_an_order_result() and (briefing := order_briefing(self._live.cursor))):
+            return None
+        report, expected = self._live.report_order_result, briefing.expected
+        usual = f"Go by the map: {_RESULT_WORDS[expected]}" if expected else f"Roll it: {briefing.percent}%"
+        offers = [MenuActionWithShortcut("enter", usual, self._move(report, expected))]
+        for result, words in briefing.outcomes.items():
+            offers.append(MenuActionWithShortcut(_RESULT_KEYS[result], words, self._move(report, result)))
+        if not briefing.cards:
+            ruling_out = self._move(self._live.rule_out_order)
+            offers.append(MenuActionWithShortcut("i", "Impossible: another order", ruling_out))
+        paint = PlayerNameHighlighter(self._flow.view)
+        lines = [StyledLine(paint(briefing.instruction, STRONG))]
+        lines += [StyledLine(paint(f"Why: {briefing.reason}.", MUTED))] if briefing.reason else []
+        lines += [StyledLine(paint(card)) for card in briefing.cards]
+        return MiniatureOrderPanelContent(lines, [*offers, correcting], self._order_highlight(briefing))
+
+    def reaction_card(self) -> MiniatureOrderPanelContent | None:
+        """Offer a person the cards that they can play on an order, on a roll or after a loss."""
+        if (shown := self._live.cursor.shown_cards) is None:
+            return None
+        game, play = self._flow.game, self._live.play_card
+        name, paint = self._flow.view.name(shown.seat), PlayerNameHighlighter(self._flow.view)
+        is_after_a_loss = shown.finders[0].card.effect.when == "loses"
+        if briefing := order_briefing(self._live.cursor):
+            occasion, highlight = self._order_and_odds(briefing), self._order_highlight(briefing)
+        elif not is_after_a_loss and (step := next_step(game.state.things)):
+            occasion = roll_in_words(orders_of(game.book).table, game.state.things, step)
+            highlight = self._fight_highlight(step)
+        else:
+            occasion, highlight = f"{name} has lost a miniature", MapHighlight()
+        lines = [StyledLine(paint(f"{occasion}. {name} can play a card.", STRONG))]
+        lines += [StyledLine(paint(card)) for card in (briefing.cards if briefing else ())]
+        offers = [MenuActionWithShortcut("enter", "No card", self._move(play, None))]
+        for number, offer in enumerate(shown.finders[:9], 1):
+            label = f"{offer.face.name}: {offer.effect_in_words}"
+            offers.append(MenuActionWithShortcut(str(number), label, self._move(play, offer.card)))
+        muting = self._move(partial(play, None, not_this_turn=True))
+        offers.append(MenuActionWithShortcut("0", "No, for all of this turn", muting))
+        return MiniatureOrderPanelContent(lines, offers, highlight)
+
+    def fight_choice(self) -> MiniatureOrderPanelContent | None:
+        """Ask for a person's choice in a fight, or call them behind the curtain if it is from their hand."""
+        flow = self._flow
+        if not (self._live.awaited_choice() and (question := fight_question(flow.game))):
+            return None
+        view, seat = flow.view, question.seat
+        lines = question_lines(view, question)
+        if question.hand is None or needs_no_curtain(flow.game, seat):
+            lines += open_hand_lines(flow, seat)
+            offers = answer_offers(flow, question, lambda command: self._move(self._live.choose, command)())
+        else:
+            if seat in view.phones:
+                lines.append(
+                    StyledLine(PlayerNameHighlighter(view)(f"Waiting for {view.name(seat)}, by phone."))
+                )
+            calling = partial(flow.behind_curtain, [seat], then=flow.host.let_the_bots_follow, brisk=True)
+            offers = [MenuActionWithShortcut("enter", f"Pass the laptop to {view.name(seat)}", calling)]
+        return MiniatureOrderPanelContent(lines, offers, self._fight_highlight(question.step))
+
+    def _order_and_odds(self, briefing: MiniatureOrderBriefing) -> str:
+        cursor, order, things = self._live.cursor, briefing.order, self._flow.game.state.things
+        if not order.finder.spec.attack:
+            return briefing.plan
+        if not cursor.rules.fights:
+            return f"{briefing.plan}, at {briefing.percent}%"
+        terms = order.can_be_finished(things) and order_terms(
+            things, order, cursor.odds, cursor.rules.usual_odds
+        )
+        return f"{briefing.plan} ({terms})" if terms else briefing.plan
+
+    def _order_highlight(self, briefing: MiniatureOrderBriefing) -> MapHighlight:
+        order, things = briefing.order, self._flow.game.state.things
+        return MapHighlight(order.miniature, goal=order.goal, route=route_of(things, order))
+
+    def _fight_highlight(self, step: PendingStep) -> MapHighlight:
+        things = self._flow.game.state.things
+        goal = things[step.target]["at"] if step.target and step.target != step.miniature else None
+        return MapHighlight(step.miniature or None, goal=goal)
