@@ -51,7 +51,7 @@ class FightQuestion(NamedTuple):
 
 
 def fight_question(game: Game, seat: Seat | None = None) -> FightQuestion | None:
-    """Return the choice that a fight awaits from this player, or from any player, or None if there is none."""
+    """Return the choice that a fight awaits from this player, or from any player, or else None."""
     things, table = game.state.things, game.book.registry.find(MiniatureRules)
     step = next_step(things)
     if not (table and table.kit and step and step.chooser) or seat not in (None, step.chooser):

@@ -67,7 +67,8 @@ def form_version(game: Game, seat: Seat) -> str:
     """Return a stamp by which the server can tell whether a seat's page is out of date.
 
     The stamp changes with the phase, a deal, the seat's own moves and a fight's question to the seat, and
-    not with whatever else other players do. It has a further part for each open trade offer, so that a trade is accepted only on the terms shown.
+    not with whatever else other players do. It has a further part for each open trade offer, so that a trade
+    is accepted only on the terms shown.
     """
     things = game.state.things
     last = _last_moves(game, game.serial)

@@ -307,7 +307,7 @@ def seat_payload(game: Game, seat: Seat) -> dict[str, Any]:
 
 
 def _fight_moves(game: Game, seat: Seat) -> list[dict[str, Any]]:
-    """Return the move by which a seat makes the choice that a fight awaits of it, if there is such a choice."""
+    """Return the move by which a seat makes the choice that a fight awaits of it, if there is one."""
     if (choice := fight_question(game, seat)) is None:
         return []
     label = game.book.actions[choice.action].label

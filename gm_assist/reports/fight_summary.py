@@ -84,5 +84,5 @@ def _harm(table: MiniatureRules, was: GameObjectFields, now: GameObjectFields) -
         return f"{damage} damage, {now['health']} left"
     pool, is_floored = table.kit.spec.dice_pool, now["prone"] and not was["prone"]
     if pool and (is_floored or (now["wound_markers"] and now["wound_markers"] != was["wound_markers"])):
-        return "Down, " * now["prone"] + counted(now["wound_markers"], pool.marker)
+        return ("Down, " if now["prone"] else "") + counted(now["wound_markers"], pool.marker)
     return ""

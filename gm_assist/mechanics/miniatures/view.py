@@ -245,14 +245,14 @@ class MiniaturesView(BaseViewSection):
         return found
 
     def arms(self, miniature: PieceId) -> list[str]:
-        """Name each of a miniature's weapons, with its range if it shoots. With no kit, give only its reach."""
+        """Name each of a miniature's weapons, with its range if it shoots. With no kit, give its reach."""
         fields = self._things[miniature]
         if self.kit() is None:
             return [f'reach {fields["reach"]}"']
         return [one.name + f' {one.range:g}"' * one.ranged for one in stats_of(fields).weapons]
 
     def can_be_placed(self, token: MiniatureOrMarker) -> bool:
-        """Say whether a token's owner may move it in deployment, as they may a miniature or a solid marker."""
+        """Say whether a token's owner may move it in deployment, as for miniatures and solid markers."""
         return not token.is_marker or self._things[token.id]["sign"] in self._rules.spec.solid
 
     def summary(self, seat: Seat) -> str | None:

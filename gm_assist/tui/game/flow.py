@@ -268,12 +268,10 @@ class GameInputFlow:
         done = self.game.done
         places = range(len(done) - steps, len(done)) if done else ()
         if any(touched_a_secret(self.game.book, done[: place + 1]) for place in places):
-            what = "The last step was: {}." if steps == 1 else "This goes back to before: {}."
-            words = [
-                what.format(done[-steps].step.label),
-                f"{'It' if steps == 1 else 'What followed'} dealt, showed or tested a secret, so the log will "
-                "keep a line about this undo.",
-            ]
+            label, told = done[-steps].step.label, "so the log will keep a line about this undo."
+            words = [f"The last step was: {label}.", f"It dealt, showed or tested a secret, {told}"]
+            if steps > 1:
+                words = [f"This goes back to before: {label}.", f"A secret has come into play since, {told}"]
             undo = partial(self._undo, steps, done[-1].step)
             self.host.open_page(ConfirmDialog("Undo", words, "Yes, undo it", undo))
         else:

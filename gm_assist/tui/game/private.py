@@ -163,7 +163,7 @@ class PrivateScreen(GameScreen):
             part.scroll_relative(y=rows, animate=False)
 
     def _choose_in_a_fight(self, answer: Command) -> None:
-        """Make the choice that a fight awaits, and hide the screen so that everyone can see the fight go on."""
+        """Make the choice that a fight awaits, and hide the screen so that everyone sees it go on."""
         self.flow.play(answer)
         self.action_close()
 

@@ -137,7 +137,7 @@ class PublicGameScreen(TrackedGameScreenBase):
         self.show_message(self._message_lines)
 
     def _room_for_orders(self, summary: Sequence[StyledLine]) -> tuple[int, int]:
-        """Return the columns and rows that a miniature's orders may take, if the summary is to stay in view."""
+        """Return the columns and rows that a miniature's orders may take, beside a summary of fights."""
         width, height = self.app.size
         columns = width - width_beside(width) - _PANEL_MARGINS
         around = _ROWS_ROUND_THE_ORDERS_IF_WIDE if is_wide(width, height) else _ROWS_ROUND_THE_ORDERS

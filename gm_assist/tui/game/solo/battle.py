@@ -30,6 +30,8 @@ _CLICK_RADIUS = 2.5
 """A click within this many inches of the place that an order goes to is a click on that order."""
 _FEWEST_ORDERS, _MOST_ORDERS = 2, 9
 """How many orders the menu lists, however little or much room there is."""
+_ROWS_FOR_THE_LOG = 4
+"""The rows that are better given to the log than to orders for targets that are out of reach."""
 
 
 class MiniatureOrderControls:
@@ -58,7 +60,7 @@ class MiniatureOrderControls:
         return self._selected, self._declaring_at, self._placing.held, self._pointer, self._only_move, waiting
 
     def asking(self, room: tuple[int, int]) -> MiniatureOrderPanelContent | None:
-        """Return what the table asks of a person just now, or None. Orders fit in `room`: columns and rows."""
+        """Return what the table asks of a person now, or None. `room` is the columns and rows for orders."""
         if not self._table.is_deployed():
             return None
         if self._bots.running:
@@ -158,7 +160,7 @@ class MiniatureOrderControls:
         return next((token for token in table.tokens() if token.id == wanted), None)
 
     def _entries(self, miniature: PieceId) -> list[MiniatureOrderMenuEntry]:
-        """Return a miniature's orders. They are kept while the pointer moves, since routes are slow to find."""
+        """Return a miniature's orders. They are slow to find, so they are kept while the pointer moves."""
         game = self._flow.game
         if self._menu_for != (wanted := (game.serial, miniature)):
             self._menu_for, self._menu = wanted, order_menu(self._live.cursor, miniature)
@@ -222,12 +224,13 @@ class MiniatureOrderControls:
             )
             for number, entry in enumerate(entries[:_MOST_ORDERS], 1)
         ]
-        if len(offers) == len(entries) and (
-            _rows_of(offers, room[0]) <= room[1] or len(offers) <= _FEWEST_ORDERS
-        ):
-            return offers
-        while len(offers) > _FEWEST_ORDERS and _rows_of(offers, room[0]) >= room[1]:
+        while len(offers) > _FEWEST_ORDERS:
+            rows = _rows_of(offers, room[0]) + (len(offers) < len(entries))
+            if rows + _ROWS_FOR_THE_LOG * (not entries[len(offers) - 1].in_reach) <= room[1]:
+                break
             offers.pop()
+        if len(offers) == len(entries):
+            return offers
         listing = partial(self._pick_an_order, entries, miniature)
         return [*offers, MenuActionWithShortcut("0", f"All {len(entries)} orders", listing)]
 
@@ -254,7 +257,7 @@ class MiniatureOrderControls:
         return MenuActionWithShortcut("enter", f"{name}: aim with ←↑↓→", say_how_to_point)
 
     def _manoeuvre_offer(self, miniature: MiniatureOrMarker) -> list[MenuActionWithShortcut]:
-        """Return the offer to make the pointed walk with one manoeuvre alone, such as a dash before a charge."""
+        """Return the offer to limit the pointed walk to one manoeuvre, such as a dash before a charge."""
         game, kit = self._flow.game, self._table.kit()
         left = manoeuvres_left(game.book, game.state.things, miniature.id)
         ways = [None, *(one for one in ("walk", "dash") if one in left)]
@@ -271,7 +274,7 @@ class MiniatureOrderControls:
     def _click_in_a_go(
         self, miniature: MiniatureOrMarker, point: Point, token: MiniatureOrMarker | None
     ) -> None:
-        """Select one's own miniature, or list the orders that go to a target, or point. A second click walks."""
+        """Select one's own miniature, list the orders to a target, or point. A second click walks."""
         walk, distance = self._walk_to(miniature, point), self._table.ground().distance
         words = walk_in_words(self._flow.game.state.things, walk, point)
         going_there = [
