@@ -1,6 +1,5 @@
 """Puts orders into words for a person: the menu of orders for their miniature, and an order in hand."""
 
-import re
 from collections.abc import Sequence
 from math import cos, sin, tau
 from typing import NamedTuple
@@ -31,7 +30,7 @@ class MiniatureOrderMenuEntry(NamedTuple):
     target_name: str
     """The name of the miniature or marker that the order is aimed at, or "" if it is aimed at neither."""
     terms: str
-    """The order's cost and chance, such as "2 AP 30%", or its distance and moves if it is out of reach."""
+    """The order's cost and chance, such as "2 AP, 30%", or its distance and moves if it is out of reach."""
     in_reach: bool
     variants: Sequence[tuple[str, MiniatureOrder]]
     """Each way to give the order, with its words. There are several if its action has more to choose."""
@@ -42,9 +41,8 @@ class MiniatureOrderMenuEntry(NamedTuple):
 
     @property
     def label(self) -> str:
-        """The entry's line in a menu. A chance is never parted from its word when the line wraps."""
-        terms = re.sub(r" (?=[0-9.]+%|AP|dmg)", "\N{NO-BREAK SPACE}", self.terms)
-        return f"{self.name}, {terms}" if terms else self.name
+        """The entry's line in a menu."""
+        return f"{self.name}: {self.terms}" if self.terms else self.name
 
 
 class MiniatureOrderBriefing(NamedTuple):
@@ -277,7 +275,7 @@ def _menu_entry(cursor: AutoplayCursor, orders: Sequence[MiniatureOrder]) -> Min
     if not first.can_be_finished(things):
         name = f"To {words.short_target(first)}"
         inches = first.finder.table.ground(things).distance(things[first.miniature]["at"], first.goal)
-        terms = f'{inches:.0f}" off: {moves_and_cost(things, first)}'
+        terms = f'{inches:.0f}" off, {moves_and_cost(things, first)}'
         return MiniatureOrderMenuEntry(name, target_name, terms, False, [(name, first)])
     terms = order_terms(things, first, cursor.odds, cursor.rules.usual_odds)
     variants = [(words.action(order), order) for order in orders]

@@ -9,7 +9,7 @@ from gm_assist.autoplay.order_results import DeclaredOrder
 from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.miniatures.attempts import attack_step
-from gm_assist.mechanics.miniatures.fighting.attacks import attacks_of_one_action
+from gm_assist.mechanics.miniatures.fighting.attacks import attacks_of_one_action, stray_targets
 from gm_assist.mechanics.miniatures.fighting.dice_pool import chance_of_success
 from gm_assist.mechanics.miniatures.fighting.motion import (
     charge_die,
@@ -25,6 +25,8 @@ from gm_assist.mechanics.miniatures.sight import engagers
 from gm_assist.scenario.field_store import FieldStore
 from gm_assist.text import counted
 
+_WORTH_TELLING = Fraction(1, 200)
+"""The least chance of a kill that a menu gives. Below it, the menu gives the damage or the chance of harm."""
 _AT_THE_POINT = 0.15
 """The inches from a point within which a walk is said to end at it."""
 
@@ -109,7 +111,7 @@ def walk_in_words(things: FieldStore, order: MiniatureOrder, point: Point) -> st
 
 
 def moves_and_cost(things: FieldStore, order: MiniatureOrder) -> str:
-    """Word what an order costs and the risks of its moves, as in "2 AP danger" or "Move Dash 58%"."""
+    """Word what an order costs and the risks of its moves, as in "2 AP, danger" or "Move, Dash 58%"."""
     table, approach, kit = order.finder.table, order.approach(things), order.finder.table.kit_in(things)
     parts = [f"{approach.ap} AP"] if kit is None or kit.counts_ap else []
     for leg in approach.legs if kit else ():
@@ -121,24 +123,30 @@ def moves_and_cost(things: FieldStore, order: MiniatureOrder) -> str:
             parts.append(kit.manoeuvres[leg.manoeuvre].name + (price and f" ({price})"))
     if any(meets_danger(table, things, leg.points) for leg in approach.legs):
         parts.append("danger")
-    return " ".join(parts)
+    return ", ".join(parts)
 
 
 def order_terms(
     things: FieldStore, order: MiniatureOrder, odds: Mapping[str, float], usual: Mapping[str, float]
 ) -> str:
-    """Word what an order costs and how likely it is, as in "2 AP hit 54% kill 3%"."""
+    """Word what an order costs and how likely it is, as in "2 AP, hit 54%, kill 3%"."""
     kit, parts = order.finder.table.kit_in(things), [*filter(None, [moves_and_cost(things, order)])]
     if kit and (chances := attack_chances(things, order)):
         if not order.finder.spec.attack:
-            return " ".join([*parts, f"{float(chances.hit):.0%}"])
+            return ", ".join([*parts, f"{float(chances.hit):.0%}"])
         first = attack_step(order.finder.rule, order.miniature, order.miniature, order.weapon)
         count = attacks_of_one_action(kit, things[order.miniature], first).count(first)
         parts.append(f"{f'{count}× ' * (count > 1)}hit {float(chances.hit):.0%}")
-        is_worth_telling = chances.kill >= Fraction(1, 200) or not chances.damage
-        parts.append(
-            f"kill {float(chances.kill):.0%}" if is_worth_telling else f"{float(chances.damage):.1f} dmg"
-        )
+        if chances.kill >= _WORTH_TELLING:
+            parts.append(f"kill {float(chances.kill):.0%}")
+        else:
+            parts.append(
+                f"{float(chances.damage):.1f} dmg" if chances.damage else f"harm {float(chances.harm):.0%}"
+            )
+        if order.target_token and stray_targets(
+            order.finder.table, things, first._replace(target=order.target_token)
+        ):
+            parts.append("may stray")
     elif order.finder.spec.odds:
         parts.append(f"{DeclaredOrder(order).chance(things, odds, usual):.0%}")
-    return " ".join(parts)
+    return ", ".join(parts)

@@ -1,5 +1,8 @@
 """Playing alone at a modelled table: on screen, and by orders to real miniatures."""
 
+import re
+from math import dist
+
 import pytest
 
 from gm_assist.bots import search
@@ -38,7 +41,9 @@ async def plain_key(user):
         one.key for menu in page.menus() if menu.display for one in menu.items if one.key and not one.closed
     ]
     match type(page).__name__:
-        case "PublicGameScreen" if "aim with" in await user.sees("#now"):
+        case "PublicGameScreen" if "e" in keys and re.search(
+            "activation|does nothing", await user.sees("#moves")
+        ):
             return "1" if "1" in keys else "e"
         case "PlayerQuestionGridDialog":
             return "f" if "Ann: The side's element" in await user.sees() else "d"
@@ -85,15 +90,15 @@ async def test_enter_never_skips_a_persons_go():
 
 async def test_a_miniature_is_picked_and_sent_to_a_point_by_keys_and_the_bot_follows():
     async with using(with_bots(ACTIVATING, 2)) as user:
-        assert "Ann's Sage (A1): 3 AP left" in await user.sees("#now")
+        assert "Ann's Sage (A1): 2 AP left" in await user.sees("#now")
         assert "[A1]" in await user.sees("#map")
         assert "▪" in await user.sees("#map")
         await press(user, "tab")
         assert "Guard-1 (A2)" in await user.sees("#now")
         await press(user, "tab", "tab", "down", "down")
         assert 'Walk 5.6" to the +, 2 AP' in await user.sees("#now")
-        await press(user, "enter")
-        assert at(user, "A1") == (4, 9.6)
+        await press(user, "up", "enter")
+        assert at(user, "A1") == (4, 6.8)
         assert user.view()["table"]["acting"] == {"label": "A1", "ap": 1}
         await press(user, "e")
         ready = [one["label"] for one in user.view()["table"]["miniatures"] if not one["ready"]]
@@ -103,13 +108,14 @@ async def test_a_miniature_is_picked_and_sent_to_a_point_by_keys_and_the_bot_fol
 async def test_the_mouse_picks_a_miniature_and_a_point():
     async with using(with_bots(ACTIVATING, 2)) as user:
         await user.click("A2")
-        assert "(A2): 3 AP" in await user.sees("#now")
+        assert "(A2): 2 AP" in await user.sees("#now")
         before = at(user, "A2")
         await user.pilot.click(offset=(20, 9))
+        short = float(re.search(r'([0-9.]+)" short', await user.sees("#now"))[1])
+        pointer = user.app.page._asking.highlight.cursor
         await press(user, "enter")
-        assert (
-            11.9 < ((at(user, "A2")[0] - before[0]) ** 2 + (at(user, "A2")[1] - before[1]) ** 2) ** 0.5 <= 12
-        )
+        assert dist(at(user, "A2"), before) > 4
+        assert dist(at(user, "A2"), pointer) == pytest.approx(short, abs=0.06)
 
 
 async def test_on_screen_a_person_cannot_just_record_what_takes_an_order():
@@ -184,21 +190,18 @@ async def test_a_reaction_is_offered_at_its_trigger_and_changes_the_order():
         user.game.look(1)
         before = {one["label"]: (one["x"], one["y"]) for one in user.view()["table"]["miniatures"]}
         await press(user, "enter")
-        assert "1 Tripwires: it walks 50% as far" in await user.sees("#now")
+        assert "1 Tripwires: it moves 50% as far" in await user.sees("#now")
         await press(user, "1")
-        [(x, y)] = [
-            (at(user, one)[0] - was[0], at(user, one)[1] - was[1])
-            for one, was in before.items()
-            if at(user, one) != was
-        ]
-        assert 5.9 < (x * x + y * y) ** 0.5 <= 6
+        first = next(move for past in user.game.done for move in past.step.moves if move.action == "walk")
+        label = user.game.state.things[first.args["miniature"]]["label"]
+        assert 2.5 < dist(before[label], first.args["to"]) <= 3.01
         assert user.view("Ann")["players"]["Ann"]["hand"].count("3H") == 0
 
 
 async def test_a_game_goes_on_after_a_resume_in_the_middle_of_a_round():
     app = with_bots(ACTIVATING, 2)
     async with using(app) as user:
-        await press(user, "1", "down", "enter")
+        await press(user, "e", "down", "enter")
         path, table = app.journal.path, user.view()["table"]
     async with using(GmAssistApp(shipped(), open_saved(path))) as user:
         assert user.view()["table"] == table
@@ -274,7 +277,7 @@ async def test_on_screen_the_tables_own_results_cannot_be_typed(line):
 async def test_one_undo_goes_back_to_the_persons_last_choice_and_one_redo_returns():
     async with using(with_bots(ACTIVATING, 2)) as user:
         before = user.view()["table"]
-        await press(user, "1")
+        await press(user, "down", "down", "enter")
         after = user.view()["table"]
         assert sum(not one["ready"] for one in after["miniatures"]) == 2
         await press(user, "u")

@@ -57,6 +57,8 @@ class MoveMenuBuilder:
             for entry in listed
             if entry.action is not its_action and not (menu.is_done(entry) or table.governs(entry.action))
         ]
+        if table.mode() == "screen":
+            entries = [entry for entry in entries if not _records_real_chance(entry.action, view)]
         all_turn = (
             [entry for entry in entries if entry.action.phases >= turn_phases] if menu.interrupts() else []
         )
@@ -233,6 +235,15 @@ class MoveMenuBuilder:
         return MenuActionWithShortcut(
             key, f"Done, on to {flow.view.name(following)}", partial(flow.send, Command("done", {}))
         )
+
+
+def _records_real_chance(action: Action, view: View) -> bool:
+    """Say whether an action's menu item serves only to type in real dice or cards, once the app could draw.
+
+    In set-up such an item also lets a person pick what to try out, apart from the order of play.
+    """
+    is_all_chance = bool(action.params) and all(param.chance for param in action.params)
+    return is_all_chance and (bool(view.turn) or action.name == "order")
 
 
 def _piece_label(view: View, piece: PieceId) -> str:
