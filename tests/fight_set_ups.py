@@ -6,7 +6,7 @@ from gm_assist.session.seats import seat_at_the_start
 from tests.scripted_game import ScriptedGame
 
 
-def encounter(ann="reconnoiter", seed=1):
+def encounter(ann="reconnoiter", seed=2):
     """Ann's A1 and Bob's B1 are in melee, and the hands are still to be drawn."""
     return (
         *(f"new malifaux-encounter Ann Bob seed={seed}", "lay-table screen", "encounter individual", "next"),

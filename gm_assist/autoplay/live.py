@@ -269,12 +269,14 @@ class LiveGameWithBots:
 
         Bots play their cards on it at once, so that no pause tells who holds one.
         """
+        self._keep_the_decision()
         self._order_has_begun = False
         self.cursor.carry_out(order)
         self._finish_the_order()
 
     def end_activation(self, miniature: PieceId) -> None:
         """End the activation of a person's miniature, with any rolls that the app makes then."""
+        self._keep_the_decision()
         self.cursor.end_activation(miniature)
         while (now := self.cursor.activation) and now.is_ending(miniature, self.game.state.things):
             if not self.has_more():
@@ -303,8 +305,8 @@ class LiveGameWithBots:
         """Answer the offer of reaction cards to a person, with a card or with None, perhaps for
         the whole turn.
         """
-        if self.cursor.shown_cards and self._order_has_begun:  # so that an undo can come back to the offer
-            self._checkpoints[len(self.game.done)] = self.game.state, self._copy(self._cursor)
+        if self._order_has_begun:  # or else the decision to come back to is the order itself
+            self._keep_the_decision()
         if not_this_turn and (shown := self.cursor.shown_cards):
             turn, audience = self.game.state.things[GAME]["turn"], self._audience
             muted = {(turn, shown.seat, offer.face.name) for offer in shown.finders}
@@ -326,6 +328,7 @@ class LiveGameWithBots:
 
     def choose(self, answer: Command) -> None:
         """Make a person's choice in a fight, and go on with the fight as far as the next."""
+        self._keep_the_decision()
         self.game.play(answer)
         self._finish_the_order()
 
@@ -359,6 +362,13 @@ class LiveGameWithBots:
         ahead, start = self.game.undone[::-1], len(self.game.done)
         stops = (count for count in range(1, len(ahead)) if self._is_a_stop(start + count, ahead[count]))
         return next(stops, len(ahead))
+
+    def _keep_the_decision(self) -> None:
+        """Keep the cursor as a person on screen decides, so that an undo asks them and not the bots again."""
+        cursor, steps = self.cursor, len(self.game.done)
+        state, kept = self._checkpoints.get(steps, (None, None))
+        if self._mode == "screen" and not (kept and kept.shown_cards and state is self.game.state):
+            self._checkpoints[steps] = self.game.state, self._copy(cursor)
 
     def _is_a_stop(self, place: int, following: UndoHistoryEntry) -> bool:
         """Say whether a person had a decision to make after so many steps, given the step that came next."""
@@ -450,6 +460,9 @@ class LiveGameWithBots:
         elif steps is None or any(map(_starts_afresh, steps)):
             self._go_back_to(self._new_cursor())
         elif any(map(begins_a_phase, steps)):
+            if self._mode == "screen" and self._cursor.people and not self._cursor.activation:
+                # The bots may have passed since the checkpoint, and an undo should not ask them again.
+                self._checkpoints[self._seen_steps] = steps[0].before, self._copy(self._cursor)
             self._before_the_choice = None
             self._cursor.forget_the_phase()
         elif self._before_the_choice and not self._attempt_still_stands(steps):

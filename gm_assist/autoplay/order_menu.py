@@ -125,8 +125,10 @@ class MiniatureOrderDescriber:
             weapons = stats_of(self._things[order.miniature]).weapons
             has_a_choice = sum(other.ranged == weapon.ranged for other in weapons) > 1
             return f"{name} ({weapon.name})" if has_a_choice else name
-        link = " to" if rule.only_walks else ":" if " " in rule.label else ""
-        return f"{rule.label}{link} {self.short_target(order)}"
+        target = self.short_target(order)
+        if rule.only_walks:
+            return f"{rule.label} to {target}"
+        return f"{rule.label} ({target})" if " " in rule.label else f"{rule.label} {target}"
 
     def short_target(self, order: MiniatureOrder) -> str:
         """Name an order's target in a word or two for a menu, as in "B3" or "centre"."""

@@ -7,11 +7,13 @@ from gm_assist.autoplay.fights import fight_options
 from gm_assist.autoplay.order_menu import has_nothing_left
 from gm_assist.autoplay.phase_moves import orders_of
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.model.records import ATTEMPT, ORDER_GIVEN, UndoHistoryEntry
+from gm_assist.engine.model.records import UndoHistoryEntry
 from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.miniatures.fighting.steps import next_step
 from gm_assist.mechanics.miniatures.store import DEPLOYED, PLAY_MODE, acting
 from gm_assist.scenario.field_store import GAME
+
+_COMMANDS_OF_AN_ACTIVATION = ("walk", "dash", "retreat", "charge", "try", "focus", "rest")
 
 
 def was_a_persons_decision(game: Game, past: UndoHistoryEntry) -> bool:
@@ -21,9 +23,8 @@ def was_a_persons_decision(game: Game, past: UndoHistoryEntry) -> bool:
     if not (people and DEPLOYED.of(things[GAME])):
         return True
     table, first = orders_of(game.book).table, moves[0]
-    is_in_activations = things[GAME]["phase"] in table.phases
     if PLAY_MODE.of(things[GAME]) != "screen":
-        return not (is_in_activations and first.action == table.names["rest"])
+        return not (things[GAME]["phase"] in table.phases and first.action == table.names["rest"])
     if any(move.action == "play" and move.args[ACTOR] in people for move in moves):
         return True
     if (pending := next_step(things)) and pending.chooser:
@@ -34,12 +35,10 @@ def was_a_persons_decision(game: Game, past: UndoHistoryEntry) -> bool:
     now = acting(things)
     if first.action == table.names["rest"] and now and has_nothing_left(game.book, things, now[0]):
         return False
-    if past.step.label in (ORDER_GIVEN, ATTEMPT) or first.action == table.names["rest"]:
-        movers = (move.args["miniature"] for move in moves if move.args.get("miniature"))
-        if mover := next(movers, now[0] if now else None):
-            return things[mover]["owner"] in people
-    if first.action == table.names["focus"]:
-        return things[first.args["miniature"]]["owner"] in people
+    activating = {table.names.get(name) for name in _COMMANDS_OF_AN_ACTIVATION}
+    if deed := next((move for move in moves if move.action in activating), None):
+        mover = now[0] if now else deed.args["miniature"]
+        return things[mover]["owner"] in people
     actor = first.args.get(ACTOR) or first.args.get("player")
     if actor is None and first.action == table.names["place"]:
         return not past.step.by_chance  # a bot's deployment is played as the app's chance

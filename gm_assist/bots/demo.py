@@ -71,7 +71,7 @@ def _play_to_a_good_moment(game: Game) -> bool:
     live = LiveGameWithBots(game, BotPool(game))
     live.resolver = AUTOMATIC
     while not (view := View(game, TABLE)).over and view.turn <= 2:
-        if (view.turn, view.active) == (2, 1):
+        if (view.turn, view.active) == (2, 1) and not MiniaturesView(view).is_in_a_fight():
             has_a_secret = any(tag.withheld for tag in view.notes.tags(Seat(1)))
             return has_a_secret and not any(map(view.is_out, view.seats)) and _has_a_choice(live, view)
         live.step()

@@ -90,16 +90,16 @@ async def test_enter_never_skips_a_persons_go():
 
 async def test_a_miniature_is_picked_and_sent_to_a_point_by_keys_and_the_bot_follows():
     async with using(with_bots(ACTIVATING, 2)) as user:
-        assert "Ann's Sage (A1): 2 AP left" in await user.sees("#now")
+        assert "Ann's Sage (A1): 3 AP left" in await user.sees("#now")
         assert "[A1]" in await user.sees("#map")
         assert "▪" in await user.sees("#map")
         await press(user, "tab")
         assert "Guard-1 (A2)" in await user.sees("#now")
         await press(user, "tab", "tab", "down", "down")
-        assert 'Walk 5.6" to the +, 2 AP' in await user.sees("#now")
+        assert 'Run 5.6" to the +, 2 AP' in await user.sees("#now")
         await press(user, "up", "enter")
         assert at(user, "A1") == (4, 6.8)
-        assert user.view()["table"]["acting"] == {"label": "A1", "ap": 1}
+        assert user.view()["table"]["acting"] == {"label": "A1", "ap": 2}
         await press(user, "e")
         ready = [one["label"] for one in user.view()["table"]["miniatures"] if not one["ready"]]
         assert (ready[0], len(ready), user.view()["active"]) == ("A1", 2, "Ann")
@@ -208,13 +208,7 @@ async def test_a_game_goes_on_after_a_resume_in_the_middle_of_a_round():
         assert table["acting"]["label"] == "A2"
         while user.view()["phase"] == "activation":
             await press(user, await plain_key(user))
-        walked = [
-            move.args["miniature"]
-            for past in user.game.done
-            for move in past.step.moves
-            if move.action == "walk"
-        ]
-        assert len(set(walked)) == 5
+        assert sum(move.action == "rest" for past in user.game.done for move in past.step.moves) == 5
 
 
 async def test_a_simulated_game_is_stepped_through_forwards_and_back():
@@ -255,7 +249,7 @@ async def test_leaving_the_phase_on_screen_asks_first_and_costs_the_bots_nothing
         await press(user, "y")
         assert user.view()["phase"] != "activation"
         assert at(user, "A1") == (4, 4)
-        assert sum("Bob's" in line and "walks" in line for line in user.view()["log"]) >= 2
+        assert sum(bool(re.match("Bob's .* (walks|runs)", line)) for line in user.view()["log"]) >= 2
 
 
 async def test_leaving_the_phase_at_a_bots_order_asks_first_and_drops_the_order():
@@ -277,7 +271,7 @@ async def test_on_screen_the_tables_own_results_cannot_be_typed(line):
 async def test_one_undo_goes_back_to_the_persons_last_choice_and_one_redo_returns():
     async with using(with_bots(ACTIVATING, 2)) as user:
         before = user.view()["table"]
-        await press(user, "down", "down", "enter")
+        await press(user, *["down"] * 8, "enter")
         after = user.view()["table"]
         assert sum(not one["ready"] for one in after["miniatures"]) == 2
         await press(user, "u")

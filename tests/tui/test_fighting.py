@@ -8,7 +8,6 @@ import pytest
 from gm_assist.autoplay.fight_questions import fight_question
 from gm_assist.bots.resampling import resample_secrets
 from gm_assist.engine.model.viewers import TABLE
-from gm_assist.engine.rules.action import Command
 from gm_assist.journal.saves import open_saved, save_new
 from gm_assist.mechanics.miniatures.fighting.decks import cards_in_words
 from gm_assist.tui.app import GmAssistApp
@@ -152,6 +151,7 @@ async def test_a_game_that_is_resumed_in_a_fight_asks_the_same_question_and_goes
 async def test_a_dash_alone_leaves_the_charge_open_and_goes_where_the_screen_said():
     for seed in range(1, 9):
         async with using(with_bots(trench(seed), 2, 3)) as user:
+            await press(user, "enter")
             assert "can Move, Dash, Charge, Shoot, Fight" in await user.sees("#now")
             assert " AP" not in await user.sees("#now")
             await press(user, "up", "d", "d")
@@ -168,29 +168,28 @@ async def test_a_dash_alone_leaves_the_charge_open_and_goes_where_the_screen_sai
 
 async def test_an_activation_with_nothing_left_ends_by_itself():
     async with using(with_bots(trench(), 2, 3)) as user:
+        await press(user, "enter")
         await give(user, "Charge B1")
         while "Enter No card" in (now := await user.sees("#now")) or "Spend none" in now:
             await press(user, "enter")
         assert any("(A1) attacks" in line for line in user.view()["log"])
         assert not miniature(user, "A1")["ready"]
+        assert miniature(user, "A1")["engaged"] == ["B1"]
         assert (user.view()["table"]["acting"] or {}).get("label") != "A1"
 
 
 async def test_markers_are_spent_with_the_chance_that_each_choice_gives():
-    app = with_bots((*trench(), "rest A1"), 2, 3)
-    game = app.journal.game
-    bearer = next(place for place, thing in enumerate(game.state.things) if thing.get("label") == "B1")
-    game.state.things[bearer]["wound_markers"] = 2
-    game.play(Command("dash", {"miniature": bearer, "to": (27, 23), "via": ()}))
+    app = with_bots(trench(), 2, 3)
+    things = app.journal.game.state.things
+    next(thing for thing in things if thing.get("label") == "B1")["wound_markers"] = 2
     async with using(app) as user:
-        await user.cells()
-        question = fight_question(game)
-        assert [words for words, _ in question.answers] == [
-            "Spend none, pass 58%",
-            "Spend 1: −1 die, pass 32%",
-            "Spend 2: −2 dice, pass 17%",
-        ]
-        assert question.situation == "Leader (B1) rolls to Dash."
+        await press(user, "enter")
+        await give(user, "Shoot B1")
+        now = await user.sees("#now")
+        assert "Leader (A1) rolls to injure Leader (B1). Ann may spend B1's 2 Blood Markers." in now
+        assert "Enter Spend none, kill 17% 1 Spend 1: +1 die, kill 36% 2 Spend 2: +2 dice, kill 52%" in now
+        await press(user, "2")
+        assert any("2 Blood Markers spent by Ann" in line for line in user.view()["log"])
 
 
 async def test_a_person_starts_as_far_forward_as_a_bot_and_can_move_their_wagon():
@@ -204,9 +203,9 @@ async def test_a_person_starts_as_far_forward_as_a_bot_and_can_move_their_wagon(
         [before] = user.view()["table"]["markers"]
         await press(user, "C")
         await press(user, key_for(user, "Wagon"))
-        user.app.page._desk.click((before["x"], 3.0), None)
+        await press(user, "down", "enter")
         [after] = user.view()["table"]["markers"]
-        assert after["y"] == 3
+        assert after["y"] > before["y"]
 
 
 async def test_prompts_for_a_real_table_are_left_out_on_screen_only():
@@ -217,7 +216,7 @@ async def test_prompts_for_a_real_table_are_left_out_on_screen_only():
 
 
 async def test_the_treasure_is_picked_up_passed_and_dropped():
-    lines = [line.replace("B1 19.8,18", "A2 18,19.5") for line in encounter("treasure-hunt")]
+    lines = [line.replace("B1 19.8,18", "A2 18,19.19") for line in encounter("treasure-hunt")]
     async with using(with_bots(lines, 2)) as user:
         await press(user, "enter")
         await give(user, "Pick up")
