@@ -27,7 +27,7 @@ def was_a_persons_decision(game: Game, past: UndoHistoryEntry) -> bool:
         return not (things[GAME]["phase"] in table.phases and first.action == table.names["rest"])
     if any(move.action == "play" and move.args[ACTOR] in people for move in moves):
         return True
-    if (pending := next_step(things)) and pending.chooser:
+    if (pending := next_step(things)) and first.action in map(table.names.get, ("cheat", "discard", "spend")):
         was_asked = not game.settings.alone or len(fight_options(table, things, pending)) > 1
         return pending.chooser in people and was_asked
     if first.action in (*map(table.names.get, ("roll", "resolve", "refill", "test")), "done"):

@@ -37,10 +37,10 @@ def decide(live, rng):
     [(encounter(), [2]), (trench(), [2, 3]), (MASQUERADE, [2, 3])],
     ids=["cards", "dice", "duels"],
 )
-def test_undo_and_redo_stop_at_each_decision_and_nowhere_else(lines, bots, seed=1, count=25):
+def test_undo_and_redo_stop_at_each_decision_and_nowhere_else(lines, bots):
     table, live = live_game(lines, *bots)
-    game, rng, stops = table.game, Random(seed), []
-    while len(stops) < count and game.state.things[GAME]["phase"] != "over":
+    game, rng, stops = table.game, Random(1), []
+    while len(stops) < 40 and game.state.things[GAME]["phase"] != "over":
         stops.append(len(game.done))
         decide(live, rng)
     stops, end = sorted({*stops} - {len(game.done)}), len(game.done)

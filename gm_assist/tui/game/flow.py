@@ -431,6 +431,8 @@ class MenuActionWithShortcut(NamedTuple):
     closed: str | None = None
     """The reason why this cannot be done now, or None if it can."""
     aside: str = ""
+    detail: str = ""
+    """A second line, under the label."""
 
 
 def with_keys(

@@ -87,7 +87,8 @@ class GameScreen(BasePage):
         """Fill the menu of moves, with the cursor on the item that Enter takes."""
         paint, self.offers = PlayerNameHighlighter(view), list(offers)
         items = [
-            MenuItem(offer.key, paint(offer.label), offer.run, offer.closed, offer.aside) for offer in offers
+            MenuItem(offer.key, paint(offer.label), offer.run, offer.closed, offer.aside, detail=offer.detail)
+            for offer in offers
         ]
         self.moves.show(
             items, next((place for place, offer in enumerate(offers) if offer.key == "enter"), None)

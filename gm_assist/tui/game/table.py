@@ -43,6 +43,8 @@ if TYPE_CHECKING:  # the bots are slow to import
 _ROWS_ROUND_THE_ORDERS, _ROWS_ROUND_THE_ORDERS_IF_WIDE = 7, 18
 """The rows of the window that a miniature's orders leave for the header, the scores, borders and the log."""
 _PANEL_MARGINS = 4
+_COLUMNS_BESIDE_OTHER_PANELS = 38
+"""The fewest columns that the Now panel has for its text in a wide window, where it shares its row."""
 _MOST_SUMMARY_LINES = 4
 
 _SMALL_STEP, _LARGE_STEP = 30, 60
@@ -139,7 +141,7 @@ class PublicGameScreen(TrackedGameScreenBase):
     def _room_for_orders(self, summary: Sequence[StyledLine]) -> tuple[int, int]:
         """Return the columns and rows that a miniature's orders may take, beside a summary of fights."""
         width, height = self.app.size
-        columns = width - width_beside(width) - _PANEL_MARGINS
+        columns = min(width - width_beside(width) - _PANEL_MARGINS, _COLUMNS_BESIDE_OTHER_PANELS)
         around = _ROWS_ROUND_THE_ORDERS_IF_WIDE if is_wide(width, height) else _ROWS_ROUND_THE_ORDERS
         return columns, height - around - len(WrappedLines(summary).rows(columns))
 

@@ -383,14 +383,14 @@ class NewGameScreen(BasePage):
 
 def _options_asked(book: Rulebook, *, just_deal: bool) -> tuple[list[GameOption], list[GameOption]]:
     """Return the options that the form asks for: the choices, sorted by kind, and the rules' numbers."""
-    has_secrets = book.field_rules.has_secrets
+    has_secrets = book.field_rules.has_secrets or bool(book.registry.secrets_in_play)
     numbers = [book.options[name] for name, spec in book.scenario.options.items() if spec.rule_number]
     choices = [
         option
         for option in book.options.values()
         if option not in numbers and (option.name != "referee" or has_secrets)
     ]
-    if (has_secrets or book.registry.secrets_in_play) and not just_deal:
+    if has_secrets and not just_deal:
         choices.append(_SOLO_OPTION)
     choices.sort(key=lambda option: [*RULING_HEADINGS].index(_kind_of(book, option)))
     return choices, [] if just_deal else numbers

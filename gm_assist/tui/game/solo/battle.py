@@ -218,12 +218,14 @@ class MiniatureOrderControls:
         self, entries: Sequence[MiniatureOrderMenuEntry], miniature: MiniatureOrMarker, room: tuple[int, int]
     ) -> list[MenuActionWithShortcut]:
         """Return an offer for as many of the orders as fit, and then one that lists them all."""
-        offers = [
-            MenuActionWithShortcut(
-                str(number), entry.label, partial(self._give, entry, miniature), aside=entry.target_name
-            )
-            for number, entry in enumerate(entries[:_MOST_ORDERS], 1)
-        ]
+        offers = []
+        for number, entry in enumerate(entries[:_MOST_ORDERS], 1):
+            give = partial(self._give, entry, miniature)
+            offer = MenuActionWithShortcut(str(number), entry.label, give, aside=entry.target_name)
+            in_two = offer._replace(label=f"{entry.name}:", detail=entry.terms)
+            # Chances are easier to compare on a line of their own, if that takes no more rows than wrapping.
+            is_better = entry.terms and _rows_of([in_two], room[0]) <= _rows_of([offer], room[0])
+            offers.append(in_two if is_better else offer)
         while len(offers) > _FEWEST_ORDERS:
             rows = _rows_of(offers, room[0]) + (len(offers) < len(entries))
             if rows + _ROWS_FOR_THE_LOG * (not entries[len(offers) - 1].in_reach) <= room[1]:
@@ -324,7 +326,8 @@ class MiniatureOrderControls:
 def _rows_of(offers: Sequence[MenuActionWithShortcut], columns: int) -> int:
     """Return the rows that some offers take in a menu that also has an offer for Enter."""
     margin = key_width(["enter"])
-    lines = [line for offer in offers for line in MenuItem(offer.key, styled(offer.label)).lines(margin)]
+    items = (MenuItem(offer.key, styled(offer.label), detail=offer.detail) for offer in offers)
+    lines = [line for item in items for line in item.lines(margin)]
     return len(WrappedLines(lines).rows(columns))
 
 
