@@ -1,4 +1,4 @@
-"""The folders in which scenarios, saved games and reports are kept."""
+"""The folders in which scenarios, saved games, forces, terrain layouts and reports are kept."""
 
 import os
 from functools import cache
@@ -26,6 +26,16 @@ def scenarios_folder() -> Path:
 def reports_folder() -> Path:
     """Return the folder into which reports are written."""
     return home() / "reports"
+
+
+def forces_folder() -> Path:
+    """Return the folder of the forces that the user has kept for other games."""
+    return home() / "forces"
+
+
+def terrain_folder() -> Path:
+    """Return the folder of the terrain layouts that the user has kept for other games."""
+    return home() / "terrain"
 
 
 def kits_in(folder: Path) -> Path:

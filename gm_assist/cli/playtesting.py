@@ -21,7 +21,13 @@ from gm_assist.cli.output import (
     open_csv,
     write_output,
 )
-from gm_assist.cli.scenario_options import find_scenario, load_library, with_scenarios
+from gm_assist.cli.scenario_options import (
+    FORCE_HELP,
+    find_scenario,
+    load_library,
+    with_scenarios,
+    with_terrain,
+)
 from gm_assist.errors import GmError
 from gm_assist.text import printable
 
@@ -74,9 +80,10 @@ _SHARED_OPTIONS = (
         "--force",
         "forces",
         multiple=True,
-        metavar="SEAT=FILE",
-        help="Give the player in SEAT the miniatures that FILE lists, instead of the scenario's.",
+        metavar="SEAT=FORCE",
+        help=f"Give the player in SEAT another force. {FORCE_HELP}",
     ),
+    with_terrain,
     click.option(
         "--fix",
         "fixes",

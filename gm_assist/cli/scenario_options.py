@@ -1,4 +1,4 @@
-"""The `--scenarios` option, and how commands find the scenario that a user names."""
+"""The options that several commands share, and how commands find the scenario that a user names."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -24,6 +24,17 @@ with_scenarios = click.option(
     callback=_add_folders,
     expose_value=False,
     help="Also load the scenario files in the folder DIR.",
+)
+
+with_terrain = click.option(
+    "--terrain",
+    metavar="LAYOUT",
+    help="Play on this terrain, instead of the app's own. LAYOUT is the name of a layout that you have kept, "
+    "or a layout file.",
+)
+FORCE_HELP = (
+    "FORCE is a force file, a New Recruit export, a crew list, the name of a force that you have kept, or "
+    'one of the stand-in forces that "gm-assist show" lists.'
 )
 
 

@@ -11,7 +11,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from gm_assist.cli.scenario_options import find_scenario, load_library, with_scenarios
+from gm_assist.cli.output import print_notice
+from gm_assist.cli.scenario_options import (
+    FORCE_HELP,
+    find_scenario,
+    load_library,
+    with_scenarios,
+    with_terrain,
+)
 from gm_assist.crash import crash_message
 from gm_assist.errors import DamagedSaveError, GmError, InvalidInput, SaveError
 from gm_assist.text import printable, quoted
@@ -153,12 +160,15 @@ def _keep_role_set(name: str, roles: "RoleSet") -> None:
     "--force",
     "forces",
     multiple=True,
-    metavar="PLAYER=FILE",
-    help="Give PLAYER the miniatures that FILE lists, instead of the scenario's.",
+    metavar="PLAYER=FORCE",
+    help=f"Give PLAYER another force. {FORCE_HELP}",
 )
+@with_terrain
 @with_scenarios
 @_with_phone_options
-def play(scenario: str, players: tuple[str, ...], model: str | None, forces: tuple[str, ...]) -> None:
+def play(
+    scenario: str, players: tuple[str, ...], model: str | None, forces: tuple[str, ...], terrain: str | None
+) -> None:
     """Start a game on screen.
 
     SCENARIO is a scenario's id, or the name of its file. The players' names come next, and then any
@@ -176,7 +186,8 @@ def play(scenario: str, players: tuple[str, ...], model: str | None, forces: tup
       table=screen      The miniatures move on a map on the screen.
       table=miniatures  Bots give orders, and you move real miniatures.
     """
-    from gm_assist.autoplay.forces import table_commands
+    from gm_assist.autoplay.forces import table_for_play
+    from gm_assist.autoplay.table_summary import remarks_on_given_forces
     from gm_assist.bots.kinds import seating_from
     from gm_assist.journal.saves import save_new
     from gm_assist.session.seats import seat_at_the_start
@@ -189,13 +200,15 @@ def play(scenario: str, players: tuple[str, ...], model: str | None, forces: tup
     book = find_scenario(library, scenario)
     way = None if "table" in book.options else options.pop("table", None)
     game = _new_game(book, names, options, just_deal=False)
-    laying = table_commands(game, way, model, forces)
+    table, trial = table_for_play(game, way, model, forces, terrain)
+    for remark in remarks_on_given_forces(trial, table):
+        print_notice(remark)
     bots, alone = seating_from(game, seating.get("bots"), seating.get("solo", "no"))
     need_terminal()
     journal = save_new(game)
     seat_at_the_start(game, bots, alone=alone)
-    if laying:
-        game.play(*laying)
+    if table.commands:
+        game.play(*table.commands)
     open_app(library, journal, asks_the_way=model is None)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import inf
 from typing import Any
 
+from gm_assist.autoplay.table_summary import assumption_paragraphs
 from gm_assist.playtest.experiment import ExperimentArm, PlaytestExperiment
 from gm_assist.playtest.intervals import mean_over_runs
 from gm_assist.playtest.report import (
@@ -66,7 +67,10 @@ def comparison_report(experiment: PlaytestExperiment) -> PlaytestReport:
         difference_chart(measures),
         PlaytestReportTextSection("Verdict", [*_verdict_paragraphs(measures)]),
     ]
-    return PlaytestReport(title, [], body, [f"{_VERDICT_RULE} {CAVEAT}"], data | experiment.common_json())
+    assumed = assumption_paragraphs([*dict.fromkeys(base["assumes"] + variant["assumes"])])
+    return PlaytestReport(
+        title, [], body, [*assumed, f"{_VERDICT_RULE} {CAVEAT}"], data | experiment.common_json()
+    )
 
 
 def _side_as_json(arms: Sequence[ExperimentArm]) -> dict[str, Any]:

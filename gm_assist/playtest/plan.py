@@ -34,6 +34,8 @@ class ExperimentUserChoices:
     settings: tuple[str, ...] = ()
     model: str | None = None
     forces: tuple[str, ...] = ()
+    terrain: str | None = None
+    """The kept layout or the layout file that every game is played on."""
     fixes: tuple[str, ...] = ()
     by: tuple[str, ...] = ()
     folders: tuple[str, ...] = ()
@@ -78,6 +80,7 @@ class ExperimentUserChoices:
             level,
             self.model,
             self.forces,
+            terrain=self.terrain,
             fixes=self.fixes,
             by=self.by,
         )
@@ -93,6 +96,7 @@ class ExperimentUserChoices:
             ("set", self.settings),
             ("model", [self.model]),
             ("force", self.forces),
+            ("terrain", [self.terrain]),
             ("fix", self.fixes),
             ("by", self.by),
             ("scenarios", self.folders),

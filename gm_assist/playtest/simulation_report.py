@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from math import inf
 from typing import Any
 
+from gm_assist.autoplay.table_summary import assumption_paragraphs, table_paragraphs
 from gm_assist.playtest.experiment import PlaytestExperiment
 from gm_assist.playtest.intervals import IntervalEstimate, mean_over_runs, share_over_runs
 from gm_assist.playtest.outcomes import countable_names, custom_measure_kinds, left_out_kinds, role_names
@@ -55,7 +56,9 @@ def simulation_report(experiment: PlaytestExperiment) -> PlaytestReport:
             f"The tactician learned {runs} times over, and the intervals cover how those runs differ."
         )
     charts = [chart for chart in _charts(data) if chart.entries or chart.footnotes]
-    return PlaytestReport(title, introduction, charts, [CAVEAT], data)
+    return PlaytestReport(
+        title, introduction, charts, [*assumption_paragraphs(data["assumes"]), CAVEAT], data
+    )
 
 
 # The JSON
@@ -175,10 +178,9 @@ def setup_paragraphs(data: Mapping[str, Any]) -> Iterator[str]:
         yield f"Options: {' '.join(f'{name}={value}' for name, value in data['options'].items())}"
     if data["fixed"]:
         yield f"Fixed: {' '.join(data['fixed'])}"
-    own_forces = f"own forces in seat {listing(map(str, data['own_forces']))}, and otherwise "
-    table = f"table, with {own_forces if data['own_forces'] else ''}stand-in forces"
-    model = table if data["model"] == "table" else "odds, with no positions"
+    model = "table" if data["model"] == "table" else "odds, with no positions"
     yield f"Model: {model}. {data['why_this_model'] or ''}"
+    yield from table_paragraphs(data)
     if data["unmodelled"]:
         yield f"Cards that change nothing in this model: {listing(data['unmodelled'])}."
     for name, odds in data["odds"].items():

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gm_assist.autoplay.cursor import AutoplayStepCounts
-from gm_assist.autoplay.forces import force_commands
+from gm_assist.autoplay.forces import set_up_table
 from gm_assist.autoplay.models import (
     choose_model,
     model_of,
@@ -17,6 +17,7 @@ from gm_assist.autoplay.models import (
     tabletop_of,
     unmodelled_faces,
 )
+from gm_assist.autoplay.table_summary import NO_TABLE, table_as_json
 from gm_assist.bots.learned.vp_estimates import Weights
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.action import Command
@@ -54,8 +55,10 @@ class SimulationSetup:
     """`table` if the games have positions, or `odds` if they have only flat chances."""
     why_this_model: str | None
     """A sentence for the user, if a setting made this the odds model although the scenario has a table."""
-    forces: tuple[Command, ...]
-    """The commands that enlist the players' own miniatures."""
+    table_commands: tuple[Command, ...]
+    """The commands that give the players the forces, and lay the terrain, that the user asked for."""
+    table: Mapping[str, Any]
+    """The fighting kit, the forces, the terrain and the model's assumptions, as a report's JSON has them."""
     fixes: tuple[str, ...]
     """The values of `--fix`, as they were typed."""
     by: tuple[str, ...]
@@ -74,6 +77,7 @@ def make_setup(
     model: str | None = None,
     forces: Sequence[str] = (),
     *,
+    terrain: str | None = None,
     fixes: Sequence[str] = (),
     by: Sequence[str] = (),
 ) -> SimulationSetup:
@@ -92,7 +96,12 @@ def make_setup(
         raise InvalidInput(f"{book.scenario.title} is for {seats.min} to {seats.max} players, not {players}.")
     if len(kinds) > players:
         raise InvalidInput(f"There are {len(kinds)} bots for {players} seats.")
-    model, why_this_model = choose_model(book, model, [*changed_odds], has_forces=bool(forces))
+    if terrain is not None and model == "odds":
+        raise InvalidInput("Terrain is for the table model, so --terrain does not go with --model odds.")
+    needs_a_table = bool(forces) or terrain is not None
+    model, why_this_model = choose_model(book, model, [*changed_odds], has_forces=needs_a_table)
+    game = open_for_bots(book, players, options, model)
+    given = set_up_table(game, forces, terrain)
     setup = SimulationSetup(
         document=book.document,
         players=players,
@@ -102,7 +111,8 @@ def make_setup(
         odds=odds,
         model=model,
         why_this_model=why_this_model,
-        forces=tuple(force_commands(book, open_for_bots(book, players, options, model).state.things, forces)),
+        table_commands=tuple(given.commands),
+        table=table_as_json(tabletop_of(book), game.state.things, given) if model == "table" else NO_TABLE,
         fixes=tuple(fixes),
         by=tuple(by),
     )
@@ -170,7 +180,8 @@ def describe_setup(book: Rulebook, setup: SimulationSetup) -> dict[str, Any]:
         "model": setup.model,
         "why_this_model": setup.why_this_model,
         "fixed": list(setup.fixes),
-        "own_forces": sorted({command.args["player"] for command in setup.forces}),
+        "own_forces": [force["seat"] for force in setup.table["forces"] if not force["stand_ins"]],
+        **setup.table,
         "unmodelled": unmodelled_faces(book, tabletop_of(book) if setup.model == "table" else None),
         "odds": {
             name: {"percent": percent, "text": odds[name].text, "used": name in used}
@@ -199,8 +210,8 @@ class GameSimulator:
     def __init__(self, book: Rulebook, setup: SimulationSetup) -> None:
         self.book, self.setup = book, setup
         self._opening = open_for_bots(book, setup.players, setup.options, setup.model)
-        if setup.forces:
-            self._opening.play(*setup.forces)
+        if setup.table_commands:
+            self._opening.play(*setup.table_commands)
         self._bots = SimulationBotLineup(self._opening, setup.bots, setup.learned, setup.odds)
         self._needs_history = any_bot_searches(setup.bots)
         self._conditions = [parse_fix(book, self._opening.state.things, text) for text in setup.fixes]
@@ -216,7 +227,7 @@ class GameSimulator:
         return self._opening.restarted(self._seed_of(number))
 
     def set_up_table(self, game: Game) -> Game:
-        """Lay the table and enlist the forces in a new game, if the setup has them, and return the game."""
+        """Lay the table, the forces and the terrain of the setup in a new game, and return the game."""
         for past in self._opening.done:
             game.adopt(past.step)
         return game

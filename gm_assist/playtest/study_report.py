@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
+from gm_assist.autoplay.table_summary import assumption_paragraphs, table_paragraphs
 from gm_assist.playtest.evidence import HIGH, LOW
 from gm_assist.playtest.experiment import ExperimentArm, PlaytestExperiment
 from gm_assist.playtest.findings import (
@@ -127,7 +128,8 @@ def report_with_findings(
 
     If the experiment was stopped, the command asks for as many games as it had come to.
     """
-    plan, method = experiment.plan, [*_METHOD, own_method, CAVEAT]
+    assumed = assumption_paragraphs(experiment.description["assumes"])
+    plan, method = experiment.plan, [*_METHOD, own_method, *assumed, CAVEAT]
     if experiment.progress < 1 and experiment.games_played:
         plan = replace(plan, games=max(arm.tally.games for arm in experiment.arms))
     status = experiment.common_json()
@@ -156,6 +158,7 @@ def _what_was_played(experiment: PlaytestExperiment) -> Iterator[str]:
     stopped = ", stopped early" if experiment.stopped_early else ""
     model = "on the table" if description["model"] == "table" else "by the odds"
     yield f"{games}{stopped}: {listing(dict.fromkeys(bots))} bots {model}, seed {plan.seed}."
+    yield from table_paragraphs(description)
     if given := [
         *(setting for setting in plan.settings if name_in(setting) != plan.swept_option),
         *plan.fixes,

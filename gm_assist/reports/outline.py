@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from gm_assist.engine.rules.rulebook import STAGES, Rulebook
 from gm_assist.mechanics.installed import MECHANICS
-from gm_assist.reports.player_rules import UNOFFICIAL, one_line_summary, rule_sections
+from gm_assist.reports.player_rules import UNOFFICIAL, one_line_summary, rule_sections, table_sections
 from gm_assist.scenario.field_store import never
 from gm_assist.scenario.outline import (
     describe_goal,
@@ -32,7 +32,7 @@ def rules_for_players(book: Rulebook) -> Iterator[str]:
     """Yield the lines of a scenario's rules as players read them, wrapped for a terminal."""
     yield from (book.scenario.title, one_line_summary(book))
     yield from textwrap.wrap(book.scenario.summary if book.scenario.reference else "", _WIDTH)
-    for section in rule_sections(book):
+    for section in (*rule_sections(book), *table_sections(book)):
         yield from ("", section.title)
         for entry in section.entries:
             between = " " if entry.label[-1:] in ".:?!" else ": "
@@ -93,6 +93,10 @@ def outline(book: Rulebook) -> Iterator[str]:
         ],
         **{f"In the author's words: {section.title}": section.text for section in scenario.reference},
         "Rulings": (f"{ruling.question} {ruling.answer}" for ruling in scenario.rulings),
+        **{
+            section.title: [" ".join(entry).strip() for entry in section.entries]
+            for section in table_sections(book)
+        },
     }
     for title, entries in sections.items():
         if lines := list(indented(entries)):

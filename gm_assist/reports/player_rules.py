@@ -8,13 +8,16 @@ from functools import partial
 from itertools import chain, filterfalse, islice
 from typing import Literal, NamedTuple
 
+from gm_assist.autoplay.table_summary import assumptions, fighting_in_words
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.views.view import View
+from gm_assist.mechanics.miniatures.rules import MiniatureRules
+from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.mechanics.variants import VariantCard, VariantCardScoringTier, variants_in
 from gm_assist.scenario.schema.actions import ActionSpec, EffectStepSpec
 from gm_assist.scenario.schema.phases import PhaseSpec
 from gm_assist.scenario.schema.scenario import OptionSpec, RulingKind
-from gm_assist.text import counted, with_full_stop
+from gm_assist.text import counted, listing, with_full_stop
 
 UNOFFICIAL = "This summary is unofficial. You need the rulebook to play."
 RULING_HEADINGS: dict[RulingKind, str] = {
@@ -86,8 +89,48 @@ def rule_sections(book: Rulebook, view: View | None = None) -> list[RulesSection
         ),
         *map(variant_section, variants_in(book)),
         *ruling_sections(book, partial(_option_in_words, view)),
+        *(table_sections(book, view) if view else ()),
     ]
     return [section for section in sections if section.entries or section.kind == "variant"]
+
+
+def table_sections(book: Rulebook, view: View | None = None) -> list[RulesSection]:
+    """Return the section on what the app's own table rests on, or none if the game is to have no table."""
+    rules, table = book.registry.find(MiniatureRules), MiniaturesView(view) if view else None
+    if rules is None or (table and not table.mode()):
+        return []
+    is_fought = table is None or table.mode() == "screen"
+    fighting = fighting_in_words(rules.kit.spec.name if rules.kit else None)
+    kinds = listing(dict.fromkeys(kind.name for kind in rules.spec.terrain))
+    terrain = f"The app lays its own, unless you do: {kinds}." if kinds else "None, unless you lay some."
+    forces = "A side has the scenario's usual stand-ins, unless it brings its own force or chooses others."
+    if view and table:
+        if pieces := table.terrain():
+            terrain = f"{listing(piece.title for piece in pieces)}."
+        if own := [view.name(seat) for seat in view.seats if table.has_own_force(seat)]:
+            forces += f" Own forces in this game: {listing(own)}."
+    entries = [
+        RulesParagraph(
+            "Fighting.", capitalised(fighting) if is_fought else "You do it, with real miniatures."
+        ),
+        RulesParagraph(
+            "Terrain.", terrain if is_fought or (table and table.terrain()) else "None on the map."
+        ),
+        RulesParagraph("Forces.", forces),
+        *(
+            RulesParagraph(f"Stand-in force {key}:", with_full_stop(force.text))
+            for key, force in rules.spec.stand_ins.items()
+        ),
+    ]
+    assumed = [RulesParagraph("", text) for text in assumptions(rules)] if is_fought else []
+    return [
+        RulesSection("The app's table, for bots and solo play", entries, "gathered"),
+        *(
+            [RulesSection("What the app's table leaves out or assumes", assumed, "gathered")]
+            if assumed
+            else []
+        ),
+    ]
 
 
 def _authors_sections(book: Rulebook, view: View | None) -> Iterator[RulesSection]:

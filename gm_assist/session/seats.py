@@ -15,6 +15,7 @@ from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.scenario.field_store import GAME, Seat
+from gm_assist.session.terrain_layouts import relaying_commands
 
 _SEVERAL_SEATS = ("One person plays several seats, with no curtain.", ())
 
@@ -45,9 +46,28 @@ def rematch_commands(book: Rulebook, done: Sequence[UndoHistoryEntry]) -> list[C
     if any(past.after.things[GAME]["players"] != past.before.things[GAME]["players"] for past in done):
         return []  # the commands name players by where they first sat
     table = book.registry.find(MiniatureRules)
-    laying = [table.names[name] for name in ("lay-table", "enlist", "stand-ins")] if table else ()
-    moves = (move for past in done for move in past.step.moves)
-    return [Command(move.action, move.args) for move in moves if move.action in laying] + _set_up(book, done)
+    return (_table_commands(book, table, done) if table else []) + _set_up(book, done)
+
+
+def _table_commands(book: Rulebook, table: MiniatureRules, done: Sequence[UndoHistoryEntry]) -> list[Command]:
+    """Return the commands that repeat a game's table: its forces, and terrain that a person laid or edited.
+
+    The terrain is laid as it ended, because a piece that the app laid may have been moved.
+    """
+    moves = [move for past in done for move in past.step.moves]
+    repeated = {table.names[name] for name in ("lay-table", "enlist", "equip", "dismiss", "stand-ins")}
+    commands = [
+        # An earlier release saved its commands without the arguments that have been added since.
+        Command(
+            move.action, {param.name: move.args.get(param.name) for param in book.actions[move.action].params}
+        )
+        for move in moves
+        if move.action in repeated
+    ]
+    editing = {table.names[f"{verb}-terrain"] for verb in ("lay", "add", "move", "remove")}
+    if any(move.action in editing for move in moves):
+        commands += relaying_commands(table, table.ground(done[-1].after.things).terrain)
+    return commands
 
 
 def _set_up(book: Rulebook, done: Sequence[UndoHistoryEntry]) -> list[Command]:

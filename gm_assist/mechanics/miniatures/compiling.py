@@ -62,6 +62,8 @@ COMMANDS = (
     *(
         "lay-table",
         "enlist",
+        "equip",
+        "dismiss",
         "stand-ins",
         "deploy",
         "place",

@@ -28,6 +28,11 @@ class Weapon(NamedTuple):
     def from_spec(cls, spec: WeaponSpec) -> "Weapon":
         return cls(**{name: _frozen(getattr(spec, name)) for name in cls._fields})
 
+    @property
+    def name_and_range(self) -> str:
+        """The weapon's name with its range, such as `Rifle 24"` or `Club (melee)`."""
+        return f'{self.name} {self.range:g}"' if self.ranged else f"{self.name} (melee)"
+
 
 class MiniatureProfile(NamedTuple):
     """The figures of one entry in a force list. `MiniatureSpec` says what each one means.
@@ -64,11 +69,18 @@ class MiniatureProfile(NamedTuple):
         profile = cls(*stored)
         return profile._replace(weapons=tuple(Weapon(*weapon) for weapon in profile.weapons))
 
+    @property
+    def name_and_count(self) -> str:
+        """The entry's name, after its number of miniatures if it has several."""
+        return self.name if self.number == 1 else f"{self.number} × {self.name}"
+
     def changed(self, figures: Mapping[str, Any]) -> "MiniatureProfile":
         """Return this profile with some figures replaced, and with `reach` and the weapons in step."""
         profile = self._replace(**figures)
         if profile.boxes and "boxes" in figures and "health" not in figures:
             profile = profile._replace(health=max(sum(profile.boxes), 1))
+        if "health" in figures and "boxes" not in figures and profile.health != self.health:
+            profile = profile._replace(boxes=())
         if "weapons" in figures:
             return profile._replace(reach=max([1, *(ceil(weapon.range) for weapon in profile.weapons)]))
         if profile.weapons and "reach" in figures:

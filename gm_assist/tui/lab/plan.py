@@ -7,11 +7,13 @@ from dataclasses import replace
 from textual.app import ComposeResult
 from textual.widgets import Static
 
+from gm_assist.autoplay.models import odds_used
 from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.engine.arguments.kinds import NumberArgumentType
 from gm_assist.engine.arguments.words import split_words
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import InvalidInput
+from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.playtest.bot_play import BOT_NAMES, DEFAULT_BOT
 from gm_assist.playtest.plan import DEFAULT_GAMES_IN_ALL, ExperimentUserChoices
 from gm_assist.playtest.simulator import usual_odds
@@ -118,7 +120,12 @@ class SimulationForm(TextFieldsDialog):
         self._known_settings = [
             f"{option.name}={'|'.join(option.choices) or option.default}" for option in options
         ]
-        self._known_settings += [f"odds.{name}={percent:g}" for name, percent in usual_odds(book).items()]
+        used = odds_used(book, "odds") | (
+            odds_used(book, "table") if book.registry.find(MiniatureRules) else set()
+        )
+        self._known_settings += [
+            f"odds.{name}={percent:g}" for name, percent in usual_odds(book).items() if name in used
+        ]
 
     def contents(self) -> ComposeResult:
         yield from super().contents()

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from gm_assist.autoplay.table_summary import assumption_paragraphs, table_paragraphs
 from gm_assist.playtest import rendering
 from gm_assist.playtest.evidence import FAIR, HIGH, LOW, UNSURE
 from gm_assist.playtest.experiment import PlaytestExperiment
 from gm_assist.playtest.outcomes import countable_names, role_names
 from gm_assist.playtest.report import CHANGED_TOPIC, VERDICT_MARKS, PlaytestReport, PlaytestReportHeadline
 from gm_assist.playtest.splits import activation_phases
-from gm_assist.tui.text.paragraphs import FAINT, MUTED, NOTHING, STRONG, StyledLine, spaced, styled
+from gm_assist.tui.text.paragraphs import FAINT, MUTED, NOTHING, STRONG, StyledLine, line, spaced, styled
 
 _STYLES = {
     HIGH: "$player-8",
@@ -94,10 +95,13 @@ def headline_line(headline: PlaytestReportHeadline) -> StyledLine:
 
 
 def chart_lines(report: PlaytestReport, question: PlaytestQuestion, width: int) -> list[StyledLine]:
-    """Return the charts of a report that answer a question, drawn at this width."""
+    """Return the charts of a report that answer a question, and then what its table rests on."""
     charts = [chart for chart in report.charts if question.is_answered_by(chart.topic)]
     charts.sort(key=lambda chart: (*_LEADING_TOPICS, chart.topic).index(chart.topic))
-    return spaced(_styled_lines(rendering.chart_lines(chart, report, width)) for chart in charts)
+    drawn = [_styled_lines(rendering.chart_lines(chart, report, width)) for chart in charts]
+    if basis := [*table_paragraphs(report.data), *assumption_paragraphs(report.data["assumes"])]:
+        drawn.append([line("What this rests on", STRONG), *(line(text, MUTED) for text in basis)])
+    return spaced(drawn)
 
 
 def whole_report_lines(report: PlaytestReport, width: int) -> list[StyledLine]:
@@ -107,6 +111,6 @@ def whole_report_lines(report: PlaytestReport, width: int) -> list[StyledLine]:
 
 def _styled_lines(lines: Iterable[rendering.TextLine]) -> list[StyledLine]:
     return [
-        StyledLine(lead=NOTHING.join(styled(text, _STYLES.get(emphasis, "")) for text, emphasis in line))
-        for line in lines
+        StyledLine(lead=NOTHING.join(styled(text, _STYLES.get(emphasis, "")) for text, emphasis in parts))
+        for parts in lines
     ]

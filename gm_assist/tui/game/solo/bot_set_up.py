@@ -16,6 +16,8 @@ from gm_assist.session.seats import give_seat
 from gm_assist.tui.dialogs import QuestionDialog
 from gm_assist.tui.game.flow import GameInputFlow, MenuActionWithShortcut
 from gm_assist.tui.game.pins import PinCheckDialog
+from gm_assist.tui.game.solo.force_set_up import show_forces
+from gm_assist.tui.game.solo.terrain_layouts import TerrainLayoutDialog
 from gm_assist.tui.page import AppInterfaceForPages
 
 _WAYS_TO_PLAY = (
@@ -77,9 +79,9 @@ def ask_the_way(flow: GameInputFlow) -> None:
 
 
 def set_up_offers(flow: GameInputFlow) -> list[MenuActionWithShortcut]:
-    """Return the menu entry to lay a table, or then to add one's own miniatures, until they are deployed."""
+    """Return the menu entry to lay a table, or then those for its forces and its terrain, during set-up."""
     view, table = flow.view, MiniaturesView(flow.view)
-    if view.turn or table.is_deployed() or not table.can_have_positions():
+    if view.turn or not table.can_have_positions():
         return []
     if not table.mode():
         return [
@@ -87,12 +89,15 @@ def set_up_offers(flow: GameInputFlow) -> list[MenuActionWithShortcut]:
                 "w", "Play on screen, or by orders to miniatures", partial(ask_the_way, flow)
             )
         ]
-    if table.is_mustered():
-        return []
-    enlist = partial(flow.start, view.book.actions[table.command("enlist")])
-    return [
-        MenuActionWithShortcut("f", "Give a side a miniature of your own, in place of the stand-ins", enlist)
-    ]
+    forces = MenuActionWithShortcut(
+        "f", "Forces: stand-ins, or a list of your own", partial(show_forces, flow)
+    )
+    terrain = MenuActionWithShortcut(
+        "T",
+        "Terrain: keep this layout, or lay another",
+        lambda: flow.host.open_page(TerrainLayoutDialog(flow)),
+    )
+    return [terrain] if table.is_deployed() else [forces, terrain]
 
 
 def muster_offer(flow: GameInputFlow) -> MenuActionWithShortcut | None:
