@@ -3,12 +3,12 @@ with its worth.
 """
 
 from collections.abc import Iterator
-from math import inf
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from gm_assist.autoplay.choices import MiniatureOrderRequest
 from gm_assist.autoplay.legal_moves import RandomSource
+from gm_assist.autoplay.order_terms import chance_of_leg
 from gm_assist.autoplay.orders import LegalOrderFinder, MiniatureOrder, walk_to
 from gm_assist.bots.positional.position_scorer import ObjectiveOrder, PositionScorer, WantedArea
 from gm_assist.bots.positional.scoring_areas import EDGE_ROOM, area_of_order
@@ -16,13 +16,16 @@ from gm_assist.bots.positional.turn_values import OBJECTIVE_WORTH, TurnVpEstimat
 from gm_assist.bots.targets import TIE_IN_VP, best_enemies, nearest_objectives, pick_attack
 from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.miniatures.activation import action_points_to_walk, activation_allowance
-from gm_assist.mechanics.miniatures.store import STANDING, can_act
+from gm_assist.mechanics.miniatures.sight import engagers
+from gm_assist.mechanics.miniatures.store import STANDING, can_act, radius_of
 from gm_assist.scenario.field_store import FieldStore, PieceId
 
 _MISLEADING_ORDER_COST = 0.1
 """The cost in VP of calling a walk towards a scoring area an attack, so that orders say what they are for."""
 _SHORTEST_WALK = 1
 """The inches below which a walk is not worth making, unless it enters a scoring area."""
+_WALKS_PLANNED = 2
+"""How many of the best-looking walks for one purpose are planned, to see where they would really end."""
 _SHARE_PER_NEARER_FRIEND = 0.62
 """The factor on an objective's appeal for each friend who is nearer to it, and has no nearer objective."""
 _HOLD, _TAKE_AN_AREA, _KEEP_AWAY, _CLOSE_IN = "hold", "take a post", "keep away", "close in"
@@ -83,8 +86,31 @@ class ActivationPlanner:
         self.actions_left, done_once = activation_allowance(values.table, things, miniature)
         self._objectives, self._areas = self._find_objectives(), self._find_areas()
         self._attacks = [
-            finder for finder in prompt.finders if finder.spec.attack and finder.rule.number not in done_once
+            finder
+            for finder in prompt.finders
+            if finder.spec.attack
+            and finder.rule.number not in done_once
+            and finder.weapons_for(things, miniature)
         ]
+        self._done, self._walks_left, self._cost_of_leaving = done_once, self.actions_left, 0.0
+        """The moves that the miniature has left, and the harm in VP that it expects for leaving a melee."""
+        melee = engagers(values.table, things, miniature)
+        if kit := values.table.kit_in(things):
+            first = "retreat" if melee else None
+            moves = kit.move_sequences(
+                self._pace, figure["move"], self.actions_left, done_once, first, not figure["carries"]
+            )
+            self._walks_left = int(moves[-1].inches / self._pace) if moves else 0
+            if (
+                not kit.counts_ap
+            ):  # each move that it has left counts as an action point, and so does its attack
+                self.actions_left = self._walks_left + bool(self._attacks)
+            self._walks_left = min(self._walks_left, self.actions_left)
+            if melee:
+                blows = sum(values.profiles[enemy].kill_chance for enemy in melee)
+                self._cost_of_leaving = (
+                    blows * self._profile.frailty * values.worth_of_life(things, miniature)
+                )
         self._enemies = []
         if self._attacks or not self._areas:
             kill_chance, _, reach, charge, _ = self._profile
@@ -97,6 +123,11 @@ class ActivationPlanner:
             self._enemies = best_enemies(
                 things, self._ground, miniature, sides, worth_of_attacking, reach, charge
             )
+            if melee:  # it can attack nobody further off
+                near = [enemy for enemy in melee if things[enemy]["owner"] in sides]
+                self._enemies = sorted(
+                    [(worth_of_attacking(enemy), things[enemy]["at"], enemy) for enemy in near], reverse=True
+                )
 
     def shortlist(self, random: RandomSource) -> list[ActivationPlan]:
         """Return the best way to fight, walk or hold, which needs no learning, and then
@@ -104,7 +135,7 @@ class ActivationPlanner:
         """
         if free := self._free_attack():
             return [free]
-        things, miniature, inches_left = self._things, self._miniature, self.actions_left * self._pace
+        things, miniature, inches_left = self._things, self._miniature, self._walks_left * self._pace
         scorer = PositionScorer(
             things, self._values, miniature, self._areas, self._objectives, self._enemies, inches_left
         )
@@ -136,7 +167,13 @@ class ActivationPlanner:
         if any(self._ground.distance(start, entry) > self._pace for entry in entries):
             return None
         order = self._attacks[0].order_against(self._things, self._miniature, enemy)
-        return ActivationPlan("", order, worth) if order and order.id not in self._prompt.ruled_out else None
+        if (
+            order
+            and order.id not in self._prompt.ruled_out
+            and order.approach(self._things)[:2] == ((), True)
+        ):
+            return ActivationPlan("", order, worth)
+        return None
 
     def _walks(self, scorer: PositionScorer, best_ending: list[float]) -> list[ActivationPlan]:
         """Return the best walk for each purpose.
@@ -149,28 +186,48 @@ class ActivationPlanner:
         if (plain_walk.rule.number, self._miniature, None, None) in self._prompt.ruled_out:
             return []
         for purpose, goals in self._walking_goals(scorer):
-            best, end = -inf, None
+            estimates: list[tuple[float, Point, int]] = []
             least = 0 if purpose == _TAKE_AN_AREA else _SHORTEST_WALK
             for goal in goals:
                 for walks in range(
-                    1, min(left, action_points_to_walk(ground.distance(start, goal) - least, pace)) + 1
+                    1,
+                    min(self._walks_left, action_points_to_walk(ground.distance(start, goal) - least, pace))
+                    + 1,
                 ):
                     point = ground.walk_towards(start, goal, walks * pace - 0.01)  # with room for rounding
-                    worth = scorer.worth(point) - TIE_IN_VP * walks
+                    worth = scorer.worth(point) - TIE_IN_VP * walks - self._cost_of_leaving
                     for more in range(walks, left + 1):
                         best_ending[more] = max(best_ending[more], worth)
-                    if (worth := worth + self._attacks_from(point, left - walks)) > best:
-                        best, end = worth, point
-            if end:
-                plans.append(
-                    ActivationPlan(purpose, walk_to(plain_walk, self._things, self._miniature, end), best)
-                )
+                    estimates.append((worth + self._attacks_from(point, left - walks), point, walks))
+            ways = [
+                self._as_walked(scorer, purpose, *estimate)
+                for estimate in sorted(estimates)[-_WALKS_PLANNED:]
+            ]
+            plans += sorted(filter(None, ways), key=attrgetter("worth"))[-1:]
         return plans
+
+    def _as_walked(
+        self, scorer: PositionScorer, purpose: str, estimate: float, point: Point, walks: int
+    ) -> ActivationPlan | None:
+        """Return a walk to a point with its worth where it would really end, or None if it cannot be made."""
+        things = self._things
+        order = walk_to(self._values.plain_walk, things, self._miniature, point)
+        if not (legs := order.approach(things).legs):
+            return None
+        chance, end = float(chance_of_leg(things, order, legs[-1])), legs[-1].points[-1]
+        if end == point and chance == 1:
+            return ActivationPlan(purpose, order, estimate)
+        worth = chance * (scorer.worth(end) + self._attacks_from(end, self.actions_left - walks))
+        worth += (1 - chance) * scorer.worth(legs[-1].points[0]) if chance < 1 else 0
+        return ActivationPlan(purpose, order, worth - TIE_IN_VP * walks - self._cost_of_leaving)
 
     def _walking_goals(self, scorer: PositionScorer) -> Iterator[tuple[str, list[Point]]]:
         """Yield each purpose that a plain walk could have, with the points to try walking towards."""
         start, areas, ground = self._start, self._areas, self._ground
-        yield _TAKE_AN_AREA, [area.entry(start) for area, _, _ in areas if not area.contains(start)]
+        outside = [area for area, _, _ in areas if not area.contains(start)]
+        has_a_base = radius_of(self._things[self._miniature])  # then the nearest way in may be taken
+        middles = [area.area.middle for area in outside if has_a_base and area.within]
+        yield _TAKE_AN_AREA, [*(area.entry(start) for area in outside), *middles]
         if danger := scorer.centre_of_danger(start):
             inches = ground.distance(danger, start) + self.actions_left * self._pace
             far = ground.nearest_point_in(ground.point_along(danger, start, inches), ground.edges, EDGE_ROOM)
@@ -207,7 +264,14 @@ class ActivationPlanner:
         )
         for finder in self._attacks:
             cost = max(finder.cost(things, self._values.seat), 1)
-            reach = finder.rule.range_of(things[self._miniature])
+            figure, is_fought = things[self._miniature], finder.table.is_fought(finder.rule, things)
+            reach = self._profile.reach if is_fought else finder.rule.range_of(figure)
+            in_one_go = (
+                finder.longest_walk(
+                    things, figure, activation_allowance(finder.table, things, self._miniature)[0], self._done
+                )
+                * is_fought
+            )
             for each, place, enemy in self._enemies:
                 inches = ground.distance_into_range(start, place, reach)
                 attacks = max(
@@ -217,7 +281,10 @@ class ActivationPlanner:
                     0,
                 )
                 if inches:
-                    end = ground.walk_towards(start, place, min(inches, left * pace))
+                    attacks = max(attacks, inches <= in_one_go)  # a charge goes further than a walk
+                    end = ground.walk_towards(
+                        start, place, inches if attacks else min(inches, self._walks_left * pace)
+                    )
                     if attacks:
                         yield each * attacks + scorer.worth(end), finder, enemy
                     else:
@@ -235,6 +302,7 @@ class ActivationPlanner:
             order, worth, _, cost, _ = objective
             spare = left - action_points_to_walk(order.walk_length, pace) - cost
             end = self._ground.walk_towards(self._start, order.goal, min(order.walk_length, left * pace))
+            worth -= self._cost_of_leaving if order.walk_length else 0
             if spare >= 0:
                 others = [other for other in self._objectives if other.order.target != order.target]
                 yield ActivationPlan(

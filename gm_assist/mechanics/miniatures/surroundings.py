@@ -4,7 +4,7 @@ The rules check a move here, and the planner of orders looks for one here, so th
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from math import atan2, cos, dist, inf, sin, tau
+from math import cos, dist, inf, sin, tau
 
 from gm_assist.mechanics.battlefield.geometry import Circle, Point
 from gm_assist.mechanics.battlefield.routes import Route
@@ -21,10 +21,15 @@ _MARGIN = 0.001
 """The inches by which a miniature keeps outside the range at which it would be engaged."""
 _STEP_BACK = 0.25
 """The inches by which a move is shortened, again and again, until it ends where the miniature has room."""
+_BEYOND_THE_MOVE = 2.5
+"""The inches past the end of a move in which bases still count, since they decide where a charge is aimed."""
 _MOST_OTHER_SPOTS = 2
 """How many other spots round a target are routed to, if the nearest is taken."""
-_TURNS = [0, *(side * tau * step / 16 for step in range(1, 8) for side in (1, -1)), tau / 2]
-"""The angles of the spots round a target, from the side that faces the miniature to the far side."""
+_TURNS = [
+    (cos(angle), sin(angle))
+    for angle in (tau * step / 12 for step in (0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6))
+]
+"""The turns to the spots round a target, from the side that faces the miniature to the far side."""
 
 
 class Surroundings:
@@ -33,6 +38,7 @@ class Surroundings:
     __slots__ = (
         "_bases",
         "_enemies",
+        "_is_charging",
         "_miniature",
         "_only_by_charge",
         "_rules",
@@ -50,6 +56,8 @@ class Surroundings:
         self._rules, self._things, self._miniature = rules, things, miniature
         self.ground, self.radius = rules.ground(things), radius_of(fields)
         self._only_by_charge = kit is not None and kit.engagement.only_by_charge
+        self._is_charging = False
+        """True while a charge is routed, which takes the shortest way even through danger."""
         self._bases: list[Circle] = []
         """The circles in which the miniature's centre cannot stop, because its base would overlap another."""
         self._solid: list[Circle] = []
@@ -58,7 +66,7 @@ class Surroundings:
         """Each enemy with its place, and the distances between centres at which it touches and engages."""
         if not (radius := self.radius) and not kit:
             return
-        seat, at, inches = fields["owner"], fields["at"], inches + radius + _STEP_BACK
+        seat, at, inches = fields["owner"], fields["at"], inches + radius + _BEYOND_THE_MOVE
         for side in things[GAME]["players"]:
             is_hostile = None if side != seat else False
             for other in STANDING.of(things[side]):
@@ -104,7 +112,7 @@ class Surroundings:
         return circles
 
     def fault(self, points: Sequence[Point], manoeuvre: str) -> str | None:
-        """Return why the miniature cannot follow a route by a walk, a dash or a retreat, or None if it can."""
+        """Return why the miniature cannot walk, dash or retreat along a route, or None if it can."""
         start, end = points[0], points[-1]
         if not self.has_room_at(end):
             if not self.ground.is_on_the_table(end, self.radius):
@@ -143,7 +151,9 @@ class Surroundings:
     def route(
         self, start: Point, goal: Point, within: float, circles: Sequence[Circle], furthest: float = inf
     ) -> Route:
-        return self.ground.route(start, goal, within, self.radius, circles, furthest)
+        return self.ground.route(
+            start, goal, within, self.radius, circles, furthest, shuns_danger=not self._is_charging
+        )
 
     def route_into_range(
         self,
@@ -182,16 +192,17 @@ class Surroundings:
         """
         tries = _MOST_OTHER_SPOTS
         for spot in spots:
-            if (
-                dist(start, spot) <= furthest
-                and self.has_room_at(spot)
-                and all(dist(spot, centre) > radius for centre, radius in circles)
-                and will_do(spot)
-            ):
-                if (route := self.route(start, spot, 0, circles, furthest)).arrives:
-                    return route
-                if not (tries := tries - 1):
+            if dist(start, spot) > furthest:
+                continue
+            for centre, radius in circles:
+                if dist(spot, centre) <= radius:
                     break
+            else:
+                if self.has_room_at(spot := _rounded(spot)) and will_do(spot):
+                    if (route := self.route(start, spot, 0, circles, furthest)).arrives:
+                        return route
+                    if not (tries := tries - 1):
+                        break
         return None
 
     def longest_move(
@@ -215,6 +226,12 @@ class Surroundings:
             part = ground.first_part(points, max(inches, 0))
         return (points[0],)
 
+    def longest_push(self, points: Sequence[Point], inches: float) -> tuple[Point, ...]:
+        """Return the longest first part of a route that is known to be open, at whose end the base has
+        room.
+        """
+        return self.longest_move(points, inches, lambda part: self.has_room_at(part[-1]))
+
     def charge_route(
         self, start: Point, target: PieceId, furthest: float, *, straight: bool
     ) -> tuple[Point, ...] | None:
@@ -228,7 +245,7 @@ class Surroundings:
         at, touches = its["at"], self.radius + its["radius"] + CONTACT
         bases = self.obstacles(start, None, *(enemy for enemy, *_ in self._enemies))
         if straight:
-            for spot in _spots_round(at, touches, start, inf):
+            for spot in map(_rounded, _spots_round(at, touches, start, inf)):
                 if dist(start, spot) > dist(start, at):
                     break
                 if self.has_room_at(spot) and self.ground.is_way_clear((start, spot), self.radius, bases):
@@ -236,7 +253,9 @@ class Surroundings:
             return None
         near = max(touches + self._things[self._miniature]["engages"] - 2 * CONTACT, touches)
         circles = self.obstacles(start, None, target) if self._only_by_charge else bases
+        self._is_charging = True
         route = self.route_into_range(start, at, near, circles, furthest, lambda spot: True)
+        self._is_charging = False
         if not route.arrives:
             return None
         contact = self.ground.walk_towards(end := route.points[-1], at, max(dist(end, at) - touches, 0))
@@ -255,10 +274,14 @@ def _spots_round(centre: Point, within: float, facing: Point, apart: float) -> I
     With a range of 0, the rings go outwards instead, to find room beside a point that is taken.
     """
     (x, y), apart = centre, max(apart, 1)
-    bearing = atan2(facing[1] - y, facing[0] - x)
-    radii = (
-        [within, within - apart, within - 2 * apart] if within else [apart / 2, apart, 2 * apart, 3 * apart]
-    )
-    for radius in radii:
-        for turn in _TURNS if radius > 0 else ():
-            yield round(x + radius * cos(bearing + turn), 2), round(y + radius * sin(bearing + turn), 2)
+    length = dist(centre, facing)
+    across, down = ((facing[0] - x) / length, (facing[1] - y) / length) if length else (1, 0)
+    for radius in (
+        (within, within - apart, within - 2 * apart) if within else (apart / 2, apart, 2 * apart, 3 * apart)
+    ):
+        for cosine, sine in _TURNS if radius > 0 else ():
+            yield x + radius * (across * cosine - down * sine), y + radius * (down * cosine + across * sine)
+
+
+def _rounded(point: Point) -> Point:
+    return round(point[0], 2), round(point[1], 2)
