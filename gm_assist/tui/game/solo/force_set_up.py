@@ -81,7 +81,7 @@ class SideForce:
         is_mustered = self.rules.plural and self.flow.game.state.things[self.seat][self.rules.plural]
         return f"{self.player} has mustered. Undo that first." if is_mustered else None
 
-    def command(self, name: str, **args: object) -> Command:
+    def command(self, name: str, /, **args: object) -> Command:
         """Make one of the table's commands for this player."""
         return Command(self.rules.names[name], {"player": self.seat, **args})
 
