@@ -45,13 +45,16 @@ def _force_as_json(
     force = given.forces.get(seat) if given else None
     is_known = is_own or chosen or len(rules.forces) == 1  # or else it depends on how set-up goes
     profiles = rules.force_of(things, seat) if is_known else ()
+    notes = [*force.notes] if force else []
+    if is_own and not notes and (borrowing := [each.name for each in profiles if each.like]):
+        notes.append(f"Based on stand-in figures: {listing(borrowing)}.")
     return {
         "seat": things[GAME]["players"].index(seat) + 1,
         "stand_ins": not is_own,
         "name": (force.source if force else None) if is_own else chosen,
         "miniatures": [profile.name_and_count for profile in profiles],
         "not_modelled": {each.name: texts for each in profiles if (texts := not_modelled(rules, each))},
-        "notes": [*force.notes] if force else [],
+        "notes": notes,
     }
 
 

@@ -54,6 +54,11 @@ def test_a_force_file_can_have_every_key():
     assert sage.reach == 8
 
 
+def test_repeated_names_in_a_force_file_are_numbered():
+    listed = force(given(TRENCHES, '[{"name": "A-2"}, {"name": "A", "count": 3}, {"name": "a-2"}]'))
+    assert [each.name for each in listed] == ["A-2", "A 2", "a-2 2"]
+
+
 def test_a_roster_export_gives_figures_and_lists_the_rest():
     table = given(TRENCHES, WARBAND)
     captain, team, loner = force(table)

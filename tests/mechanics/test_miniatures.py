@@ -204,11 +204,7 @@ def test_a_sides_own_force_changes_its_odds(gm, tmp_path):
         ('[{"count": 2}]', 'has no "name"'),
         ('[{"name": "A", "count": 20}, {"name": "B", "count": 15}]', "There are 35 miniatures in mine.json"),
         ('[{"name": "A", "count": 31}]', "mine.json:1, miniature 1: "),
-        (
-            '{"miniatures": [\n{"name": "A"},\n{"name": "B"},\n{"name": "a"}]}',
-            'mine.json:4, miniature 3: the name "a" is repeated from mine.json:2, miniature 1.',
-        ),
-        ('[{"name": "A-2"}, {"name": "A", "count": 3}]', 'the name "A-2" is repeated'),
+        ('{"miniatures": [\n{"name": "A"},\n{"name": "B"},\n{"move": 3}]}', "mine.json:4, miniature 3: "),
         (json.dumps([{"name": "A" * 31}]), "at most 30 characters, and"),
         ('[{"name": "A", "move": 4, "move": 6}]', "this key is a duplicate"),
         ('[{"name": ["A", "B"]}]', 'Its "name" must be one number or one text'),

@@ -20,10 +20,12 @@ async def test_a_pasted_list_is_shown_edited_and_kept():
     async with using(app := with_bots(LINES, alone=True)) as user:
         await press(user, "f", "1", "p")
         app.post_message(events.Paste(WARBAND))
-        await press(user, "end")
+        await user.sees()
+        await app.keys_taken()
         assert 'is a list for "Trench Crusade"' in await user.sees()
         app.post_message(events.Paste(CREW_OF_NAMES))
-        await press(user, "home")
+        await user.sees()
+        await app.keys_taken()
         assert "not hired: Stray" in await user.sees()
         await press(user, "2", "e", "end", "s", "enter", "escape", "k", "m", "enter")
         assert [each.name for each in force(app)][1:] == ["Owls", "Guard", "Guard 2"]

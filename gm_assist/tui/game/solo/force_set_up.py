@@ -34,11 +34,9 @@ from gm_assist.session.kept_files import KEPT_FORCES
 from gm_assist.text import counted, listing
 from gm_assist.tui.dialogs import QuestionDialog, TextFieldsDialog
 from gm_assist.tui.game.flow import GameInputFlow
-from gm_assist.tui.game.solo.keeping import OneLineDialog, ask_name_and_keep
-from gm_assist.tui.page import Dialog, back
-from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, StyledLine, line, styled
-from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
-from gm_assist.tui.widgets.panel import TextPanel
+from gm_assist.tui.game.solo.keeping import OneLineDialog, SetUpMenuDialog, ask_name_and_keep
+from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, line, styled
+from gm_assist.tui.widgets.key_menu import MenuItem
 
 
 def show_forces(flow: GameInputFlow) -> None:
@@ -134,31 +132,12 @@ def _weapon_in_words(rules: MiniatureRules, weapon: Weapon) -> str:
     return ", ".join([weapon.name_and_range, *figures, *weapon.keywords])
 
 
-class _MenuDialog(Dialog):
-    """The base class of the dialogs about a force, which have some text above a menu."""
-
-    BINDINGS: ClassVar = [back("Done")]
-
-    def __init__(self, title: str, side: SideForce) -> None:
-        super().__init__(title, wide=True)
-        self.side, self.text, self.menu = side, TextPanel(classes="spaced"), KeyMenu()
-
-    def contents(self) -> ComposeResult:
-        yield from (self.text, self.menu)
-
-    def menus(self) -> Sequence[KeyMenu]:
-        return [self.menu]
-
-    def show(self, lines: Sequence[StyledLine], items: Sequence[MenuItem]) -> None:
-        self.text.show(lines)
-        self.menu.show(items, min(self.menu.highlighted or 0, len(items) - 1))
-
-
-class ForceDialog(_MenuDialog):
+class ForceDialog(SetUpMenuDialog):
     """A dialog that lists a side's miniatures and what is not modelled, with a menu to change the force."""
 
     def __init__(self, side: SideForce) -> None:
-        super().__init__(f"{side.player}'s force", side)
+        super().__init__(f"{side.player}'s force")
+        self.side = side
         self._notes: Sequence[str] = ()
 
     def draw(self) -> None:
@@ -235,11 +214,12 @@ class ForceDialog(_MenuDialog):
         return keep_force(game.book, game.state.things, self.side.seat, name)
 
 
-class EntryDialog(_MenuDialog):
+class EntryDialog(SetUpMenuDialog):
     """A dialog that shows one entry of a force in full, with a menu to edit its figures and its weapons."""
 
     def __init__(self, side: SideForce, place: int) -> None:
-        super().__init__(f"An entry of {side.player}'s force", side)
+        super().__init__(f"An entry of {side.player}'s force")
+        self.side = side
         self._place = place
 
     def draw(self) -> None:
@@ -327,7 +307,9 @@ def _edit_figures(side: SideForce, profile: MiniatureProfile | None) -> None:
         if changed.keys() & {"name", "count", "details"} and (reason := side.why_fixed()):
             raise InvalidInput(reason)
         entry = entry_of(rules, profile) if profile else {}
-        if changed.get("like"):  # a new stand-in supplies the figures, and the entry stays who it was
+        if profile and changed.get("like") == "":  # it keeps the figures that it had from the stand-in
+            entry = entry_of(rules, profile._replace(like=None))
+        elif changed.get("like"):  # a new stand-in supplies the figures, and the entry stays who it was
             entry = {
                 key: entry.get(key) for key in ("name", "count", "kind", "cost", "details", "unmodelled")
             }

@@ -1,6 +1,6 @@
-"""The dialogs that forces and terrain layouts share: one keeps them under a name, and one opens them."""
+"""The dialogs that forces and terrain layouts share: their menu, and those that open and keep them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import ClassVar
 
@@ -15,9 +15,31 @@ from gm_assist.errors import InvalidInput
 from gm_assist.session.kept_files import KeptFiles
 from gm_assist.text import quoted
 from gm_assist.tui.dialogs import ConfirmDialog
-from gm_assist.tui.page import AppInterfaceForPages, Dialog
-from gm_assist.tui.text.paragraphs import styled
+from gm_assist.tui.page import AppInterfaceForPages, Dialog, back
+from gm_assist.tui.text.paragraphs import StyledLine, styled
 from gm_assist.tui.widgets.inputs import TextInput
+from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
+from gm_assist.tui.widgets.panel import TextPanel
+
+
+class SetUpMenuDialog(Dialog):
+    """The base class of the dialogs about a force or terrain, which have some text above a menu."""
+
+    BINDINGS: ClassVar = [back("Done")]
+
+    def __init__(self, title: str) -> None:
+        super().__init__(title, wide=True)
+        self.text, self.menu = TextPanel(classes="spaced"), KeyMenu()
+
+    def contents(self) -> ComposeResult:
+        yield from (self.text, self.menu)
+
+    def menus(self) -> Sequence[KeyMenu]:
+        return [self.menu]
+
+    def show(self, lines: Sequence[StyledLine], items: Sequence[MenuItem]) -> None:
+        self.text.show(lines)
+        self.menu.show(items, min(self.menu.highlighted or 0, len(items) - 1))
 
 
 class LineOrListInput(TextInput):

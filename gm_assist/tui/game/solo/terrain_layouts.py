@@ -1,10 +1,7 @@
 """The dialog in which a person keeps the table's terrain for other games, or lays another layout."""
 
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-
-from textual.app import ComposeResult
 
 from gm_assist.autoplay.models import tabletop_of
 from gm_assist.engine.rules.action import Command
@@ -13,33 +10,23 @@ from gm_assist.session.kept_files import KEPT_TERRAIN
 from gm_assist.session.terrain_layouts import layout_commands, layout_of
 from gm_assist.text import counted, listing
 from gm_assist.tui.game.flow import GameInputFlow
-from gm_assist.tui.game.solo.keeping import OneLineDialog, ask_name_and_keep
-from gm_assist.tui.page import Dialog
+from gm_assist.tui.game.solo.keeping import OneLineDialog, SetUpMenuDialog, ask_name_and_keep
 from gm_assist.tui.text.paragraphs import line, styled
-from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
-from gm_assist.tui.widgets.panel import TextPanel
+from gm_assist.tui.widgets.key_menu import MenuItem
 
 
-class TerrainLayoutDialog(Dialog):
+class TerrainLayoutDialog(SetUpMenuDialog):
     """A dialog that lists the terrain on the table, with a menu to keep it or to lay other terrain."""
 
     def __init__(self, flow: GameInputFlow) -> None:
-        super().__init__("Terrain", wide=True)
+        super().__init__("Terrain")
         self._flow, self._rules = flow, tabletop_of(flow.game.book)
-        self._text, self._menu = TextPanel(classes="spaced"), KeyMenu()
-
-    def contents(self) -> ComposeResult:
-        yield from (self._text, self._menu)
-
-    def menus(self) -> Sequence[KeyMenu]:
-        return [self._menu]
 
     def draw(self) -> None:
         pieces = MiniaturesView(self._flow.view).terrain()
         names = listing(dict.fromkeys(piece.name for piece in pieces))
         text = f"The table has {counted(len(pieces), 'piece')}: {names}." if pieces else "No terrain is laid."
-        self._text.show([line(text)])
-        self._menu.show(self._items(has_terrain=bool(pieces)), self._menu.highlighted or 0)
+        self.show([line(text)], self._items(has_terrain=bool(pieces)))
 
     def _items(self, *, has_terrain: bool) -> list[MenuItem]:
         """Return the menu: first what changes the present terrain, and then the kept layouts."""
