@@ -7,10 +7,13 @@ import pytest
 from gm_assist.autoplay.force_lists import read_force_list
 from gm_assist.autoplay.forces import force_from_lists, force_named, keep_force
 from gm_assist.autoplay.models import tabletop_of
+from gm_assist.engine.model.viewers import TABLE
+from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError
 from gm_assist.mechanics.miniatures.enlisting import not_modelled
 from gm_assist.mechanics.miniatures.force_schema import MiniatureSpec
 from gm_assist.mechanics.miniatures.profiles import Weapon
+from gm_assist.reports.player_rules import rule_sections
 from gm_assist.reports.writing import script
 from gm_assist.session.seats import rematch_commands
 from tests.force_lists import CREW_OF_NAMES, CREW_WITH_COSTS, WARBAND, roster, selection
@@ -211,3 +214,12 @@ def test_show_names_what_the_table_rests_on(gm):
         "Death From Above",
     ):
         assert words in text
+
+
+def test_only_a_game_with_a_table_has_it_on_its_rules_page():
+    def page(table):
+        return str(rule_sections(table.game.book, View(table.game, TABLE)))
+
+    assert "Own forces in this game: Ann." in page(new(TRENCHES, "enlist Ann Ogre"))
+    assert "The table is flat" in page(new(TRENCHES))
+    assert "The table is flat" not in page(ScriptedGame(f"new {TRENCHES} Ann Bob Cy"))
