@@ -1,15 +1,17 @@
 """Turns a battlefield into the one list of shapes from which every map is drawn.
 
 `map_drawing` decides what is on a map. Two renderers decide how it looks: `reports/map_svg.py` for paper,
-phones and the TV, and `tui/text/map_canvas.py` for the terminal. To put something new on every map, add a
+phones and the TV, and `tui/map/canvas.py` for the terminal. To put something new on every map, add a
 shape here, and give each renderer a case for it. Positions and lengths are in inches.
 """
 
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations, pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
+from gm_assist.autoplay.reach import MovementReach, movement_reach
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
@@ -20,10 +22,12 @@ from gm_assist.mechanics.battlefield.geometry import (
     MapFeature,
     PlacementDistanceRule,
     Point,
+    TerrainPiece,
 )
 from gm_assist.mechanics.battlefield.ground import BattlefieldGround
 from gm_assist.mechanics.battlefield.layout import MarkerLayout, placement_limits
 from gm_assist.mechanics.miniatures.view import MiniatureOrMarker, MiniaturesView
+from gm_assist.reports.map_legend import TerrainLook, look_of
 from gm_assist.scenario.field_store import PieceId, Seat
 
 
@@ -79,14 +83,25 @@ class DrawnMapToken(NamedTuple):
     is_selected: bool
 
 
-class DrawnWalkRange(NamedTuple):
-    """The outline on the map of how far the selected miniature can walk for some of its action points."""
+class DrawnTerrain(NamedTuple):
+    """A piece of terrain on the map, with its number."""
 
-    start: Point
-    inches: float
-    owner: Seat
-    is_furthest: bool
-    """Whether the walk would take all the miniature's action points."""
+    piece: TerrainPiece
+    look: TerrainLook
+    is_selected: bool = False
+
+
+class DrawnEngagement(NamedTuple):
+    """A link on the map between two miniatures, of which at least one engages the other."""
+
+    one: MiniatureOrMarker
+    other: MiniatureOrMarker
+
+
+class DrawnReach(NamedTuple):
+    """The ground that the selected miniature can reach. A renderer asks about the points that it draws."""
+
+    reach: MovementReach
 
 
 class DrawnMovementTrail(NamedTuple):
@@ -110,7 +125,9 @@ MapShape: TypeAlias = (
     | DrawnMapMarker
     | DrawnMapCaption
     | DrawnMapToken
-    | DrawnWalkRange
+    | DrawnTerrain
+    | DrawnEngagement
+    | DrawnReach
     | DrawnMovementTrail
     | DrawnMapCursor
 )
@@ -140,7 +157,7 @@ class MapHighlight(NamedTuple):
 
 
 class MiniaturesMapOverlay(NamedTuple):
-    """The miniatures and markers to draw over a scenario's map, in a game that tracks their positions."""
+    """The terrain, miniatures and markers to draw over a scenario's map, in a game that tracks their positions."""
 
     ground: BattlefieldGround
     tokens: Sequence[MiniatureOrMarker]
@@ -149,17 +166,36 @@ class MiniaturesMapOverlay(NamedTuple):
     earlier_positions: Mapping[PieceId, Point]
     """Where the tokens were a moment ago. Each token that has moved since then leaves a trail."""
     highlight: MapHighlight
+    terrain: Sequence[TerrainPiece] = ()
+    selected_piece: int | None = None
+    """The number of the piece of terrain to pick out."""
+    reach: MovementReach | None = None
+    """The ground that the selected miniature can reach, if it has action points to move with."""
+
+
+def overlay_of_terrain(ground: BattlefieldGround) -> MiniaturesMapOverlay:
+    """Return the overlay of a table that has only its terrain on it."""
+    return MiniaturesMapOverlay(ground, (), frozenset(), {}, MapHighlight(), ground.terrain)
+
+
+def overlay_of_view(view: View) -> MiniaturesMapOverlay | None:
+    """Return what stands on a game's table, or None if it has neither terrain nor deployed forces."""
+    table = MiniaturesView(view)
+    if not table.is_deployed():
+        return overlay_of_terrain(table.ground()) if table.terrain() else None
+    return overlay_of_terrain(table.ground())._replace(
+        tokens=table.tokens(), tracked_marker_letters=table.tracked_marker_letters()
+    )
 
 
 def miniatures_overlay(
     game: Game, since: int | None = None, highlight: MapHighlight | None = None
 ) -> MiniaturesMapOverlay | None:
-    """Return a game's miniatures and markers for the map, or None if no forces are deployed.
+    """Return what stands on a game's table with its latest moves and a highlight, or None if nothing does.
 
     With `since`, the serial number of a record of the game, the moves made after that record leave trails.
     """
-    miniatures = MiniaturesView(View(game, TABLE))
-    if not miniatures.is_deployed():
+    if (overlay := overlay_of_view(View(game, TABLE))) is None:
         return None
     earlier = {}
     if since is not None:
@@ -167,10 +203,10 @@ def miniatures_overlay(
         earlier = {
             token.id: token.at for token in MiniaturesView(View(game.after_steps(steps), TABLE)).tokens()
         }
-    letters = miniatures.tracked_marker_letters()
-    return MiniaturesMapOverlay(
-        miniatures.ground(), miniatures.tokens(), letters, earlier, highlight or MapHighlight()
-    )
+    highlight, reach = highlight or MapHighlight(), None
+    if highlight.selected is not None and highlight.action_points:
+        reach = movement_reach(game, highlight.selected, highlight.first_move)
+    return overlay._replace(earlier_positions=earlier, highlight=highlight, reach=reach)
 
 
 def map_drawing(
@@ -180,7 +216,7 @@ def map_drawing(
     layout: MarkerLayout | None = None,
     show_limits_of: Sequence[MapFeature] = (),
 ) -> MapDrawing:
-    """Return the shapes of a map, with any miniatures on it.
+    """Return the shapes of a map, with any terrain and miniatures on it.
 
     The app does not know where players have placed markers, so those are drawn only from a suggested `layout`
     or from the scene. The map shades where each marker of `show_limits_of` may be placed.
@@ -230,15 +266,21 @@ def _feature_shapes(feature: MapFeature, edges: BattlefieldArea) -> Iterator[Map
 def _scene_shapes(scene: MiniaturesMapOverlay) -> Iterator[MapShape]:
     highlight = scene.highlight
     selected = next((token for token in scene.tokens if token.id == highlight.selected), None)
-    if selected and selected.owner:
-        for spent in range(1, highlight.action_points + 1):
-            is_furthest = spent == highlight.action_points
-            yield DrawnWalkRange(selected.at, spent * highlight.pace, selected.owner, is_furthest)
+    for piece in sorted(scene.terrain, key=lambda piece: "blocks_move" in piece.traits):
+        yield DrawnTerrain(piece, look_of(piece.traits), piece.number == scene.selected_piece)
+    if scene.reach:
+        yield DrawnReach(scene.reach)
     for token in scene.tokens:
         if (start := scene.earlier_positions.get(token.id, token.at)) != token.at:
             yield DrawnMovementTrail(start, token.at, token.owner, is_planned=False)
-    if selected and (goal := highlight.cursor or highlight.goal):
-        yield DrawnMovementTrail(selected.at, goal, selected.owner, is_planned=True)
+    goal = highlight.cursor or highlight.goal
+    if selected:
+        # Where the miniature's reach is shown, a straight line could promise a way through a wall.
+        route = highlight.route or ((selected.at, goal) if goal and not scene.reach else ())
+        yield from (DrawnMovementTrail(*leg, selected.owner, is_planned=True) for leg in pairwise(route))
+    for one, other in combinations([token for token in scene.tokens if not token.is_marker], 2):
+        if one.id in other.engaged or other.id in one.engaged:
+            yield DrawnEngagement(one, other)
     yield from (DrawnMapToken(token, token is selected) for token in scene.tokens)
     if highlight.cursor:
         yield DrawnMapCursor(highlight.cursor)

@@ -78,6 +78,13 @@ DARK = _theme(
     on_private="#FFFFFF",
     paper="#F3EEE2",
     ink="#1B1E28",
+    stone="#7F889B",
+    foliage="#4E9A63",
+    mud="#A8875A",
+    hazard="#E0685F",
+    reach_near="#27476B",
+    reach_far="#1A2C45",
+    reach_risky="#33291A",
 )
 LIGHT = _theme(
     "gm-light",
@@ -99,6 +106,13 @@ LIGHT = _theme(
     on_private="#FFFFFF",
     paper="#EFE5CB",
     ink="#1B1E28",
+    stone="#757C8A",
+    foliage="#2F7D46",
+    mud="#8A6431",
+    hazard="#C0392B",
+    reach_near="#BFD9F7",
+    reach_far="#E0ECFA",
+    reach_risky="#F8E9C6",
 )
 _HUES = ["red", "cyan", "yellow", "green", "magenta", "blue"]
 SIXTEEN = _theme(
@@ -118,6 +132,13 @@ SIXTEEN = _theme(
     on_private="ansi_bright_white",
     paper="ansi_bright_white",
     ink="ansi_black",
+    stone="ansi_white",
+    foliage="ansi_green",
+    mud="ansi_yellow",
+    hazard="ansi_red",
+    reach_near="ansi_default",
+    reach_far="ansi_default",
+    reach_risky="ansi_default",
 )
 THEMES = (DARK, LIGHT, SIXTEEN)
 

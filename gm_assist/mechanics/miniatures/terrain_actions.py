@@ -24,6 +24,7 @@ from gm_assist.scenario.field_store import GAME, Args, FieldStore
 from gm_assist.text import counted
 
 MOST_PIECES, MOST_CORNERS, LONGEST_PIECE_NAME = 60, 24, 30
+TERRAIN_COMMANDS = ("lay-terrain", "add-terrain", "move-terrain", "remove-terrain")
 TRAIT_NAMES: dict[str, str] = {
     "blocks_move": "impassable",
     "blocks_sight": "blocks sight",
@@ -103,6 +104,19 @@ def terrain_actions(factory: TableCommandFactory) -> list[Action]:
     ]
 
 
+def name_fault(name: str) -> str | None:
+    """Return why a piece of terrain cannot have a name, or None if it can."""
+    if not name.strip():
+        return "Give the piece a name, such as Wood."
+    is_too_long = len(name) > LONGEST_PIECE_NAME
+    return f"The name of a piece has at most {LONGEST_PIECE_NAME} characters." if is_too_long else None
+
+
+def next_piece_number(terrain: Sequence[TerrainPiece]) -> int:
+    """Return the number that a piece gets if it is added to some terrain."""
+    return 1 + max((piece.number for piece in terrain), default=0)
+
+
 def _change(rules: MiniatureRules, tx: GameTransaction, terrain: Sequence[TerrainPiece], news: str) -> None:
     tx.put(GAME, TERRAIN, tuple(terrain))
     tx.say("{text}", news, kind=LogLineKind.ROUTINE)
@@ -119,8 +133,8 @@ def _adding_fault(rules: MiniatureRules, things: FieldStore, args: Args) -> str 
 
     if len(rules.ground(things).terrain) >= MOST_PIECES:
         return f"A table has at most {MOST_PIECES} pieces of terrain."
-    if len(args["name"]) > LONGEST_PIECE_NAME:
-        return f"The name of a piece has at most {LONGEST_PIECE_NAME} characters."
+    if fault := name_fault(args["name"]):
+        return fault
     if len(args["outline"]) > MOST_CORNERS:
         return f"An outline has at most {MOST_CORNERS} corners, and this has {len(args['outline'])}."
     return (
@@ -132,9 +146,8 @@ def _adding_fault(rules: MiniatureRules, things: FieldStore, args: Args) -> str 
 
 def _add(rules: MiniatureRules, tx: GameTransaction, args: Args) -> None:
     terrain = rules.ground(tx.things).terrain
-    number = 1 + max((piece.number for piece in terrain), default=0)
     traits = tuple(trait for trait in get_args(TerrainTrait) if trait in args["traits"])
-    piece = TerrainPiece(number, args["name"], args["outline"], traits)
+    piece = TerrainPiece(next_piece_number(terrain), args["name"], args["outline"], traits)
     _change(rules, tx, (*terrain, piece), f"{piece.title} is put on the table.")
 
 

@@ -12,14 +12,18 @@ from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.geometry import BattlefieldMap
+from gm_assist.mechanics.battlefield.ground import BattlefieldGround
 from gm_assist.mechanics.battlefield.layout import MarkerLayout, suggest_layout
 from gm_assist.mechanics.battlefield.legend import MapLegendEntry, legend_entries
 from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.mechanics.cards.faces import CardEffect, DeckCardEffects
 from gm_assist.mechanics.cards.schema import CardsSchemaMixin
+from gm_assist.mechanics.miniatures.placement import terrain_from_seed
+from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.reports.html_templates import html_template
-from gm_assist.reports.map_shapes import map_drawing
-from gm_assist.reports.map_svg import SvgElement, map_svg
+from gm_assist.reports.map_legend import TerrainLegendEntry, terrain_legend
+from gm_assist.reports.map_shapes import map_drawing, overlay_of_terrain
+from gm_assist.reports.map_svg import SvgElement, map_svg, terrain_swatch
 from gm_assist.reports.paper.cut_outs import printed_decks, printed_slips
 from gm_assist.reports.paper.fitting import summary_type_size
 from gm_assist.reports.player_rules import RulesSection, one_line_summary, rule_sections, ruling_sections
@@ -40,6 +44,8 @@ class PrintedMapSheet(NamedTuple):
     """One legal way to set down the markers that players place."""
     image: SvgElement
     legend: list[MapLegendEntry]
+    terrain: list[tuple[TerrainLegendEntry, SvgElement]]
+    """The legend of the terrain in the image, each entry with a sample of its hatching."""
 
 
 class CardMeaningsTable(NamedTuple):
@@ -56,11 +62,23 @@ def map_sheet(book: Rulebook) -> PrintedMapSheet | None:
     game = Game(book, open_game(book, names, {"seed": "0"}, is_a_sample=True))
     if (plan := MapView(View(game, TABLE)).battlefield()) is None:
         return None
-    scale, layout = ceil(max(plan.width, plan.depth) / _LONGEST_MAP_SIDE), suggest_layout(plan, 0) or []
+    ground = _sample_ground(book, plan)
+    scale = ceil(max(plan.width, plan.depth) / _LONGEST_MAP_SIDE)
+    layout = suggest_layout(plan, 0, ground) or []
+    image = map_svg(map_drawing(plan, overlay_of_terrain(ground), layout=layout), scale=scale)
     legend = [entry for entry in legend_entries(plan, plan.features) if entry.text]
-    return PrintedMapSheet(
-        plan, scale, layout, map_svg(map_drawing(plan, layout=layout), scale=scale), legend
-    )
+    terrain = [(entry, terrain_swatch(entry.look)) for entry in terrain_legend(ground.terrain)]
+    return PrintedMapSheet(plan, scale, layout, image, legend, terrain)
+
+
+def _sample_ground(book: Rulebook, plan: BattlefieldMap) -> BattlefieldGround:
+    """Return the battlefield with one table of the scenario's terrain, or bare if its file describes none."""
+    rules = book.registry.find(MiniatureRules)
+    if rules is None or not rules.spec.terrain:
+        return BattlefieldGround(plan.width, plan.depth)
+    from gm_assist.mechanics.battlefield.terrain_ground import TerrainGround  # slow to import
+
+    return TerrainGround(plan.width, plan.depth, terrain_from_seed(rules, 0))
 
 
 def _card_table(book: Rulebook) -> CardMeaningsTable | None:

@@ -1,22 +1,31 @@
-"""The widget that shows the battlefield's map, as large as its place on a screen allows."""
+"""The widget that shows the battlefield's map, as large as its place on a screen allows, and zooms it."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import dist
 
 from textual import events
 from textual.message import Message
 
+from gm_assist.autoplay.reach import MovementReach
 from gm_assist.engine.views.view import View
-from gm_assist.mechanics.battlefield.geometry import BattlefieldMap, Point
+from gm_assist.mechanics.battlefield.geometry import BattlefieldMap, Point, TerrainPiece
 from gm_assist.mechanics.miniatures.view import MiniatureOrMarker
-from gm_assist.reports.map_shapes import MiniaturesMapOverlay, map_drawing
-from gm_assist.tui.map.canvas import TerminalMapCanvas
+from gm_assist.reports.map_shapes import DrawnReach, MapDrawing, MiniaturesMapOverlay, map_drawing
+from gm_assist.tui.map.canvas import MapWindow, TerminalMapCanvas, grid_size
+from gm_assist.tui.map.legend import reach_key, short_legend
 from gm_assist.tui.text.paint import PlayerNameHighlighter
 from gm_assist.tui.text.paragraphs import FAINT, StyledLine, styled
 from gm_assist.tui.widgets.panel import TextPanel
 
 _NARROWEST_COLUMN = 39
-_TOKEN_LEGEND = "Solid: still to act. Underlined: a marker."
+_LEAST_HEIGHT_FOR_A_LEGEND, _LEGEND_ROWS = 30, 2
+"""A panel of at least this height keeps so many rows for the legend of a table with terrain."""
+_POINTS_AT_ONCE = 60
+"""How many points of a miniature's reach are worked out before the app looks for a key again."""
+_CROWD_INCHES, _CROWD_SIZE, _COARSE_ROW_INCHES = 4, 4, 1.25
+"""A crowd is so many tokens within so many inches. It needs a zoom if a row covers more inches than this."""
 
 
 def width_beside(screen_width: int) -> int:
@@ -29,16 +38,28 @@ class MapPanel(TextPanel):
 
     @dataclass
     class Clicked(Message):
-        """A message that the map was clicked, with the position and any miniature or marker there.
+        """A message that the map was clicked, with the position and any token or terrain there.
 
         A click on the frame or the legend has no position.
         """
 
         point: Point | None
         token: MiniatureOrMarker | None
+        piece: TerrainPiece | None = None
 
     _drawn_from: object = None
     _canvas: TerminalMapCanvas | None = None
+    _shown: tuple[View, MapDrawing, tuple[int, int], Sequence[StyledLine], bool] | None = None
+    """The view, the drawing, the size and the lines below the map, and whether the map has a crowd."""
+    _zooms: tuple[int, ...] = ()
+    """The zoom that the user has chosen, and those that come after it. With none, the panel chooses."""
+    _followed: Point | None = None
+    _centre: Point | None = None
+
+    @property
+    def zoom(self) -> int:
+        """How many times larger the map is drawn than if it showed the whole battlefield."""
+        return self._canvas.zoom if self._canvas else 1
 
     @property
     def cell_size(self) -> tuple[float, float]:
@@ -55,25 +76,119 @@ class MapPanel(TextPanel):
     ) -> int:
         """Show a map within `size`, which is columns and rows, and return the columns that the map takes.
 
-        Any rows to spare show the notes and then the legend. The map is redrawn only if it has changed.
+        Any rows to spare show the legend and the notes. A zoomed map follows the miniature in hand.
         """
-        if (wanted := (plan, size, scene, notes)) != self._drawn_from or self._canvas is None:
+        width, height = size
+        keeps_rows = scene and scene.terrain and height >= _LEAST_HEIGHT_FOR_A_LEGEND
+        size = width, height - _LEGEND_ROWS if keeps_rows else height
+        drawing = map_drawing(plan, scene)
+        columns, rows = grid_size(drawing.ground.edges, *size)
+        texts = dict.fromkeys(feature.text for feature in plan.features if feature.text)
+        features = [StyledLine(styled(text, FAINT), styled(" • ", FAINT)) for text in texts]
+        legend = short_legend(scene, columns + 2) if scene else []
+        below, spare_rows = [], height - rows - 2
+        for extra in (*notes, *legend, *features):
+            if (spare_rows := spare_rows - len(extra.rows(columns + 2))) >= 0:
+                below.append(extra)
+        is_crowded = bool(scene and plan.depth / rows > _COARSE_ROW_INCHES and _is_in_a_crowd(scene))
+        self.follow(_point_of_interest(scene) if scene else None)
+        return self.show_drawing(view, drawing, size, below, is_crowded=is_crowded)
+
+    def show_drawing(
+        self,
+        view: View,
+        drawing: MapDrawing,
+        size: tuple[int, int],
+        below: Sequence[StyledLine] = (),
+        *,
+        is_crowded: bool = False,
+    ) -> int:
+        """Show a map's shapes with some lines below them, and return the columns that the map takes.
+
+        The map is redrawn only if it has changed. A crowded one is zoomed unless the user has chosen a zoom.
+        """
+        self._shown = view, drawing, size, below, is_crowded
+        wanted = drawing.ground.edges, drawing.shapes, size, below, is_crowded, self._zooms, self._followed
+        if wanted != self._drawn_from:
             self._drawn_from = wanted
-            texts = [*dict.fromkeys(feature.text for feature in plan.features if feature.text)]
-            texts = [_TOKEN_LEGEND, *texts] if scene else texts
-            self._canvas = TerminalMapCanvas(map_drawing(plan, scene), *size, PlayerNameHighlighter(view))
-            lines, width = self._canvas.lines(), self._canvas.columns + 2
-            spare_rows = size[1] - len(lines)
-            for extra in (*notes, *(StyledLine(styled(text, FAINT), styled(" • ", FAINT)) for text in texts)):
-                if (spare_rows := spare_rows - len(extra.rows(width))) >= 0:
-                    lines.append(extra)
-            self.show(lines)
-            self.styles.width = width
-        return self._canvas.columns + 2
+            self._draw()
+        return grid_size(drawing.ground.edges, *size)[0] + 2
+
+    def follow(self, point: Point | None) -> None:
+        """Have a zoomed map centred on a point when it is next shown, unless it follows that point already."""
+        if point and point != self._followed:
+            self._followed = self._centre = point
+
+    def pan(self, across: int, down: int) -> None:
+        """Shift a zoomed map by so many quarters of its frame, to the east and to the south."""
+        if canvas := self._canvas:
+            (x, y), (column, row) = canvas.centre, canvas.cell_size
+            self._centre = x + across * column * canvas.columns / 4, y + down * row * canvas.rows / 4
+            self._draw()
+
+    def next_zoom(self) -> None:
+        """Go on to the next zoom. After the last, the panel chooses for itself again."""
+        self._zooms = self._zooms[1:] if self._zooms else (2, 4, 1) if self.zoom == 1 else (1, 2, 4)
+        if self._zooms == (1,) and not (self._shown and self._may_have_a_crowd(self._shown[1])):
+            self._zooms = ()
+        self._draw()
+
+    @staticmethod
+    def _may_have_a_crowd(drawing: MapDrawing) -> bool:
+        return any(isinstance(shape, DrawnReach) for shape in drawing.shapes)
+
+    def _draw(self) -> None:
+        """Draw the map. If much of a miniature's reach is not known yet, it is drawn again once that is."""
+        if self._shown is None:
+            return
+        view, drawing, size, below, is_crowded = self._shown
+        zoom = self._zooms[0] if self._zooms else 2 if is_crowded else 1
+        window = MapWindow(zoom, self._centre or drawing.ground.edges.middle)
+        self._canvas = canvas = TerminalMapCanvas(drawing, *size, PlayerNameHighlighter(view), window)
+        footnote, reach = "", next((one.reach for one in drawing.shapes if isinstance(one, DrawnReach)), None)
+        if zoom > 1:
+            self._centre = canvas.centre
+        self.workers.cancel_group(self, "reach")
+        if reach:
+            if len(unknown := reach.unknown(canvas.points().values())) > _POINTS_AT_ONCE:
+                self.call_after_refresh(self._start_on_the_reach, canvas, reach, unknown)
+            else:
+                reach.work_out(unknown)
+            footnote = reach_key(reach.known.values())
+        self.show([*canvas.lines(footnote), *below])
+        self.styles.width = canvas.columns + 2
+
+    def _start_on_the_reach(
+        self, canvas: TerminalMapCanvas, reach: MovementReach, points: list[Point]
+    ) -> None:
+        async def work() -> None:
+            for first in range(0, len(points), _POINTS_AT_ONCE):
+                reach.work_out(points[first : first + _POINTS_AT_ONCE])
+                await asyncio.sleep(0.001)
+            self._draw()
+
+        if canvas is self._canvas:
+            self.run_worker(work, name="in_background", group="reach")  # type: ignore[arg-type]
 
     def on_click(self, event: events.Click) -> None:
         canvas, (x, y) = self._canvas, (event.x - 1, event.y - 1)
         if canvas and 0 <= x < canvas.columns and 0 <= y < canvas.rows:
-            self.post_message(self.Clicked(canvas.point_at((x, y)), canvas.tokens_at.get((x, y))))
+            token, piece = canvas.tokens_at.get((x, y)), canvas.terrain_at.get((x, y))
+            self.post_message(self.Clicked(canvas.point_at((x, y)), token, piece))
         else:
             self.post_message(self.Clicked(None, None))
+
+
+def _point_of_interest(scene: MiniaturesMapOverlay) -> Point | None:
+    """Return where the selected token is, or else a token that has just moved, or None if there is neither."""
+    selected = [token for token in scene.tokens if token.id == scene.highlight.selected]
+    moved = [token for token in scene.tokens if scene.earlier_positions.get(token.id, token.at) != token.at]
+    return next((token.at for token in selected + moved), None)
+
+
+def _is_in_a_crowd(scene: MiniaturesMapOverlay) -> bool:
+    """Say whether the miniature that is being given an order stands in a crowd of more than one side."""
+    if not (scene.reach and (at := _point_of_interest(scene))):
+        return False
+    near = [token for token in scene.tokens if dist(token.at, at) <= _CROWD_INCHES]
+    return len(near) >= _CROWD_SIZE and len({token.owner for token in near if not token.is_marker}) > 1

@@ -1,4 +1,4 @@
-"""The screen for setting up a real battlefield, with the map, its measurements and a suggested layout."""
+"""The screen with the full map: its legend, the measurements for a real table and a suggested layout."""
 
 from functools import partial
 from typing import ClassVar
@@ -12,8 +12,11 @@ from gm_assist.errors import IllegalCommand
 from gm_assist.mechanics.battlefield.geometry import BattlefieldMap
 from gm_assist.mechanics.battlefield.layout import MarkerLayout, suggest_layout
 from gm_assist.mechanics.battlefield.legend import MapLegendEntry, describe_position, legend_entries
-from gm_assist.reports.map_shapes import map_drawing, suggested_markers
-from gm_assist.tui.map.canvas import ALLOWED_SYMBOL, TerminalMapCanvas, legend_symbol
+from gm_assist.mechanics.miniatures.view import MiniaturesView
+from gm_assist.reports.map_shapes import map_drawing, overlay_of_terrain, overlay_of_view, suggested_markers
+from gm_assist.tui.map.canvas import ALLOWED_SYMBOL, legend_symbol
+from gm_assist.tui.map.legend import roster_lines, terrain_lines
+from gm_assist.tui.map.panel import MapPanel
 from gm_assist.tui.page import BasePage, back
 from gm_assist.tui.text.paint import PlayerNameHighlighter
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, StyledLine, line, spaced, styled
@@ -21,11 +24,19 @@ from gm_assist.tui.widgets.panel import HeaderBar, TextPanel, retitle
 
 
 class MapScreen(BasePage):
-    """A screen that shows the whole map beside its measurements, and suggests where to place markers."""
+    """A screen that shows the map beside its legend and measurements, and suggests where to place markers.
+
+    Once the miniatures are in play it shows and lists them, and the markers are no longer to be placed.
+    """
 
     BINDINGS: ClassVar = [
         Binding("s", "suggest", "Suggest a layout"),
         Binding("tab", "next_limits", "Next marker's limits", key_display="Tab"),
+        Binding("z", "zoom", "Zoom"),
+        Binding("left", "pan(-1, 0)", "Pan", key_display="←↑↓→", priority=True),
+        Binding("right", "pan(1, 0)", show=False, priority=True),
+        Binding("up", "pan(0, -1)", show=False, priority=True),
+        Binding("down", "pan(0, 1)", show=False, priority=True),
         back(),
         Binding("M,q", "close", show=False),
     ]
@@ -37,10 +48,16 @@ class MapScreen(BasePage):
             plan,
             PlayerNameHighlighter(view),
         )
-        self._header, self._drawing, self._legend = HeaderBar(), TextPanel(id="map"), TextPanel()
+        self._header, self._drawing, self._legend = HeaderBar(), MapPanel(id="map"), TextPanel()
+        self._view, self._scene = view, overlay_of_view(view)
+        if self._scene and not view.turn and MiniaturesView(view).mode() != "screen":
+            self._scene = overlay_of_terrain(self._scene.ground)
+        self._tokens = self._scene.tokens if self._scene else ()
         placed_first = sorted(plan.features, key=lambda feature: feature.shape != "placed")
         self._entries = legend_entries(plan, placed_first)
-        self._to_place = [entry for entry in self._entries if entry.features[0].shape == "placed"]
+        self._to_place = [
+            entry for entry in self._entries if entry.features[0].shape == "placed" and not self._tokens
+        ]
         self._shaded = 0
         """The index, among the entries to place, of the entry whose legal positions are shaded."""
         self._suggestions = 0
@@ -51,7 +68,7 @@ class MapScreen(BasePage):
         with Horizontal():
             yield self._drawing
             with VerticalScroll(id="legend", classes="box") as legend:
-                retitle(legend, "Measurements")
+                retitle(legend, "Legend" if self._tokens else "Measurements")
                 yield self._legend
 
     def redraw_key(self) -> object:
@@ -61,12 +78,10 @@ class MapScreen(BasePage):
         width, height = self.app.size
         shaded = self._to_place[self._shaded] if self._to_place and not self._suggested else None
         drawing = map_drawing(
-            self._plan, layout=self._suggested, show_limits_of=shaded.features if shaded else ()
+            self._plan, self._scene, layout=self._suggested, show_limits_of=shaded.features if shaded else ()
         )
-        canvas = TerminalMapCanvas(drawing, width * 11 // 20, height - 2, self._paint)
         self._header.title, self._header.mode = self._heading, self.host.mode
-        self._drawing.styles.width = canvas.columns + 2
-        self._drawing.show(canvas.lines())
+        self._drawing.show_drawing(self._view, drawing, (width * 11 // 20, height - 2))
         places = [
             StyledLine(
                 styled(describe_position(self._plan, marker.at)), styled(f"{marker.label:<3} ", STRONG)
@@ -77,21 +92,39 @@ class MapScreen(BasePage):
             row for entry in self._entries if entry.text for row in self._entry_lines(entry, entry is shaded)
         ]
         note = line("W, N, E and S are inches from that edge to a base's centre.", MUTED)
-        self._legend.show(
-            spaced([[line("A legal layout", STRONG), *places] if places else [], entries, [note]])
-        )
+        layout = [line("A legal layout", STRONG), *places] if places else []
+        terrain = terrain_lines(self._scene.terrain) if self._scene else []
+        self._legend.show(spaced([layout, terrain, roster_lines(self._view, self._tokens), entries, [note]]))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "pan":  # otherwise the arrows scroll the legend
+            return self._drawing.zoom > 1
         return (
             bool(self._to_place)
             if action in ("suggest", "next_limits")
             else super().check_action(action, parameters)
         )
 
+    def action_zoom(self) -> None:
+        self._drawing.next_zoom()
+        self.refresh_bindings()
+
+    def action_pan(self, across: int, down: int) -> None:
+        self._drawing.pan(across, down)
+
+    def on_map_panel_clicked(self, event: MapPanel.Clicked) -> None:
+        """Go on to the next zoom, round the point that was clicked."""
+        if event.point:
+            self._drawing.follow(event.point)
+            self.action_zoom()
+
     def action_suggest(self) -> None:
         """Look for another legal layout of the markers, in the background."""
         self._suggestions += 1
-        self.host.in_background(partial(suggest_layout, self._plan, self._suggestions), self._show_layout)
+        ground = self._scene.ground if self._scene else None
+        self.host.in_background(
+            partial(suggest_layout, self._plan, self._suggestions, ground), self._show_layout
+        )
 
     def action_next_limits(self) -> None:
         """Shade where the next kind of marker may be placed, hiding any suggested layout."""
