@@ -61,9 +61,8 @@ def describe_traits(traits: Iterable[TerrainTrait]) -> str:
 
 def describe_look(look: TerrainLook) -> str:
     """Word the traits that all terrain with one look has in common."""
-    return (
-        "wall" if look == "solid" else "low wall" if look == "low" else describe_traits(sorted(_LOOKS[look]))
-    )
+    words = {"solid": "impassable", "low": "low wall", "rough": "difficult cover"}
+    return words.get(look) or describe_traits(_LOOKS[look])
 
 
 def terrain_legend(terrain: Iterable[TerrainPiece]) -> list[TerrainLegendEntry]:
@@ -78,7 +77,7 @@ def terrain_legend(terrain: Iterable[TerrainPiece]) -> list[TerrainLegendEntry]:
 
 
 def status_marks(token: MiniatureOrMarker) -> str:
-    """Return the marks that follow a miniature's label, such as `×♥4` if it is engaged and has 4 health left.
+    """Return the marks that follow a miniature's label, such as `♥4` if it has 4 health left.
 
     A miniature that is unhurt and not engaged has none.
     """

@@ -157,7 +157,7 @@ class MapHighlight(NamedTuple):
 
 
 class MiniaturesMapOverlay(NamedTuple):
-    """The terrain, miniatures and markers to draw over a scenario's map, in a game that tracks their positions."""
+    """The terrain, miniatures and markers to draw over a scenario's map, in a game with positions."""
 
     ground: BattlefieldGround
     tokens: Sequence[MiniatureOrMarker]
@@ -191,7 +191,7 @@ def overlay_of_view(view: View) -> MiniaturesMapOverlay | None:
 def miniatures_overlay(
     game: Game, since: int | None = None, highlight: MapHighlight | None = None
 ) -> MiniaturesMapOverlay | None:
-    """Return what stands on a game's table with its latest moves and a highlight, or None if nothing does.
+    """Return what stands on a game's table with trails and a highlight, or None if nothing does.
 
     With `since`, the serial number of a record of the game, the moves made after that record leave trails.
     """

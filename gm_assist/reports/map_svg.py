@@ -84,6 +84,7 @@ class _SvgRenderer:
         """The size of the type on a screen, in the drawing's unit."""
         self._clip_paths = 0
         self._tokens = [shape.token for shape in self._shapes if isinstance(shape, DrawnMapToken)]
+        self._caption_size = self._em * (_LABEL_SIZE if self._tokens else 1)
         self._looks = [
             *dict.fromkeys(shape.look for shape in self._shapes if isinstance(shape, DrawnTerrain))
         ]
@@ -140,8 +141,10 @@ class _SvgRenderer:
                 if self._is_printed:
                     yield _text(inches(radius), (x, y - radius))
             case DrawnMapMarker():
+                (x, y), radius = shape.at, self._radius_of(shape)
+                self._taken.append(BattlefieldArea("", x - radius, y - radius, 2 * radius, 2 * radius))
                 kind = "placed" if shape.is_suggested else "marker"
-                yield self._disc(shape.letter, shape.at, self._radius_of(shape), _classes(kind, shape.owner))
+                yield self._disc(shape.letter, shape.at, radius, _classes(kind, shape.owner))
             case DrawnMapToken(token):
                 yield from self._token(token)
             case DrawnEngagement(one, other):
@@ -219,14 +222,17 @@ class _SvgRenderer:
         return token.radius or 0.7 * self._em
 
     def _token(self, token: MiniatureOrMarker) -> Iterator[SvgElement]:
-        """Yield a miniature's base with its label beside it, or a disc with the label in it if it has no base."""
+        """Yield a base with its label beside it, or a disc with the label inside if nothing covers that."""
         classes = _classes("marker" if token.is_marker else "ready" if token.ready else "", token.owner)
         (x, y), radius = token.at, self._radius_of_token(token)
-        if token.is_marker or not token.radius:
+        is_covered = any(
+            other != token and dist(other.at, token.at) < radius + other.radius for other in self._tokens
+        )
+        if (token.is_marker or not token.radius) and not is_covered:
             yield self._disc(token.label, token.at, radius, classes)
             return
         text, size = token.label + status_marks(token), _LABEL_SIZE * self._em
-        box = self._room_beside(token, len(text) * _LETTER_WIDTH * size, size)
+        box = self._room_beside(token, (len(text) + 0.7) * _LETTER_WIDTH * size, 1.05 * size)
         end = self._ground.nearest_point_in(token.at, box)
         if dist(end, token.at) > radius + 0.3 * size:
             start = self._ground.point_along(token.at, end, radius)
@@ -247,7 +253,7 @@ class _SvgRenderer:
                 width,
                 height,
             )
-            for gap in (token.radius + 0.05 + ring * height / 2 for ring in range(14))
+            for gap in (self._radius_of_token(token) + 0.05 + ring * height / 2 for ring in range(14))
             for angle in (tau * sixteenth / 16 for sixteenth in (12, 4, 0, 8, 14, 10, 2, 6, 15, 9, 1, 7))
         ]
         free = (
@@ -307,11 +313,11 @@ class _SvgRenderer:
     def _screen_caption(self, shape: DrawnMapCaption) -> Iterator[SvgElement]:
         """Yield a caption as a stack of lines: in a zone, under a marker, or over a marker in the south."""
         caption, (x, y), subject = shape
-        lines, line_height, owner = list(filter(None, caption)), _LINE_HEIGHT * self._em, None
+        lines, line_height, owner = list(filter(None, caption)), _LINE_HEIGHT * self._caption_size, None
         if isinstance(subject, DrawnMapMarker):
             radius = self._radius_of(subject)
             top = y + radius if y < 0.7 * self._depth else y - radius - len(lines) * line_height
-            first_line = top + 0.6 * self._em
+            first_line = top + 0.6 * self._caption_size
         else:
             if subject:
                 (x, y), owner = self._middle_of(subject), subject.owner
@@ -325,10 +331,12 @@ class _SvgRenderer:
         A player's text is shrunk to fit half of the map, because another player's may be beside it.
         """
         ems = len(text) * _LETTER_WIDTH
-        size = min(self._em, self._width / 2 / ems) if owner else self._em
+        size = min(self._caption_size, self._width / 2 / ems) if owner else self._caption_size
         across, down = min(ems * size, self._width) / 2, 0.7 * self._em
         room = BattlefieldArea("", across, down, self._width - 2 * across, self._depth - 2 * down)
-        return _text(text, self._ground.nearest_point_in(at, room), _classes("", owner), size)
+        x, y = self._ground.nearest_point_in(at, room)
+        self._taken.append(BattlefieldArea("", x - across, y - size / 2, 2 * across, size))
+        return _text(text, (x, y), _classes("", owner), size)
 
 
 def _text(text: str, at: Point, classes: str = "", size: float | None = None) -> SvgElement:

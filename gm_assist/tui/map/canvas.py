@@ -56,9 +56,11 @@ TERRAIN_SYMBOLS: dict[TerrainLook, tuple[str, str]] = {
 REACH_SYMBOLS: dict[ReachKind, tuple[str, str]] = {
     "one move": ("▪", "$muted on $reach-near"),
     "more moves": ("·", "$muted on $reach-far"),
-    "risky": ("?", "$faint on $reach-risky"),
+    "risky": ("▫", "$muted on $reach-risky"),
 }
 """The character and the style of each kind of ground that a miniature can reach."""
+_MISTAKEN_FOR_MARKS = frozenset('▪·▫^%~#"♣_∙•∘')
+"""The characters of the ground that are blanked beside a label, where they would seem to be part of it."""
 _LEAST_COLUMNS_OF_A_BASE = 3
 """A base is drawn once it is this many columns across. A smaller one would be hidden by its label."""
 _NEARBY_OFFSETS = sorted(
@@ -289,7 +291,7 @@ class TerminalMapCanvas:
         return cells
 
     def _draw_reach(self, shape: DrawnReach) -> None:
-        """Tint the cells that the miniature can reach, and mark every other one, so that terrain shows too."""
+        """Tint the cells that the miniature can reach. Only every other one is marked, so terrain shows."""
         for cell, point in self.points().items():
             if not (kind := shape.reach.known.get(point)):
                 continue
@@ -371,8 +373,8 @@ class TerminalMapCanvas:
             self._write(marks, cells[len(label)], "bold $foreground")
         for cell in ((cells[0][0] - 1, cells[0][1]), (cells[-1][0] + 1, cells[0][1])):
             symbol, style = self._cells.get(cell, ("", ""))
-            if symbol and symbol in '?·▪^%~#"♣_∙' and cell not in self._text_cells:
-                self._cells[cell] = " ", style  # it would be read as one of the label's marks
+            if symbol in _MISTAKEN_FOR_MARKS and cell not in self._text_cells:
+                self._cells[cell] = " ", style
 
     def _draw_cursor(self, cell: Cell) -> None:
         """Draw the cross. On a label it leaves the letter, so that the miniature can still be told."""

@@ -115,7 +115,7 @@ class MapPanel(TextPanel):
         return grid_size(drawing.ground.edges, *size)[0] + 2
 
     def follow(self, point: Point | None) -> None:
-        """Have a zoomed map centred on a point when it is next shown, unless it follows that point already."""
+        """Centre a zoomed map on a point when it is next shown, unless it follows that point already."""
         if point and point != self._followed:
             self._followed = self._centre = point
 
@@ -180,7 +180,7 @@ class MapPanel(TextPanel):
 
 
 def _point_of_interest(scene: MiniaturesMapOverlay) -> Point | None:
-    """Return where the selected token is, or else a token that has just moved, or None if there is neither."""
+    """Return the position of the selected token, or else of one that has just moved, or else None."""
     selected = [token for token in scene.tokens if token.id == scene.highlight.selected]
     moved = [token for token in scene.tokens if scene.earlier_positions.get(token.id, token.at) != token.at]
     return next((token.at for token in selected + moved), None)
