@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from gm_assist.mechanics.battlefield.geometry import TerrainPiece, TerrainTrait
 from gm_assist.mechanics.miniatures.terrain_actions import TRAIT_NAMES
 from gm_assist.mechanics.miniatures.view import MiniatureOrMarker
+from gm_assist.text import counted
 
 TerrainLook: TypeAlias = Literal[
     "solid", "low", "dangerous", "dense", "rough", "difficult", "cover", "concealing", "plain"
@@ -100,7 +101,7 @@ def describe_status(token: MiniatureOrMarker, tokens: Iterable[MiniatureOrMarker
     engagers = " ".join(other.label for other in tokens if other.id in token.engaged)
     parts = [
         f"health {token.health} of {token.full_health}" * (token.full_health > 1),
-        f"{WOUND_MARKERS}{token.wound_markers}" * bool(token.wound_markers),
+        counted(token.wound_markers, "wound marker") * bool(token.wound_markers),
         "down" * token.is_knocked_down,
         f"engaged by {engagers}" * bool(engagers),
     ]

@@ -174,12 +174,19 @@ class TerminalMapCanvas:
         ]
 
     def _title(self) -> str:
-        """Return the words in the top edge: the terrain under the cursor, or else the size that is shown."""
+        """Return the words in the top edge: the terrain under the cursor, who engages the selected miniature,
+        or else the size of what is shown.
+        """
         for cursor in self._all(DrawnMapCursor):
             if piece := self.terrain_at.get(self._cell_at(cursor.at)):
                 return printable(f"{piece.title}: {describe_traits(piece.traits)}")
+        tokens = self._all(DrawnMapToken)
+        zoom = f" · zoom {self.zoom}×" if self.zoom > 1 else " · z zooms" if self._all(DrawnReach) else ""
+        for selected in (token for token, is_selected in tokens if is_selected and token.engaged):
+            enemies = " ".join(token.label for token, _ in tokens if token.id in selected.engaged)
+            return f"{selected.label} engaged by {enemies}{zoom}"
         size = " × ".join(inches(round(side / self.zoom, 1)) for side in (self._width, self._depth))
-        return f"N · {size}" + (f" · zoom {self.zoom}×" if self.zoom > 1 else "")
+        return f"N · {size}{zoom}"
 
     def _edge(self, first: str, words: str, last: str) -> StyledLine:
         words = words and f" {fitted(words, min(cell_len(words), max(self.columns - 2, 1)))} "
@@ -379,9 +386,9 @@ class TerminalMapCanvas:
     def _draw_cursor(self, cell: Cell) -> None:
         """Draw the cross. On a label it leaves the letter, so that the miniature can still be told."""
         if cell in self.tokens_at:
-            self._cells[cell] = self._cells[cell][0], "bold reverse underline"
+            self._cells[cell] = self._cells[cell][0], "bold reverse underline $error"
         else:
-            self._write("+", cell, "bold reverse")
+            self._write("+", cell, "bold reverse $error")
 
     def _draw_terrain_number(self, shape: DrawnTerrain, cells: Sequence[Cell]) -> None:
         """Write a piece's number on the piece, near its middle, if that hides no more than half of it."""

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import dist
 
 from textual import events
@@ -12,7 +13,7 @@ from gm_assist.autoplay.reach import MovementReach
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.geometry import BattlefieldMap, Point, TerrainPiece
 from gm_assist.mechanics.miniatures.view import MiniatureOrMarker
-from gm_assist.reports.map_shapes import DrawnReach, MapDrawing, MiniaturesMapOverlay, map_drawing
+from gm_assist.reports.map_shapes import DrawnMapToken, DrawnReach, MapDrawing, MiniaturesMapOverlay, map_drawing
 from gm_assist.tui.map.canvas import MapWindow, TerminalMapCanvas, grid_size
 from gm_assist.tui.map.legend import reach_key, short_legend
 from gm_assist.tui.text.paint import PlayerNameHighlighter
@@ -22,8 +23,12 @@ from gm_assist.tui.widgets.panel import TextPanel
 _NARROWEST_COLUMN = 39
 _LEAST_HEIGHT_FOR_A_LEGEND, _LEGEND_ROWS = 30, 2
 """A panel of at least this height keeps so many rows for the legend of a table with terrain."""
-_POINTS_AT_ONCE = 60
-"""How many points of a miniature's reach are worked out before the app looks for a key again."""
+_POINTS_AT_ONCE, _POINTS_BETWEEN_KEYS = 120, 10
+"""How many points of a miniature's reach are worked out while a key waits, and how many in each step of the
+background work on a larger number.
+"""
+_FRAME_SECONDS = 0.02
+"""How long the work on a reach waits, so that the screen first answers the key."""
 _CROWD_INCHES, _CROWD_SIZE, _COARSE_ROW_INCHES = 4, 4, 1.25
 """A crowd is so many tokens within so many inches. It needs a zoom if a row covers more inches than this."""
 
@@ -91,6 +96,8 @@ class MapPanel(TextPanel):
             if (spare_rows := spare_rows - len(extra.rows(columns + 2))) >= 0:
                 below.append(extra)
         is_crowded = bool(scene and plan.depth / rows > _COARSE_ROW_INCHES and _is_in_a_crowd(scene))
+        if scene and not scene.highlight.cursor:
+            self._followed = None  # so that the map comes back from wherever the cursor has taken it
         self.follow(_point_of_interest(scene) if scene else None)
         return self.show_drawing(view, drawing, size, below, is_crowded=is_crowded)
 
@@ -129,13 +136,11 @@ class MapPanel(TextPanel):
     def next_zoom(self) -> None:
         """Go on to the next zoom. After the last, the panel chooses for itself again."""
         self._zooms = self._zooms[1:] if self._zooms else (2, 4, 1) if self.zoom == 1 else (1, 2, 4)
-        if self._zooms == (1,) and not (self._shown and self._may_have_a_crowd(self._shown[1])):
+        shapes = self._shown[1].shapes if self._shown else ()
+        has_selection = any(isinstance(shape, DrawnMapToken) and shape.is_selected for shape in shapes)
+        if self._zooms == (1,) and not has_selection:  # the panel would choose the whole table anyway
             self._zooms = ()
         self._draw()
-
-    @staticmethod
-    def _may_have_a_crowd(drawing: MapDrawing) -> bool:
-        return any(isinstance(shape, DrawnReach) for shape in drawing.shapes)
 
     def _draw(self) -> None:
         """Draw the map. If much of a miniature's reach is not known yet, it is drawn again once that is."""
@@ -151,24 +156,20 @@ class MapPanel(TextPanel):
         self.workers.cancel_group(self, "reach")
         if reach:
             if len(unknown := reach.unknown(canvas.points().values())) > _POINTS_AT_ONCE:
-                self.call_after_refresh(self._start_on_the_reach, canvas, reach, unknown)
+                self.run_worker(partial(self._draw_with_reach, reach, unknown), "in_background", "reach")
             else:
                 reach.work_out(unknown)
             footnote = reach_key(reach.known.values())
         self.show([*canvas.lines(footnote), *below])
         self.styles.width = canvas.columns + 2
 
-    def _start_on_the_reach(
-        self, canvas: TerminalMapCanvas, reach: MovementReach, points: list[Point]
-    ) -> None:
-        async def work() -> None:
-            for first in range(0, len(points), _POINTS_AT_ONCE):
-                reach.work_out(points[first : first + _POINTS_AT_ONCE])
-                await asyncio.sleep(0.001)
-            self._draw()
-
-        if canvas is self._canvas:
-            self.run_worker(work, name="in_background", group="reach")  # type: ignore[arg-type]
+    async def _draw_with_reach(self, reach: MovementReach, points: Sequence[Point]) -> None:
+        """Work out a reach a few points at a time, between keys, and then draw the map again."""
+        await asyncio.sleep(_FRAME_SECONDS)
+        for first in range(0, len(points), _POINTS_BETWEEN_KEYS):
+            reach.work_out(points[first : first + _POINTS_BETWEEN_KEYS])
+            await asyncio.sleep(0)
+        self._draw()
 
     def on_click(self, event: events.Click) -> None:
         canvas, (x, y) = self._canvas, (event.x - 1, event.y - 1)
@@ -187,8 +188,8 @@ def _point_of_interest(scene: MiniaturesMapOverlay) -> Point | None:
 
 
 def _is_in_a_crowd(scene: MiniaturesMapOverlay) -> bool:
-    """Say whether the miniature that is being given an order stands in a crowd of more than one side."""
-    if not (scene.reach and (at := _point_of_interest(scene))):
+    """Say whether the selected miniature stands in a crowd of more than one side."""
+    if not (scene.highlight.selected and (at := _point_of_interest(scene))):
         return False
     near = [token for token in scene.tokens if dist(token.at, at) <= _CROWD_INCHES]
     return len(near) >= _CROWD_SIZE and len({token.owner for token in near if not token.is_marker}) > 1
