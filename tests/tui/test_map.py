@@ -29,7 +29,15 @@ TERRAIN = (
 )
 BEGIN = ("next initiative", "order Ann Bob", "next")
 BY_A_WALL = (*MACHINES, *TERRAIN, "place A1 10,10", *BEGIN)
-IN_A_CROWD = (*MACHINES, *TERRAIN, "place A1 10,10", "place A2 10,8", "place B1 8.8,10", "place B2 8,8", *BEGIN)
+IN_A_CROWD = (
+    *MACHINES,
+    *TERRAIN,
+    "place A1 10,10",
+    "place A2 10,8",
+    "place B1 8.8,10",
+    "place B2 8,8",
+    *BEGIN,
+)
 TRENCHES = (
     *("new alliance-and-betrayal Ann Bob Cy seed=1", "lay-table screen", "suits Ann=S Bob=H Cy=D"),
     *("next deployment", "deploy", *TERRAIN, "place A1 10,10", "next initiative", "order Ann Bob Cy", "next"),
@@ -41,7 +49,9 @@ def game_and_miniature(lines):
     """The `place` commands are forced, since they put miniatures outside their deployment zones."""
     table = ScriptedGame(lines[0])
     table.do(*forced(lines[1:]))
-    return table.game, next(one for one in MiniaturesView(View(table.game, TABLE)).tokens() if one.label == "A1")
+    return table.game, next(
+        one for one in MiniaturesView(View(table.game, TABLE)).tokens() if one.label == "A1"
+    )
 
 
 def forced(lines):
@@ -59,7 +69,7 @@ def test_reach_goes_round_walls_and_is_slowed_by_difficult_ground():
     open_ground, behind_the_wall, in_the_wall, in_the_mud = (10, 6.5), (13.8, 10), (12.5, 10), (6.5, 10)
     found = kinds(BY_A_WALL, open_ground, in_the_wall, in_the_mud, (40, 30))
     assert found == ["one move", None, "more moves", None]
-    assert kinds(TRENCHES, behind_the_wall, (10, 6.2)) == [None, "one move"]
+    assert kinds(TRENCHES, behind_the_wall, (10, 6.2)) == ["risky", "one move"]  # the way round needs a dash
 
 
 def test_a_way_that_needs_a_roll_is_risky():
@@ -79,8 +89,15 @@ def test_a_cell_is_shown_as_reachable_only_if_the_order_to_go_there_ends_there(l
     scene.reach.work_out(canvas.points().values())
     canvas.lines()
     things, walk = game.state.things, orders_of(game.book).plain_walk
-    ways = {cell: walk_to(walk, things, miniature.id, point).approach(things).legs for cell, point in canvas.points().items()}
-    arriving = {cell for cell, legs in ways.items() if legs and dist(legs[-1].points[-1], canvas.point_at(cell)) <= NEAR_ENOUGH}
+    ways = {
+        cell: walk_to(walk, things, miniature.id, point).approach(things).legs
+        for cell, point in canvas.points().items()
+    }
+    arriving = {
+        cell
+        for cell, legs in ways.items()
+        if legs and dist(legs[-1].points[-1], canvas.point_at(cell)) <= NEAR_ENOUGH
+    }
     assert len(canvas.reach_at) > 10
     assert set(canvas.reach_at) <= arriving
     assert arriving - set(canvas.reach_at) <= set(canvas.terrain_at)

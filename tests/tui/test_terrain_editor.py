@@ -88,7 +88,7 @@ async def test_removing_clearing_and_laying_a_new_table():
 
 @pytest.mark.parametrize(
     ("lines", "reason"),
-    [(MACHINES[:1], "no model of the table"), ((*MACHINES, "next initiative"), "only during set-up")],
+    [(MACHINES[:1], "no model of the table"), ((*MACHINES, "next initiative"), "can be changed only")],
 )
 async def test_the_editor_says_why_it_cannot_open(lines, reason):
     async with editing(*lines) as user:

@@ -13,7 +13,13 @@ from gm_assist.autoplay.reach import MovementReach
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.geometry import BattlefieldMap, Point, TerrainPiece
 from gm_assist.mechanics.miniatures.view import MiniatureOrMarker
-from gm_assist.reports.map_shapes import DrawnMapToken, DrawnReach, MapDrawing, MiniaturesMapOverlay, map_drawing
+from gm_assist.reports.map_shapes import (
+    DrawnMapToken,
+    DrawnReach,
+    MapDrawing,
+    MiniaturesMapOverlay,
+    map_drawing,
+)
 from gm_assist.tui.map.canvas import MapWindow, TerminalMapCanvas, grid_size
 from gm_assist.tui.map.legend import reach_key, short_legend
 from gm_assist.tui.text.paint import PlayerNameHighlighter
