@@ -8,6 +8,7 @@ from math import dist
 
 from textual import events
 from textual.message import Message
+from textual.worker import WorkType
 
 from gm_assist.autoplay.reach import MovementReach
 from gm_assist.engine.views.view import View
@@ -162,7 +163,8 @@ class MapPanel(TextPanel):
         self.workers.cancel_group(self, "reach")
         if reach:
             if len(unknown := reach.unknown(canvas.points().values())) > _POINTS_AT_ONCE:
-                self.run_worker(partial(self._draw_with_reach, reach, unknown), "in_background", "reach")
+                work: WorkType[None] = partial(self._draw_with_reach, reach, unknown)
+                self.run_worker(work, name="in_background", group="reach")
             else:
                 reach.work_out(unknown)
             footnote = reach_key(reach.known.values())

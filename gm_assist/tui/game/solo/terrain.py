@@ -334,7 +334,6 @@ def _piece_lines(terrain: Sequence[TerrainPiece], picked: TerrainPiece, rows: in
             styled(piece.name, "bold reverse" if piece == picked else ""),
             styled(f"{piece.number:>2} ", STRONG)
             + styled(*TERRAIN_SYMBOLS[look_of(piece.traits)]).pad_right(1),
-            styled(describe_traits(piece.traits), MUTED),
         )
         for piece in terrain[first : first + rows]
     ]
