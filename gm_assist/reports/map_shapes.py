@@ -9,9 +9,8 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, pairwise
-from typing import Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
-from gm_assist.autoplay.reach import MovementReach, movement_reach
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
@@ -29,6 +28,9 @@ from gm_assist.mechanics.battlefield.layout import MarkerLayout, placement_limit
 from gm_assist.mechanics.miniatures.view import MiniatureOrMarker, MiniaturesView
 from gm_assist.reports.map_legend import TerrainLook, look_of
 from gm_assist.scenario.field_store import PieceId, Seat
+
+if TYPE_CHECKING:
+    from gm_assist.autoplay.reach import MovementReach
 
 
 class DrawnMapRegion(NamedTuple):
@@ -101,7 +103,7 @@ class DrawnEngagement(NamedTuple):
 class DrawnReach(NamedTuple):
     """The ground that the selected miniature can reach. A renderer asks about the points that it draws."""
 
-    reach: MovementReach
+    reach: "MovementReach"
 
 
 class DrawnMovementTrail(NamedTuple):
@@ -169,7 +171,7 @@ class MiniaturesMapOverlay(NamedTuple):
     terrain: Sequence[TerrainPiece] = ()
     selected_piece: int | None = None
     """The number of the piece of terrain to pick out."""
-    reach: MovementReach | None = None
+    reach: "MovementReach | None" = None
     """The ground that the selected miniature can reach, if it has action points to move with."""
 
 
@@ -205,6 +207,8 @@ def miniatures_overlay(
         }
     highlight, reach = highlight or MapHighlight(), None
     if highlight.selected is not None and highlight.action_points:
+        from gm_assist.autoplay.reach import movement_reach  # only a game with orders needs the planner
+
         reach = movement_reach(game, highlight.selected, highlight.first_move)
     return overlay._replace(earlier_positions=earlier, highlight=highlight, reach=reach)
 

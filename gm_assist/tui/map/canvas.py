@@ -6,12 +6,11 @@ A cell is twice as high as it is wide. Every shape has a character of its own, s
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from math import cos, dist, sin, tau
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from rich.cells import cell_len
 from textual.content import Content, Span
 
-from gm_assist.autoplay.reach import ReachKind
 from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, MapFeature, Point, TerrainPiece
 from gm_assist.mechanics.battlefield.legend import inches
 from gm_assist.mechanics.miniatures.view import MiniatureOrMarker
@@ -33,6 +32,9 @@ from gm_assist.tui.map.raster import Cell, braille_circle, cells_in_outline
 from gm_assist.tui.text.paint import PlayerNameHighlighter, colour_of
 from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, StyledLine, fitted, styled
 
+if TYPE_CHECKING:
+    from gm_assist.autoplay.reach import ReachKind
+
 _Shape = TypeVar("_Shape")
 
 ALLOWED_SYMBOL = "▒"
@@ -53,7 +55,7 @@ TERRAIN_SYMBOLS: dict[TerrainLook, tuple[str, str]] = {
     "plain": ("_", "$stone"),
 }
 """The character and the style of each look of terrain."""
-REACH_SYMBOLS: dict[ReachKind, tuple[str, str]] = {
+REACH_SYMBOLS: dict["ReachKind", tuple[str, str]] = {
     "one move": ("▪", "$muted on $reach-near"),
     "more moves": ("·", "$muted on $reach-far"),
     "risky": ("▫", "$muted on $reach-risky"),

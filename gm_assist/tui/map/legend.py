@@ -1,10 +1,10 @@
 """The legends of the terminal's map, which say what its terrain, its marks and its miniatures are."""
 
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from textual.content import Content
 
-from gm_assist.autoplay.reach import ReachKind
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.geometry import TerrainPiece
 from gm_assist.mechanics.miniatures.view import MiniatureOrMarker
@@ -20,8 +20,11 @@ from gm_assist.tui.map.canvas import REACH_SYMBOLS, TERRAIN_SYMBOLS
 from gm_assist.tui.text.paint import colour_of
 from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, StyledLine, joined, line, styled
 
+if TYPE_CHECKING:
+    from gm_assist.autoplay.reach import ReachKind
 
-def reach_key(kinds: Iterable[ReachKind | None]) -> str:
+
+def reach_key(kinds: Iterable["ReachKind | None"]) -> str:
     """Return the key to some kinds of reachable ground, short enough for the map's frame."""
     shown = set(kinds)
     return "  ".join(f"{symbol} {kind}" for kind, (symbol, _) in REACH_SYMBOLS.items() if kind in shown)

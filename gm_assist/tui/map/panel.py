@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from math import dist
+from typing import TYPE_CHECKING
 
 from textual import events
 from textual.message import Message
 from textual.worker import WorkType
 
-from gm_assist.autoplay.reach import MovementReach
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.geometry import BattlefieldMap, Point, TerrainPiece
 from gm_assist.mechanics.miniatures.view import MiniatureOrMarker
@@ -26,6 +26,9 @@ from gm_assist.tui.map.legend import reach_key, short_legend
 from gm_assist.tui.text.paint import PlayerNameHighlighter
 from gm_assist.tui.text.paragraphs import FAINT, StyledLine, styled
 from gm_assist.tui.widgets.panel import TextPanel
+
+if TYPE_CHECKING:
+    from gm_assist.autoplay.reach import MovementReach
 
 _NARROWEST_COLUMN = 39
 _LEAST_HEIGHT_FOR_A_LEGEND, _LEGEND_ROWS = 30, 2
@@ -171,7 +174,7 @@ class MapPanel(TextPanel):
         self.show([*canvas.lines(footnote), *below])
         self.styles.width = canvas.columns + 2
 
-    async def _draw_with_reach(self, reach: MovementReach, points: Sequence[Point]) -> None:
+    async def _draw_with_reach(self, reach: "MovementReach", points: Sequence[Point]) -> None:
         """Work out a reach a few points at a time, between keys, and then draw the map again."""
         await asyncio.sleep(_FRAME_SECONDS)
         for first in range(0, len(points), _POINTS_BETWEEN_KEYS):
