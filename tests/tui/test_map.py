@@ -42,7 +42,7 @@ TRENCHES = (
     *("new alliance-and-betrayal Ann Bob Cy seed=1", "lay-table screen", "suits Ann=S Bob=H Cy=D"),
     *("next deployment", "order Ann Bob Cy", "zone Ann nw", "zone Bob ne", "zone Cy se", "deploy"),
     *(*TERRAIN, "place A1 10,10", *(f"place A{n} {2 * n},30" for n in range(2, 9))),
-    *( "next initiative", "order Ann Bob Cy", "next"),
+    *("next initiative", "order Ann Bob Cy", "next"),
     *("draw Ann=3H,9H Bob=9S,9D Cy=9C,JH", "next activation"),
 )
 
