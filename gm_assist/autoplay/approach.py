@@ -33,6 +33,8 @@ OrderTarget: TypeAlias = PieceId | str | None
 
 _NOT_WORTH_AN_ACTION = 0.1
 """The inches that a walk to a point gives up, if they would cost one more move."""
+_LOST_TO_ROUNDING = 0.02
+"""The most inches that a move can lose when its end is rounded to a hundredth."""
 _LOOK_EVERY = 1.5
 """The inches between the points of a route at which a miniature that is to shoot looks for a line of sight.
 """
@@ -198,7 +200,11 @@ class ApproachPlanner:
         ground, points, rule = around.ground, route.points, self._rule
         needed = ground.walking_cost(points)
         slack = _NOT_WORTH_AN_ACTION if self._target is None and rule.only_walks else 0
-        enough = [one for one in sequences if one.inches + slack - 0.02 * (len(one.moves) - 1) >= needed]
+        enough = [
+            one
+            for one in sequences
+            if one.inches + slack - _LOST_TO_ROUNDING * (len(one.moves) - (not slack)) >= needed
+        ]
         acting = route.arrives and next(
             (one for one in enough if rule.only_walks or self._can_act(one.ap, one.done)), None
         )

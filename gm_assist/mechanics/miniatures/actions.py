@@ -11,7 +11,7 @@ from gm_assist.engine.arguments.kinds import ANY_PLAYER, EnumMemberArgumentType,
 from gm_assist.engine.arguments.param import ActionParam, SingleValueParam
 from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.transaction import GameTransaction
-from gm_assist.engine.rules.action import Action, AwaitedActionRule, unless
+from gm_assist.engine.rules.action import Action, AwaitedActionRule, requirement, unless
 from gm_assist.engine.rules.check import open_choices
 from gm_assist.engine.rules.facts import PlayerFactQuestion
 from gm_assist.engine.rules.registry import MechanicContributions
@@ -103,6 +103,7 @@ def _set_up_actions(
         "[LAYOUT]",
         [layout],
         NOT_DEPLOYED,
+        requirement("Make this phase's other choices first, since the zones may depend on them.", is_owed),
     )
     return [
         action(

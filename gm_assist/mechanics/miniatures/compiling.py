@@ -243,6 +243,7 @@ class MiniatureRulesCompiler:
             else as_function(self._public(spec.friendly, PLAYER_SCOPE.with_name("foe", PLAYER), YESNO)),
             events,
             checks,
+            self._force([spec.usual_miniature] if spec.usual_miniature else spec.forces[-1].miniatures)[-1],
             [self._piece_profile(key, condition) for key, condition in spec.pieces_like.items()],
         )
 

@@ -226,12 +226,12 @@ def own_force(things: FieldStore, seat: Seat) -> list[MiniatureProfile]:
 def starting_profile(rules: MiniatureRules, like: str | None) -> MiniatureProfile:
     """Return the profile that supplies the figures which a player leaves out of an entry.
 
-    That is the kit's profile that the entry is `like`, or else the last stand-in without any of its special
-    rules.
+    That is the kit's profile that the entry is `like`, or else the scenario's usual miniature without
+    any special rules.
     """
     if like and rules.kit:
         return rules.kit.profiles[like]
-    usual = rules.forces[-1][1][-1]
+    usual = rules.usual_miniature
     weapons = tuple(weapon._replace(keywords=()) for weapon in usual.weapons)
     return usual._replace(like=None, number=1, details="", keywords=(), unmodelled=(), weapons=weapons)
 

@@ -185,6 +185,8 @@ class MiniatureRules:
     friendly: Evaluator | None
     events: Sequence[ScenarioActionCall[TableEventSpec]]
     checks: Sequence[ScenarioActionCall[TableCheckSpec]]
+    usual_miniature: MiniatureProfile
+    """The figures that a player's own miniature gets for those that it leaves out."""
     piece_profiles: Sequence[tuple[Callable[[FieldStore, PieceId], bool], MiniatureProfile]]
     """The profiles for pieces that no force names, each with the test of whether a piece gets it."""
 

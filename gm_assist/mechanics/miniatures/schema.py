@@ -6,7 +6,12 @@ from pydantic import BeforeValidator, Field
 
 from gm_assist.mechanics.battlefield.schema import Inches, MapFeatureSpec, Sign, TerrainSpec
 from gm_assist.mechanics.miniatures.fighting_schema import FightingSpec
-from gm_assist.mechanics.miniatures.force_schema import DefaultForceSpec, Keywords, NamedForceSpec
+from gm_assist.mechanics.miniatures.force_schema import (
+    DefaultForceSpec,
+    Keywords,
+    MiniatureSpec,
+    NamedForceSpec,
+)
 from gm_assist.mechanics.playtest_model.schema import BaseBotMoveSpec
 from gm_assist.scenario.schema.base import (
     BaseMechanicSchemaMixin,
@@ -336,6 +341,11 @@ class MiniatureRulesSpec(ScenarioFileModel, title="The table model"):
         BeforeValidator(as_list, json_schema_input_type=DefaultForceSpec | list[DefaultForceSpec]),
     ] = Field(min_length=1)
     """The stand-in forces, for sides that have not given their own miniatures."""
+    usual_miniature: MiniatureSpec | None = None
+    """The figures that a player's own miniature gets for those that it leaves out, if it names no `like`.
+
+    Without this key, they are those of the last miniature of the last stand-in force.
+    """
     stand_ins: dict[Id, NamedForceSpec] = {}
     """Other stand-in forces, which a player can choose by key."""
     terrain: list[TerrainSpec] = Field(default=[], max_length=30)

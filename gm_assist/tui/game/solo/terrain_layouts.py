@@ -11,6 +11,7 @@ from gm_assist.session.terrain_layouts import layout_commands, layout_of
 from gm_assist.text import counted, listing
 from gm_assist.tui.game.flow import GameInputFlow
 from gm_assist.tui.game.solo.keeping import OneLineDialog, SetUpMenuDialog, ask_name_and_keep
+from gm_assist.tui.game.solo.terrain import open_terrain_editor
 from gm_assist.tui.text.paragraphs import line, styled
 from gm_assist.tui.widgets.key_menu import MenuItem
 
@@ -34,6 +35,7 @@ class TerrainLayoutDialog(SetUpMenuDialog):
         keep = partial(ask_name_and_keep, self.host, KEPT_TERRAIN, self._keep)
         no_rules = None if self._rules.spec.terrain else "The scenario describes none."
         return [
+            MenuItem("e", styled("Move, add or remove pieces"), partial(open_terrain_editor, self._flow)),
             MenuItem("a", styled("Have the app lay new terrain"), lay_anew, no_rules),
             MenuItem(
                 "k",
