@@ -71,6 +71,8 @@ COMMANDS = (
     *(
         "lay-table",
         "enlist",
+        "equip",
+        "dismiss",
         "stand-ins",
         "deploy",
         "place",
@@ -101,7 +103,7 @@ _EVENT_NAMES: Mapping[str, Mapping[str, ValueType]] = {
 def _may_target(
     move: BotMove, action: Action | None, things: FieldStore, seat: Seat, target: GameObjectFields
 ) -> bool:
-    """Say whether an order's conditions and its action allow a player to aim it at a miniature or a marker."""
+    """Say whether an order's conditions and its action allow a player to aim it at a target."""
     names = {ACTOR: seat, **names_of_target(target, seat)}
     try:
         if not all(test.holds(things, names) for test in move.conditions if test.names <= names.keys()):
@@ -241,6 +243,7 @@ class MiniatureRulesCompiler:
             else as_function(self._public(spec.friendly, PLAYER_SCOPE.with_name("foe", PLAYER), YESNO)),
             events,
             checks,
+            self._force([spec.usual_miniature] if spec.usual_miniature else spec.forces[-1].miniatures)[-1],
             [self._piece_profile(key, condition) for key, condition in spec.pieces_like.items()],
         )
 
