@@ -56,7 +56,7 @@ async def test_alone_a_person_sees_their_hand_and_the_chances_and_cheats_with_on
         now, held = await user.sees("#now"), hand(user)
         assert cards_in_words(held) in now
         assert "health 12/12 · engaged by B1" in now
-        assert re.search(r"Strike B1: 1 AP, hit \d+%", now)
+        assert re.search(r"Strike B1: Master 1 AP, hit \d+%", now)
         await give(user, "Strike B1")
         assert "Enter Keep the flip" in await user.sees("#now")
         await press(user, "h")

@@ -222,9 +222,11 @@ class MiniatureOrderControls:
         for number, entry in enumerate(entries[:_MOST_ORDERS], 1):
             give = partial(self._give, entry, miniature)
             offer = MenuActionWithShortcut(str(number), entry.label, give, aside=entry.target_name)
-            in_two = offer._replace(label=f"{entry.name}:", detail=entry.terms)
+            in_two = offer._replace(label=f"{entry.name}: {entry.target_name}", aside="", detail=entry.terms)
             # Chances are easier to compare on a line of their own, if that takes no more rows than wrapping.
-            is_better = entry.terms and _rows_of([in_two], room[0]) <= _rows_of([offer], room[0])
+            is_better = (
+                entry.in_reach and entry.terms and _rows_of([in_two], room[0]) <= _rows_of([offer], room[0])
+            )
             offers.append(in_two if is_better else offer)
         while len(offers) > _FEWEST_ORDERS:
             rows = _rows_of(offers, room[0]) + (len(offers) < len(entries))
