@@ -10,7 +10,7 @@ from math import dist
 from typing import Literal, TypeAlias
 
 from gm_assist.autoplay.approach import Leg
-from gm_assist.autoplay.orders import walk_to
+from gm_assist.autoplay.order_menu import move_towards
 from gm_assist.autoplay.phase_moves import orders_of
 from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.battlefield.geometry import Point
@@ -31,8 +31,8 @@ class MovementReach:
 
     def __init__(self, game: Game, miniature: PieceId, first_move: str | None) -> None:
         self._things, self._miniature, self._first_move = game.state.things, miniature, first_move
-        self._walk = orders_of(game.book).plain_walk
-        self._rules, self._start = self._walk.table, self._things[miniature]["at"]
+        self._book = game.book
+        self._rules, self._start = orders_of(game.book).plain_walk.table, self._things[miniature]["at"]
         self._kit = self._rules.kit_in(self._things)
         self._furthest = self._longest_move() + NEAR_ENOUGH
         self._around = Surroundings(self._rules, self._things, miniature, self._furthest)
@@ -72,7 +72,7 @@ class MovementReach:
     def _kind_of_way_to(self, point: Point) -> ReachKind | None:
         if not self._around.has_room_at(point):
             return None
-        order = walk_to(self._walk, self._things, self._miniature, point, self._first_move)
+        order = move_towards(self._book, self._things, self._miniature, point, self._first_move)
         approach = order.approach(self._things)
         if not (legs := approach.legs) or dist(legs[-1].points[-1], point) > NEAR_ENOUGH:
             return None

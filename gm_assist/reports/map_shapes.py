@@ -155,7 +155,7 @@ class MapHighlight(NamedTuple):
     route: tuple[Point, ...] = ()
     """The way that the selected miniature would go, as the points at which it starts, turns and ends."""
     first_move: str | None = None
-    """The manoeuvre that the selected miniature has been told to begin with, such as `dash`."""
+    """The manoeuvre that the selected miniature has been told to make and no other, such as `dash`."""
 
 
 class MiniaturesMapOverlay(NamedTuple):

@@ -78,6 +78,7 @@ def test_a_way_that_needs_a_roll_is_risky():
     beyond_a_move, in_the_wire, near = (10, 1), (9.5, 13.5), (10, 7)
     assert kinds(TRENCHES, beyond_a_move, in_the_wire, near) == ["risky", "risky", "one move"]
     assert kinds(TRENCHES, near, first_move="dash") == ["risky"]
+    assert kinds(TRENCHES, near, beyond_a_move, first_move="walk") == ["one move", None]
     assert kinds(IN_A_CROWD, (10.5, 12.5)) == ["risky"]
 
 
@@ -129,7 +130,7 @@ async def test_the_map_zooms_in_on_a_crowd_until_another_zoom_is_chosen():
         assert "▫ risky" in shown
         zooms = []
         for _ in range(4):
-            panel.next_zoom()
+            await press(user, "z")
             zooms.append(panel.zoom)
         assert zooms == [1, 2, 4, 2]
 

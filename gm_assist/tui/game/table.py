@@ -66,6 +66,7 @@ class PublicGameScreen(TrackedGameScreenBase):
         Binding("right", "point(1, 0)", show=False, priority=True),
         Binding("up", "point(0, -1)", show=False, priority=True),
         Binding("down", "point(0, 1)", show=False, priority=True),
+        Binding("z", "zoom", "Zoom the map", show=False),
         Binding("escape", "put_down", show=False),
     ]
 
@@ -181,6 +182,8 @@ class PublicGameScreen(TrackedGameScreenBase):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("clock", "restart_clock", "add_time"):
             return self._clock_reading() is not None
+        if action == "zoom":  # in deployment, scenarios use the key for taking a zone
+            return MiniaturesView(self.flow.view).is_in_activations()
         if action in ("point", "put_down"):
             return bool(self._asking and self._asking.has_cursor)
         return super().check_action(action, parameters)
@@ -193,6 +196,9 @@ class PublicGameScreen(TrackedGameScreenBase):
         if self._desk:
             inches = self.board.map.cell_size[1]
             self._desk.nudge(across * inches, down * inches)
+
+    def action_zoom(self) -> None:
+        self.board.map.next_zoom()
 
     def action_put_down(self) -> None:
         """Drop the map's cursor, or the miniature that is being placed."""
