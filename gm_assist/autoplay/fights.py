@@ -82,7 +82,7 @@ def duel_for_a_move(orders: MiniatureOrderFinders, things: FieldStore, move: Cho
             orders.table, things, finder.rule
         ):
             for miniature in STANDING.of(things[move.seat])[:1]:
-                for enemy in all_standing(things):
+                for enemy in (one for one in all_standing(things) if things[one]["owner"] != move.seat):
                     for way, order in enumerate(finder.orders_at(things, miniature, enemy), 1):
                         if any(order.args[name] != move.args.get(name) for name in finder.rule.given):
                             break  # the move is aimed at somebody else

@@ -406,6 +406,8 @@ class LiveGameWithBots:
         if things[GAME]["active"] != seat:
             return situation, MoveDecisionRequest(seat, moves.at_the_end, may_pass=True)
         if situation.rules.table and can_act(things, seat):
+            if next_step(things) or ((now := acting(things)) and not now[1]):
+                return None
             in_play = [finder for finder in orders_of(game.book).finders if finder.is_in_play(things)]
             return situation, MiniatureOrderRequest(seat, in_play)
         return situation, MoveDecisionRequest(seat, moves.in_a_go, may_pass=True)

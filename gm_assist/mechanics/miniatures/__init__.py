@@ -14,6 +14,8 @@ from gm_assist.mechanics.miniatures.actions import miniature_actions
 from gm_assist.mechanics.miniatures.activation import begin_activations
 from gm_assist.mechanics.miniatures.compiling import MiniatureRulesCompiler
 from gm_assist.mechanics.miniatures.fighting.decks import resample_hands
+from gm_assist.mechanics.miniatures.fighting.resolution import drop_steps_of_those_out
+from gm_assist.mechanics.miniatures.fighting.steps import Fight
 from gm_assist.mechanics.miniatures.measuring import measure_facts
 from gm_assist.mechanics.miniatures.placement import deploy, drift, remove_miniatures_of_those_out
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
@@ -111,6 +113,8 @@ def _follow_roster_changes(rules: MiniatureRules, tx: GameTransaction, args: Arg
     things = tx.things
     if DEPLOYED.of(things[GAME]):
         remove_miniatures_of_those_out(tx)
+        if PENDING.of(things[GAME]):
+            drop_steps_of_those_out(Fight(rules, tx))
         if not all(ZONES.of(things[seat]) for seat in things[GAME]["living"]):  # a latecomer
             deploy(rules, tx, 0)
 

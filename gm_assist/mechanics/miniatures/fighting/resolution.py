@@ -61,6 +61,25 @@ def carry_on(fight: Fight) -> None:
         fight.tx.put(GAME, PENDING, tuple(steps))
 
 
+def drop_steps_of_those_out(fight: Fight) -> None:
+    """Give up every step that waits for a player who has left the game, or for one of their miniatures."""
+    things = fight.things
+
+    def is_moot(step: PendingStep) -> bool:
+        seats = [things[token]["owner"] for token in (step.miniature, step.target) if token]
+        seats += [step.data] if step.kind in ("refill", "check") else []
+        return step.kind not in OUTCOMES and any(seat and things[seat]["out"] for seat in seats)
+
+    steps = [
+        step._replace(chooser=None) if step.chooser and things[step.chooser]["out"] else step
+        for step in fight.steps
+        if not is_moot(step)
+    ]
+    if steps != fight.steps:
+        fight.steps = steps
+        carry_on(fight)
+
+
 def take_steps(rules: MiniatureRules, tx: GameTransaction, steps: Sequence[PendingStep]) -> None:
     """Add steps to be taken next, in the order given, and carry on as far as the first roll or choice."""
     (fight := Fight(rules, tx)).push(*steps)

@@ -11,6 +11,7 @@ from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.mechanics.miniatures.fighting_kit import FightingKit
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.miniatures.store import ACTING, PENDING, describe_token
+from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, GameObjectFields, PieceId, Seat
 from gm_assist.text import counted
 
@@ -58,7 +59,7 @@ class PendingStep(NamedTuple):
 
 def next_step(things: FieldStore) -> PendingStep | None:
     """Return the step that play is waiting for, or None if nothing is pending."""
-    if not (pending := PENDING.of(things[GAME])):
+    if not (pending := PENDING.of(things[GAME])) or things[GAME]["phase"] == OVER:
         return None
     step = pending[-1]
     return step if type(step) is PendingStep else PendingStep(*step)
