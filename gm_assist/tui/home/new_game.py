@@ -383,7 +383,7 @@ class NewGameScreen(BasePage):
 
 def _options_asked(book: Rulebook, *, just_deal: bool) -> tuple[list[GameOption], list[GameOption]]:
     """Return the options that the form asks for: the choices, sorted by kind, and the rules' numbers."""
-    has_secrets = book.field_rules.has_secrets
+    has_secrets = book.field_rules.has_secrets or bool(book.registry.secrets_in_play)
     numbers = [book.options[name] for name, spec in book.scenario.options.items() if spec.rule_number]
     choices = [
         option
