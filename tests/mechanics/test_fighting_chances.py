@@ -114,7 +114,7 @@ def test_the_chance_that_an_unhurt_troop_hits():
 
 
 def test_the_menu_of_orders_shows_the_computed_chances():
-    assert any("hit 58% kill 17%" in entry.terms for entry in shot().menu("A1"))
+    assert any("hit 58%, kill 17%" in entry.terms for entry in shot().menu("A1"))
     assert any("hit 81%" in entry.terms for entry in troops(4).menu("A1"))
 
 
