@@ -203,7 +203,7 @@ class ApproachPlanner:
         enough = [
             one
             for one in sequences
-            if one.inches + slack - _LOST_TO_ROUNDING * (len(one.moves) - (not slack)) >= needed
+            if one.inches + slack - _LOST_TO_ROUNDING * (len(one.moves) - 1) >= needed
         ]
         acting = route.arrives and next(
             (one for one in enough if rule.only_walks or self._can_act(one.ap, one.done)), None
@@ -228,7 +228,9 @@ class ApproachPlanner:
             ):
                 return Approach(legs, True, sum(leg.ap for leg in legs) + self._cost)
         legs = self._legs(around, points, sequence)
-        arrives = bool(acting and legs and dist(legs[-1].points[-1], points[-1]) <= slack)
+        arrives = bool(
+            acting and legs and dist(legs[-1].points[-1], points[-1]) <= (slack and slack + _LOST_TO_ROUNDING)
+        )
         return Approach(legs, arrives, sum([leg.ap for leg in legs]) + self._cost * arrives)
 
     def _legs(
