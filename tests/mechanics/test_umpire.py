@@ -247,6 +247,7 @@ def up_to_the_target(spot):
     target = next(one for one in spot.table["miniatures"] if one["label"] == spot.words[2])
     (x, y), (u, v), inches = at(spot.model), at(target), dist(at(spot.model), at(target))
     is_near = inches < 6 and spot.earlier[-1][0] == "rest" and target == spot.others(friends=False)[0]
+    is_near &= spot.later[0][0] == "roll" and len(spot.later[0]) == 2  # no roll for terrain comes first
     return [spot.walk_to((u + (x - u) * 1.8 / inches, v + (y - v) * 1.8 / inches))] if is_near else None
 
 
