@@ -49,7 +49,7 @@ from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.playout import FastPlayoutGame
 from gm_assist.engine.run.turns import activation_order, still_to_go
 from gm_assist.errors import RuleEvaluationError
-from gm_assist.mechanics.miniatures.store import DEPLOYED, PENDING, PLAY_MODE, READY, acting, can_act
+from gm_assist.mechanics.miniatures.store import DEPLOYED, PENDING, PLAY_MODE, READY, TERRAIN, acting, can_act
 from gm_assist.mechanics.miniatures.view import check_due
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
 
@@ -171,6 +171,9 @@ class AutoplayCursor:
                     self.activation = self.activation or MiniatureActivationProgress(
                         orders_of(game.book), Seat(GAME)
                     )
+                elif people and (laying := self.terrain_to_lay()):
+                    yield laying
+                    continue
                 elif (moves.replies or moves.has_checks or (moves.owed and agenda.goes_left)) and (
                     urgent := self._urgent_step(agenda, things)
                 ):
@@ -233,6 +236,16 @@ class AutoplayCursor:
                     tasks += [
                         ("command", seat, one) for one in muster_commands(game.book, things, seat)[::-1]
                     ]
+
+    def terrain_to_lay(self) -> Command | None:
+        """Return the command that lays the terrain as deployment begins, before people choose zones."""
+        table, of_game = self.rules.table, self.game.state.things[GAME]
+        if not (table and table.spec.terrain and of_game["phase"] == table.spec.deploy_in):
+            return None
+        is_due = (
+            PLAY_MODE.of(of_game) == "screen" and TERRAIN.of(of_game) is None and not DEPLOYED.of(of_game)
+        )
+        return Command(table.names["lay-terrain"], {}) if is_due else None
 
     def _urgent_step(
         self, agenda: RemainingPhaseTasks, things: FieldStore

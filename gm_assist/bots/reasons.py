@@ -70,7 +70,10 @@ def public_reason(game: Game, choice: ChosenMove | RedeploymentDecision) -> str 
     if isinstance(choice, RedeploymentDecision):
         return "to start well forward, where the map shows"
     if isinstance(choice.finder, PlayableReactionCard):
-        return _FOR_A_CARD[choice.finder.card.effect.when]
+        card = choice.finder.card
+        if card.effect.when != "loses" and any(command.args.get("dice") for command in card.then):
+            return "to improve its roll" if card.effect.when == "attacks" else "to spoil an enemy's roll"
+        return _FOR_A_CARD[card.effect.when]
     things, action = game.state.things, choice.finder.action
     if action and features_of(game.book).has_cards and (trade := _for_a_trade(action.name, choice)):
         return trade

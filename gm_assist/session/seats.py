@@ -64,7 +64,7 @@ def _table_commands(book: Rulebook, table: MiniatureRules, done: Sequence[UndoHi
         for move in moves
         if move.action in repeated
     ]
-    editing = {table.names[f"{verb}-terrain"] for verb in ("lay", "add", "move", "remove")}
+    editing = {table.names[f"{verb}-terrain"] for verb in ("add", "move", "remove")}
     if any(move.action in editing for move in moves):
         commands += relaying_commands(table, table.ground(done[-1].after.things).terrain)
     return commands

@@ -51,7 +51,7 @@ def terrain_actions(factory: TableCommandFactory) -> list[Action]:
                 "The app lays a table by the scenario's rules, in place of any terrain there is.",
             ),
             lambda tx, args: _change(
-                rules, tx, terrain_from_seed(rules, args["layout"]), "The app lays new terrain."
+                rules, tx, terrain_from_seed(rules, args["layout"]), "The app lays the terrain."
             ),
             ["setup"],
             "[LAYOUT]",

@@ -90,6 +90,8 @@ class BotRunner:
         """
         if self.running or not self._table().mode():
             return
+        if self.live.cursor.people and self.live.cursor.terrain_to_lay():
+            self.live.step()
         if spent := self.live.spent_miniature():
             self.live.end_activation(spent)
         if self._table().is_deployed():
