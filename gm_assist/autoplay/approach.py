@@ -119,7 +119,7 @@ class ApproachPlanner:
         self._left -= keeping
         is_engaged = bool(engagers(self._table, self._things, self._miniature))
         if is_engaged and self._weapon is not None and rule.spec.attack:
-            return NO_APPROACH
+            return self._closing_in(goal)
         if is_engaged and target is None and (shuffle := self._within_the_melee(goal)):
             return shuffle
         sequences = self._sequences("retreat" if is_engaged else first_move)
@@ -166,6 +166,17 @@ class ApproachPlanner:
         route = around.route(self._start, goal, 0, around.obstacles(self._start, goal), self._pace)
         approach = self._follow(around, route, sequences[:1], goal)
         return approach if approach.arrives else None
+
+    def _closing_in(self, goal: Point) -> Approach:
+        """Return the walk by which an engaged miniature brings its melee weapon in reach, if it can then
+        attack.
+        """
+        assert self._weapon is not None
+        if stats_of(self._fields).weapons[self._weapon].ranged or not (walks := self._sequences("walk")[:1]):
+            return NO_APPROACH
+        around = Surroundings(self._table, self._things, self._miniature, walks[0].inches)
+        approach = self._follow(around, self._route(around, goal, walks[0].inches), walks, goal)
+        return approach if approach.arrives else NO_APPROACH
 
     def _route(self, around: Surroundings, goal: Point, furthest: float) -> Route:
         """Return a route to a spot where the order can be carried out, or else one that sets out for it."""

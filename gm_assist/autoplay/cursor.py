@@ -238,9 +238,9 @@ class AutoplayCursor:
                     ]
 
     def terrain_to_lay(self) -> Command | None:
-        """Return the command that lays the terrain as deployment begins, before people choose zones."""
+        """Return the command that lays the terrain as soon as people are shown the map in set-up."""
         table, of_game = self.rules.table, self.game.state.things[GAME]
-        if not (table and table.spec.terrain and of_game["phase"] == table.spec.deploy_in):
+        if not (table and table.spec.terrain and of_game["phase"] in table.phases_with_terrain):
             return None
         is_due = (
             PLAY_MODE.of(of_game) == "screen" and TERRAIN.of(of_game) is None and not DEPLOYED.of(of_game)

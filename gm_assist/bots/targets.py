@@ -179,7 +179,7 @@ def _orders_nearest_first(
     if (stays and rule.only_walks) or not finder.is_open_to(things, miniature, actions_left, done_once):
         return
     is_pursued, in_reach = not stays and finder.is_pursued(things, figure["owner"]), 0.0
-    if not stays and (rule.spec.attack or not is_pursued):
+    if rule.spec.attack or not (stays or is_pursued):
         in_reach = finder.longest_walk(things, figure, actions_left, done_once)
     places = finder.destinations(things, miniature, inf if is_pursued else in_reach)
     if finder.spec.most and rule.only_walks:

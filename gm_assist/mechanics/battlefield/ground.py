@@ -9,9 +9,8 @@ way. The ground knows the terrain and no miniatures, so a caller passes in the c
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
 from itertools import pairwise, repeat
-from math import atan2, cos, dist, hypot, inf, sin, tau
+from math import atan2, dist, hypot, inf, tau
 from typing import TypeAlias
 
 from gm_assist.mechanics.battlefield.geometry import (
@@ -109,10 +108,6 @@ class BattlefieldGround:
             min(max(point[0], west + inset), west + width - inset),
             min(max(point[1], north + inset), north + depth - inset),
         )
-
-    def points_around(self, area: BattlefieldArea, within: float) -> tuple[Point, ...]:
-        """Return well-spread points in range of an area's middle: twelve near the limit, then the middle."""
-        return _ring_and_middle(area, within)
 
     def meets_limits(self, point: Point, limits: Iterable[PlacementDistanceRule], radius: float = 0) -> bool:
         """Say whether a round base of this radius, centred on the point, keeps all the placement limits."""
@@ -289,9 +284,3 @@ class BattlefieldGround:
         it.
         """
         return ()
-
-
-@lru_cache(maxsize=64)
-def _ring_and_middle(area: BattlefieldArea, within: float) -> tuple[Point, ...]:
-    (x, y), radius = area.middle, max(within - 0.5, 0)
-    return (*((x + radius * cos(tau * n / 12), y + radius * sin(tau * n / 12)) for n in range(12)), (x, y))

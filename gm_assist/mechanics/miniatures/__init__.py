@@ -10,12 +10,13 @@ from gm_assist.engine.compile.rulebook import MechanicPlugin
 from gm_assist.engine.model.transaction import Effect, GameTransaction
 from gm_assist.engine.rules.facts import PlayerFactQuestions
 from gm_assist.engine.rules.registry import MechanicContributions
+from gm_assist.errors import IllegalCommand
 from gm_assist.mechanics.miniatures.actions import miniature_actions
 from gm_assist.mechanics.miniatures.activation import begin_activations
 from gm_assist.mechanics.miniatures.compiling import MiniatureRulesCompiler
 from gm_assist.mechanics.miniatures.fighting.decks import resample_hands
 from gm_assist.mechanics.miniatures.fighting.resolution import drop_steps_of_those_out
-from gm_assist.mechanics.miniatures.fighting.steps import Fight
+from gm_assist.mechanics.miniatures.fighting.steps import Fight, next_step
 from gm_assist.mechanics.miniatures.measuring import measure_facts
 from gm_assist.mechanics.miniatures.placement import deploy, drift, remove_miniatures_of_those_out
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
@@ -86,6 +87,7 @@ def _add_miniatures(vocabulary: ScenarioVocabulary, registry: MechanicContributi
         if rules.kit:
             for phase in vocabulary.phases_named(["any"]):
                 registry.on_entering.setdefault(phase, []).append(_drop_pending_steps)
+                registry.on_leaving.setdefault(phase, []).append(_insist_on_finishing_the_fight)
         if rules.kit and rules.kit.spec.cards:
             registry.resamplers.append(partial(resample_hands, rules.kit, rules.names["refill"]))
             registry.secrets_in_play.append(lambda things, args: rules.kit_in(things) is not None)
@@ -126,6 +128,12 @@ def _begin_activations(rules: MiniatureRules, tx: GameTransaction, args: Args) -
         if not DEPLOYED.of(things[GAME]):  # set-up was skipped by force
             deploy(rules, tx, 0)
         begin_activations(rules, tx)
+
+
+def _insist_on_finishing_the_fight(tx: GameTransaction, args: Args) -> None:
+    """Refuse to leave a phase in the middle of a fight. Hands need not be filled if the phase is skipped."""
+    if (step := next_step(tx.things)) and step.kind != "refill" and not tx.forced:
+        raise IllegalCommand("A roll or a choice is still to be made.", forceable=True)
 
 
 def _drop_pending_steps(tx: GameTransaction, args: Args) -> None:

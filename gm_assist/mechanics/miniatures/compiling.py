@@ -41,6 +41,7 @@ from gm_assist.mechanics.miniatures.schema import (
 from gm_assist.mechanics.playtest_model.compiling import (
     MOVE_SCOPE,
     BotMoveCompiler,
+    own_expression,
     public_expression,
     require_one_of,
 )
@@ -243,6 +244,7 @@ class MiniatureRulesCompiler:
             else as_function(self._public(spec.friendly, PLAYER_SCOPE.with_name("foe", PLAYER), YESNO)),
             events,
             checks,
+            self._battlefield.on_screen & {phase.id for phase in scenario.phases.setup} | {spec.deploy_in},
             self._force([spec.usual_miniature] if spec.usual_miniature else spec.forces[-1].miniatures)[-1],
             [self._piece_profile(key, condition) for key, condition in spec.pieces_like.items()],
         )
@@ -269,14 +271,19 @@ class MiniatureRulesCompiler:
             (spec.cards.hand if spec.cards else "0", NUMBER),
             ((spec.cards and spec.cards.without) or "[]", list_of(NUMBER)),
         )
-        expressions = (as_function(self._public(source, PLAYER_SCOPE, kind)) for source, kind in sources)
+        may_lose = own_expression(
+            self._vocabulary, spec.cards.offers_to_lose if spec.cards else "False", YESNO
+        )
+        all_risky, hand, left_out = (
+            as_function(self._public(source, PLAYER_SCOPE, kind)) for source, kind in sources
+        )
         profiles: dict[str, MiniatureProfile] = {}
         for key, row in spec.profiles.items():
             if row.like:
                 require_one_of(row.like, profiles, "an earlier profile")
             usual = profiles[row.like] if row.like else MiniatureProfile(row.name)
             profiles[key] = usual.changed(figures_given(row) | {"like": key})
-        return FightingKit(spec, KitExpressions(*expressions), profiles)
+        return FightingKit(spec, KitExpressions(all_risky, hand, left_out, as_function(may_lose)), profiles)
 
     def _call(
         self, spec: TableEventSpec | TableCheckSpec, names: Mapping[str, ValueType]
@@ -407,7 +414,10 @@ class MiniatureRulesCompiler:
         if not (spec.action or any(places) or spec.drops or spec.puts_down):
             raise ScenarioCompileError('the order does nothing; give it an "action", or somewhere to go')
         if spec.attack and not spec.odds:
-            raise ScenarioCompileError('an attack is a roll; give it "odds"')
+            raise ScenarioCompileError(
+                'an attack is a roll; give it "odds"'
+                + (", for games beside real miniatures" if self._kit else "")
+            )
         if spec.fallback and (any(places) or spec.odds):
             raise ScenarioCompileError('a "fallback" is done on the spot, with no roll')
         scope, names = MOVE_SCOPE, dict[str, ValueType]()

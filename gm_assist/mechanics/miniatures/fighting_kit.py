@@ -86,6 +86,7 @@ class KitExpressions(NamedTuple):
     all_risky: Evaluator
     hand_size: Evaluator
     cards_left_out: Evaluator
+    may_want_to_lose: Evaluator
 
 
 @dataclass(eq=False)

@@ -188,9 +188,10 @@ class CardDuelSpec(ScenarioFileModel, title="Duels with cards"):
     """How many cards the player `me` draws up to in each turn."""
     without: Source | None = None
     """A list of the cards that are left out of the deck of the player `me`, such as `[0, 1, 1]`."""
-    offers_to_lose: bool = False
-    """Whether a person who defends is also offered cards that make the attack better, in case dying can
-    win.
+    offers_to_lose: Source = "False"
+    """The condition under which the player `me` may want to be hit. It can read their own secrets.
+
+    A person is then also offered cards that make an attack on them better.
     """
     most_extra: int = Field(default=3, ge=0, le=3)
     """The most cards that modifiers can add to a flip."""

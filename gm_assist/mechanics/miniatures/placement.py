@@ -321,7 +321,9 @@ def _free_place(
         for at in sorted(_deployment_points(ground.edges, area, step), key=partial(dist, wanted)):
             if has_room(ground, at, radius, taken) and ground.is_in_zones(at, [area], radius):
                 return at
-    raise RuleEvaluationError("There is no room on the table for all of the miniatures. Remove some terrain.")
+    raise RuleEvaluationError(
+        "There is no room on the table for all of the miniatures. Use fewer or smaller ones, or less terrain."
+    )
 
 
 def clear_the_terrain(rules: MiniatureRules, tx: GameTransaction) -> None:

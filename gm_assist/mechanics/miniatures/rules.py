@@ -185,6 +185,8 @@ class MiniatureRules:
     friendly: Evaluator | None
     events: Sequence[ScenarioActionCall[TableEventSpec]]
     checks: Sequence[ScenarioActionCall[TableCheckSpec]]
+    phases_with_terrain: frozenset[str]
+    """The phases of set-up in which people see the map, and so should see its terrain."""
     usual_miniature: MiniatureProfile
     """The figures that a player's own miniature gets for those that it leaves out."""
     piece_profiles: Sequence[tuple[Callable[[FieldStore, PieceId], bool], MiniatureProfile]]

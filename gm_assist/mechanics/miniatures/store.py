@@ -1,11 +1,11 @@
 """The fields in which a game's state keeps miniatures and markers, and the simplest questions about them.
 
 Each miniature and each marker is a thing of its own, and code that takes either calls it a *token*.
-A miniature has `name`, `label`, `owner`, `at`, `down` (it is off the table), `piece`, `carries` and the
-simple figures of its profile. With a base it has `radius`, and `keeps_off`, the distance from its centre at
-which an enemy's base is engaged. With a fighting kit it also has the fields that `fighting_fields` lists. A
-marker has `sign`, `label`, `number`, `owner`, `at`, `carrier` and `taken_by`, the order that picked it up.
-It has a `radius` if miniatures have bases.
+A miniature has `name`, `label`, `owner`, `at`, `down` (it is off the table; knocked down is `prone`),
+`piece`, `carries` and the simple figures of its profile. With a base it has `radius`, and `keeps_off`, the
+distance from its centre at which an enemy's base is engaged. With a fighting kit it also has the fields
+that `fighting_fields` lists. A marker has `sign`, `label`, `number`, `owner`, `at`, `carrier` and
+`taken_by`, the order that picked it up. It has a `radius` if miniatures have bases.
 """
 
 from typing import Any, Literal, TypeAlias

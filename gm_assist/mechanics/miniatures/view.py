@@ -17,6 +17,7 @@ from gm_assist.mechanics.miniatures.fighting.decks import cards_in_words
 from gm_assist.mechanics.miniatures.fighting.steps import next_step
 from gm_assist.mechanics.miniatures.fighting.wound_dice import die_of
 from gm_assist.mechanics.miniatures.fighting_kit import FightingKit, stats_of
+from gm_assist.mechanics.miniatures.fighting_schema import KeywordEffect
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.miniatures.sight import engagers
 from gm_assist.mechanics.miniatures.store import (
@@ -37,7 +38,7 @@ from gm_assist.mechanics.miniatures.store import (
     radius_of,
 )
 from gm_assist.scenario.field_store import GAME, FieldStore, GameObjectFields, PieceId, Seat
-from gm_assist.text import counted
+from gm_assist.text import counted, fold
 
 
 class MiniatureOrMarker(NamedTuple):
@@ -388,11 +389,15 @@ def positions_as_json(book: Rulebook, things: FieldStore, viewer: Viewer) -> dic
         }
 
     def fighting_keys(fields: GameObjectFields) -> dict[str, object]:
-        stats = stats_of(fields)
+        stats, known = stats_of(fields), [*map(fold, rules.kit.spec.keywords if rules.kit else ())]
         return {
             "full_health": stats.health,
             **{name: getattr(stats, name) for name in ("defence", "will", "reflexes", "armour", "size")},
-            "keywords": list(dict.fromkeys(stats.keywords)),
+            "keywords": [
+                word
+                for word in dict.fromkeys(stats.keywords)
+                if word in known or word not in get_args(KeywordEffect)
+            ],
             "weapons": [
                 {**weapon._asdict(), "damage": [*weapon.damage], "keywords": [*weapon.keywords]}
                 for weapon in stats.weapons

@@ -75,6 +75,13 @@ def public_expression(
     return expression.run
 
 
+def own_expression(vocabulary: ScenarioVocabulary, source: str, kind: ValueType) -> Evaluator:
+    """Compile an expression about `me`, and report a problem if it reads anything that `me` cannot see."""
+    expression = vocabulary.compile.expression(source, PLAYER_SCOPE, kind)
+    _report_secrets(vocabulary, expression, PLAYER_SCOPE, ACTOR)
+    return expression.run
+
+
 def _report_secrets(
     vocabulary: ScenarioVocabulary, expression: CompiledExpression, scope: ExpressionScope, reader: str
 ) -> None:

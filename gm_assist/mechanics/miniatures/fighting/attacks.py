@@ -31,6 +31,7 @@ BEST_CHANCE_WITH_CARDS = 95
 """The highest percentage to which cards can raise the chance of an attack that is one roll."""
 FREE_ATTACK = "free"
 """The `data` of an attack that is made outside the attacker's own activation."""
+_VERBS = {"duel": "challenges", "slow": "tries to hold back", "stop": "tries to stop"}
 _NO_MODIFIERS = Modifiers()
 _D100: Die = range(1, 101)
 _CIRCUMSTANCES_IN_WORDS = {
@@ -102,7 +103,7 @@ def with_circumstances(
             found.append("target-down")
         if dice := grudge_dice(things, step):
             hit, found = hit + dice, [*found, BY_A_CARD]
-    return PendingStep("strike", *step[1:6], tuple(found), hit, step.harm)
+    return step._replace(kind="strike", circumstances=tuple(found), hit=hit, chooser=None, data=None)
 
 
 def grudge_dice(things: FieldStore, step: PendingStep) -> int:
@@ -167,7 +168,7 @@ def strike(fight: Fight, step: PendingStep) -> None:
             else weapon_of(step, attacker).name
         )
         words = ", ".join([means, *circumstances_in_words(fight.kit, step, attacker)])
-        verb, target = "challenges" if step.purpose == "duel" else "attacks", fight.things[step.target]
+        verb, target = _VERBS.get(step.purpose, "attacks"), fight.things[step.target]
         fight.tell(step.miniature, "{text} {phrase}: {text}.", verb, describe_token(target), words)
     if step.purpose == "attack" and attacker["odds"] is not None:
         fight.push(step.then("one roll", one_roll_percent(fight.things, attacker, fight.things[step.target])))
@@ -266,6 +267,11 @@ def deal_damage(fight: Fight, step: PendingStep, damage: int) -> None:
 def deal_a_killing_blow(fight: Fight, step: PendingStep) -> None:
     """Kill a step's target, unless it has `tough` and makes its save."""
     fight.push(step.then("save" if fight.things[step.target]["tough"] else "kill"))
+
+
+def after_its_save(chance: Fraction, target: GameObjectFields) -> Fraction:
+    """Return the chance of a kill, given the chance of a killing blow on a target that may have `tough`."""
+    return chance * Fraction(100 - target.get("tough", 0), 100)
 
 
 def _settle_save(fight: Fight, step: PendingStep, results: tuple[int, ...]) -> None:

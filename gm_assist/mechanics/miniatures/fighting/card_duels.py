@@ -308,7 +308,12 @@ def _settle_damage_flip(fight: Fight, step: PendingStep, results: tuple[int, ...
     extra = 0 if step.data else _extra_to_harm(fight.kit, step, attacker)
     card = card_taken(results, extra)
     if fight.tx.for_people:
-        fight.tell(step.miniature, "flips for damage: {text}.", _flip_in_words(results, extra))
+        fight.tell(
+            step.miniature,
+            "flips for {text}: {text}.",
+            "distance" if step.purpose == "slow" else "damage",
+            _flip_in_words(results, extra),
+        )
     if not step.data and _may_cheat(fight.things, attacker["owner"], card, extra):
         fight.push(step.then("cheat damage", card, attacker["owner"]))
     else:
@@ -380,6 +385,10 @@ def cheating_options(rules: MiniatureRules, things: FieldStore, step: PendingSte
     assert kit is not None and step.chooser is not None
     now, is_duel = result_of_cheating(rules, things, step, None), step.kind == "cheat duel"
 
+    may_want_to_lose = step.purpose == "attack" and kit.expressions.may_want_to_lose(
+        things, {"me": step.chooser}
+    )
+
     def words(card: int | None) -> str:
         result = result_of_cheating(rules, things, step, card)
         if not is_duel:
@@ -388,17 +397,19 @@ def cheating_options(rules: MiniatureRules, things: FieldStore, step: PendingSte
             )
         margin = _margin(rules, things, step, _with_card(step, card))
         verb = "win" if (margin >= 0) != is_the_defenders_choice(step) else "lose"
-        flip = f", damage on {_MODIFIERS_IN_WORDS.get(result - 4, 'a straight flip')}"
+        flipped_for = "distance" if step.purpose == "slow" else "damage"
+        flip = f", {flipped_for} on {_MODIFIERS_IN_WORDS.get(result - 4, 'a straight flip')}"
         return (f"{verb} by {abs(margin)}" if margin else f"{verb} on a tie") + (
             flip if result and step.purpose in ("attack", "slow") else ""
         )
 
     options = [FightOption("cheat", {"me": step.chooser, "card": None}, f"Keep the flip: {words(None)}")]
+    cards, sides = step.data if is_duel else ([], [])
     for card in sorted(set(DUEL_HAND.of(things[step.chooser])), reverse=True):
         result = result_of_cheating(rules, things, step, card)
-        may_be_answered = is_duel and len(step.data[1]) > 1 and card > step.data[0][step.data[1][0]]
+        may_be_answered = len(sides) > 1 and card > cards[sides[0]]
         is_better = result < now if is_the_defenders_choice(step) else result > now
-        is_a_throw = result != now and is_the_defenders_choice(step) and _spec(kit).offers_to_lose
+        is_a_throw = result != now and is_the_defenders_choice(step) and may_want_to_lose
         if is_better or is_a_throw or (may_be_answered and bool(result) != is_the_defenders_choice(step)):
             options.append(
                 FightOption(

@@ -14,7 +14,7 @@ from gm_assist.engine.model.events import FieldChangedEvent
 from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.model.viewers import Viewer, may_see_all
 from gm_assist.engine.rules.registry import MoveHistory, MoveKey, ResampledArgs
-from gm_assist.errors import InvalidInput
+from gm_assist.errors import InvalidInput, RuleEvaluationError
 from gm_assist.mechanics.miniatures.fighting_kit import FightingKit
 from gm_assist.mechanics.miniatures.store import DUEL_DISCARDS, DUEL_HAND
 from gm_assist.scenario.field_store import GAME, FieldStore, Seat
@@ -78,14 +78,27 @@ def ways_to_take(deck: tuple[int, ...], extra: int) -> dict[int, int]:
 
 
 def _left_out(kit: FightingKit, things: FieldStore, seat: Seat) -> tuple[int, ...]:
-    return tuple(kit.expressions.cards_left_out(things, {"me": seat}))
+    return _checked(tuple(kit.expressions.cards_left_out(things, {"me": seat})))
+
+
+@lru_cache(maxsize=64)
+def _checked(left_out: tuple[int, ...]) -> tuple[int, ...]:
+    """Return the cards that a file leaves out of a deck, or raise an error if no such deck can be made."""
+    if surplus := Counter(left_out) - Counter(WHOLE_DECK):
+        raise RuleEvaluationError(
+            f'"without" leaves out more of the card {min(surplus)} than a deck has. '
+            "It has four each of 1 to 13, and one each of 0 and 14."
+        )
+    if len(left_out) > (most := len(WHOLE_DECK) - 3 * _FEWEST_LEFT):
+        raise RuleEvaluationError(
+            f'"without" leaves out {len(left_out)} cards, and a deck can spare at most {most}.'
+        )
+    return left_out
 
 
 def _discards(kit: FightingKit, things: FieldStore, seat: Seat) -> tuple[int, ...]:
     """Return a player's discards that stay out of the next flip, which are none if their deck has run low."""
     discards = DUEL_DISCARDS.of(things[seat])
-    if len(discards) < len(WHOLE_DECK) // 4:
-        return discards
     left = (
         len(WHOLE_DECK) - len(discards) - len(DUEL_HAND.of(things[seat])) - len(_left_out(kit, things, seat))
     )

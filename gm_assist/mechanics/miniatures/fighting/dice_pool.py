@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.mechanics.miniatures.fighting.attacks import (
+    after_its_save,
     announce,
     deal_a_killing_blow,
     modifiers_of,
@@ -40,7 +41,8 @@ from gm_assist.scenario.field_store import GAME, FieldStore, GameObjectFields, P
 from gm_assist.text import counted, fold
 
 _FACES = tuple(D6)
-_EXTREMES = (2, 12)
+_EXTREMES = (2 * D6[0], 2 * D6[-1])
+"""The least and the greatest total of two dice, which set off a scenario's `extreme-roll` events."""
 
 
 class Injury(IntEnum):
@@ -173,7 +175,12 @@ def chance_after_spending(
     if step.kind != "harm":
         return chance_of_success(kit, _extra_dice(kit, things, step) - markers)
     added = _added_to_injury(kit, step, things[step.miniature], things[step.target])
-    return chance_of_injury(kit, Injury.REMOVED, _extra_dice(kit, things, step) + markers, added, 2 + third)
+    removal = chance_of_injury(
+        kit, Injury.REMOVED, _extra_dice(kit, things, step) + markers, added, 2 + third
+    )
+    return after_its_save(
+        Fraction(0) if _would_be_spared(things[step.target]) else removal, things[step.target]
+    )
 
 
 def spend_markers(fight: Fight, step: PendingStep, markers: int, third: bool) -> None:

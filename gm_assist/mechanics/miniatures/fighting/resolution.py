@@ -115,4 +115,4 @@ def chances_of_strike(
         chances = attacks.one_roll_chances(things, attacker, target)
     else:
         chances = code_of(rules.kit).mechanic.chances(rules, things, strike, attacker, target)
-    return chances._replace(kill=chances.kill * (100 - target.get("tough", 0)) / 100)
+    return chances._replace(kill=attacks.after_its_save(chances.kill, target))

@@ -50,11 +50,22 @@ class PendingStep(NamedTuple):
     chooser: Seat | None = None
     """The player who has a choice to make before the step can go on."""
     data: Any = None
-    """Anything more that this kind of step needs, such as a route or the cards flipped so far."""
+    """Anything more that this kind of step needs.
+
+    - `move`: the manoeuvre, the route, the most inches and the AP. `charge`: the percent of its distance.
+    - `charged`: where the activation began. `attack`: whether it is a free attack.
+    - `stray`: the target for each face of the die. `one roll`: the percent that kills.
+    - `harm`: whether three dice are added up, or with cards the damage that a Red Joker has dealt already.
+    - `cheat duel`: both cards, and the sides still to choose (0 attacks). `cheat damage`: the card.
+    - `refill` and `check`: the player. `action`: the scenario's action and its arguments.
+    """
 
     def then(self, kind: str, data: Any = None, chooser: Seat | None = None) -> "PendingStep":
         """Return the next step of the same attack."""
-        return PendingStep(kind, *self[1:9], chooser, data)
+        _, miniature, target, weapon, order, purpose, circumstances, hit, harm, _, _ = self
+        return PendingStep(
+            kind, miniature, target, weapon, order, purpose, circumstances, hit, harm, chooser, data
+        )
 
 
 def next_step(things: FieldStore) -> PendingStep | None:
