@@ -47,6 +47,10 @@ Pictures = dict[str, bytes]
 """The contents of picture files, by file name."""
 
 
+def text_of(frame: Frame) -> str:
+    return "\n".join("".join(segment.text for segment in row) for row in frame.rows)
+
+
 class Camera:
     """Presses keys in a running app, and takes pictures of its screen."""
 
@@ -72,7 +76,15 @@ class Camera:
             await self.type(name)
             await self.press("enter")
 
-    async def frame(self, words: str) -> Frame:
+    async def advance_until(self, words: str) -> None:
+        """Play on against bots until the screen shows `words`, giving each miniature its first order."""
+        for _ in range(200):
+            if words in (text := text_of(await self.frame())):
+                return
+            await self.press("1" if "AP left" in text else "enter")
+        raise AssertionError(f"{words!r} never came on the screen, which ends as:\n{text}")
+
+    async def frame(self, words: str = "") -> Frame:
         """Return the screen as it stands. It must show `words`, or the keys have gone astray."""
         while any(worker.name == "in_background" and not worker.is_finished for worker in self.app.workers):
             await asyncio.sleep(0.01)
@@ -81,10 +93,9 @@ class Camera:
         update = self.app.screen._compositor.render_update(
             full=True, screen_stack=self.app._background_screens
         )
-        rows = [[segment for strip in line for segment in strip] for line in update.strips]
-        text = "\n".join("".join(segment.text for segment in row) for row in rows)
-        assert words in text, f"{words!r} is not on the screen:\n{text}"
-        return Frame(rows)
+        frame = Frame([[segment for strip in line for segment in strip] for line in update.strips])
+        assert words in text_of(frame), f"{words!r} is not on the screen:\n{text_of(frame)}"
+        return frame
 
     async def take(self, name: str, words: str) -> None:
         """Take a still picture of a screen that shows `words`."""
@@ -261,8 +272,21 @@ async def playing_alone(pictures: Pictures) -> None:
         await camera.enter_names("Ann")
         await camera.type("Bob")
         await camera.press("ctrl+b ctrl+s 1")
-        await camera.press("enter " * 9)
-        await camera.take("playing-alone", "2 AP left")
+        await camera.advance_until("%, kill ")
+        await camera.take("playing-alone", "AP left")
+        await camera.advance_until("Keep the")
+        await camera.take("cheating", "Keep the")
+
+
+async def own_force(pictures: Pictures) -> None:
+    async with camera_on(pictures, size=(100, 30)) as camera:
+        await camera.press("3")
+        await camera.enter_names("Ann")
+        await camera.type("Bob")
+        await camera.press("ctrl+b ctrl+s 1 f 1 s 4")
+        await camera.take("forces", "Brute")
+        await camera.press("escape T a e")
+        await camera.take("terrain", "New table")
 
 
 async def fairness(pictures: Pictures) -> None:
@@ -308,7 +332,8 @@ async def club_records(pictures: Pictures) -> None:
 
 STORIES = (
     *(first_game, secret_roles, any_roles, masquerade, alliance_and_betrayal, alchemical_machines),
-    *(malifaux_encounter, phones, playing_alone, fairness, house_rule, own_scenario, club_records),
+    *(malifaux_encounter, phones, playing_alone, own_force, fairness, house_rule, own_scenario),
+    club_records,
 )
 
 

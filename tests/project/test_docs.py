@@ -65,12 +65,27 @@ def test_the_tutorial_gives_its_scenario_a_table_in_under_20_lines(gm, tmp_path)
     [table] = blocks("reference/custom-rules.md", "jsonc")
     assert len(table.splitlines()) < 20
     whole = blocks("reference/custom-rules.md", "json")[-1].rstrip().removesuffix("}")
+    [kit] = re.findall(r'`("[\w-]+-fighting": {})`', page("reference/custom-rules.md"))
+    whole = whole.replace('"use": {', f'"use": {{{kit},')
     (tmp_path / "well.json").write_text(f"{whole},{table}}}", encoding="utf-8")
-    (tmp_path / "mine.json").write_text(blocks("reference/table-model.md", "json")[0], encoding="utf-8")
-    found = json.loads(gm("simulate", "well.json", "--games=30", "--jobs=1", "--json").out)
+    simulate = ("simulate", "well.json", "--bot=random", "--jobs=1", "--json")
+    found = json.loads(gm(*simulate, "--games=30").out)
+    assert (found["fighting"], found["terrain"]["by_the_app"]) == ("Trench Crusade", True)
     assert (found["model"], found["never"]["actions"]) == ("table", ["announce"])
     assert found["vp_by_rule"]["holds well"]["value"] > 1
-    assert gm("simulate", "well.json", "--games=1", "--force=1=mine.json").status == 0
+    for name, source in (("mine.json", "forces"), ("club.json", "table-model")):
+        (tmp_path / name).write_text(blocks(f"reference/{source}.md", "json")[0], encoding="utf-8")
+    found = json.loads(gm(*simulate, "--games=1", "--force=1=mine.json", "--terrain=club.json").out)
+    assert (found["own_forces"], found["terrain"]["by_the_app"]) == ([1], False)
+
+
+def test_the_script_of_a_fight_passes_and_the_keys_of_its_table_are_documented():
+    [script] = blocks("reference/table-commands.md", "gm")
+    result = check_script(session := ScriptSession(ScenarioCatalog()), script.splitlines())
+    assert (result.failures, result.held > 0) == ([], True)
+    table = session.view().as_json()["table"]
+    documented = re.findall(r"`(\w+)", page("reference/table-commands.md").partition("## In the view")[2])
+    assert {*table, *table["miniatures"][0]} <= set(documented)
 
 
 @pytest.mark.parametrize(("cut", "words"), [(', "discloses": true', "secret"), (', "tell": "me"', "secret")])
