@@ -274,8 +274,8 @@ async def playing_alone(pictures: Pictures) -> None:
         await camera.press("ctrl+b ctrl+s 1")
         await camera.advance_until("%, kill ")
         await camera.take("playing-alone", "AP left")
-        await camera.advance_until("Keep the")
-        await camera.take("cheating", "Keep the")
+        await camera.advance_until("Keep the flip")
+        await camera.take("cheating", "Keep the flip")
 
 
 async def own_force(pictures: Pictures) -> None:

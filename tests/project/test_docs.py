@@ -16,7 +16,7 @@ from gm_assist.catalog.loading import compile_scenario, compile_text, load_scena
 from gm_assist.cli import main, screens
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
-from gm_assist.folders import scenarios_folder
+from gm_assist.folders import scenarios_folder, shipped_folder
 from gm_assist.journal.saves import save_new
 from gm_assist.mechanics.installed import ScenarioFile
 from gm_assist.scenario.expressions.functions import FUNCTIONS
@@ -81,7 +81,8 @@ def test_the_tutorial_gives_its_scenario_a_table_in_under_20_lines(gm, tmp_path)
 
 def test_the_script_of_a_fight_passes_and_the_keys_of_its_table_are_documented():
     [script] = blocks("reference/table-commands.md", "gm")
-    result = check_script(session := ScriptSession(ScenarioCatalog()), script.splitlines())
+    session = ScriptSession(ScenarioCatalog(shipped_folder()))
+    result = check_script(session, script.splitlines())
     assert (result.failures, result.held > 0) == ([], True)
     table = session.view().as_json()["table"]
     documented = re.findall(r"`(\w+)", page("reference/table-commands.md").partition("## In the view")[2])
