@@ -35,7 +35,7 @@ from gm_assist.text import listing
 
 _USUAL = ODDS_LEVELS.index("usual")
 _VERDICTS = ("higher", "lower", "depends on the odds", "cannot tell")
-_VERDICT_RULE = "A change is called only if its interval leaves out 0 at low, usual and high odds."
+_AT_EVERY_LEVEL = " at low, usual and high odds"
 _LABELS = {
     "no_winner": "no winner",
     "shared_wins": "shared win",
@@ -47,6 +47,9 @@ _LABELS = {
 def comparison_report(experiment: PlaytestExperiment) -> PlaytestReport:
     """Return the report on a comparison's games so far."""
     bases, variants = experiment.arms[::2], experiment.arms[1::2]
+    has_odds = len(bases) == len(ODDS_LEVELS)
+    if not has_odds:  # the one level that was played stands for all of them
+        bases, variants = [*bases] * len(ODDS_LEVELS), [*variants] * len(ODDS_LEVELS)
     tallies, players = [arm.tally for arm in variants], bases[0].players
     measures = _measures_as_json(tallies, players)
     for measure in measures.values():
@@ -54,9 +57,8 @@ def comparison_report(experiment: PlaytestExperiment) -> PlaytestReport:
     base, variant, pairs = _side_as_json(bases), _side_as_json(variants), tallies[0].games
     data = {"base": base, "variant": variant, "games": pairs, "measures": measures, "caveat": CAVEAT}
     stopped = " (stopped early)" if experiment.stopped_early else ""
-    title = (
-        f"{pairs:,} pairs of games{stopped} at each level of the odds, {players} players, seed {base['seed']}"
-    )
+    at_each_level = " at each level of the odds" if has_odds else ""
+    title = f"{pairs:,} pairs of games{stopped}{at_each_level}, {players} players, seed {base['seed']}"
     about_base = [*setup_paragraphs(base)]
     body: list[EstimateChart | PlaytestReportTextSection] = [
         PlaytestReportTextSection(f"Base: {base['title']}", about_base),
@@ -64,13 +66,12 @@ def comparison_report(experiment: PlaytestExperiment) -> PlaytestReport:
             f"Variant: {variant['title']}",
             [text for text in setup_paragraphs(variant) if text not in about_base],
         ),
-        difference_chart(measures),
+        _difference_chart(measures, has_odds=has_odds),
         PlaytestReportTextSection("Verdict", [*_verdict_paragraphs(measures)]),
     ]
     assumed = assumption_paragraphs([*dict.fromkeys(base["assumes"] + variant["assumes"])])
-    return PlaytestReport(
-        title, [], body, [*assumed, f"{_VERDICT_RULE} {CAVEAT}"], data | experiment.common_json()
-    )
+    rule = f"A change is called only if its interval leaves out 0{_AT_EVERY_LEVEL if has_odds else ''}."
+    return PlaytestReport(title, [], body, [*assumed, f"{rule} {CAVEAT}"], data | experiment.common_json())
 
 
 def _side_as_json(arms: Sequence[ExperimentArm]) -> dict[str, Any]:
@@ -138,22 +139,22 @@ def _label_of(name: str) -> str:
     return _LABELS.get(name) or {"own": subject, "seats": f"seat {subject} wins"}.get(kind, f"{subject} wins")
 
 
-def difference_chart(measures: Mapping[str, Any]) -> EstimateChart:
+def _difference_chart(measures: Mapping[str, Any], *, has_odds: bool) -> EstimateChart:
     """Return the chart of each measure's difference at each level of odds, from a comparison's JSON."""
+    columns = {level: f"{level} odds" for level in ODDS_LEVELS} if has_odds else {"usual": "difference"}
     entries = []
     for name, measure in measures.items():
         unit, means = _unit_of(name), (measure["usual"]["base"], measure["usual"]["variant"])
         note = " → ".join(f"{100 * mean:.1f}%" if unit == SHARE else f"{mean:.2f}" for mean in means)
-        for level in ODDS_LEVELS:
+        for level, column in columns.items():
             difference = estimate_in(measure[level]["difference"])
             entries.append(
-                EstimateChartEntry(_label_of(name), difference, column=f"{level} odds", note=note, unit=unit)
+                EstimateChartEntry(_label_of(name), difference, column=column, note=note, unit=unit)
             )
-    title, columns = (
-        "The variant less the base, with 95% intervals",
-        [f"{level} odds" for level in ODDS_LEVELS],
+    title = "The variant less the base, with 95% intervals"
+    return EstimateChart(
+        title, EstimateChartStyle.DIFFERENCE_MATRIX, SHARE, entries, columns=[*columns.values()]
     )
-    return EstimateChart(title, EstimateChartStyle.DIFFERENCE_MATRIX, SHARE, entries, columns=columns)
 
 
 def _verdict_paragraphs(measures: Mapping[str, Any]) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from gm_assist.autoplay.models import odds_used
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import InvalidInput
 from gm_assist.playtest import samples
@@ -40,7 +41,8 @@ def _design_simulation(book: Rulebook, plan: ExperimentUserChoices) -> Experimen
 def _design_comparison(book: Rulebook, plan: ExperimentUserChoices) -> ExperimentArmsAndSetup:
     """Design a comparison: an arm for the base and then one for the variant, at each level of odds in turn.
 
-    Both sides are played by one model, which is the odds model if either side needs that.
+    Both sides are played by one model, which is the odds model if either side needs that. If neither rolls
+    against any odds, every level would give the same games, so only the usual one is played.
     """
     variant_book = plan.variant_book or book
     seats = [book.scenario.players, variant_book.scenario.players]
@@ -49,17 +51,19 @@ def _design_comparison(book: Rulebook, plan: ExperimentUserChoices) -> Experimen
         raise InvalidInput("The two scenarios have no number of players in common.")
     plan = replace(plan, players=most_players) if plan.players is None else plan
     apart = [plan.setup(book), plan.setup(variant_book, *plan.variant_settings)]
-    plan = replace(plan, model="odds" if any(setup.model == "odds" for setup in apart) else "table")
+    model = "odds" if any(setup.model == "odds" for setup in apart) else "table"
+    plan = replace(plan, model=model)
     reason = apart[0].why_this_model or apart[1].why_this_model
-    arms = []
-    for level in ODDS_LEVELS:
+    has_odds = any(odds_used(each, model) for each in (book, variant_book))
+    arms, levels = [], ODDS_LEVELS if has_odds else ("usual",)
+    for level in levels:
         base = replace(plan.setup(book, level=level), why_this_model=reason)
         variant = replace(
             plan.setup(variant_book, *plan.variant_settings, level=level), why_this_model=reason
         )
         base_arm = ExperimentArm(f"base at {level} odds", book, [base])
         arms += [base_arm, ExperimentArm(f"variant at {level} odds", variant_book, [variant], base_arm)]
-    return ExperimentArmsAndSetup(arms, arms[2 * _USUAL].setups[0])
+    return ExperimentArmsAndSetup(arms, arms[2 * levels.index("usual")].setups[0])
 
 
 def _setups_at_each_level(

@@ -12,10 +12,9 @@ from dataclasses import replace
 
 import pytest
 
-from gm_assist.autoplay.fights import fight_options
+from gm_assist.autoplay.fight_questions import fight_question
 from gm_assist.autoplay.models import lay_table
 from gm_assist.autoplay.order_menu import order_briefing, order_menu
-from gm_assist.autoplay.phase_moves import orders_of
 from gm_assist.autoplay.resolvers import AUTOMATIC
 from gm_assist.bots.kinds import KINDS
 from gm_assist.engine.arguments.param import ACTOR
@@ -143,9 +142,9 @@ class ChangingGame:
         if offer := live.cursor.shown_cards:
             assert offer.seat in view.people
             live.play_card(rng.choice([None, *(one.card for one in offer.finders)]))
-        elif step := live.awaited_choice():
-            rules = orders_of(self.game.book).table
-            live.choose(rng.choice(fight_options(rules, self.game.state.things, step)))
+        elif live.awaited_choice():
+            _, answer = rng.choice(fight_question(self.game).answers)
+            live.choose(answer)
         elif live.awaits_an_order_result():
             live.report_order_result(rng.choice([None, order_briefing(live.cursor).expected]))
         elif spent := live.spent_miniature():

@@ -17,6 +17,7 @@ from gm_assist.mechanics.miniatures.store import FORCE
 from gm_assist.scenario.field_store import GAME
 from gm_assist.session.seats import seat_at_the_start
 from tests.bots.bot_games import live_game
+from tests.scripted_game import ScriptedGame
 from tests.staged_scenarios import alliance, alliance_set_up, bot_game
 from tests.staged_table import NAMES, blade, box, figure, gun
 
@@ -519,3 +520,12 @@ def test_a_result_lists_valuable_lives_and_the_deed_that_needs_height_as_left_ou
     report = gm("simulate", "alliance-and-betrayal", "--games=1", "--jobs=1", "--bot=random").out
     assert "Valuable Lives" in " ".join(report.split())
     assert "Death From Above" in " ".join(report.split())
+
+
+def test_the_terrain_is_laid_before_a_person_chooses_a_zone():
+    table = ScriptedGame("new alliance-and-betrayal Ann Bob Cy seed=1", "lay-table screen")
+    table.do("suits Ann=S Bob=H Cy=D", "next deployment")
+    assert not table.view()["table"]["terrain"]
+    live_game(table.game).step()
+    assert table.view()["table"]["terrain"]
+    assert table.game.moves[-1][0] == "lay-terrain"

@@ -9,7 +9,8 @@ from functools import partial
 
 import pytest
 
-from tests.staged_table import HERE, blade, box, figure, staged
+from gm_assist.errors import RuleEvaluationError
+from tests.staged_table import HERE, blade, box, figure, library_with, skirmish, staged
 
 duel = partial(staged, "malifaux")
 old_duel = partial(staged, "first-edition")
@@ -410,3 +411,21 @@ def test_first_edition_cover_reaches_one_inch():
 
 def test_the_first_edition_has_no_concentrate():
     assert "focus" in old_duel(model(), model(FAR_OFF)).refused("focus A1")
+
+
+def test_a_model_engaged_from_beyond_its_own_reach_is_offered_a_step_in_and_a_strike():
+    table = duel(model(), figure("8ss-gun", 1.8))
+    (attack,) = (entry.order for entry in table.menu("A1") if entry.order.finder.rule.spec.attack)
+    assert attack.can_be_finished(table.things)
+    assert [leg.manoeuvre for leg in attack.approach(table.things).legs] == ["walk"]
+
+
+@pytest.mark.parametrize(
+    ("without", "complaint"),
+    [("[0, 0]", "more of the card 0 than a deck has"), (str([*range(1, 13)] * 4), "can spare at most")],
+)
+def test_a_deck_that_cannot_be_made_is_refused_with_the_cause(without, complaint):
+    library = library_with(skirmish("malifaux", fighting={"cards": {"without": without}}))
+    table = duel(model(), model(0.5), library=library)
+    with pytest.raises(RuleEvaluationError, match=complaint):
+        table.attack("A1", "B1", STRAIGHT)

@@ -158,3 +158,12 @@ def test_a_guest_whose_model_dies_in_hazardous_terrain_is_out_and_revealed():
     )
     table.pass_to("B1").do("walk B1 12/9")
     assert (table.player("Bob")["out"], table.player("Bob")["revealed"]) == (True, True)
+
+
+@pytest.mark.parametrize(("target", "is_offered"), [("B1", False), ("D1", True)])
+def test_only_the_arcanist_is_offered_a_card_that_loses_the_duel(target, is_offered):
+    guests = {"B1": guest((30, 30)), "C1": CY, "D1": guest((3, 30))} | {target: guest(0.5)}
+    table = masquerade(HOST, *guests.values(), hands={"Bob": [1, 13], "Dee": [1, 13]}).attack(
+        "A1", target, "5 9"
+    )
+    assert any(option.startswith("1: lose") for option in table.options) == is_offered

@@ -6,6 +6,8 @@ from math import dist
 
 import pytest
 
+from gm_assist.mechanics.miniatures.fighting.dice_pool import chance_after_spending
+from gm_assist.mechanics.miniatures.fighting.steps import next_step
 from tests.staged_table import HERE, blade, box, figure, gun, staged
 
 fight = partial(staged, "trench-crusade")
@@ -440,3 +442,18 @@ def test_one_move_rolls_for_dangerous_ground_once():
 def test_a_charge_through_dangerous_ground_rolls_for_it():
     table = fight(trooper(), trooper(6), terrain=[WIRE]).do("charge A1 B1").roll(3)
     assert table.pending == "risky"
+
+
+@pytest.mark.parametrize(("keywords", "can_be_killed"), [([], True), (["TOUGH"], False)])
+def test_the_chances_of_spending_markers_allow_for_tough(keywords, can_be_killed):
+    table = (
+        fight(trooper(), trooper(6, keywords=keywords)).wound("B1", wound_markers=2).attack("A1", "B1", HIT)
+    )
+    chance = chance_after_spending(table.rules.kit, table.things, next_step(table.things), 2, third=False)
+    assert (chance > 0) == can_be_killed
+
+
+def test_the_phase_cannot_be_left_in_the_middle_of_an_attack():
+    table = fight(trooper(), trooper(6)).attack("A1", "B1", HIT)
+    assert "A roll or a choice is still to be made" in table.refused("next")
+    assert condition(table.roll(OUT)) == "out"

@@ -140,6 +140,13 @@ def test_compare_calls_a_real_change_and_cannot_tell_a_scenario_from_itself():
     assert [odds["kill"] for odds in same["base"]["odds_at"].values()] == [8.3, 12, 17]
 
 
+@pytest.mark.parametrize(("model", "has_levels"), [("table", False), ("odds", True)])
+def test_compare_varies_the_odds_only_if_the_games_use_any(model, has_levels):
+    words = ("masquerade", "turns=3", "--games", 4, "--jobs", 1, "--bot", "random", "--model", model)
+    assert ("low odds" in run("compare", *words)[1]) == has_levels
+    assert set(found("compare", *words)["measures"]["turns"]) == {"low", "usual", "high", "verdict"}
+
+
 @pytest.mark.parametrize("name", ["random", "planner"])
 @pytest.mark.parametrize("scenario", ["masquerade", "alliance-and-betrayal", "lighthouse"])
 def test_a_bots_choice_does_not_change_when_the_secrets_that_it_cannot_see_are_redrawn(

@@ -133,9 +133,9 @@ class ModifierSpec(ScenarioFileModel, title="A modifier"):
     attack: Literal["melee", "ranged"] | None = None
     """Limits the modifier to one kind of attack."""
     hit: int = Field(default=0, ge=-3, le=3)
-    """The dice or cards that are added to the roll to hit.
+    """How many dice or cards are added to the roll to hit.
 
-    A negative number adds them, and keeps the worst.
+    With 1, one is added and the best count. With -1, one is added and the worst count.
     """
     harm: int = Field(default=0, ge=-3, le=3)
     """The dice or cards that are added to the roll for injury or damage, in the same way."""
@@ -263,7 +263,7 @@ class FightingSpec(ScenarioFileModel, title="A fighting kit"):
     profiles: dict[Id, MiniatureSpec] = Field(min_length=1)
     """Stand-in figures, which a miniature takes by naming one with `like`.
 
-    The first is for one that names none.
+    A stand-in that names none gets the first. A player's own miniature gets the table's `usual_miniature`.
     """
     assumes: Texts = []
     """The rules of the game that the kit leaves out, or has had to assume.

@@ -68,7 +68,8 @@ class MiniatureSpec(ScenarioFileModel, title="A miniature"):
     odds: int | None = Field(default=None, ge=0, le=100)
     """Makes each of the miniature's attacks one roll, which kills this percent of the time.
 
-    Without this key, it attacks by the fighting kit, or else at the `odds` of the attack order.
+    Without this key, it attacks by the fighting kit, or else at the `odds` of the attack order. Beside real
+    miniatures the kit is not used.
     """
     tough: int = Field(default=0, ge=0, le=100)
     """The miniature's chance, in percent, of surviving an attack that would have killed it."""

@@ -116,8 +116,8 @@ class MiniatureOrderSpec(BaseBotMoveSpec, title="An order"):
     Give the most inches that the miniature can then walk for one action.
     """
     dropped: Id | None = None
-    """The action that is taken if the miniature is killed while it carries the marker. That action gets the
-    arguments in this order's `with`.
+    """The action that is taken when the miniature loses the marker, as when it is killed or puts the marker
+    down. That action gets the arguments in this order's `with`.
     """
     carrying: bool = False
     """Whether the order is only for a miniature that carries a marker."""
