@@ -528,4 +528,4 @@ def test_the_terrain_is_laid_before_a_person_chooses_a_zone():
     assert not table.view()["table"]["terrain"]
     live_game(table.game).step()
     assert table.view()["table"]["terrain"]
-    assert table.game.moves[-1][0] == "lay-terrain"
+    assert not any(table.game.state.things[seat]["zone"] for seat in (1, 2, 3))
