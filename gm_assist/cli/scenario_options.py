@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from gm_assist.cli.output import print_notice
+from gm_assist.text import fold
 
 if TYPE_CHECKING:
     from gm_assist.catalog.catalog import ScenarioCatalog
@@ -43,6 +44,17 @@ def load_library() -> "ScenarioCatalog":
     from gm_assist.catalog.catalog import ScenarioCatalog
 
     return ScenarioCatalog.standard(click.get_current_context().meta.get("folders", []))
+
+
+def rules_in_save(library: "ScenarioCatalog", name: str) -> "Rulebook | None":
+    """Return the scenario that a saved game holds, or None if `name` is not that of a save."""
+    from gm_assist.journal.restoring import read_journal
+    from gm_assist.journal.saves import is_saved_game, saved_path
+
+    path = Path(name)
+    if path.suffix == ".jsonl" or (is_saved_game(path) and fold(name) not in library.books):
+        return read_journal(saved_path(path)).game.book
+    return None
 
 
 def find_scenario(library: "ScenarioCatalog", name: str) -> "Rulebook":

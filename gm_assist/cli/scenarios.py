@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from gm_assist.cli.output import print_table, with_output, write_output
-from gm_assist.cli.scenario_options import find_scenario, load_library, with_scenarios
+from gm_assist.cli.scenario_options import find_scenario, load_library, rules_in_save, with_scenarios
 from gm_assist.text import printable
 
 
@@ -37,14 +37,18 @@ def schema(output: Path | None) -> None:
 @with_output
 @with_scenarios
 def show(scenario: str, whole: bool, internals: bool, output: Path | None) -> None:
-    """Show a scenario's rules in the terminal."""
+    """Show a scenario's rules in the terminal.
+
+    SCENARIO can also be a saved game, which holds the rules that it was played by.
+    """
     from gm_assist.reports.outline import outline, rules_for_players
     from gm_assist.scenario.loading.json_text import format_json
 
     library = load_library()
-    book = find_scenario(library, scenario)
+    saved = rules_in_save(library, scenario)
+    book, inputs = (saved, []) if saved else (find_scenario(library, scenario), [library.path_of(scenario)])
     lines = [format_json(book.document)] if whole else (outline if internals else rules_for_players)(book)
-    write_output(printable("\n".join(lines)) + "\n", output, library.path_of(scenario))
+    write_output(printable("\n".join(lines)) + "\n", output, *inputs)
 
 
 @click.command("print")

@@ -3,13 +3,17 @@
 import sys
 from contextlib import ExitStack
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from gm_assist.cli.output import print_notice, with_output, write_output
-from gm_assist.cli.scenario_options import load_library, with_scenarios
+from gm_assist.cli.scenario_options import load_library, rules_in_save, with_scenarios
 from gm_assist.errors import GmError
-from gm_assist.text import counted, printable
+from gm_assist.text import command_line, counted, printable
+
+if TYPE_CHECKING:
+    from gm_assist.engine.rules.rulebook import Rulebook
 
 
 @click.command()
@@ -30,7 +34,8 @@ from gm_assist.text import counted, printable
 @click.option(
     "--under",
     metavar="SCENARIO",
-    help='Play the script with SCENARIO, instead of the scenario that its "new" line names.',
+    help='Play the script with SCENARIO, instead of the scenario that its "new" line names. '
+    "SCENARIO can also be a saved game, which holds the rules that it was played by.",
 )
 @with_scenarios
 def run(file: str, as_json: bool, journal: Path | None, under: str | None) -> None:
@@ -54,7 +59,8 @@ def run(file: str, as_json: bool, journal: Path | None, under: str | None) -> No
         stack.callback(tell_notices, session, sys.stderr)
         stack.callback(session.close)
         session.ask_pin = _ask_pin if file == "-" and sys.stdin.isatty() else None
-        session.under = session.library.find(under) if under else None
+        if under:
+            session.under = rules_in_save(session.library, under) or session.library.find(under)
         tell_notices(session, sys.stderr)
         play = run_json if as_json else run_plain
         sys.exit(play(session, lines_of(stream, file, print_notice), file, sys.stdout, sys.stderr))
@@ -109,7 +115,37 @@ def report(file: Path | None, viewer: str, form: str, with_ledger: bool, output:
         )
     at_a_terminal = any(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
     game = log_report(file, reading.game, seat, _ask_pin if at_a_terminal else None, print_notice)
-    write_output(writing.report(game, seat, form, with_ledger=with_ledger, ended=reading.ended), output)
+    if form == "gm" and (advice := _how_to_replay(game.book, file, output)):
+        write_output(writing.script(game, advice), output)
+        print_notice(advice)
+    else:
+        write_output(writing.report(game, seat, form, with_ledger=with_ledger, ended=reading.ended), output)
+
+
+def _how_to_replay(book: "Rulebook", save: Path, script: Path | None) -> str:
+    """Say how to replay a save's script by the save's own rules. It is empty if `new` finds those rules."""
+    from gm_assist.bots.learned.fingerprint import face_numbers, rules_fingerprint
+
+    name, save = book.scenario.id, save.absolute()
+    try:
+        today = load_library().find(name)
+    except GmError:
+        why = f'"new" cannot find this game\'s scenario, {name}, by its id.'
+    else:
+        # A fingerprint leaves out the names of cards, which a script uses.
+        if (rules_fingerprint(today), face_numbers(today)) == (rules_fingerprint(book), face_numbers(book)):
+            return ""
+        why = f"The rules of {name} have changed since this game began, so it may not replay under today's."
+    is_named = script is not None and str(script) != "-"
+    return "\n".join(
+        [
+            why,
+            f"To replay it under the save's own rules{'' if is_named else ', with the script as game.gm'}:",
+            f"  {command_line('run', script if is_named else 'game.gm', '--under', save)}",
+            "To write those rules to a file, which --under also takes:",
+            f"  {command_line('show', save, '--whole', '--output', f'{name}-as-played.json')}",
+        ]
+    )
 
 
 def _ask_pin(whose: str) -> str:

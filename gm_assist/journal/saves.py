@@ -21,7 +21,7 @@ from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError, SaveError
 from gm_assist.folders import games_folder
 from gm_assist.journal.disk import delete_unless_open, is_open, unused_path
-from gm_assist.journal.format import time_of
+from gm_assist.journal.format import KIND, time_of
 from gm_assist.journal.journal import GameJournal
 from gm_assist.journal.restoring import RestoredSave, read_journal
 from gm_assist.text import counted
@@ -200,6 +200,17 @@ def saved_path(given: Path | None) -> Path:
                 f"The saved games in {games_folder()} cannot be listed: {error.strerror}."
             ) from None
     raise SaveError(f'There is no saved game in {games_folder()}. "gm-assist" starts a new one.')
+
+
+def is_saved_game(path: Path) -> bool:
+    """Say whether a path is an ordinary file that begins as a saved game does."""
+    if not os.path.isfile(path):  # noqa: PTH113 - pathlib's raises for a name that is too long
+        return False
+    try:
+        with path.open("rb") as file:
+            return KIND.encode() in file.read(40)
+    except OSError:
+        return False  # whoever opens it says what is wrong
 
 
 def _check_can_hold_a_game(path: Path) -> None:

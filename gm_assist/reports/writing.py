@@ -21,6 +21,7 @@ from gm_assist.reports.post import markdown, plain_text, post
 from gm_assist.reports.story import story
 from gm_assist.scenario.field_store import GAME
 from gm_assist.session.privacy import PinPrompt, admit, has_more_than_the_table, notice_of_look
+from gm_assist.text import printable
 
 REPLAY = "This script replays a game, and holds every secret."
 
@@ -98,11 +99,11 @@ def save_report(game: Game, name: str, ended: date | None) -> Path:
     return path
 
 
-def script(game: Game) -> str:
+def script(game: Game, comment: str = "") -> str:
     """Return a script of commands that replays a game, with every random result written in.
 
     Undone commands and private notes are left out. So is any option at its default, so that replaying under a
-    changed scenario uses that scenario's default.
+    changed scenario uses that scenario's default. Any `comment` goes at the top, under the title.
     """
     view_at_end, start, book = View(game, REFEREE), View(game.restarted(0), TABLE), game.book
     options = (
@@ -110,6 +111,7 @@ def script(game: Game) -> str:
     )
     lines = [
         f"# {book.scenario.title}. {REPLAY}",
+        *(f"# {line}" for line in printable(comment).splitlines()),
         " ".join(
             ["new", book.scenario.id, *(spell_word(start.name(seat)) for seat in start.seats), *options]
         ),

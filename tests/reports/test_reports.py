@@ -1,15 +1,19 @@
 """Battle reports."""
 
 import json
+import shlex
 
 import pytest
 from markdown_it import MarkdownIt
 
 from gm_assist.bots.resampling import resample_secrets
+from gm_assist.engine.arguments.words import spell_word
 from gm_assist.engine.model.viewers import REFEREE, TABLE
 from gm_assist.engine.views.view import View
+from gm_assist.journal.restoring import read_journal
 from gm_assist.reports.writing import report
 from tests.cli.runner import run
+from tests.paths import TESTS
 from tests.random_games import history
 from tests.scenarios import every_scenario
 from tests.scripted_game import ScriptedGame, library_of
@@ -125,3 +129,56 @@ def test_under_a_variant_the_script_gives_the_new_score_or_the_first_refusal(sav
         (tmp_path / "variant.json").write_text(changed)
         status, text = run("run", script, "--under", tmp_path / "variant.json")
         assert (status, outcome in text) == (not points, True)
+
+
+def saved_under_changed_rules(saved, tmp_path, old, new, *lines):
+    """Save a game of Alliance & Betrayal with some text of its file replaced, and then delete that file."""
+    _, _, *players = ALLIED[0].split()
+    document = json.dumps(ScriptedGame(ALLIED[0]).game.book.document)
+    assert old in document
+    (file := tmp_path / "earlier.json").write_text(document.replace(old, new))
+    path = saved(" ".join(["new", spell_word(str(file)), *players]), *ALLIED[1:], *lines)
+    file.unlink()
+    return path
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "bribe", "why"),
+    [
+        ('"vp": 1, "why": "a kill"', '"vp": 5, "why": "a kill"', 5, "have changed since this game began"),
+        ('"id": "alliance-and-betrayal"', '"id": "gone"', 1, "cannot find this game's scenario, gone"),
+    ],
+)
+def test_a_script_says_how_to_replay_it_under_the_saves_own_rules(
+    saved, tmp_path, monkeypatch, old, new, bribe, why
+):
+    monkeypatch.chdir(tmp_path)
+    moves = ("kill Cy by Ann", "next initiative", f"bribe Ann Dee {bribe}")
+    path = saved_under_changed_rules(saved, tmp_path, old, new, *moves)
+    status, notice = run("report", path, "--as", "referee", "--format", "gm", "--output", "my game.gm")
+    assert (status, why in notice) == (0, True)
+    top = (tmp_path / "my game.gm").read_text(encoding="utf-8").splitlines()[1:6]
+    assert top == [f"# {line}" for line in notice.splitlines()]
+    assert run("run", "my game.gm")[0] == 1
+
+    lines = (line for line in notice.splitlines() if line.startswith("  gm-assist"))
+    replay, extract = (shlex.split(line.replace("\\", "/"))[1:] for line in lines)
+    status, log = run(*replay)
+    assert (status, f"{bribe} VP" in log.splitlines()[-1]) == (0, True)
+    assert run(*extract) == (0, "")
+    assert run("run", "my game.gm", "--under", extract[-1]) == (0, log)
+
+
+def test_the_script_of_a_game_with_todays_rules_has_no_advice_though_its_words_differ(saved, tmp_path):
+    path = saved_under_changed_rules(saved, tmp_path, '"why": "a kill"', '"why": "a slaying"')
+    status, text = run("report", path, "--as", "referee", "--format", "gm")
+    assert (status, text) == (0, report(read_journal(path).game, REFEREE, "gm"))
+
+
+@pytest.mark.parametrize("old", sorted((TESTS / "formats").glob("*-1.jsonl")), ids=lambda path: path.stem)
+def test_the_script_of_an_earlier_releases_save_replays_under_that_save(old, tmp_path):
+    (path := tmp_path / "save with no ending").write_bytes(old.read_bytes())
+    (script := tmp_path / "game.gm").write_text(report(read_journal(path).game, REFEREE, "gm"), "utf-8")
+    assert run("run", script, "--under", path)[0] == 0
+    assert json.loads(run("show", path, "--whole")[1]) == read_journal(path).game.book.document
+    assert path.read_bytes() == old.read_bytes()
