@@ -238,3 +238,20 @@ def test_text_cannot_hold_a_terminal_escape_and_the_fault_does_not_repeat_one():
     found = faults(json.dumps(document(title="\x1b[2J", **{"\x1b]0;x": 1})))
     assert len(found) == 2
     assert "\x1b" not in "".join(found)
+
+
+@pytest.mark.parametrize(
+    ("change", "fault"),
+    [
+        ({"battlefield": {"width": 30, "depth": 30}}, "is not all on the table"),
+        ({"playtest": {"roles": "vp"}}, "cannot be a role"),
+    ],
+)
+def test_a_fault_in_what_a_table_is_built_on_is_not_taken_for_a_missing_battlefield(change, fault):
+    (only,) = faults(json.dumps({"format": 1, "id": "x", "extend": "malifaux-encounter"} | change))
+    assert fault in only
+
+
+def test_a_table_with_no_battlefield_is_refused():
+    found = faults(json.dumps({"format": 1, "id": "x", "extend": "malifaux-encounter", "battlefield": None}))
+    assert any('a table needs the scenario to have a "battlefield"' in fault for fault in found)

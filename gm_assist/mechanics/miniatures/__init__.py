@@ -10,6 +10,8 @@ from gm_assist.engine.compile.rulebook import MechanicPlugin
 from gm_assist.engine.model.transaction import Effect, GameTransaction
 from gm_assist.engine.rules.facts import PlayerFactQuestions
 from gm_assist.engine.rules.registry import MechanicContributions
+from gm_assist.mechanics.battlefield.features import CompiledBattlefield
+from gm_assist.mechanics.battlefield.schema import BattlefieldSchemaMixin
 from gm_assist.mechanics.miniatures.actions import miniature_actions
 from gm_assist.mechanics.miniatures.activation import begin_activations
 from gm_assist.mechanics.miniatures.compiling import MiniatureRulesCompiler
@@ -32,6 +34,7 @@ from gm_assist.mechanics.miniatures.store import (
     markers_lettered,
 )
 from gm_assist.mechanics.miniatures.view import positions_as_json
+from gm_assist.mechanics.playtest_model.model import CompiledPlaytestRules
 from gm_assist.mechanics.playtest_model.schema import PlaytestSchemaMixin
 from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.expressions.leaks import compile_public
@@ -75,6 +78,9 @@ def _add_miniatures(vocabulary: ScenarioVocabulary, registry: MechanicContributi
         facts := registry.find(PlayerFactQuestions)
     ) is None:
         return
+    has_battlefield = BattlefieldSchemaMixin.of(vocabulary.scenario).battlefield is not None
+    if has_battlefield and not (registry.find(CompiledBattlefield) and registry.find(CompiledPlaytestRules)):
+        return  # a part that the table is built on has a fault, which has been reported
     with vocabulary.at("playtest.table"):
         rules = MiniatureRulesCompiler(spec, vocabulary, registry).compiled()
         registry.provide(rules)
