@@ -223,3 +223,48 @@ def test_only_a_game_with_a_table_has_it_on_its_rules_page():
     assert "Own forces in this game: Ann." in page(new(TRENCHES, "enlist Ann Ogre"))
     assert "The table is flat" in page(new(TRENCHES))
     assert "The table is flat" not in page(ScriptedGame(f"new {TRENCHES} Ann Bob Cy"))
+
+
+def test_an_entry_with_a_kind_fights_as_the_profile_of_that_kind_and_moves_as_the_usual_miniature():
+    entries = [{"name": kind, "kind": kind} for kind in ("master", "totem", "minion")]
+    entries += [{"name": "Shot", "kind": "master", "reach": 8}, {"name": "A", "kind": "totem", "like": "8ss"}]
+    table = given(ENCOUNTER, json.dumps(entries))
+    master, totem, minion, shot, big_totem = listed = force(table)
+    assert [each.health for each in listed] == [12, 4, 4, 12, 8]
+    assert [each.keywords for each in (master, totem, minion, big_totem)] == [(), ("Insignificant",), (), ()]
+    assert {(each.move, each.reach, each.actions, each.cost) for each in listed[:3]} == {(4, 1, None, 4)}
+    assert [weapon[1:5] for weapon in master.weapons] == [(False, 1, 6, (2, 3, 5))]
+    assert shot.weapons[0][1:5] == (True, 8, 6, (2, 3, 5))
+    keep_force(table.game.book, table.game.state.things, 1, "copy")
+    table.game.play(*force_named(table.game, 2, ["copy"]).commands)
+    assert force(table, 2) == listed
+
+
+def test_a_hire_has_the_figures_nearest_in_cost_but_not_their_kind_or_special_rules():
+    table = given(ENCOUNTER, "Leader: Warden\nRat 2ss\nAide 9ss\nOgre 11ss")
+    rows, hires = tabletop_of(table.game.book).kit.profiles, force(table)[1:]
+    assert [each.fighting_figures for each in hires] == [
+        rows[key].fighting_figures for key in ("totem", "henchman", "master")
+    ]
+    assert [each.cost for each in hires] == [2, 9, 11]
+    assert {(each.kind, each.keywords, each.actions, each.move) for each in hires} == {
+        ("minion", (), None, 5)
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "missing"),
+    [
+        (CREW_WITH_COSTS, ["Henchman", "Totem"]),
+        (CREW_WITH_COSTS.replace("Hound", "Totem: Hound", 1), ["Henchman"]),
+        (CREW_OF_NAMES, ["Henchman"]),
+        (CREW_OF_NAMES.replace("Guard", "Henchman: Guard", 1), []),
+    ],
+    ids=["costs", "costs and a totem", "names", "names and a henchman"],
+)
+def test_a_crew_lists_notes_name_the_counted_kinds_that_it_lacks(text, missing):
+    table = given(ENCOUNTER, text)
+    notes = read_force_list(tabletop_of(table.game.book), text.encode(), "mine").notes
+    kinds = ("Master", "Henchman", "Totem", "Minion")
+    assert [kind for kind in kinds if any(f'write "{kind}:"' in note for note in notes)] == missing
+    assert [kind for kind in kinds if kind.lower() not in {each.kind for each in force(table)}] == missing

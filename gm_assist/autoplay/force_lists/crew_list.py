@@ -1,6 +1,6 @@
 """Reads a crew list: plain text that names a leader and the models hired, with or without their costs.
 
-Such a list has no figures, so each model is made `like` one of the fighting kit's profiles. It has one of
+Such a list has no figures, so each model gets those of one of the fighting kit's profiles. It has one of
 two shapes. In either, a line that is indented under a model is one of that model's upgrades.
 
     Leader:                 Leader: Ada - Cache:(4)
@@ -10,7 +10,7 @@ two shapes. In either, a line that is indented under a model is one of that mode
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from gm_assist.autoplay.force_lists.entries import (
@@ -22,6 +22,7 @@ from gm_assist.autoplay.force_lists.entries import (
     tidied,
 )
 from gm_assist.errors import InvalidInput
+from gm_assist.mechanics.miniatures.enlisting import is_profile_of
 from gm_assist.mechanics.miniatures.profiles import MiniatureProfile
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.text import fold, listing, quoted
@@ -70,8 +71,19 @@ def read_crew_list(rules: MiniatureRules, text: str, source: str) -> ForceList:
     notes = ["The list has no figures, so each model has stand-in figures, and none of its own abilities."]
     if others := [model.name for model in models if model.heading == _NOT_HIRED]:
         notes.append(f"Listed only for reference, and not hired: {listing(others)}.")
-    entries = (ListedMiniature(f"{source}:{model.line}", _entry_of(model, profiles)) for model in hired)
-    return ForceList(source, grouped(entries), notes)
+    entries = grouped(
+        ListedMiniature(f"{source}:{model.line}", _entry_of(model, profiles)) for model in hired
+    )
+    if borrowers := [
+        f"{tidied(model.name)} ({key})"
+        for model in hired
+        if _only_borrows(model, key := _stand_in_for(model, profiles), profiles)
+    ]:
+        notes.append(
+            "These hires have the figures of the stand-in nearest in cost, but not its kind or its special "
+            f"rules: {listing(dict.fromkeys(borrowers))}."
+        )
+    return ForceList(source, entries, [*notes, *_missing_kinds(rules, profiles, entries)])
 
 
 def _label_of(line: str) -> tuple[str | None, str]:
@@ -91,7 +103,8 @@ def _models_in(text: str, profiles: Mapping[str, MiniatureProfile], source: str)
         label, rest = _label_of(line)
         if label in headings:
             # A model on its heading's own line is the only one of that heading.
-            heading, needs_cost, may_have_upgrades = _HIRES if rest else label, bool(rest), bool(rest)
+            heading, may_have_upgrades = _HIRES if rest else label, bool(rest)
+            needs_cost = bool(rest) and (needs_cost or label == _LEADER)
             if rest:
                 models.append(_ListedModel(number, indent, label, *_name_and_cost(_CACHE.sub("", rest))))
         elif heading is None or label in _SUMS or not any(map(str.isalnum, line)):
@@ -120,19 +133,48 @@ def _name_and_cost(line: str) -> tuple[str, int | None]:
 
 
 def _entry_of(model: _ListedModel, profiles: Mapping[str, MiniatureProfile]) -> ForceEntry:
-    return {
-        "name": tidied(model.name),
-        "like": _stand_in_for(model, profiles),
-        "cost": model.cost,
-        "unmodelled": model.upgrades or None,
-    }
+    """Return the force entry for a model, with the figures of its stand-in."""
+    entry: ForceEntry = {"name": tidied(model.name), "cost": model.cost, "unmodelled": model.upgrades or None}
+    stand_in = profiles[key := _stand_in_for(model, profiles)]
+    if not _only_borrows(model, key, profiles):
+        return entry | {"like": key}
+    weapons = [weapon._asdict() for weapon in stand_in.weapons]
+    return entry | stand_in.fighting_figures | {"move": stand_in.move, "weapons": weapons}
+
+
+def _only_borrows(model: _ListedModel, key: str, profiles: Mapping[str, MiniatureProfile]) -> bool:
+    """Say whether a model has only the figures of the profile `key`, and is not `like` it.
+
+    That is so for a hire whose cost led to a profile that is named for a kind of model, and not for a cost.
+    The kind, the keywords and the extra actions of such a profile would be a guess.
+    """
+    is_chosen_by_cost = model.heading == _HIRES and model.cost is not None
+    return is_chosen_by_cost and not key.startswith(str(profiles[key].cost))
+
+
+def _missing_kinds(
+    rules: MiniatureRules, profiles: Mapping[str, MiniatureProfile], entries: Sequence[ListedMiniature]
+) -> Iterator[str]:
+    """Yield a note for each kind of miniature that the scenario's measures count and the list lacks."""
+    measures = (measure for alternatives in rules.spec.measures.values() for measure in alternatives)
+    for kind in dict.fromkeys(kind for measure in measures for kind in measure.kinds):
+        is_listed = any(is_profile_of(kind, entry.get("like")) for _, entry in entries)
+        if is_listed or kind == rules.usual_miniature.kind:
+            continue
+        name = kind.capitalize()
+        advice = (
+            f'write "{name}:" before its name in the list, or set its kind and its like to {kind}'
+            if kind in profiles
+            else f"set its kind to {kind}"
+        )
+        yield f"The list names no {name}, which this scenario counts. If you have one, {advice} under Forces."
 
 
 def _stand_in_for(model: _ListedModel, profiles: Mapping[str, MiniatureProfile]) -> str:
     """Return the key of the profile that stands in for a model.
 
     That is the one that its heading names, or the dearest for a leader. A hire gets the nearest in cost of
-    the profiles whose keys begin with their costs, the dearer of two, and the kit's first if it has no cost.
+    the profiles that have no ranged weapon, the dearer of two, and the kit's first if it has no cost.
     """
     if model.heading in profiles:
         return model.heading
@@ -140,5 +182,7 @@ def _stand_in_for(model: _ListedModel, profiles: Mapping[str, MiniatureProfile])
         return max(profiles, key=lambda key: profiles[key].cost)
     if (cost := model.cost) is None:
         return next(iter(profiles))
-    by_cost = [key for key, profile in profiles.items() if key.startswith(str(profile.cost))] or [*profiles]
-    return min(by_cost, key=lambda key: (abs(profiles[key].cost - cost), -profiles[key].cost))
+    without_guns = [key for key, row in profiles.items() if not any(weapon.ranged for weapon in row.weapons)]
+    return min(
+        without_guns or profiles, key=lambda key: (abs(profiles[key].cost - cost), -profiles[key].cost)
+    )

@@ -223,17 +223,27 @@ def own_force(things: FieldStore, seat: Seat) -> list[MiniatureProfile]:
     return [MiniatureProfile.from_stored(profile) for profile in OWN_FORCE.of(things[seat])]
 
 
-def starting_profile(rules: MiniatureRules, like: str | None) -> MiniatureProfile:
+def starting_profile(rules: MiniatureRules, like: str | None, kind: str | None = None) -> MiniatureProfile:
     """Return the profile that supplies the figures which a player leaves out of an entry.
 
     That is the kit's profile that the entry is `like`, or else the scenario's usual miniature without
-    any special rules.
+    any special rules. If the entry's `kind` is the key of one of the kit's profiles, the usual miniature
+    takes that profile's fighting figures and keywords, and keeps its own move, reach, actions and cost.
     """
     if like and rules.kit:
         return rules.kit.profiles[like]
     usual = rules.usual_miniature
     weapons = tuple(weapon._replace(keywords=()) for weapon in usual.weapons)
-    return usual._replace(like=None, number=1, details="", keywords=(), unmodelled=(), weapons=weapons)
+    usual = usual._replace(like=None, number=1, details="", keywords=(), unmodelled=(), weapons=weapons)
+    if kind and rules.kit and (of_kind := rules.kit.profiles.get(kind)):
+        usual = usual._replace(**of_kind.fighting_figures, keywords=of_kind.keywords)
+        return usual.changed({"reach": usual.reach})
+    return usual
+
+
+def is_profile_of(kind: str, key: str | None) -> bool:
+    """Say whether a profile's key names a kind of miniature, as `chief` and `chief-gun` name `chief`."""
+    return f"{key}-".startswith(f"{kind}-")
 
 
 def not_modelled(rules: MiniatureRules, profile: MiniatureProfile) -> list[str]:
@@ -318,9 +328,9 @@ def _enlist(rules: MiniatureRules, kinds: Sequence[str], tx: GameTransaction, ar
     """Add a miniature to a player's own force, or put it in the place of the entry that it `replaces`."""
     given = {name: args[name] for name in MiniatureProfile._fields if args.get(name) is not None}
     given |= {"number": args["count"] or 1} | ({"weapons": ()} if args["weapons"] else {})
-    profile = starting_profile(rules, args["like"]).changed(given)
-    if kinds and not profile.kind:  # a profile such as `chief-gun` is of the kind `chief`, if there is one
-        named = (kind for kind in kinds if f"{profile.like}-".startswith(f"{kind}-"))
+    profile = starting_profile(rules, args["like"], args["kind"]).changed(given)
+    if kinds and not profile.kind:
+        named = (kind for kind in kinds if is_profile_of(kind, profile.like))
         profile = profile._replace(kind=next(named, starting_profile(rules, None).kind))
     force = own_force(tx.things, args["player"])
     if args["replaces"]:

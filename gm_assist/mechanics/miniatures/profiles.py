@@ -74,6 +74,12 @@ class MiniatureProfile(NamedTuple):
         """The entry's name, after its number of miniatures if it has several."""
         return self.name if self.number == 1 else f"{self.number} × {self.name}"
 
+    @property
+    def fighting_figures(self) -> dict[str, Any]:
+        """The figures that say how big the miniature is and how it fights, by their names."""
+        names = ("base", "size", "health", "boxes", "defence", "will", "reflexes", "armour", "weapons")
+        return {name: getattr(self, name) for name in names}
+
     def changed(self, figures: Mapping[str, Any]) -> "MiniatureProfile":
         """Return this profile with some figures replaced, and with `reach` and the weapons in step."""
         profile = self._replace(**figures)
