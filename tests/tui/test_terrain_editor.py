@@ -5,8 +5,13 @@ from functools import partial
 
 import pytest
 
+from gm_assist.autoplay.models import tabletop_of
+from gm_assist.engine.model.viewers import TABLE
+from gm_assist.engine.views.view import View
+from gm_assist.mechanics.miniatures.terrain_actions import where_forbidden
 from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.tui.game.solo.terrain import open_terrain_editor
+from tests.scripted_game import ScriptedGame
 from tests.table_games import MACHINES
 from tests.tui.driver import app_for, using
 
@@ -94,3 +99,35 @@ async def test_the_editor_says_why_it_cannot_open(lines, reason):
     async with editing(*lines) as user:
         assert reason in await user.sees()
         assert len(user.app.pages) == 1
+
+
+TRENCHES = ("new alliance-and-betrayal Ann Bob Cy seed=1", "lay-table screen")
+
+
+@pytest.mark.parametrize(
+    ("piece", "where"),
+    [
+        ("22/22+26/22+26/26+22/26 blocks_move", 'within 6.1" of the centre'),
+        ("1/20+4/20+4/24+1/24 blocks_move", 'within 2" of an edge'),
+        ("8/20+12/20+12/24+8/24 blocks_move", None),
+        ("22/22+26/22+26/26+22/26 cover", None),
+    ],
+)
+async def test_an_impassable_piece_may_stand_where_the_scenario_has_none_and_a_line_says_so(piece, where):
+    async with editing(*TRENCHES, f"add-terrain Wall {piece}") as user:
+        shown = await user.sees("#legend")
+        assert f"nothing impassable {where}, but" in shown if where else "nothing impassable" not in shown
+
+
+@pytest.mark.parametrize("new", ["alliance-and-betrayal Ann Bob Cy", "malifaux-encounter Ann Bob"])
+def test_the_apps_own_terrain_is_never_out_of_place(new):
+    for seed in range(5):
+        game = ScriptedGame(f"new {new} seed=1", "lay-table screen", f"lay-terrain {seed}").game
+        pieces = MiniaturesView(View(game, TABLE)).terrain()
+        assert {where_forbidden(tabletop_of(game.book), piece) for piece in pieces} == {None}
+
+
+def test_clearing_a_bare_table_logs_nothing():
+    table = ScriptedGame(*TWO_PIECES, "remove-terrain", "remove-terrain")
+    cleared = [line for line in table.view("referee")["log"] if "cleared" in line]
+    assert cleared == ["The table is cleared of 2 pieces of terrain."]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 from gm_assist.engine.arguments.kinds import ArgumentType, EnumMemberArgumentType, NumberArgumentType
 from gm_assist.engine.arguments.param import ListParam, SingleValueParam
@@ -10,6 +10,7 @@ from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.rules.action import Action, unless
 from gm_assist.mechanics.battlefield.geometry import Point, TerrainPiece, TerrainTrait
+from gm_assist.mechanics.battlefield.schema import TerrainSpec
 from gm_assist.mechanics.miniatures.arguments import (
     DeploymentSeedParam,
     PositionArgumentType,
@@ -23,7 +24,12 @@ from gm_assist.mechanics.miniatures.store import TERRAIN
 from gm_assist.scenario.field_store import GAME, Args, FieldStore
 from gm_assist.text import counted
 
+if TYPE_CHECKING:
+    from shapely.geometry.base import BaseGeometry
+
 MOST_PIECES, MOST_CORNERS, LONGEST_PIECE_NAME = 60, 24, 30
+_TOLERANCE = 0.05
+"""The inches by which a piece may overstep the scenario's limits, since its corners are rounded."""
 TERRAIN_COMMANDS = ("lay-terrain", "add-terrain", "move-terrain", "remove-terrain")
 TRAIT_NAMES: dict[str, str] = {
     "blocks_move": "impassable",
@@ -117,9 +123,41 @@ def next_piece_number(terrain: Sequence[TerrainPiece]) -> int:
     return 1 + max((piece.number for piece in terrain), default=0)
 
 
+def where_forbidden(rules: MiniatureRules, piece: TerrainPiece) -> str | None:
+    """Say where an impassable piece is, as in `within 6" of the centre`, if the scenario lays none there.
+
+    The result is None for any other piece, and in a scenario that has no impassable terrain.
+    """
+    from shapely import MultiPoint, Polygon  # slow to import
+
+    kinds, outline = [kind for kind in rules.spec.terrain if kind.blocks_move], Polygon(piece.points)
+    if "blocks_move" not in piece.traits or not kinds:
+        return None
+
+    def shape_of(key: str) -> "BaseGeometry":
+        _, x, y, width, depth = rules.areas[key]
+        return MultiPoint([(x, y), (x + width, y), (x + width, y + depth), (x, y + depth)]).convex_hull
+
+    def is_too_near(kind: TerrainSpec, key: str) -> bool:
+        area = shape_of(key).boundary if key == "edges" else shape_of(key)
+        return outline.distance(area) < kind.away_from.get(key, 0) - _TOLERANCE
+
+    for key in kinds[0].away_from:
+        if all(is_too_near(kind, key) for kind in kinds):
+            inches = min(kind.away_from[key] for kind in kinds)
+            return f'within {inches:g}" of {"an edge" if key == "edges" else rules.areas[key].name}'
+    is_allowed = any(
+        any(shape_of(key).buffer(_TOLERANCE).covers(outline) for key in kind.wholly_in)
+        and not any(is_too_near(kind, key) for key in kind.away_from)
+        for kind in kinds
+    )
+    return None if is_allowed else "here"
+
+
 def _change(rules: MiniatureRules, tx: GameTransaction, terrain: Sequence[TerrainPiece], news: str) -> None:
     tx.put(GAME, TERRAIN, tuple(terrain))
-    tx.say("{text}", news, kind=LogLineKind.ROUTINE)
+    if news:
+        tx.say("{text}", news, kind=LogLineKind.ROUTINE)
     clear_the_terrain(rules, tx)
 
 
@@ -172,4 +210,4 @@ def _remove(rules: MiniatureRules, tx: GameTransaction, args: Args) -> None:
         if args["piece"]
         else f"The table is cleared of {counted(len(gone), 'piece')} of terrain."
     )
-    _change(rules, tx, [piece for piece in terrain if piece not in gone], news)
+    _change(rules, tx, [piece for piece in terrain if piece not in gone], news if gone else "")

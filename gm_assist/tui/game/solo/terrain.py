@@ -22,6 +22,7 @@ from gm_assist.mechanics.miniatures.terrain_actions import (
     TRAIT_NAMES,
     name_fault,
     next_piece_number,
+    where_forbidden,
 )
 from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.reports.map_legend import describe_traits, look_of
@@ -105,7 +106,8 @@ class TerrainEditorScreen(BasePage):
 
     def __init__(self, flow: GameInputFlow) -> None:
         super().__init__()
-        self._flow, self._kinds = flow, tabletop_of(flow.game.book).spec.terrain
+        self._flow, self._rules = flow, tabletop_of(flow.game.book)
+        self._kinds = self._rules.spec.terrain
         self._header, self._map, self._list = HeaderBar(), MapPanel(id="map"), TextPanel()
         self._picked_number: int | None = None
         self._in_hand: PieceInHand | None = None
@@ -139,9 +141,12 @@ class TerrainEditorScreen(BasePage):
             return
         box, (x, y) = picked.box, picked.box.middle
         size = f"{inches(round(box.width, 1))} × {inches(round(box.depth, 1))}"
+        where = where_forbidden(self._rules, picked)
+        caution = f"The scenario has nothing impassable {where}, but it is your table."
         lines = [
             line(f"{picked.title}: {describe_traits(picked.traits)}", STRONG),
             line(f"{size} at {describe_position(plan, (round(x, 2), round(y, 2)))}"),
+            *([line(caution, STRONG)] if where else []),
             line("Enter puts it down. Esc cancels.", STRONG) if self._in_hand else GAP,
             line(_HOW_TO, MUTED),
             GAP,
