@@ -235,3 +235,18 @@ assert public_payload(ScriptedGame("new alchemical-machines Ann Bob seed=1").gam
 sys.exit("shapely" in sys.modules)
 """
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
+
+
+def test_no_label_moves_when_another_miniature_is_selected():
+    places = [(6, 6), (7.2, 6), (6.5, 7), (7.6, 7.1), (5, 6.6)]
+    crowd = [MiniatureOrMarker(number, f"A{number}", "Guard", 1, at) for number, at in enumerate(places, 1)]
+
+    def labels(selected):
+        rows = drawn(small_table(tokens=crowd, selected=selected), (41, 12))[1]
+        assert selected is None or f"[A{selected}]" in "".join(rows)
+        found = ((one, row.find(one.label), y) for y, row in enumerate(rows) for one in crowd)
+        return {one.id: (x, y) for one, x, y in found if x >= 0}
+
+    usual = labels(None)
+    for selected in usual:
+        assert labels(selected) | {selected: usual[selected]} == usual

@@ -16,6 +16,7 @@ from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.reports.map_shapes import MapHighlight, map_drawing, miniatures_overlay
 from gm_assist.tui.map.canvas import MapWindow, TerminalMapCanvas
 from gm_assist.tui.text.paint import PlayerNameHighlighter
+from tests.fight_set_ups import encounter
 from tests.scripted_game import ScriptedGame
 from tests.table_games import MACHINES
 from tests.tui.bot_driver import press, with_bots
@@ -146,3 +147,31 @@ async def test_the_full_map_lists_terrain_and_miniatures_and_zooms():
         await press(user, "left", "up")
         assert "↖A2" not in await user.sees("#map")
         assert "A2" in await user.sees("#map")
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 36)])
+@pytest.mark.parametrize("is_crowded", [False, True])
+async def test_the_labels_round_the_miniature_in_hand_are_near_their_true_places(size, is_crowded):
+    lines = list(encounter())
+    crowd = (
+        "A2 16.6,18",
+        "A3 15.3,18",
+        "A4 17.2,19.2",
+        "A5 17.2,16.8",
+        "B2 18.6,19.3",
+        "B3 18.6,16.7",
+        "B4 19.9,19.4",
+        "B5 19.9,16.6",
+        "A6 15.9,19.2",
+        "B6 15.9,16.8",
+    )
+    others = [f"force place {place}" for place in crowd] if is_crowded else ["force place B1 28,18"]
+    lines[-3:-3] = others
+    async with using(with_bots(lines, 2), size) as user:
+        await press(user, "enter")
+        panel = user.app.page.board.map
+        assert (panel.zoom > 1) == is_crowded
+        canvas = panel._canvas
+        for token in {one for one in canvas.tokens_at.values() if dist(one.at, (18, 18)) <= 4}:
+            cells = (cell for cell, one in canvas.tokens_at.items() if one == token)
+            assert min(dist(canvas.point_at(cell), token.at) for cell in cells) <= 1.5

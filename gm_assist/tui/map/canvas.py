@@ -69,6 +69,8 @@ _NEARBY_OFFSETS = sorted(
     ((x, y) for x in range(-20, 21) for y in range(-9, 10)), key=lambda step: step[0] ** 2 + 4 * step[1] ** 2
 )
 """The columns and rows by which a label may move aside for another label, starting with the least."""
+_CLOSE_OFFSETS = 80
+"""How many of those are tried in the order of their distance from the token itself, and not from its cell."""
 _CAPTION_OFFSETS = [(x, y) for x, y in _NEARBY_OFFSETS if abs(x) < 10 and abs(y) < 5]
 
 
@@ -175,6 +177,17 @@ class TerminalMapCanvas:
             self._edge("╰", footnote, "╯"),
         ]
 
+    def label_errors(self) -> dict[MiniatureOrMarker, float]:
+        """Return the inches from each token in the frame to the nearest letter of its label.
+
+        This uses the canvas up, and is much quicker than drawing the map.
+        """
+        self._draw_markers()
+        return {
+            token: min(dist(token.at, self._middle_of(cell)) for cell in cells[: len(token.label)])
+            for (token, _), cells in self._place_labels().items()
+        }
+
     def _title(self) -> str:
         """Return the words in the top edge: the terrain under the cursor, who engages the selected miniature,
         or else the size of what is shown.
@@ -229,9 +242,7 @@ class TerminalMapCanvas:
             self._draw_trail(trail)
         for token in tokens:
             self._draw_base(token.token)
-        for marker in self._all(DrawnMapMarker):
-            if self._is_in_frame(self._cell_at(marker.at)):
-                self._draw_marker(marker)
+        self._draw_markers()
         self._draw_tokens(tokens)
         for cursor in self._all(DrawnMapCursor):
             self._draw_cursor(self._cell_at(cursor.at))
@@ -335,6 +346,11 @@ class TerminalMapCanvas:
 
     # Labels and captions
 
+    def _draw_markers(self) -> None:
+        for marker in self._all(DrawnMapMarker):
+            if self._is_in_frame(self._cell_at(marker.at)):
+                self._draw_marker(marker)
+
     def _draw_marker(self, marker: DrawnMapMarker) -> None:
         """Write a marker's label, a row up or down if it would cover another marker's."""
         label, (x, y) = marker.label, self._cell_at(marker.at)
@@ -346,11 +362,10 @@ class TerminalMapCanvas:
 
     def _draw_tokens(self, tokens: Sequence[DrawnMapToken]) -> None:
         """Write the labels of the tokens in the frame, and then point to those that a zoom leaves outside."""
-        tokens = sorted(tokens, key=lambda shape: (not shape.is_selected, not shape.token.is_marker))
-        outside = [shape for shape in tokens if not self._is_in_frame(self._cell_at(shape.token.at))]
-        for shape in tokens:
-            if shape not in outside:
-                self._draw_token(shape)
+        places = self._place_labels()
+        outside = [shape for shape in tokens if shape not in places]
+        for shape, cells in places.items():
+            self._draw_token(shape, cells)
         for token, _ in sorted(outside, key=lambda shape: dist(shape.token.at, self.centre)):
             x, y = self._cell_at(token.at)
             arrow = "↖↑↗←·→↙↓↘"[3 * ((y >= 0) + (y >= self.rows)) + (x >= 0) + (x >= self.columns)]
@@ -358,21 +373,54 @@ class TerminalMapCanvas:
             x = max(min(x, self.columns - len(label)), 0)
             is_at_the_side = arrow in "←→"
             along_the_edge = [step for step in _CAPTION_OFFSETS if not step[0 if is_at_the_side else 1]]
-            if cells := self._room_for(len(label), (x, y), along_the_edge):
-                self.tokens_at |= dict.fromkeys(cells, token)
-                self._write(label, cells[0], f"italic {colour_of(token.owner) if token.owner else MUTED}")
+            if room := self._room_for(len(label), (x, y), along_the_edge):
+                self.tokens_at |= dict.fromkeys(room, token)
+                self._write(label, room[0], f"italic {colour_of(token.owner) if token.owner else MUTED}")
 
-    def _draw_token(self, shape: DrawnMapToken) -> None:
-        """Write a token's label and marks in the nearest free cells that leave a gap to other labels.
+    def _place_labels(self) -> dict[DrawnMapToken, list[Cell]]:
+        """Reserve cells for the label and marks of each token in the frame, with a gap to other labels.
+
+        Miniatures in melee choose first, and markers last. The selection plays no part, so that no label
+        moves when another miniature is taken in hand.
+        """
+        places, tokens = {}, self._all(DrawnMapToken)
+        for shape in sorted(tokens, key=lambda one: (one.token.is_marker, not one.token.engaged)):
+            if self._is_in_frame(self._cell_at(shape.token.at)):
+                places[shape] = self._nearest_room_for(shape.token)
+                self._text_cells.update(places[shape])
+        return places
+
+    def _nearest_room_for(self, token: MiniatureOrMarker) -> list[Cell]:
+        (x, y), length = self._cell_at(token.at), len(token.label + status_marks(token))
+        column = token.at[0] / self.cell_size[0] - self._left - len(token.label) / 2
+        row = token.at[1] / self.cell_size[1] - self._top - 0.5
+        x = max(min(round(column), x, self.columns - length), 0)
+        close = sorted(
+            _NEARBY_OFFSETS[1:_CLOSE_OFFSETS],
+            key=lambda step: (x + step[0] - column) ** 2 + 4 * (y + step[1] - row) ** 2,
+        )
+        offsets = [(0, 0), *close, *_NEARBY_OFFSETS[_CLOSE_OFFSETS:]]
+        return self._room_for(length, (x, y), offsets) or _run_of_cells((x, y), length)
+
+    def _widened(self, cells: list[Cell]) -> list[Cell] | None:
+        """Return a label's cells with two more for brackets, or None if other labels leave no room for them.
+
+        The brackets take up the gaps beside the label if they must.
+        """
+        (x, y), own = cells[0], set(cells)
+        runs = [_run_of_cells((x - left, y), len(cells) + 2) for left in (1, 0, 2)]
+        free = [run for run in runs if all(cell in own or self._is_free(cell) for cell in run)]
+        return next(filter(self._touches_no_text, free), free[0]) if free else None
+
+    def _draw_token(self, shape: DrawnMapToken, cells: list[Cell]) -> None:
+        """Write a token's label and marks in the cells that are reserved for them.
 
         A miniature that has still to act is solid, and the selected one is in brackets.
         """
         token, is_selected = shape
-        label, marks = f"[{token.label}]" if is_selected else token.label, status_marks(token)
-        (x, y), length = self._cell_at(token.at), len(label + marks)
-        first = round(token.at[0] / self.cell_size[0] - self._left - len(label) / 2)
-        x = max(min(first, x, self.columns - length), 0)
-        cells = self._room_for(length, (x, y), _NEARBY_OFFSETS) or _run_of_cells((x, y), length)
+        label, marks = token.label, status_marks(token)
+        if is_selected and (wider := self._widened(cells)):
+            label, cells = f"[{label}]", wider
         self.tokens_at |= dict.fromkeys(cells, token)
         is_solid = token.ready or is_selected
         weight = "italic underline" if token.is_marker else "bold reverse" if is_solid else "bold"

@@ -15,6 +15,7 @@ from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.geometry import BattlefieldMap, Point, TerrainPiece
 from gm_assist.mechanics.miniatures.view import MiniatureOrMarker
 from gm_assist.reports.map_shapes import (
+    DrawnMapCursor,
     DrawnMapToken,
     DrawnReach,
     MapDrawing,
@@ -39,8 +40,11 @@ background work on a larger number.
 """
 _FRAME_SECONDS = 0.02
 """How long the work on a reach waits, so that the screen first answers the key."""
-_CROWD_INCHES, _CROWD_SIZE, _COARSE_ROW_INCHES = 4, 4, 1.25
-"""A crowd is so many tokens within so many inches. It needs a zoom if a row covers more inches than this."""
+_NEAR_INCHES, _MISLEADING_INCHES = 4, 1.5
+"""The map zooms in if a token within the first distance of the selected one has its label further away than
+the second.
+"""
+_AUTOMATIC_ZOOMS = (1, 2, 4)
 
 
 def width_beside(screen_width: int) -> int:
@@ -64,8 +68,8 @@ class MapPanel(TextPanel):
 
     _drawn_from: object = None
     _canvas: TerminalMapCanvas | None = None
-    _shown: tuple[View, MapDrawing, tuple[int, int], Sequence[StyledLine], bool] | None = None
-    """The view, the drawing, the size and the lines below the map, and whether the map has a crowd."""
+    _shown: tuple[View, MapDrawing, tuple[int, int], Sequence[StyledLine]] | None = None
+    """The view, the drawing, the size, and the lines below the map."""
     _zooms: tuple[int, ...] = ()
     """The zoom that the user has chosen, and those that come after it. With none, the panel chooses."""
     _followed: Point | None = None
@@ -105,11 +109,10 @@ class MapPanel(TextPanel):
         for extra in (*notes, *legend, *features):
             if (spare_rows := spare_rows - len(extra.rows(columns + 2))) >= 0:
                 below.append(extra)
-        is_crowded = bool(scene and plan.depth / rows > _COARSE_ROW_INCHES and _is_in_a_crowd(scene))
         if scene and not scene.highlight.cursor:
             self._followed = None  # so that the map comes back from wherever the cursor has taken it
         self.follow(_point_of_interest(scene) if scene else None)
-        return self.show_drawing(view, drawing, size, below, is_crowded=is_crowded)
+        return self.show_drawing(view, drawing, size, below)
 
     def show_drawing(
         self,
@@ -117,15 +120,13 @@ class MapPanel(TextPanel):
         drawing: MapDrawing,
         size: tuple[int, int],
         below: Sequence[StyledLine] = (),
-        *,
-        is_crowded: bool = False,
     ) -> int:
         """Show a map's shapes with some lines below them, and return the columns that the map takes.
 
         The map is redrawn only if it has changed. A crowded one is zoomed unless the user has chosen a zoom.
         """
-        self._shown = view, drawing, size, below, is_crowded
-        wanted = drawing.ground.edges, drawing.shapes, size, below, is_crowded, self._zooms, self._followed
+        self._shown = view, drawing, size, below
+        wanted = drawing.ground.edges, drawing.shapes, size, below, self._zooms, self._followed
         if wanted != self._drawn_from:
             self._drawn_from = wanted
             self._draw()
@@ -156,8 +157,8 @@ class MapPanel(TextPanel):
         """Draw the map. If much of a miniature's reach is not known yet, it is drawn again once that is."""
         if self._shown is None:
             return
-        view, drawing, size, below, is_crowded = self._shown
-        zoom = self._zooms[0] if self._zooms else 2 if is_crowded else 1
+        view, drawing, size, below = self._shown
+        zoom = self._zooms[0] if self._zooms else _zoom_for_true_labels(drawing, size)
         window = MapWindow(zoom, self._centre or drawing.ground.edges.middle)
         self._canvas = canvas = TerminalMapCanvas(drawing, *size, PlayerNameHighlighter(view), window)
         footnote, reach = "", next((one.reach for one in drawing.shapes if isinstance(one, DrawnReach)), None)
@@ -198,9 +199,16 @@ def _point_of_interest(scene: MiniaturesMapOverlay) -> Point | None:
     return next((token.at for token in selected + moved), None)
 
 
-def _is_in_a_crowd(scene: MiniaturesMapOverlay) -> bool:
-    """Say whether the selected miniature stands in a crowd of more than one side."""
-    if not (scene.highlight.selected and (at := _point_of_interest(scene))):
-        return False
-    near = [token for token in scene.tokens if dist(token.at, at) <= _CROWD_INCHES]
-    return len(near) >= _CROWD_SIZE and len({token.owner for token in near if not token.is_marker}) > 1
+def _zoom_for_true_labels(drawing: MapDrawing, size: tuple[int, int]) -> int:
+    """Return the least zoom at which the labels round the selected token are close to their true places."""
+    tokens = (shape for shape in drawing.shapes if isinstance(shape, DrawnMapToken))
+    if (at := next((token.at for token, is_selected in tokens if is_selected), None)) is None:
+        return 1
+    # A cursor would pull the frame after it, and so change the zoom while a person points.
+    drawing = drawing._replace(shapes=[one for one in drawing.shapes if not isinstance(one, DrawnMapCursor)])
+    for zoom in _AUTOMATIC_ZOOMS[:-1]:
+        canvas = TerminalMapCanvas(drawing, *size, PlayerNameHighlighter(), MapWindow(zoom, at))
+        near = (error for token, error in canvas.label_errors().items() if dist(token.at, at) <= _NEAR_INCHES)
+        if max(near, default=0) <= _MISLEADING_INCHES:
+            return zoom
+    return _AUTOMATIC_ZOOMS[-1]
