@@ -288,6 +288,17 @@ async def test_a_host_on_screen_has_one_rolled_guess_in_the_end_phase():
         assert "rolled by the app" not in await user.sees()
 
 
+async def test_enter_shows_the_hosts_free_guess_as_a_duel_and_n_goes_without_it():
+    lines = ["new masquerade Ann Bob Cy seed=1", "lay-table screen", "host Ann", "next end-phase"]
+    async with using(with_bots(lines, 2, 3)) as user:
+        await press(user, "enter")  # the bots make their moves first
+        assert "Enter Use Guess Who before the phase ends" in await user.sees("#now")
+        await press(user, "enter")
+        assert "A duel decides it." in await user.sees()
+        await press(user, "escape", "n")
+        assert user.view()["phase"] != "end-phase"
+
+
 async def test_a_piece_that_is_taken_off_the_map_is_removed_from_its_side():
     async with using(with_bots(REAL, 2)) as user:
         await press(user, "C", "5", "k")

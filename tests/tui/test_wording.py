@@ -20,8 +20,8 @@ LAST_TURN = ("new malifaux-encounter Ann Bob turns=1 seed=1", "next closing")
 @pytest.mark.parametrize(
     ("lines", "words"),
     [
-        (TERRAIN, "The app decides who sets up the terrain"),
-        (TERRAIN, "Enter who sets up the terrain"),
+        (TERRAIN, "The app decides who wins the terrain draw"),
+        (TERRAIN, "Enter who wins the terrain draw"),
         (DRAWN[:3], "The app decides the order of play, and on to the draw phase"),
         ((*DRAWN[:3], "order Ann=7D Bob=2S Cy=3S Dee=4S"), "initiative 7♦"),
         (LAST_TURN, 'On to the final phase, skipping "Extra turn"'),
@@ -42,7 +42,7 @@ async def test_the_new_game_form_puts_a_house_rule_under_its_own_heading():
 
 def test_leaving_a_phase_says_what_its_order_is_for():
     menu = ActionMenu(ScriptedGame(*TERRAIN).game, TABLE)
-    assert menu.defaults() == ["The app decides who sets up the terrain."]
+    assert menu.defaults() == ["The app decides who wins the terrain draw."]
 
 
 @pytest.mark.parametrize(
@@ -104,3 +104,16 @@ def test_the_log_names_a_joker_in_full():
     assert View(played, TABLE).log.recent(1)[0].text == (
         "Order: Ann (Red Joker), Bob (9), Cy (8), Dee (7), Eve (Black Joker)."
     )
+
+
+@pytest.mark.parametrize("way", ["screen", "miniatures"])
+def test_the_last_phase_asks_for_entries_only_beside_real_miniatures(way):
+    for lines, real in (
+        (
+            ("new malifaux-encounter Ann Bob seed=1", f"lay-table {way}", "encounter individual"),
+            "Enter any VP",
+        ),
+        (("new alliance-and-betrayal Ann Bob Cy seed=1", f"lay-table {way}"), "Record any last"),
+    ):
+        table = ScriptedGame(*lines, "force next final")
+        assert (real in str(View(table.game, TABLE).notes.now())) == (way == "miniatures")

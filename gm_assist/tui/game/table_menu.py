@@ -171,6 +171,8 @@ class MoveMenuBuilder:
             return passing, None
         if action := menu.owed():
             return self._owed_step(action)
+        if bots and (attempt := bots.free_attempt(flow)):
+            return attempt, None
         if menu.last_to_activate() or (bots and bots.have_finished()):
             return None, None
         return self._done_offer("enter"), None

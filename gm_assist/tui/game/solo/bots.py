@@ -137,13 +137,27 @@ class BotRunner:
         bots_follow_unasked = view.people and MiniaturesView(view).mode() == "screen"
         if not self.running and not bots_follow_unasked and self.live.has_more():
             offers.append(MenuActionWithShortcut("W", "Watch, with every attempt rolled", self.watch))
-        seats = [seat for seat in view.people if not view.is_out(seat) and view.active in (seat, None)]
-        if attempts := [attempt for seat in seats for attempt in self.live.attempts_of(seat)]:
+        if attempts := self._attempts(view):
             key, label = "A", "Attempt something, with no miniatures"
             if (action := attempts[0].choice.finder.action) and MiniaturesView(view).governs(action):
                 key, label = action.presentation.key or key, f"{action.label}, rolled by the app"
             offers.append(MenuActionWithShortcut(key, label, partial(self._pick_attempt, attempts)))
         return offers
+
+    def free_attempt(self, flow: GameInputFlow) -> MenuActionWithShortcut | None:
+        """Return what Enter does on screen while a person has an attempt to make outside the activations."""
+        table = self._table()
+        if table.mode() != "screen" or table.is_in_activations():
+            return None
+        attempts = self._attempts(flow.view)
+        if not (attempts and (action := attempts[0].choice.finder.action) and table.governs(action)):
+            return None
+        label = f"Use {action.label} before the phase ends"
+        return MenuActionWithShortcut("enter", label, partial(self._pick_attempt, attempts))
+
+    def _attempts(self, view: View) -> list[UnresolvedBotAttempt]:
+        seats = [seat for seat in view.people if not view.is_out(seat) and view.active in (seat, None)]
+        return [attempt for seat in seats for attempt in self.live.attempts_of(seat)]
 
     def _table(self) -> MiniaturesView:
         return MiniaturesView(View(self.game, TABLE))
@@ -231,7 +245,9 @@ class BotRunner:
         choices = tuple(
             FormAnswerOption(attempt, f"{attempt.words} ({attempt.percent:g}%)") for attempt in attempts
         )
-        question = FormQuestion("It is rolled from the scenario's model.", "pick", choices)
+        is_a_duel = all(self.live.cursor.duel_for(attempt.choice) for attempt in attempts)
+        how = "A duel decides it." if is_a_duel else "The app rolls for it, at the chance shown."
+        question = FormQuestion(how, "pick", choices)
         self._host.open_page(QuestionDialog("Attempt", question, self._resolve, View(self.game, TABLE)))
 
 
