@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
-from gm_assist.autoplay.audience import HumanPlayersAtLiveGame
+from gm_assist.autoplay.audience import HumanPlayersAtLiveGame, is_in_own_fight
 from gm_assist.autoplay.choices import (
     BotDecisionContext,
     FightChoiceRequest,
@@ -301,7 +301,8 @@ class MiniatureActivationProgress:
         is_moot = things[prompt.seat]["out"] or (self.declared and self.declared.card_that("cancel"))
         is_a_persons = audience and prompt.seat in audience.people
         if audience and is_a_persons and not is_moot and resolver.waits_for_people and game.settings.alone:
-            turn, muted = things[GAME]["turn"], audience.muted_cards
+            turn = things[GAME]["turn"]
+            muted = audience.unwanted_cards(in_own_fight=is_in_own_fight(things, prompt, self.declared))
             if wanted := [one for one in prompt.finders if (turn, prompt.seat, one.face.name) not in muted]:
                 self.shown_cards = ReactionCardRequest(prompt.seat, wanted, True)
                 return ActivationPauseReason.WAITING

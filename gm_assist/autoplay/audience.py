@@ -2,15 +2,18 @@
 
 from typing import NamedTuple
 
+from gm_assist.autoplay.choices import ReactionCardRequest
 from gm_assist.autoplay.legal_moves import ChosenMove
 from gm_assist.autoplay.models import model_of
+from gm_assist.autoplay.order_results import DeclaredOrder
 from gm_assist.autoplay.proxies import as_proxy
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.records import ATTEMPT
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
+from gm_assist.mechanics.miniatures.fighting.steps import next_step
 from gm_assist.mechanics.miniatures.store import PLAY_MODE
-from gm_assist.scenario.field_store import GAME, Seat
+from gm_assist.scenario.field_store import GAME, FieldStore, Seat
 
 
 class HumanPlayersAtLiveGame(NamedTuple):
@@ -22,6 +25,26 @@ class HumanPlayersAtLiveGame(NamedTuple):
     """The seats that people play. There are none if they only watch."""
     muted_cards: frozenset[tuple[int, Seat, str]] = frozenset()
     """The reaction cards that a person has turned down for a whole turn, by turn, seat and face."""
+    cards_kept_for_fights: frozenset[tuple[int, Seat, str]] = frozenset()
+    """The same, for the cards that they still want offered in the fights of their own miniatures."""
+
+    def unwanted_cards(self, *, in_own_fight: bool) -> frozenset[tuple[int, Seat, str]]:
+        """Return the cards that are not to be offered, in a fight of their holder's or at any other time."""
+        return self.muted_cards if in_own_fight else self.muted_cards | self.cards_kept_for_fights
+
+
+def is_in_own_fight(things: FieldStore, prompt: ReactionCardRequest, declared: DeclaredOrder | None) -> bool:
+    """Say whether cards are offered on an attack or a charge by or on their holder, or after their loss."""
+    if any(offer.card.effect.when == "loses" for offer in prompt.finders):
+        return True
+    if declared:
+        order = declared.order
+        is_an_attack = order.finder.spec.attack and order.can_be_finished(things)
+        fighters = [order.miniature, order.target_token] if is_an_attack else []
+    else:
+        step = next_step(things)
+        fighters = [step.miniature, step.target] if step and step.purpose == "attack" else []
+    return any(fighter and things[fighter]["owner"] == prompt.seat for fighter in fighters)
 
 
 class UnresolvedBotAttempt(NamedTuple):

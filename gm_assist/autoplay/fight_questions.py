@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gm_assist.autoplay.fights import fight_options
+from gm_assist.autoplay.order_results import PlayedReactionCard
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.questions import FormAnswerOption, FormQuestion
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
+from gm_assist.mechanics.miniatures.fighting.attacks import scaled_by_a_card
 from gm_assist.mechanics.miniatures.fighting.card_duels import is_the_defenders_choice
 from gm_assist.mechanics.miniatures.fighting.decks import card_in_words
 from gm_assist.mechanics.miniatures.fighting.dice_pool import chance_after_spending
@@ -16,6 +18,9 @@ from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.miniatures.store import DUEL_HAND
 from gm_assist.scenario.field_store import FieldStore, PieceId, Seat
 from gm_assist.text import counted
+
+_OUTCOMES = {"harm": "kill", "hit": "hit", "one roll": "kill"}
+"""What a roll of each kind does if it succeeds. Any other kind is passed."""
 
 
 class FightQuestion(NamedTuple):
@@ -86,6 +91,28 @@ def roll_in_words(table: MiniatureRules, things: FieldStore, step: PendingStep) 
     return f"{who} attacks {target}"
 
 
+def chance_with_a_card(
+    table: MiniatureRules, things: FieldStore, step: PendingStep, card: PlayedReactionCard
+) -> str:
+    """Word a pending roll's chance without and with a card, as in "hit 58% → 81%".
+
+    The result is "" for a card that does something other than change the chance.
+    """
+    change = {name: value for command in card.then for name, value in command.args.items()}
+    if step.kind == "one roll" and change.get("percent"):
+        share = (100 - things[step.target]["tough"]) / 100
+        before, after = step.data / 100 * share, scaled_by_a_card(step.data, change["percent"]) / 100 * share
+    elif (kit := table.kit) and kit.spec.dice_pool and (dice := change.get("dice")) and not change["does"]:
+        is_to_injure = step.kind == "harm"
+        altered = step._replace(harm=step.harm + dice) if is_to_injure else step._replace(hit=step.hit + dice)
+        has_a_third_die = is_to_injure and bool(step.data)
+        before = float(chance_after_spending(kit, things, step, 0, has_a_third_die))
+        after = float(chance_after_spending(kit, things, altered, 0, has_a_third_die))
+    else:
+        return ""
+    return f"{_OUTCOMES.get(step.kind, 'pass')} {before:.0%} → {after:.0%}"
+
+
 def _named(things: FieldStore, token: PieceId) -> str:
     return f"{things[token]['name']} ({things[token]['label']})"
 
@@ -110,5 +137,4 @@ def _with_chance(table: MiniatureRules, things: FieldStore, step: PendingStep, o
     if option.command != "spend" or table.kit is None:
         return option.words
     chance = chance_after_spending(table.kit, things, step, option.args["markers"], option.args["third"])
-    outcome = {"harm": "kill", "hit": "hit"}.get(step.kind, "pass")
-    return f"{option.words}, {outcome} {float(chance):.0%}"
+    return f"{option.words}, {_OUTCOMES.get(step.kind, 'pass')} {float(chance):.0%}"

@@ -301,17 +301,26 @@ class LiveGameWithBots:
             raise IllegalCommand("A card has been played on it, so say how it went.")
         self._activation.withdraw_order(impossible=True)
 
-    def play_card(self, card: PlayedReactionCard | None, *, not_this_turn: bool = False) -> None:
-        """Answer the offer of reaction cards to a person, with a card or with None, perhaps for
-        the whole turn.
-        """
+    def play_card(self, card: PlayedReactionCard | None) -> None:
+        """Answer the offer of reaction cards to a person, with a card or with None."""
         if self._order_has_begun:  # or else the decision to come back to is the order itself
             self._keep_the_decision()
-        if not_this_turn and (shown := self.cursor.shown_cards):
-            turn, audience = self.game.state.things[GAME]["turn"], self._audience
-            muted = {(turn, shown.seat, offer.face.name) for offer in shown.finders}
-            self._cursor.set_audience(audience._replace(muted_cards=audience.muted_cards | muted))
         self._activation.play_card(self.game, card)
+        self._finish_the_order()
+
+    def decline_cards_this_turn(self, *, except_in_own_fights: bool = False) -> None:
+        """Play none of the cards on offer, and stop offering them until the turn is over."""
+        if self._order_has_begun:  # before the cards are muted, so that an undo offers them again
+            self._keep_the_decision()
+        if shown := self.cursor.shown_cards:
+            turn, audience = self.game.state.things[GAME]["turn"], self._audience
+            cards = {(turn, shown.seat, offer.face.name) for offer in shown.finders}
+            if except_in_own_fights:
+                audience = audience._replace(cards_kept_for_fights=audience.cards_kept_for_fights | cards)
+            else:
+                audience = audience._replace(muted_cards=audience.muted_cards | cards)
+            self._cursor.set_audience(audience)
+        self._activation.play_card(self.game, None)
         self._finish_the_order()
 
     def awaited_choice(self) -> PendingStep | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gm_assist.autoplay.audience import public_reason_for
 from gm_assist.autoplay.cursor import AutoplayCursor
 from gm_assist.autoplay.order_results import DeclaredOrder, OrderResult
-from gm_assist.autoplay.order_terms import moves_and_cost, order_terms
+from gm_assist.autoplay.order_terms import moves_and_cost, moves_in_words, order_terms
 from gm_assist.autoplay.orders import LegalOrderFinder, MiniatureOrder, walk_to
 from gm_assist.autoplay.phase_moves import orders_of
 from gm_assist.engine.arguments.param import ACTOR
@@ -79,6 +79,8 @@ class MiniatureOrderDescriber:
             ground = order.finder.table.ground(self._things)
             inches = sum(sum(map(ground.distance, leg.points, leg.points[1:])) for leg in legs)
             direction = ground.compass_direction(figure["at"], legs[-1].points[-1] if legs else order.goal)
+            if legs and order.finder.table.kit_in(self._things):
+                return f"{who}: {', '.join(moves_in_words(self._things, order))}, heading {direction}"
             return f'{who}: walk {inches:.1f}" {direction}'
         if order.target is None:
             return f"{who}: {self.action(order)}"
@@ -272,7 +274,8 @@ def _after_a_short_walk(
 
 
 def _menu_entry(cursor: AutoplayCursor, orders: Sequence[MiniatureOrder]) -> MiniatureOrderMenuEntry:
-    things, words, first = cursor.game.state.things, MiniatureOrderDescriber(cursor.game), orders[0]
+    things, words = cursor.game.state.things, MiniatureOrderDescriber(cursor.game)
+    first = next((order for order in orders if order.finder.spec.carrying), orders[0])
     target_name = things[token]["name"] if (token := first.target_token) else ""
     if not first.can_be_finished(things):
         name = f"To {words.short_target(first)}"
@@ -284,15 +287,17 @@ def _menu_entry(cursor: AutoplayCursor, orders: Sequence[MiniatureOrder]) -> Min
     return MiniatureOrderMenuEntry(words.short_name(first), target_name, terms, True, variants)
 
 
-def _place_in_the_menu(entry: MiniatureOrderMenuEntry) -> tuple[bool, bool, float]:
-    """Return a sort key: orders with a target before mere walks and fallbacks, and far-off attacks last."""
-    rule = entry.order.finder.rule
+def _place_in_the_menu(entry: MiniatureOrderMenuEntry) -> tuple[int, bool, bool, float]:
+    """Return a sort key: orders with a target before mere walks and fallbacks, and far-off attacks last.
+
+    For a carrier, the way home and putting its load down come before all those, and passing it on after them.
+    """
+    rule, spec = entry.order.finder.rule, entry.order.finder.spec
+    group = 0 if spec.carrying else 1 if spec.puts_down else 3 if spec.passes else 2
     is_lesser = (
-        rule.spec.fallback or rule.only_walks or rule.spec.first or rule.spec.puts_down or rule.number < 0
-        if entry.in_reach
-        else rule.spec.attack
+        spec.fallback or rule.only_walks or spec.first or rule.number < 0 if entry.in_reach else spec.attack
     )
-    return not entry.in_reach, bool(is_lesser), entry.order.walk_length
+    return group, not entry.in_reach, bool(is_lesser), entry.order.walk_length
 
 
 def order_briefing(cursor: AutoplayCursor) -> MiniatureOrderBriefing | None:

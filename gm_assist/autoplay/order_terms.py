@@ -9,7 +9,12 @@ from gm_assist.autoplay.order_results import DeclaredOrder
 from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.miniatures.attempts import attack_step
-from gm_assist.mechanics.miniatures.fighting.attacks import attacks_of_one_action, stray_targets
+from gm_assist.mechanics.miniatures.fighting.attacks import (
+    attacks_of_one_action,
+    circumstances_in_words,
+    stray_targets,
+    with_circumstances,
+)
 from gm_assist.mechanics.miniatures.fighting.dice_pool import chance_of_success
 from gm_assist.mechanics.miniatures.fighting.motion import (
     charge_die,
@@ -18,7 +23,7 @@ from gm_assist.mechanics.miniatures.fighting.motion import (
     meets_danger,
 )
 from gm_assist.mechanics.miniatures.fighting.resolution import chances_of
-from gm_assist.mechanics.miniatures.fighting.steps import AttackChances
+from gm_assist.mechanics.miniatures.fighting.steps import AttackChances, PendingStep
 from gm_assist.mechanics.miniatures.fighting.wound_dice import chance_to_break_away
 from gm_assist.mechanics.miniatures.fighting_kit import stats_of
 from gm_assist.mechanics.miniatures.sight import engagers
@@ -31,17 +36,31 @@ _AT_THE_POINT = 0.15
 """The inches from a point within which a walk is said to end at it."""
 
 
-def attack_chances(things: FieldStore, order: MiniatureOrder) -> AttackChances | None:
-    """Return the chances of one attack or duel from where an order's moves end, or None if no kit decides
-    it.
-    """
+def _planned_attack(things: FieldStore, order: MiniatureOrder) -> tuple[PendingStep, Point | None] | None:
+    """Return an order's attack or duel and where any moves before it end, or None if no kit decides it."""
     table, rule, target = order.finder.table, order.finder.rule, order.target_token
     if not (target and table.kit and table.is_fought(rule, things)):
         return None
     legs, step = order.approach(things).legs, attack_step(rule, order.miniature, target, order.weapon)
     if legs and legs[-1].manoeuvre == "charge" and table.kit.manoeuvres["charge"].attacks:
         step = step._replace(circumstances=("charge",))
-    return chances_of(table, things, step, legs[-1].points[-1] if legs else None)
+    return step, legs[-1].points[-1] if legs else None
+
+
+def attack_chances(things: FieldStore, order: MiniatureOrder) -> AttackChances | None:
+    """Return the chances of one attack or duel from where an order's moves end, if a kit decides it."""
+    planned = _planned_attack(things, order)
+    return chances_of(order.finder.table, things, *planned) if planned else None
+
+
+def _shelter_in_words(things: FieldStore, order: MiniatureOrder) -> list[str]:
+    """Say that an order's target is "in cover" or "concealed", if that makes a difference to the attack."""
+    table, planned = order.finder.table, _planned_attack(things, order)
+    if not (planned and table.kit):
+        return []
+    strike = with_circumstances(table, things, *planned)
+    shelter = tuple(name for name in strike.circumstances if name in ("cover", "concealed"))
+    return circumstances_in_words(table.kit, strike._replace(circumstances=shelter), things[order.miniature])
 
 
 def chance_of_leg(things: FieldStore, order: MiniatureOrder, leg: Leg) -> Fraction:
@@ -127,11 +146,21 @@ def moves_and_cost(things: FieldStore, order: MiniatureOrder) -> str:
 
 
 def order_terms(
-    things: FieldStore, order: MiniatureOrder, odds: Mapping[str, float], usual: Mapping[str, float]
+    things: FieldStore,
+    order: MiniatureOrder,
+    odds: Mapping[str, float],
+    usual: Mapping[str, float],
+    *,
+    with_inches: bool = False,
 ) -> str:
-    """Word what an order costs and how likely it is, as in "2 AP, hit 54%, kill 3%"."""
-    kit, parts = order.finder.table.kit_in(things), [*filter(None, [moves_and_cost(things, order)])]
+    """Word what an order costs and how likely it is, as in "2 AP, hit 54%, kill 3%".
+
+    `with_inches` gives each move with its length, in place of the cost.
+    """
+    moves = moves_in_words(things, order) if with_inches else [moves_and_cost(things, order)]
+    kit, parts = order.finder.table.kit_in(things), [*filter(None, moves)]
     if kit and (chances := attack_chances(things, order)):
+        parts += _shelter_in_words(things, order)
         if not order.finder.spec.attack:
             return ", ".join([*parts, f"{float(chances.hit):.0%}"])
         first = attack_step(order.finder.rule, order.miniature, order.miniature, order.weapon)

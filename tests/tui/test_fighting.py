@@ -6,10 +6,13 @@ from math import dist
 import pytest
 
 from gm_assist.autoplay.fight_questions import fight_question
+from gm_assist.autoplay.order_menu import order_menu
 from gm_assist.bots.resampling import resample_secrets
 from gm_assist.engine.model.viewers import TABLE
+from gm_assist.engine.views.view import View
 from gm_assist.journal.saves import open_saved, save_new
 from gm_assist.mechanics.miniatures.fighting.decks import cards_in_words
+from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.tui.app import GmAssistApp
 from tests.fight_set_ups import encounter, trench
 from tests.scripted_game import shipped
@@ -224,6 +227,58 @@ async def test_the_treasure_is_picked_up_passed_and_dropped():
         for words, carrier in (("Pass the Treasure", "A2"), ("Drop the Treasure", None)):
             await give(user, words)
             assert user.view()["table"]["markers"][0]["carrier"] == carrier
+            assert carrier or "Ann drops their own Treasure." in user.view()["log"]
             await press(user, "u")
             if type(user.app.page).__name__ == "ConfirmDialog":
                 await press(user, "y")
+
+
+async def test_a_carriers_menu_has_the_way_home_then_the_drop_and_the_passes_last():
+    lines = [line.replace("B1 19.8,18", "A2 18,19.19") for line in encounter("treasure-hunt")]
+    async with using(with_bots(lines, 2)) as user:
+        await press(user, "enter")
+        await give(user, "Pick up")
+        assert re.search(r"1 To \S+ .*zone.* 2 Drop the Treasure", await user.sees("#now"))
+        orders = order_menu(user.app.bots().live.cursor, MiniaturesView(View(user.game, TABLE)).acting())
+        are_passes = [entry.order.finder.spec.passes for entry in orders]
+        assert any(are_passes)
+        assert are_passes == sorted(are_passes)
+
+
+def holding(cards, first="Ann Bob Cy"):
+    """Return the script of a game in the trenches in which Ann holds two given cards."""
+    return [line.replace("KS,QS", cards).replace("order Ann Bob Cy", f"order {first}") for line in trench()]
+
+
+async def test_two_cards_alike_are_offered_once_with_the_chance_that_they_give():
+    async with using(with_bots(holding("JH,JD"), 2, 3)) as user:
+        await press(user, "enter", "up", "d", "d", "enter")
+        now = await user.sees("#now")
+        assert "1 Good Luck: +1 die, pass 58% → 81%" in now
+        assert now.count("Good Luck") == 1
+        await press(user, "1")
+        assert len({"JH", "JD"}.intersection(user.view("Ann")["players"]["Ann"]["hand"])) == 1
+
+
+async def test_a_card_is_offered_on_a_move_with_the_moves_in_words():
+    async with using(with_bots(holding("3H,QS", "Bob Cy Ann"), 2, 3)) as user:
+        await press(user, "enter")
+        now = await user.sees("#now")
+        assert "Tripwires" in now
+        assert re.search(r'Move [0-9.]+".*, hit \d+%', now)
+
+
+@pytest.mark.parametrize(("key", "is_offered_again"), [("f", True), ("0", False)])
+async def test_a_card_can_be_silenced_except_in_its_holders_fights(key, is_offered_again):
+    offered_in_own_fight = set()
+    async with using(with_bots(holding("5H,QS", "Bob Cy Ann"), 2, 3)) as user:
+        await press(user, "enter")
+        while "Only in my fights" not in await user.sees("#now"):
+            await press(user, "e" if user.app.bots().live.cursor.shown_cards is None else "enter")
+        await press(user, key)
+        while user.view()["phase"] == "activation" and not offered_in_own_fight:
+            now = await user.sees("#now")
+            if "Bad Luck" in now:
+                offered_in_own_fight.add(bool(re.search(r"rolls to hit [^.]*\(A\d+\)", now)))
+            await press(user, "e" if "does nothing" in now else "enter")
+    assert offered_in_own_fight == ({True} if is_offered_again else set())

@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from gm_assist.autoplay.fight_questions import fight_question, roll_in_words
+from gm_assist.autoplay.audience import is_in_own_fight
+from gm_assist.autoplay.fight_questions import chance_with_a_card, fight_question, roll_in_words
 from gm_assist.autoplay.order_menu import MiniatureOrderBriefing, order_briefing
 from gm_assist.autoplay.order_results import OrderResult
-from gm_assist.autoplay.order_terms import order_terms, route_of
+from gm_assist.autoplay.order_terms import moves_in_words, order_terms, route_of
 from gm_assist.autoplay.phase_moves import orders_of
+from gm_assist.autoplay.reactions import PlayableReactionCard
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.miniatures.fighting.steps import PendingStep, next_step
 from gm_assist.reports.map_shapes import MapHighlight
@@ -84,11 +86,14 @@ class TableQuestions:
         lines = [StyledLine(paint(f"{occasion}. {name} can play a card.", STRONG))]
         lines += [StyledLine(paint(card)) for card in (briefing.cards if briefing else ())]
         offers = [MenuActionWithShortcut("enter", "No card", self._move(play, None))]
-        for number, offer in enumerate(shown.finders[:9], 1):
-            label = f"{offer.face.name}: {offer.effect_in_words}"
-            offers.append(MenuActionWithShortcut(str(number), label, self._move(play, offer.card)))
-        muting = self._move(partial(play, None, not_this_turn=True))
-        offers.append(MenuActionWithShortcut("0", "No, for all of this turn", muting))
+        different_cards = {self._card_in_words(offer): offer.card for offer in shown.finders}
+        for number, (label, card) in enumerate([*different_cards.items()][:9], 1):
+            offers.append(MenuActionWithShortcut(str(number), label, self._move(play, card)))
+        decline = self._live.decline_cards_this_turn
+        if not is_in_own_fight(game.state.things, shown, self._live.declared_order):
+            keeping = self._move(partial(decline, except_in_own_fights=True))
+            offers.append(MenuActionWithShortcut("f", "Only in my fights, this turn", keeping))
+        offers.append(MenuActionWithShortcut("0", "No, for all of this turn", self._move(decline)))
         return MiniatureOrderPanelContent(lines, offers, highlight)
 
     def fight_choice(self) -> MiniatureOrderPanelContent | None:
@@ -110,15 +115,28 @@ class TableQuestions:
             offers = [MenuActionWithShortcut("enter", f"Pass the laptop to {view.name(seat)}", calling)]
         return MiniatureOrderPanelContent(lines, offers, self._fight_highlight(question.step))
 
+    def _card_in_words(self, offer: PlayableReactionCard) -> str:
+        """Name a card on offer and say what it does, with the chance before and after if it changes one."""
+        cursor, things, chances = self._live.cursor, self._flow.game.state.things, ""
+        if declared := self._live.declared_order:
+            if offer.card.effect.odds != 100 and not cursor.rules.fights:
+                before, after = (
+                    one.chance(things, cursor.odds, cursor.rules.usual_odds)
+                    for one in (declared, declared._replace(cards=(*declared.cards, offer.card)))
+                )
+                chances = f"kill {before:.0%} → {after:.0%}"
+        elif offer.card.effect.when != "loses" and (step := next_step(things)):
+            chances = chance_with_a_card(orders_of(self._flow.game.book).table, things, step, offer.card)
+        return ", ".join(filter(None, [f"{offer.face.name}: {offer.effect_in_words}", chances]))
+
     def _order_and_odds(self, briefing: MiniatureOrderBriefing) -> str:
         cursor, order, things = self._live.cursor, briefing.order, self._flow.game.state.things
-        if not order.finder.spec.attack:
-            return briefing.plan
         if not cursor.rules.fights:
-            return f"{briefing.plan}, at {briefing.percent}%"
-        terms = order.can_be_finished(things) and order_terms(
-            things, order, cursor.odds, cursor.rules.usual_odds
-        )
+            return f"{briefing.plan}, at {briefing.percent}%" if order.finder.spec.attack else briefing.plan
+        if order.finder.spec.attack and order.can_be_finished(things):
+            terms = order_terms(things, order, cursor.odds, cursor.rules.usual_odds, with_inches=True)
+        else:  # the plan of a plain walk gives its moves already
+            terms = ", ".join(moves_in_words(things, order)) if order.finder.rule.number else ""
         return f"{briefing.plan} ({terms})" if terms else briefing.plan
 
     def _order_highlight(self, briefing: MiniatureOrderBriefing) -> MapHighlight:
