@@ -10,12 +10,15 @@ from gm_assist.engine.compile.rulebook import MechanicPlugin
 from gm_assist.engine.model.transaction import Effect, GameTransaction
 from gm_assist.engine.rules.facts import PlayerFactQuestions
 from gm_assist.engine.rules.registry import MechanicContributions
+from gm_assist.errors import IllegalCommand
+from gm_assist.mechanics.battlefield.features import CompiledBattlefield
+from gm_assist.mechanics.battlefield.schema import BattlefieldSchemaMixin
 from gm_assist.mechanics.miniatures.actions import miniature_actions
 from gm_assist.mechanics.miniatures.activation import begin_activations
 from gm_assist.mechanics.miniatures.compiling import MiniatureRulesCompiler
 from gm_assist.mechanics.miniatures.fighting.decks import resample_hands
 from gm_assist.mechanics.miniatures.fighting.resolution import drop_steps_of_those_out
-from gm_assist.mechanics.miniatures.fighting.steps import Fight
+from gm_assist.mechanics.miniatures.fighting.steps import Fight, next_step
 from gm_assist.mechanics.miniatures.measuring import measure_facts
 from gm_assist.mechanics.miniatures.placement import deploy, drift, remove_miniatures_of_those_out
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
@@ -32,6 +35,7 @@ from gm_assist.mechanics.miniatures.store import (
     markers_lettered,
 )
 from gm_assist.mechanics.miniatures.view import positions_as_json
+from gm_assist.mechanics.playtest_model.model import CompiledPlaytestRules
 from gm_assist.mechanics.playtest_model.schema import PlaytestSchemaMixin
 from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.expressions.leaks import compile_public
@@ -75,6 +79,9 @@ def _add_miniatures(vocabulary: ScenarioVocabulary, registry: MechanicContributi
         facts := registry.find(PlayerFactQuestions)
     ) is None:
         return
+    has_battlefield = BattlefieldSchemaMixin.of(vocabulary.scenario).battlefield is not None
+    if has_battlefield and not (registry.find(CompiledBattlefield) and registry.find(CompiledPlaytestRules)):
+        return  # a part that the table is built on has a fault, which has been reported
     with vocabulary.at("playtest.table"):
         rules = MiniatureRulesCompiler(spec, vocabulary, registry).compiled()
         registry.provide(rules)
@@ -86,6 +93,7 @@ def _add_miniatures(vocabulary: ScenarioVocabulary, registry: MechanicContributi
         if rules.kit:
             for phase in vocabulary.phases_named(["any"]):
                 registry.on_entering.setdefault(phase, []).append(_drop_pending_steps)
+                registry.on_leaving.setdefault(phase, []).append(_insist_on_finishing_the_fight)
         if rules.kit and rules.kit.spec.cards:
             registry.resamplers.append(partial(resample_hands, rules.kit, rules.names["refill"]))
             registry.secrets_in_play.append(lambda things, args: rules.kit_in(things) is not None)
@@ -126,6 +134,12 @@ def _begin_activations(rules: MiniatureRules, tx: GameTransaction, args: Args) -
         if not DEPLOYED.of(things[GAME]):  # set-up was skipped by force
             deploy(rules, tx, 0)
         begin_activations(rules, tx)
+
+
+def _insist_on_finishing_the_fight(tx: GameTransaction, args: Args) -> None:
+    """Refuse to leave a phase in the middle of a fight. Hands need not be filled if the phase is skipped."""
+    if (step := next_step(tx.things)) and step.kind != "refill" and not tx.forced:
+        raise IllegalCommand("A roll or a choice is still to be made.", forceable=True)
 
 
 def _drop_pending_steps(tx: GameTransaction, args: Args) -> None:

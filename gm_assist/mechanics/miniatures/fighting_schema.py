@@ -133,9 +133,9 @@ class ModifierSpec(ScenarioFileModel, title="A modifier"):
     attack: Literal["melee", "ranged"] | None = None
     """Limits the modifier to one kind of attack."""
     hit: int = Field(default=0, ge=-3, le=3)
-    """The dice or cards that are added to the roll to hit.
+    """How many dice or cards are added to the roll to hit.
 
-    A negative number adds them, and keeps the worst.
+    With 1, one is added and the best count. With -1, one is added and the worst count.
     """
     harm: int = Field(default=0, ge=-3, le=3)
     """The dice or cards that are added to the roll for injury or damage, in the same way."""
@@ -188,9 +188,10 @@ class CardDuelSpec(ScenarioFileModel, title="Duels with cards"):
     """How many cards the player `me` draws up to in each turn."""
     without: Source | None = None
     """A list of the cards that are left out of the deck of the player `me`, such as `[0, 1, 1]`."""
-    offers_to_lose: bool = False
-    """Whether a person who defends is also offered cards that make the attack better, in case dying can
-    win.
+    offers_to_lose: Source = "False"
+    """The condition under which the player `me` may want to be hit. It can read their own secrets.
+
+    A person is then also offered cards that make an attack on them better.
     """
     most_extra: int = Field(default=3, ge=0, le=3)
     """The most cards that modifiers can add to a flip."""
@@ -262,7 +263,7 @@ class FightingSpec(ScenarioFileModel, title="A fighting kit"):
     profiles: dict[Id, MiniatureSpec] = Field(min_length=1)
     """Stand-in figures, which a miniature takes by naming one with `like`.
 
-    The first is for one that names none.
+    A stand-in that names none gets the first. A player's own miniature gets the table's `usual_miniature`.
     """
     assumes: Texts = []
     """The rules of the game that the kit leaves out, or has had to assume.
