@@ -184,7 +184,7 @@ async def test_an_activation_with_nothing_left_ends_by_itself():
 async def test_markers_are_spent_with_the_chance_that_each_choice_gives():
     app = with_bots(trench(), 2, 3)
     things = app.journal.game.state.things
-    next(thing for thing in things if thing.get("label") == "B1")["wound_markers"] = 2
+    next(thing for thing in things if thing.get("label") == "B1").update(wound_markers=2, spared=True)
     async with using(app) as user:
         await press(user, "enter")
         await give(user, "Shoot B1")
@@ -198,7 +198,7 @@ async def test_markers_are_spent_with_the_chance_that_each_choice_gives():
 async def test_a_person_starts_as_far_forward_as_a_bot_and_can_move_their_wagon():
     lines = encounter("supply-wagon")
     async with using(with_bots(lines[: lines.index("deploy")], 2)) as user:
-        await press(user, "enter")
+        await press(user, "enter", "enter")  # the terrain is laid, and then the crews deploy
         front = [one for one in user.view()["table"]["miniatures"] if one["owner"] == "Ann"]
         assert all(
             min(one["x"], 36 - one["x"], one["y"], 36 - one["y"]) + one["base"] / 2 > 5 for one in front[:3]

@@ -153,18 +153,9 @@ async def test_the_full_map_lists_terrain_and_miniatures_and_zooms():
 @pytest.mark.parametrize("is_crowded", [False, True])
 async def test_the_labels_round_the_miniature_in_hand_are_near_their_true_places(size, is_crowded):
     lines = list(encounter())
-    crowd = (
-        "A2 16.6,18",
-        "A3 15.3,18",
-        "A4 17.2,19.2",
-        "A5 17.2,16.8",
-        "B2 18.6,19.3",
-        "B3 18.6,16.7",
-        "B4 19.9,19.4",
-        "B5 19.9,16.6",
-        "A6 15.9,19.2",
-        "B6 15.9,16.8",
-    )
+    spots = [(x, y) for y in (16.7, 18, 19.3) for x in (15.4, 16.7, 18, 19.3, 20.6) if (x, y) != (18, 18)]
+    labels = [f"{side}{number}" for number in range(1, 8) for side in "AB"][1:]
+    crowd = [f"{label} {x},{y}" for label, (x, y) in zip(labels, spots, strict=False)]
     others = [f"force place {place}" for place in crowd] if is_crowded else ["force place B1 28,18"]
     lines[-3:-3] = others
     async with using(with_bots(lines, 2), size) as user:
