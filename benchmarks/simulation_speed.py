@@ -14,6 +14,8 @@ from pathlib import Path
 from release import CHECKOUT, GAMES, LATEST_RELEASE, source_of
 
 ROUNDS = 5
+LIMITS = {"odds": 0.9, "table": 0.5}
+"""The least ratio wanted of each model. The release's table has no terrain, bases or fighting kits."""
 
 
 def processor_seconds(sources: list[Path], *flags: str) -> list[float]:
@@ -43,7 +45,9 @@ def main() -> None:
                     speed_ratio(sources, count, name, f"--model={model}", f"--seed={seed}")
                     for seed in range(ROUNDS)
                 ]
-                print(f"{name}, {model}: {statistics.median(ratios):.2f}× (limit 0.9×)", flush=True)
+                print(
+                    f"{name}, {model}: {statistics.median(ratios):.2f}× (limit {LIMITS[model]}×)", flush=True
+                )
 
 
 if __name__ == "__main__":

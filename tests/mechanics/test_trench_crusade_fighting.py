@@ -427,7 +427,9 @@ def test_a_death_in_dangerous_ground_scores_for_nobody():
     assert (condition(table, "A1"), table.player("Ann")["vp"], table.player("Bob")["vp"]) == ("out", 0, 0)
 
 
-@pytest.mark.parametrize("line", ["walk A1 17/18", "try A1 1 roll B1", "charge A1 B1", "rest A1"])
+@pytest.mark.parametrize(
+    "line", ["walk A1 17/18", "dash A1 17/18", "try A1 1 roll B1", "charge A1 B1", "rest A1"]
+)
 def test_a_miniature_that_is_activated_in_dangerous_ground_rolls_before_anything_else(line):
     table = fight(trooper((14, 18)), trooper((25, 18)), terrain=[WIRE]).do(line)
     assert table.pending == "risky"
