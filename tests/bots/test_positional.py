@@ -3,6 +3,7 @@
 import json
 from math import dist
 from random import Random
+from statistics import fmean
 
 import pytest
 
@@ -138,9 +139,10 @@ def test_it_spares_a_last_enemy_whose_death_would_draw_the_game():
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("scenario", "games", "least"),
-    [("alliance-and-betrayal", 24, 0.55), ("malifaux-encounter", 60, 0.5), ("alchemical-machines", 40, 0.7)],
+    ("scenario", "games", "times_as_often"),
+    [("alliance-and-betrayal", 24, 2), ("malifaux-encounter", 100, 1.3), ("alchemical-machines", 40, 3)],
 )
-def test_it_beats_random_bots_on_the_table(gm, scenario, games, least):
+def test_it_beats_random_bots_on_the_table(gm, scenario, games, times_as_often):
     out = gm("simulate", scenario, f"--games={games}", "--jobs=1", "--bot=tactician,random", "--json").out
-    assert json.loads(out)["shares"]["seats"][0]["value"] > least
+    tactician, *others = (seat["value"] for seat in json.loads(out)["shares"]["seats"])
+    assert tactician > times_as_often * fmean(others)

@@ -68,6 +68,13 @@ def test_beside_real_miniatures_there_are_no_bases_and_no_dice_of_the_kit(kit):
     assert not table.do("try A1 1 done B1").miniature("B1")["standing"]
 
 
+def test_a_files_own_stand_in_fights_as_the_profile_of_its_kind():
+    forces = {"miniatures": [{"name": "Boss", "kind": "master"}, {"name": "Pet", "kind": "totem"}]}
+    library = library_with(skirmish("malifaux", forces=forces))
+    table = StagedTable("new skirmish Ann Bob seed=1", "lay-table screen", "deploy", library=library)
+    assert [table.miniature(label)["health"] for label in ("A1", "A2")] == [12, 4]
+
+
 def test_a_file_can_change_one_of_its_kits_rules():
     library = library_with(skirmish("trench-crusade", fighting={"dice_pool": {"succeeds_on": 8}}))
     assert staged(None, figure("trooper"), figure("trooper", 6), library=library).chances().hit == Fraction(

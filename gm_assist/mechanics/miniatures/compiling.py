@@ -372,7 +372,8 @@ class MiniatureRulesCompiler:
         rows = self._kit.profiles if self._kit else {}
         if spec.like:
             require_one_of(spec.like, rows, 'one of the fighting kit\'s "profiles"')
-        usual = rows[spec.like] if spec.like else next(iter(rows.values()), MiniatureProfile(spec.name))
+        first = next(iter(rows.values()), MiniatureProfile(spec.name))
+        usual = rows[spec.like] if spec.like else first.fighting_as(rows.get(spec.kind or ""))
         return usual.changed(figures_given(spec))
 
     def _map_entries(self) -> tuple[list[CompiledMapFeatureRule], frozenset[str]]:

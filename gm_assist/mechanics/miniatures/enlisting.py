@@ -235,10 +235,7 @@ def starting_profile(rules: MiniatureRules, like: str | None, kind: str | None =
     usual = rules.usual_miniature
     weapons = tuple(weapon._replace(keywords=()) for weapon in usual.weapons)
     usual = usual._replace(like=None, number=1, details="", keywords=(), unmodelled=(), weapons=weapons)
-    if kind and rules.kit and (of_kind := rules.kit.profiles.get(kind)):
-        usual = usual._replace(**of_kind.fighting_figures, keywords=of_kind.keywords)
-        return usual.changed({"reach": usual.reach})
-    return usual
+    return usual.fighting_as(rules.kit.profiles.get(kind) if kind and rules.kit else None)
 
 
 def is_profile_of(kind: str, key: str | None) -> bool:

@@ -263,7 +263,8 @@ class FightingSpec(ScenarioFileModel, title="A fighting kit"):
     profiles: dict[Id, MiniatureSpec] = Field(min_length=1)
     """Stand-in figures, which a miniature takes by naming one with `like`.
 
-    A stand-in that names none gets the first. A player's own miniature gets the table's `usual_miniature`.
+    A stand-in that names none gets the first, and a player's own miniature gets the table's
+    `usual_miniature`. Either then fights as the profile whose key is its `kind`, if there is one.
     """
     assumes: Texts = []
     """The rules of the game that the kit leaves out, or has had to assume.

@@ -80,6 +80,12 @@ class MiniatureProfile(NamedTuple):
         names = ("base", "size", "health", "boxes", "defence", "will", "reflexes", "armour", "weapons")
         return {name: getattr(self, name) for name in names}
 
+    def fighting_as(self, other: "MiniatureProfile | None") -> "MiniatureProfile":
+        """Return this profile with the fighting figures and keywords of another, if any, at its own reach."""
+        if other is None:
+            return self
+        return self._replace(**other.fighting_figures, keywords=other.keywords).changed({"reach": self.reach})
+
     def changed(self, figures: Mapping[str, Any]) -> "MiniatureProfile":
         """Return this profile with some figures replaced, and with `reach` and the weapons in step."""
         profile = self._replace(**figures)
