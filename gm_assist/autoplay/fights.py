@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gm_assist.autoplay.legal_moves import ChosenMove
 from gm_assist.autoplay.order_results import dropping_commands, result_commands
+from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.autoplay.phase_moves import MiniatureOrderFinders
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.rules.action import Command
@@ -44,12 +45,25 @@ def fight_result(
         number = step.order or (table.attack.number if table.attack else 0)
         # The scenario may not count this kill at all, as when a miniature falls to the terrain.
         if number and (attack := orders.finders[number - 1].order_at(things, step.miniature, step.target)):
-            commands += result_commands(things, attack, succeeds=True)
+            recorded = result_commands(things, attack, succeeds=True)
+            if step.miniature == step.target:
+                recorded = [_by_nobody(book, attack, command) for command in recorded]
+            commands += recorded
     elif step.kind in ("success", "failure"):
         ways = orders.finders[step.order - 1].orders_at(things, step.miniature, step.target)
         if order := next(islice(ways, things[step.miniature]["way"] - 1, None), None):
             commands += result_commands(things, order, succeeds=step.kind == "success")
     return FightResult(commands, step)
+
+
+def _by_nobody(book: Rulebook, attack: MiniatureOrder, kill: Command) -> Command:
+    """Return the command for a kill with its killer left out, if the scenario's action allows that."""
+    killers = [
+        param.name
+        for param in book.actions[kill.action].params
+        if param.optional and attack.finder.spec.given.get(param.name) == ACTOR
+    ]
+    return Command(kill.action, {**kill.args, **dict.fromkeys(killers)})
 
 
 def fight_options(table: MiniatureRules, things: FieldStore, step: PendingStep) -> list[FightOption]:

@@ -174,6 +174,13 @@ def test_the_wagon_moves_six_inches_at_the_centre_and_stops_at_a_model(model, st
     assert table.do("next closing").at("W1") == pytest.approx((18, stops_at), abs=0.05)
 
 
+@pytest.mark.parametrize(("order", "first"), [("Ann Bob", "W1"), ("Bob Ann", "W2")])
+def test_shared_wagons_move_in_the_order_of_play(order, first):
+    table = encounter("supply-wagon supply-wagon", minion((3, 33)), minion((3, 3)))
+    table.put("W1", (18, 22)).put("W2", (18, 14)).do(f"force order {order}", "next closing")
+    assert table.at(first) == pytest.approx((18, 18), abs=0.05)
+
+
 # The Treasure
 
 

@@ -158,6 +158,7 @@ def test_a_guest_whose_model_dies_in_hazardous_terrain_is_out_and_revealed():
     )
     table.pass_to("B1").do("walk B1 12/9")
     assert (table.player("Bob")["out"], table.player("Bob")["revealed"]) == (True, True)
+    assert table.things[2]["killer"] is None
 
 
 @pytest.mark.parametrize(("target", "is_offered"), [("B1", False), ("D1", True)])

@@ -436,6 +436,11 @@ def test_a_miniature_that_is_activated_in_dangerous_ground_rolls_before_anything
     assert (table.roll(MISS, NOTHING_MUCH).pending, table.at("A1")) == (None, (14, 18))
 
 
+def test_a_retreat_that_dangerous_ground_has_prevented_gives_the_enemy_no_attack():
+    table = fight(trooper((14, 18)), trooper(0.5), terrain=[WIRE]).do("retreat A1 10/18")
+    assert (table.roll(MISS, NOTHING_MUCH).pending, table.at("A1")) == (None, (14, 18))
+
+
 def test_one_move_rolls_for_dangerous_ground_once():
     table = fight(trooper((14, 18)), trooper(FAR_OFF), terrain=[WIRE]).do("walk A1 17/18").roll(HIT)
     assert (table.pending, table.at("A1")) == (None, (17, 18))

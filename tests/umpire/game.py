@@ -203,7 +203,10 @@ class Umpire:
         """Return the straight path into contact with a target, or None if anything is in or near the way."""
         path = [model.at, towards(model.at, target.at, gap(model, target))]
         others = [base for base in self.bases() if base not in (model, target)]
-        return None if self.field.obstruction(model, path, others, slack=-CONTACT) else path
+        at_a_corner = self.field.obstruction(
+            model, path, (), slack=-model.radius / 2
+        )  # corners count as square
+        return None if at_a_corner or self.field.obstruction(model, path, others, slack=-CONTACT) else path
 
     # Attacks
 

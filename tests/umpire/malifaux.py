@@ -47,18 +47,23 @@ class FateDeck:
 
     def draw(self, cards):
         for card in cards:
-            if not self.deck.total():
-                self.reshuffle()
             require(self.deck[card], f"the card {card} is not in the deck")
             self.deck[card] -= 1
         return cards
 
+    def top_up(self):
+        """Reshuffle a deck that has run low, as the kit says that it does before the deck is quite empty."""
+        if self.deck.total() < 8:
+            self.reshuffle()
+
     def flip(self, cards):
+        self.top_up()
         self.draw(cards)
         self.discards += cards
 
     def play(self, card):
         require(card in self.hand, f"the card {card} is not in the hand")
+        self.top_up()
         self.hand.remove(card)
         self.discards.append(card)
 
@@ -189,7 +194,7 @@ class MalifauxUmpire(Umpire):
 
     def travel(self, model, path):
         self.put(model, path[-1])
-        if self.field.crossed("dangerous", path):
+        if self.field.length(path) and self.field.crossed("dangerous", path):
             self.wound(model, 1, None)
 
     def walk(self, model, words):

@@ -177,9 +177,8 @@ class TrenchCrusadeUmpire(Umpire):
 
     def record_a_kill(self, model, attacker):
         words, self.last_kill = self.record.take("kill"), (model, attacker)
-        killer = words[3] if words[3:] else model.owner
-        rightful = model.owner, (attacker or model).owner
-        require((words[1], killer) == rightful, "the kill names the wrong players")
+        killer = ["by", attacker.owner] if attacker else []
+        require(words[1:] == [model.owner, *killer], "the kill names the wrong players")
         while self.record.peek()[0] == "play" and self.record.peek()[2][0] in "4K":  # Revenge and Inglorious
             self.play(self.record.take())
 
@@ -320,9 +319,11 @@ class TrenchCrusadeUmpire(Umpire):
             target = own[0]
         self.attack(model, target, weapon)
 
-    def attack(self, model, target, weapon):
+    def attack(self, model, target, weapon, dice=0):
+        """Follow one attack. `dice` were added to its roll by cards, before Misdirection gave it this target."""
         self.checked["attacks"] += 1
         changes = self.changes_to_a_roll(model)
+        changes.dice += dice
         if changes.card:
             self.replace_an_attack(model, target, weapon, changes)
             return
@@ -341,7 +342,7 @@ class TrenchCrusadeUmpire(Umpire):
             self.attack(target, model, target.melee)
         elif changes.card == "Misdirection" and weapon.ranged:
             self.check_target(model, new := self.models[changes.new_target], weapon.range)
-            self.attack(model, new, weapon)
+            self.attack(model, new, weapon, changes.dice)
         elif changes.card == "Coup de Grâce" and not weapon.ranged and target.down and target.blood >= 3:
             self.injure(target, model, 9)
         else:

@@ -149,13 +149,15 @@ def _drop_pending_steps(tx: GameTransaction, args: Args) -> None:
 
 
 def _drift_effect(rules: MiniatureRules, spec: DriftingMarkerSpec, vocabulary: ScenarioVocabulary) -> Effect:
-    """Compile the effect that moves one kind of marker by itself."""
+    """Compile the effect that moves one kind of marker by itself, in its owners' order of play."""
     moves = compile_public(vocabulary, spec.when, PLAYER_SCOPE, YESNO, "whether a marker moves", steady=False)
     goal = compile_reference(spec.to, rules.areas, "area", ExpressionScope(), vocabulary).run
 
     def effect(tx: GameTransaction, args: Args) -> None:
         things = tx.things
-        for marker in markers_lettered(things, spec.marker):
+        places = {seat: place for place, seat in enumerate(things[GAME]["order"])}
+        markers = markers_lettered(things, spec.marker)
+        for marker in sorted(markers, key=lambda marker: places.get(things[marker]["owner"], 0)):
             if not (owner := things[marker]["owner"]) or moves(things, {"me": owner}):
                 drift(rules, tx, marker, rules.areas[goal(things, {})].middle, spec.inches)
 

@@ -112,7 +112,7 @@ class Fight:
             self.tx.put(GAME, ACTING, (miniature, 0, activation[2]))
 
 
-_GIVEN_UP_WITH_AN_ACTIVATION = frozenset({"move", "dash", "risky", "charge", "attack", "success"})
+_GIVEN_UP_WITH_AN_ACTIVATION = frozenset({"move", "dash", "leave", "risky", "charge", "attack", "success"})
 
 AutomaticStep: TypeAlias = Callable[[Fight, PendingStep], None]
 """The code of a step that needs no roll and no choice, and so is taken as soon as it is next."""
