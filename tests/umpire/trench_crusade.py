@@ -320,7 +320,7 @@ class TrenchCrusadeUmpire(Umpire):
         self.attack(model, target, weapon)
 
     def attack(self, model, target, weapon, dice=0):
-        """Follow one attack. `dice` were added to its roll by cards, before Misdirection gave it this target."""
+        """Follow one attack. Cards added `dice` to its roll before Misdirection gave it this target."""
         self.checked["attacks"] += 1
         changes = self.changes_to_a_roll(model)
         changes.dice += dice
