@@ -57,7 +57,6 @@ class FateDeck:
             self.reshuffle()
 
     def flip(self, cards):
-        self.top_up()
         self.draw(cards)
         self.discards += cards
 
@@ -138,6 +137,8 @@ class MalifauxUmpire(Umpire):
         """Read a flip by one or two players, each given with a modifier, and return the cards that count."""
         counts = [1 + min(abs(modifier), 3) for _, modifier in flips]
         cards, taken = [*map(card_of, self.next_roll(sum(counts), what))], []
+        for side, _ in flips:  # after a stray shot, both may be one player
+            self.decks[side].top_up()
         for (side, modifier), count in zip(flips, counts, strict=True):
             own, cards = cards[:count], cards[count:]
             self.decks[side].flip(own)

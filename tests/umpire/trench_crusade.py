@@ -254,13 +254,14 @@ class TrenchCrusadeUmpire(Umpire):
     def retreat(self, model, words):
         if not self.take_action(model, "retreat"):
             return
-        engagers, path = self.listed_engagers(model), self.declared_path(model, words, is_a_retreat=True)
+        engagers, path = self.engagers(model), self.declared_path(model, words, is_a_retreat=True)
         require(engagers, f"{model.label} retreated from nobody")
         self.checked["retreats"] += 1
-        for enemy in engagers:
+        is_let_go = all(self.ally_of(enemy.owner) == model.owner for enemy in engagers)
+        for enemy in [] if is_let_go else self.listed_engagers(model):
             if model.standing and self.ally_of(enemy.owner) != model.owner and self.sees(enemy, model):
                 self.attack(enemy, model, enemy.melee)
-        if model.standing and not model.down:
+        if model.standing and not (model.down or self.is_cut_short):  # as when a Shaken Counter misses
             self.travel(model, path)
             require(not self.engagers(model), f"{model.label} ended its Retreat in melee")
 
