@@ -25,6 +25,7 @@ GAMES = {
     "malifaux-encounter": 2600,
     "alchemical-machines": 1000,
 }
+"""The games by the odds. A game on the table takes longer, so a quarter as many are played."""
 
 
 def cases():
@@ -60,7 +61,7 @@ def first_seat(book, model, bots, games):
 
 def wins():
     for book, model in cases():
-        games = GAMES.get(book.scenario.id, 3000)
+        games = GAMES.get(book.scenario.id, 3000) // (4 if model == "table" else 1)
         (mine, by_role), (plain, usual) = (
             first_seat(book, model, [kind, "random"], games) for kind in ("tactician", "random")
         )
