@@ -227,7 +227,7 @@ async def test_the_treasure_is_picked_up_passed_and_dropped():
         for words, carrier in (("Pass the Treasure", "A2"), ("Drop the Treasure", None)):
             await give(user, words)
             assert user.view()["table"]["markers"][0]["carrier"] == carrier
-            assert carrier or "Ann drops their own Treasure." in user.view()["log"]
+            assert carrier or any("Ann drops their own Treasure" in line for line in user.view()["log"])
             await press(user, "u")
             if type(user.app.page).__name__ == "ConfirmDialog":
                 await press(user, "y")

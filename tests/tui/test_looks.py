@@ -89,7 +89,11 @@ def test_the_screens_use_none_of_textuals_private_members():
     attributes = [node for node in nodes if isinstance(node, ast.Attribute) and re.match("_[a-z]", node.attr)]
     methods = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)}
     own = methods | {node.attr for node in attributes if isinstance(node.ctx, ast.Store)}
-    assert {node.attr for node in attributes} - own <= {"_replace", "_exit"}  # of named tuples, and of os
+    assert {node.attr for node in attributes} - own <= {
+        "_replace",
+        "_asdict",
+        "_exit",
+    }  # named tuples', and os's
     on_every_widget = {name for kind in (App, Screen) for name in dir(kind)}
     assert not {name for name in own & on_every_widget if re.match("_[a-z]", name)}
     assert not [node for node in nodes if isinstance(node, ast.ImportFrom) and "._" in node.module]

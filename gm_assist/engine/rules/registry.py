@@ -86,6 +86,8 @@ class MechanicContributions:
     """The effects that set up a player who joins after the start. The new player is `me`."""
     on_entering: dict[str, list[Effect]] = field(default_factory=dict)
     """The effects that run as each phase is entered, by phase, before the scenario's own steps."""
+    leaving_checks: list[Effect] = field(default_factory=list)
+    """The checks that can refuse to leave any phase. They change nothing, and read no secret."""
     on_leaving: dict[str, list[Effect]] = field(default_factory=dict)
     """The effects that run as each phase is left, by phase, before the scenario's own steps."""
     standing_rules: list[Effect] = field(default_factory=list)

@@ -123,6 +123,8 @@ def leave_phase(book: Rulebook, tx: GameTransaction, phase: Phase) -> None:
     """Run a phase's closing steps and its scoring, and then enter the next phase unless the game ends."""
     tx.work += phase.cost
     lines = len(tx.state.ledger)
+    for check in book.registry.leaving_checks:
+        check(tx, {})
     for closing in book.registry.on_leaving.get(phase.id, ()):
         closing(tx, {})
     if phase.leave is not no_effect:

@@ -93,7 +93,7 @@ def _add_miniatures(vocabulary: ScenarioVocabulary, registry: MechanicContributi
         if rules.kit:
             for phase in vocabulary.phases_named(["any"]):
                 registry.on_entering.setdefault(phase, []).append(_drop_pending_steps)
-                registry.on_leaving.setdefault(phase, []).append(_insist_on_finishing_the_fight)
+            registry.leaving_checks.append(_insist_on_finishing_the_fight)
         if rules.kit and rules.kit.spec.cards:
             registry.resamplers.append(partial(resample_hands, rules.kit, rules.names["refill"]))
             registry.secrets_in_play.append(lambda things, args: rules.kit_in(things) is not None)
