@@ -134,7 +134,7 @@ def test_compare_calls_a_real_change_and_cannot_tell_a_scenario_from_itself():
     real = found("compare", "masquerade", "odds.kill=60", "--games", 120, "--jobs", 1)["measures"]
     assert real["turns"]["verdict"] == "lower"
     assert real["turns"]["usual"]["variant"] < real["turns"]["usual"]["base"]
-    same = found("compare", "masquerade", "masquerade", "--games", 10, "--jobs", 1)
+    same = found("compare", "masquerade", "masquerade", "--games", 10, "--jobs", 1, "--model", "odds")
     assert {one["verdict"] for one in same["measures"].values()} == {"cannot tell"}
     assert {one["high"]["difference"]["value"] for one in same["measures"].values()} == {0}
     assert [odds["kill"] for odds in same["base"]["odds_at"].values()] == [8.3, 12, 17]
