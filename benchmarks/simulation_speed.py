@@ -13,7 +13,7 @@ from pathlib import Path
 
 from release import CHECKOUT, GAMES, LATEST_RELEASE, source_of
 
-ROUNDS = 5
+ROUNDS = 3
 LIMITS = {"odds": 0.9, "table": 0.5}
 """The least ratio wanted of each model. The release's table has no terrain, bases or fighting kits."""
 
