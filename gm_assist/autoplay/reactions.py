@@ -124,8 +124,9 @@ class ReactionCardFinder:
     def _change_to(
         self, things: FieldStore, step: PendingStep, seat: Seat, roller: Seat, effect: ReactionCardSpec
     ) -> Args | None:
-        """Return the arguments of `alter` for a player's card on a roll, or None if it cannot be played
-        there.
+        """Return how a reaction card would change the pending roll, or None if it cannot be played on it.
+
+        The change is given as the arguments of the command `alter`, such as extra dice or a new target.
         """
         if effect.when not in (("attacks",) if seat == roller else ("attacked", "enemy-checks")):
             return None

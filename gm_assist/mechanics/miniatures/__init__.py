@@ -16,11 +16,12 @@ from gm_assist.mechanics.battlefield.schema import BattlefieldSchemaMixin
 from gm_assist.mechanics.miniatures.actions import miniature_actions
 from gm_assist.mechanics.miniatures.activation import begin_activations
 from gm_assist.mechanics.miniatures.compiling import MiniatureRulesCompiler
+from gm_assist.mechanics.miniatures.deployment import deploy
 from gm_assist.mechanics.miniatures.fighting.decks import resample_hands
 from gm_assist.mechanics.miniatures.fighting.resolution import drop_steps_of_those_out
 from gm_assist.mechanics.miniatures.fighting.steps import Fight, next_step
 from gm_assist.mechanics.miniatures.measuring import measure_facts
-from gm_assist.mechanics.miniatures.placement import deploy, drift, remove_miniatures_of_those_out
+from gm_assist.mechanics.miniatures.placement import drift, remove_miniatures_of_those_out
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.miniatures.schema import (
     DriftingMarkerSpec,

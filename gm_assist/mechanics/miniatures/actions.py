@@ -29,11 +29,12 @@ from gm_assist.mechanics.miniatures.command_factory import (
     TableCommandFactory,
     optional_number,
 )
+from gm_assist.mechanics.miniatures.deployment import deploy
 from gm_assist.mechanics.miniatures.enlisting import enlisting_actions
 from gm_assist.mechanics.miniatures.fight_actions import fight_actions
 from gm_assist.mechanics.miniatures.force_schema import MOST_WEAPONS
 from gm_assist.mechanics.miniatures.measuring import measure_facts
-from gm_assist.mechanics.miniatures.placement import deploy, placing_fault, remove_miniature
+from gm_assist.mechanics.miniatures.placement import placing_fault, remove_miniature
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.miniatures.sight import put_at
 from gm_assist.mechanics.miniatures.store import (

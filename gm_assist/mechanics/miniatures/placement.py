@@ -1,73 +1,37 @@
-"""Puts terrain, miniatures and markers on the battlefield, moves markers that drift, and removes the
-killed.
-"""
+"""Puts one miniature or marker on the table or takes it off, and says where its base has room."""
 
-import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache, partial
-from itertools import groupby
-from math import ceil, dist
-from operator import attrgetter
-from string import ascii_uppercase
+from collections.abc import Sequence
+from math import dist
 
-from gm_assist.engine.model.dice import RandomStream
 from gm_assist.engine.model.events import PieceCreatedEvent
 from gm_assist.engine.model.transaction import GameTransaction
-from gm_assist.errors import RuleEvaluationError
 from gm_assist.mechanics.battlefield.geometry import (
-    BattlefieldArea,
-    BattlefieldMap,
     Circle,
-    MapFeature,
     Point,
-    TerrainPiece,
-    base_radius,
 )
-from gm_assist.mechanics.battlefield.ground import BattlefieldGround, Zone
-from gm_assist.mechanics.battlefield.layout import suggest_layout
-from gm_assist.mechanics.miniatures.fighting_kit import FightingKit
-from gm_assist.mechanics.miniatures.profiles import MiniatureProfile
+from gm_assist.mechanics.battlefield.ground import BattlefieldGround
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
-from gm_assist.mechanics.miniatures.sight import put_at, set_engagement
+from gm_assist.mechanics.miniatures.sight import set_engagement
 from gm_assist.mechanics.miniatures.store import (
     ACTING,
-    DEPLOYED,
-    FORCE,
     MARKER,
-    MARKER_SEED,
     MARKERS,
-    MINIATURE,
-    OWN_FORCE,
     PLAY_MODE,
     READY,
     STANDING,
-    TERRAIN,
     ZONES,
     all_standing,
     markers_lettered,
-    numbered_names,
     radius_of,
 )
-from gm_assist.mechanics.miniatures.surroundings import CONTACT
 from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, PieceId, Seat
-from gm_assist.text import counted, fold, unaccented
 
-TERRAIN_LAYOUTS = 16
-"""How many tables of terrain `deploy` chooses among.
-
-Games share them, because laying one takes milliseconds.
-"""
-_MARKER_LAYOUTS = 8
-"""How many different layouts a group of markers can have. Finding a layout is slow, so each is cached."""
-_DEPLOYMENT_SPREAD = 3
-"""How many positions at the front of a zone there are to choose from, for each miniature that deploys."""
 _DRIFT_CLEARANCE = 1.5
 """The inches short of a miniature at which a marker that moves by itself stops, if neither has a base."""
-_BASE_RADIUS = 0.6
-"""The inches by which a deployed miniature keeps inside its zone's limits, to leave room for its base."""
 
 
-def _create(tx: GameTransaction, kind: str, fields: dict[str, FieldValue]) -> PieceId:
+def create_token(tx: GameTransaction, kind: str, fields: dict[str, FieldValue]) -> PieceId:
+    """Add a thing of the kind `miniature` or `marker` to the game, with these fields, and return its id."""
     thing = PieceId(len(tx.things))
     tx.emit(PieceCreatedEvent(kind))
     for name, value in fields.items():
@@ -83,211 +47,11 @@ def add_marker(
     number = 1 + max((other["number"] for other in others if other["owner"] == owner), default=0)
     serial = 1 + max((other["serial"] for other in others), default=0)
     fields = {"sign": sign, "name": name, "label": f"{sign}{serial}", "serial": serial, "number": number}
-    marker = _create(
+    marker = create_token(
         tx, MARKER, {**fields, "owner": owner, "at": at, "radius": radius, "carrier": None, "taken_by": None}
     )
     tx.put(GAME, MARKERS, (*MARKERS.of(tx.things[GAME]), marker))
     return marker
-
-
-@lru_cache(maxsize=8 * TERRAIN_LAYOUTS)
-def terrain_from_seed(rules: MiniatureRules, seed: int) -> tuple[TerrainPiece, ...]:
-    """Return a table of the scenario's terrain. A seed always gives the same table."""
-    from gm_assist.mechanics.battlefield.terrain_layout import lay_terrain  # slow to import
-
-    return lay_terrain(rules.spec.terrain, rules.areas, seed)
-
-
-def deploy(rules: MiniatureRules, tx: GameTransaction, layout: int) -> None:
-    """Deploy every side that is not on the battlefield yet. The first deployment also sets out the markers.
-
-    `layout` is the seed that decides all the positions, and the terrain if none has been laid. Beside real
-    miniatures the app does not know the real terrain, so it lays its own only if an order goes to terrain.
-    """
-    things = tx.things
-    features = rules.features(things, tx.field_rules.wording)
-    if not DEPLOYED.of(things[GAME]):
-        tx.put(GAME, DEPLOYED, True)
-        is_wanted = PLAY_MODE.of(things[GAME]) == "screen" or any(
-            rule.terrain_area and rule.is_in_play(things) for rule in rules.orders
-        )
-        if rules.spec.terrain and is_wanted and TERRAIN.of(things[GAME]) is None:
-            tx.put(GAME, TERRAIN, terrain_from_seed(rules, layout % TERRAIN_LAYOUTS))
-        tx.put(GAME, MARKER_SEED, layout % _MARKER_LAYOUTS)
-        _set_out_markers(rules, tx, features)
-    for seat in things[GAME]["living"]:
-        if not ZONES.of(things[seat]):
-            zones = [
-                (zone.area, zone.limits) for zone in features if zone.shape == "zone" and zone.owner == seat
-            ]
-            tx.put(seat, ZONES, tuple(zones) or ((rules.areas["edges"], ()),))
-            _deploy_side(rules, tx, seat, RandomStream(layout, "deploy", seat))
-
-
-def _set_out_markers(rules: MiniatureRules, tx: GameTransaction, features: Sequence[MapFeature]) -> None:
-    things, by_group = tx.things, attrgetter("group")
-    ground, has_bases = rules.ground(things), rules.kit_in(things) is not None
-    for _, group in groupby(
-        sorted((feature for feature in features if feature.sign), key=by_group), key=by_group
-    ):
-        for feature, at in _marker_positions(ground, tuple(group), MARKER_SEED.of(things[GAME])):
-            if has_bases and (lane := _best_start_for_a_drift(rules, ground, feature)):
-                at = lane
-            add_marker(
-                tx, feature.letter, feature.name or "marker", feature.owner, at, feature.radius * has_bases
-            )
-
-
-@lru_cache(maxsize=512)
-def _best_start_for_a_drift(
-    rules: MiniatureRules, ground: BattlefieldGround, marker: MapFeature
-) -> Point | None:
-    """Return where a player would put a marker that moves by itself: as near its goal as has a clear way
-    there.
-    """
-    goals = [
-        rules.areas[spec.to].middle
-        for spec in rules.spec.drifts
-        if spec.marker == marker.letter and spec.to in rules.areas
-    ]
-    if not goals or marker.shape != "placed" or marker.copies > 1:
-        return None
-    legal = _places_nearest_first(ground.edges, marker, goals[0])
-    return next(
-        (
-            at
-            for at in legal
-            if ground.has_room_for(at, marker.radius)
-            and ground.is_way_clear((at, goals[0]), marker.radius + CONTACT, ())
-        ),
-        None,
-    )
-
-
-@lru_cache(maxsize=64)
-def _places_nearest_first(edges: BattlefieldArea, marker: MapFeature, goal: Point) -> list[Point]:
-    ground = BattlefieldGround(edges.width, edges.depth)
-    grid = ((float(x), float(y)) for x in range(ceil(edges.width)) for y in range(ceil(edges.depth)))
-    return sorted(
-        (at for at in grid if ground.meets_limits(at, marker.limits, marker.radius)), key=partial(dist, goal)
-    )
-
-
-@lru_cache(maxsize=2048)
-def _marker_positions(
-    ground: BattlefieldGround, group: tuple[MapFeature, ...], seed: int
-) -> list[tuple[MapFeature, Point]]:
-    """Return a legal position for each marker of one group, from west to east."""
-    if (
-        placed := suggest_layout(BattlefieldMap(ground.edges.width, ground.edges.depth, group), seed, ground)
-    ) is None:
-        raise RuleEvaluationError(f"There is no room on the table for these markers: {group[0].text}.")
-    fixed = [(marker, marker.area.middle) for marker in group if marker.shape == "marker"]
-    return sorted(fixed + placed, key=lambda entry: entry[1])
-
-
-def _miniatures_to_deploy(
-    rules: MiniatureRules, tx: GameTransaction, seat: Seat
-) -> Iterator[tuple[str, MiniatureProfile, PieceId | None]]:
-    """Yield the name, the profile and the scenario's own piece, if any, of each miniature of a side.
-
-    A piece gets the profile that has its name, or else one by the file's `pieces_like`, or else the force's
-    last.
-    """
-    things, force = tx.things, rules.force_of(tx.things, seat)
-    if rules.plural is None:
-        for profile in force:
-            yield from ((name, profile, None) for name in numbered_names(profile.name, profile.number))
-        return
-    named = {fold(profile.name): profile for profile in force}
-    for piece in (piece for piece in things[seat][rules.plural] if not things[piece]["out"]):
-        name = things[piece]["name"]
-        usual = next((profile for fits, profile in rules.piece_profiles if fits(things, piece)), force[-1])
-        yield name, named.get(fold(name)) or named.get(fold(re.sub(r"-[0-9]+$", "", name)), usual), piece
-
-
-def _label_letter(rules: MiniatureRules, tx: GameTransaction, seat: Seat) -> str:
-    """Choose the letter that begins the labels of a side's miniatures: the player's initial, if it is free.
-
-    No label can then be taken for a marker, for another side's miniature or for a player's name.
-    """
-    things = tx.things
-    forces = (FORCE.of(things[other]) for other in things[GAME]["players"])
-    taken = {things[force[0]]["label"][0] for force in forces if force} | rules.signs
-    names = (things[other]["name"].upper() for other in things[GAME]["players"])
-    taken |= {name[0] for name in names if name[1:].isdigit()}
-    letters = unaccented(things[seat]["name"]).upper()[:1] + ascii_uppercase
-    return next(letter for letter in letters if letter in ascii_uppercase and letter not in taken)
-
-
-def _deploy_side(rules: MiniatureRules, tx: GameTransaction, seat: Seat, dice: RandomStream) -> None:
-    """Create one player's miniatures, split evenly between the player's deployment zones."""
-    side, zones = list(_miniatures_to_deploy(rules, tx, seat)), ZONES.of(tx.things[seat])
-    per_zone, letter = ceil(len(side) / len(zones)), _label_letter(rules, tx, seat)
-    ground, kit, on_screen = (
-        rules.ground(tx.things),
-        rules.kit_in(tx.things),
-        PLAY_MODE.of(tx.things[GAME]) == "screen",
-    )
-    taken = bases_on_the_table(rules, tx.things)
-    positions = [
-        dice.some(_deployment_points(ground.edges, zone)[: _DEPLOYMENT_SPREAD * per_zone + 2], per_zone)
-        for zone in zones
-    ]
-    force = []
-    for index, (name, profile, piece) in enumerate(side):
-        in_zone = positions[index % len(zones)]
-        fields = {"name": name, "label": f"{letter}{index + 1}", "owner": seat, "piece": piece, "down": False}
-        fields |= {"move": profile.move, "reach": profile.reach, "actions": profile.actions}
-        fields |= {"odds": profile.odds, "tough": profile.tough, "kind": profile.kind, "cost": profile.cost}
-        at, radius = in_zone[index // len(zones) % len(in_zone)], base_radius(profile.base) * on_screen
-        if radius or ground.terrain:
-            taken.append((at := _free_place(ground, zones[index % len(zones)], at, radius, taken), radius))
-        fields |= {"carries": (), "at": at, "radius": radius, "keeps_off": radius}
-        force.append(_create(tx, MINIATURE, fields | (fighting_fields(kit, profile) if kit else {})))
-    for key in (FORCE, STANDING, READY):
-        tx.put(seat, key, tuple(force))
-    for miniature in force if kit else ():
-        put_at(rules, tx, miniature, tx.things[miniature]["at"])
-    tx.set(seat, "standing", len(force))
-    whose = "their own force" if OWN_FORCE.of(tx.things[seat]) else "the stand-in figures"
-    tx.say("{player} deploys {text}, with {text}.", seat, counted(len(force), "miniature"), whose)
-
-
-def fighting_fields(kit: FightingKit, profile: MiniatureProfile) -> dict[str, FieldValue]:
-    """Return the fields that a fighting kit gives a miniature as it is deployed."""
-    stats = kit.stats(profile)
-    return {
-        "stats": stats,
-        "health": stats.health,
-        "engages": stats.engages,
-        "keeps_off": base_radius(profile.base) + stats.engages,
-        "engaged_by": (),  # the other sides' miniatures that are near enough to engage it, friendly or not
-        "engaging": (),
-        "wound_markers": 0,
-        "prone": False,
-        "slowed": False,  # it is down, or has got up in this activation
-        "spared": False,  # it has survived once
-        "focus": 0,
-        "began_at": None,  # where its latest activation began
-        "kills": (),  # the turn of each melee kill, and 0 for each other kill
-    }
-
-
-@lru_cache(maxsize=256)
-def _deployment_points(edges: BattlefieldArea, zone: Zone, step: float = 2) -> tuple[Point, ...]:
-    """Return legal positions `step` inches apart in a zone, starting with the nearest to the centre.
-
-    A zone that is too small to have any gives its middle.
-    """
-    (area, limits), ground = zone, BattlefieldGround(edges.width, edges.depth)
-    area = BattlefieldArea(*area)
-    across, down = (
-        [step / 2 + n * step for n in range(ceil(length / step - 0.5))] for length in (area.width, area.depth)
-    )
-    grid = ((area.x + x, area.y + y) for x in across for y in down)
-    legal = [point for point in grid if ground.meets_limits(point, limits, _BASE_RADIUS)]
-    return tuple(sorted(legal, key=partial(ground.distance, edges.middle))) or (area.middle,)
 
 
 def bases_on_the_table(rules: MiniatureRules, things: FieldStore, but: PieceId | None = None) -> list[Circle]:
@@ -306,45 +70,6 @@ def has_room(ground: BattlefieldGround, at: Point, radius: float, taken: Sequenc
         if dist(at, centre) < radius + other:
             return False
     return ground.has_room_for(at, radius)
-
-
-def _free_place(
-    ground: BattlefieldGround, zone: Zone, wanted: Point, radius: float, taken: Sequence[Circle]
-) -> Point:
-    """Return the wanted place if a base has room there in its zone, or else the nearest that has.
-
-    If the zone is full, it is the nearest place anywhere on the table.
-    """
-    if has_room(ground, wanted, radius, taken) and ground.is_in_zones(wanted, [zone], radius):
-        return wanted
-    for area, step in ((zone, 2), (zone, 0.5), ((ground.edges, ()), 0.5)):
-        for at in sorted(_deployment_points(ground.edges, area, step), key=partial(dist, wanted)):
-            if has_room(ground, at, radius, taken) and ground.is_in_zones(at, [area], radius):
-                return at
-    raise RuleEvaluationError(
-        "There is no room on the table for all of the miniatures. Use fewer or smaller ones, or less terrain."
-    )
-
-
-def clear_the_terrain(rules: MiniatureRules, tx: GameTransaction) -> None:
-    """Move every miniature and marker that a change of terrain has left inside an impassable piece."""
-    things, ground = tx.things, rules.ground(tx.things)
-    if any(
-        not ground.has_room_for(things[marker]["at"], radius_of(things[marker]))
-        for marker in MARKERS.of(things[GAME])
-    ):
-        tx.put(GAME, MARKERS, ())
-        _set_out_markers(rules, tx, rules.features(things, tx.field_rules.wording))
-    for miniature in all_standing(things):
-        at, radius, taken = (
-            things[miniature]["at"],
-            radius_of(things[miniature]),
-            bases_on_the_table(rules, things, miniature),
-        )
-        if not has_room(ground, at, radius, taken):
-            zones = ZONES.of(things[things[miniature]["owner"]])
-            zone = next((zone for zone in zones if ground.is_in_zones(at, [zone])), zones[0])
-            put_at(rules, tx, miniature, _free_place(ground, zone, at, radius, taken))
 
 
 def placing_fault(rules: MiniatureRules, things: FieldStore, token: PieceId, at: Point) -> str | None:

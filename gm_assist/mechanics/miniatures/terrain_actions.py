@@ -18,7 +18,7 @@ from gm_assist.mechanics.miniatures.arguments import (
     TerrainArgumentType,
 )
 from gm_assist.mechanics.miniatures.command_factory import TableCommandFactory, optional_number
-from gm_assist.mechanics.miniatures.placement import clear_the_terrain, terrain_from_seed
+from gm_assist.mechanics.miniatures.deployment import clear_the_terrain, terrain_from_seed
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.miniatures.store import TERRAIN
 from gm_assist.scenario.field_store import GAME, Args, FieldStore

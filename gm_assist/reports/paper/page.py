@@ -18,7 +18,7 @@ from gm_assist.mechanics.battlefield.legend import MapLegendEntry, legend_entrie
 from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.mechanics.cards.faces import CardEffect, DeckCardEffects
 from gm_assist.mechanics.cards.schema import CardsSchemaMixin
-from gm_assist.mechanics.miniatures.placement import terrain_from_seed
+from gm_assist.mechanics.miniatures.deployment import terrain_from_seed
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.reports.html_templates import html_template
 from gm_assist.reports.map_legend import TerrainLegendEntry, terrain_legend

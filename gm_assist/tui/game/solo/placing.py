@@ -55,7 +55,7 @@ class TokenPlacementControls:
         return sorted(tokens, key=lambda token: token.is_marker)
 
     def offer(self) -> MenuActionWithShortcut:
-        """Return the menu entry that asks which token to move."""
+        """Return the menu entry with which a person picks a miniature or a marker to put somewhere else."""
         label = "Move one of your miniatures"
         if self._table.mode() == "miniatures":
             label = "Correct the map"
