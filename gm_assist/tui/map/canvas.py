@@ -139,7 +139,7 @@ class TerminalMapCanvas:
         """The miniature or marker whose label covers each cell."""
         self.terrain_at: dict[Cell, TerrainPiece] = {}
         self.reach_at: dict[Cell, ReachKind] = {}
-        """For each cell that the selected miniature can reach, whether that takes one move, more or a risk."""
+        """For each cell that the selected miniature can reach: if that takes one move, more or a risk."""
         self._cells: dict[Cell, tuple[str, str]] = {}
         """The character and the style of each cell that is not blank."""
         self._text_cells: set[Cell] = set()
