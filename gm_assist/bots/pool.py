@@ -28,8 +28,9 @@ from gm_assist.bots.learned.weights_cache import (
     stand_in_weights,
     training_setup,
 )
+from gm_assist.bots.private_reasons import private_reason
 from gm_assist.bots.random_bot import random_bot
-from gm_assist.bots.reasons import private_reason, public_reason
+from gm_assist.bots.reasons import public_reason
 from gm_assist.bots.tactician import TacticianBot
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.viewers import TABLE

@@ -4,19 +4,15 @@ The public reason is made only of the move and of what everyone can see, so it t
 reason goes into the log for the bot's seat alone, and comes out with the other secrets.
 """
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from gm_assist.autoplay.choices import BotDecisionContext, RedeploymentDecision
+from gm_assist.autoplay.choices import RedeploymentDecision
 from gm_assist.autoplay.legal_moves import ChosenMove
 from gm_assist.autoplay.order_results import DeclaredOrder
 from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.autoplay.reactions import PlayableReactionCard
-from gm_assist.bots.learned.descriptions import MoveArgumentFeaturizer, describe_kind, describe_target
 from gm_assist.bots.learned.features import features_of, role_of
-from gm_assist.bots.learned.observation import SeatObservation, observe
-from gm_assist.bots.learned.policy import LearnedPolicy
 from gm_assist.bots.learned.public_history import PublicActionHistory
 from gm_assist.bots.learned.scores import measured_now, projected_vp
 from gm_assist.bots.positional.scoring_areas import area_of_measure
@@ -26,11 +22,9 @@ from gm_assist.engine.rules.scoring import AlternativeScoringRules
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import CommandRefused
 from gm_assist.mechanics.cards.deck import how_many
-from gm_assist.mechanics.cards.trading import cards_on_offer
-from gm_assist.mechanics.miniatures.activation import activation_allowance
 from gm_assist.mechanics.miniatures.store import STANDING
 from gm_assist.scenario.field_store import GAME, FieldStore, Seat, ThingId
-from gm_assist.text import counted, listing
+from gm_assist.text import counted
 
 _FOR_A_CARD = {
     "enemy-checks": "to make a rival fail a check",
@@ -42,21 +36,6 @@ _FOR_A_CARD = {
     "loses": "to strike back at the killer",
 }
 _FOR_A_REPLY = {"accept": "to take a trade that looks worth it", "decline": "to keep what it holds"}
-_CUES_IN_WORDS = {
-    r"is my\.(\w+)": r"is its \1",
-    r"is game\.(\w+)": r"is the \1",
-    r"their\.(\w+)=(?!True|me|another)([a-z][\w-]*)": r"has the \1 \2",
-    r"their\.(\w+)=me": r"has it as \1",
-    r"their lead=-\d+": "is behind it",
-    r"their lead=0": "is level with it",
-    r"their lead=\d+": "is ahead of it",
-    r"did .* to=me": "has moved against it",
-    r"did .* to=(?!someone|nobody)([\w-]+)": r"has moved against a \1",
-    r"role unknown": "is still unknown",
-    r"is the strongest rival": "is its strongest rival",
-    r"is no rival": "is on its side",
-}
-"""Patterns for the cues about a player that a private reason can mention, each with its words."""
 
 
 # The reason that every player is told
@@ -91,8 +70,8 @@ def _for_its_effect(game: Game, choice: ChosenMove) -> str | None:
         choice.seat,
         choice if isinstance(choice, MiniatureOrder) else None,
     )
-    after, target = _game_after(game, choice), _player_aimed_at(things, choice)
-    if after and (points := _for_points(game, after, seat, TABLE, may_be_a_gift=not order)):
+    after, target = game_after(game, choice), player_aimed_at(things, choice)
+    if after and (points := points_in_words(game, after, seat, TABLE, may_be_a_gift=not order)):
         points += " later" if order and not order.can_be_finished(things) else ""
         if target and things[target]["name"] not in points and _leads(things, target):
             return f"{points}, against {things[target]['name']}, who leads"
@@ -236,88 +215,10 @@ def _for_a_walk(game: Game, order: MiniatureOrder) -> str | None:
     )
 
 
-# The reason that the bot keeps to itself
-
-
-def private_reason(situation: BotDecisionContext, policy: LearnedPolicy, choice: ChosenMove) -> str | None:
-    """Return a reason that draws on the bot's secrets, or None if it has nothing to add to its
-    public reason.
-    """
-    seat, game, action = choice.seat, situation.game, choice.finder.action
-    observation, things = observe(situation, seat), game.state.things
-    if observation.features.has_cards and action and action.name in ("offer", "accept", "decline"):
-        return _value_of_a_trade(situation, policy, observation, choice)
-    role = observation.features.role if observation.features.infers_roles and observation.role else None
-    if not (role or (action and action.secrecy.private(things, {}) and not action.presentation.interrupt)):
-        return None
-    parts = []
-    if (after := _game_after(game, choice)) and (points := _for_points(game, after, seat, seat)):
-        parts.append(points)
-    target = _player_aimed_at(things, choice)
-    if target and (cue := _weightiest_cue(observation, policy, choice, target)):
-        parts.append(f"because {things[target]['name']} {cue}")
-    if not parts:
-        if not (role and things[GAME]["turn"]):
-            return None
-        parts.append(_for_its_role(observation, policy, choice))
-    if role:
-        phrase = f"as the {{{role.type.name}}}", (observation.role,)
-        parts.insert(0, game.book.field_rules.wording.phrase(phrase, things))
-    return ", ".join(parts)
-
-
-def _for_its_role(observation: SeatObservation, policy: LearnedPolicy, choice: ChosenMove) -> str:
-    """Give a reason from whether the bot's role likes this kind of move better than roles do in general."""
-    description = describe_kind(observation, choice.finder)
-    own, usual = (
-        sum(policy.weights_for(role).by_cue(description).values()) for role in (observation.role, "")
-    )
-    return "for its own goal" if own > usual else "for want of anything better"
-
-
-def _weightiest_cue(
-    observation: SeatObservation, policy: LearnedPolicy, choice: ChosenMove, target: Seat
-) -> str | None:
-    """Word the fact about the targeted player that weighed most for the move, if any can be put
-    into words.
-    """
-    if isinstance(choice, MiniatureOrder):
-        actions_left = activation_allowance(choice.finder.table, observation.things, choice.miniature)[0]
-        description = describe_target(observation, choice, actions_left)
-    else:
-        description = MoveArgumentFeaturizer(observation, choice.finder).describe(choice.args)
-    weights = policy.weights_for(observation.role).by_cue(description)
-    for cue in sorted(observation.describe(target), key=lambda cue: -weights.get(cue, 0)):
-        for pattern, words in _CUES_IN_WORDS.items() if weights.get(cue, 0) > 0 else ():
-            if re.fullmatch(pattern, cue):
-                return re.sub(pattern, words, cue).replace("_", " ")
-    return None
-
-
-def _value_of_a_trade(
-    situation: BotDecisionContext, policy: LearnedPolicy, observation: SeatObservation, choice: ChosenMove
-) -> str | None:
-    """Name the cards of an offer or of a reply to one, with what they are worth to the bot."""
-    things, values = observation.things, policy.card_values(situation, observation)
-
-    def priced(cards: tuple[str, ...]) -> str:
-        faces = listing(values.face(things, card) for card in cards)
-        return f"{faces} (about {values.of(things, cards):.1f} VP)"
-
-    if choice.finder.move.action == "offer":
-        return f"it can spare {priced(choice.args['cards'])}"
-    if not (offered := cards_on_offer(things, observation.seat)[0]):
-        return None
-    if choice.finder.move.action == "accept":
-        return f"it gets {priced(offered)} for {priced(choice.args['cards'])}"
-    price = values.of(things, offered) - values.gain_by_accepting(things)
-    return f"it would get {priced(offered)} for cards worth about {price:.1f} VP"
-
-
 # What a move would do
 
 
-def _game_after(game: Game, choice: ChosenMove) -> Game | None:
+def game_after(game: Game, choice: ChosenMove) -> Game | None:
     """Return a copy of the game in which the move has succeeded.
 
     The result is None if the move may yet fail and its success could tell a secret.
@@ -337,7 +238,7 @@ def _game_after(game: Game, choice: ChosenMove) -> Game | None:
     return None if not after.done or (may_fail and after.done[-1].step.discloses) else after
 
 
-def _for_points(
+def points_in_words(
     game: Game, after: Game, seat: Seat, viewer: Viewer, *, may_be_a_gift: bool = False
 ) -> str | None:
     """Word the change in projected VP that a viewer can see, such as "to gain 1 VP and deny Ann 2 VP"."""
@@ -351,7 +252,7 @@ def _for_points(
     return f"to {' and '.join(parts)}" if parts else None
 
 
-def _player_aimed_at(things: FieldStore, choice: ChosenMove) -> Seat | None:
+def player_aimed_at(things: FieldStore, choice: ChosenMove) -> Seat | None:
     """Return the first other player whom a move names, or None if it names none."""
     args, action = choice.args, choice.finder.action
     if isinstance(choice, MiniatureOrder):
