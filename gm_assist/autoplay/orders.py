@@ -266,25 +266,16 @@ class LegalOrderFinder(LegalChoiceFinder):
         """Yield a miniature's orders whatever is left of its activation, even to where it stands already."""
         return self.orders_to(things, miniature, sorted(self.destinations(things, miniature)))
 
-    def order_against(self, things: FieldStore, miniature: PieceId, enemy: PieceId) -> MiniatureOrder | None:
-        """Return this order for a miniature against one enemy, or None if the order cannot be aimed at it."""
+    def attacks_on(self, things: FieldStore, miniature: PieceId, enemy: PieceId) -> list[MiniatureOrder]:
+        """List this order for a miniature against one enemy, with each weapon that it could use."""
         if self.spec.kinds and things[enemy]["kind"] not in self.spec.kinds:
-            return None
-        if self.spec.carrying and not things[miniature]["carries"]:
-            return None
+            return []
+        if not self.is_open_to(things, miniature, *activation_allowance(self.table, things, miniature)):
+            return []
+        weapons = self.weapons_for(things, miniature)
         with suppress(UnansweredFactError):
-            orders = [
-                *islice(
-                    self._orders_at_token(
-                        things, miniature, enemy, None, weapons := self.weapons_for(things, miniature)
-                    ),
-                    len(weapons),
-                )
-            ]
-            if len(orders) > 1:
-                return next((order for order in orders if order.can_be_finished(things)), orders[0])
-            return orders[0] if orders else None
-        return None
+            return [*islice(self._orders_at_token(things, miniature, enemy, None, weapons), len(weapons))]
+        return []
 
     def orders_at(self, things: FieldStore, miniature: PieceId, token: PieceId) -> Iterator[MiniatureOrder]:
         """Yield each way to aim this order at a token that its conditions and its action's rules allow.

@@ -1,20 +1,21 @@
 """The tactician: the bot that chooses by weights that it has learned, and by what it can work out.
 
-It draws the kind of move first, and then the move's target. On a table that is played for VP it weighs whole
-orders instead, mostly by `positional`, and learning only adjusts their worth.
+It draws the kind of move first, and then the move's target. On a table that is played for VP it has learned
+nothing, and `positional` works out its orders from the rules.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from gm_assist.autoplay.choices import (
     BotDecisionContext,
     Decision,
     DecisionRequest,
     FightChoiceRequest,
-    HoldPositionDecision,
     MiniatureOrderRequest,
+    MoveDecisionRequest,
     NoMoveReason,
     RedeploymentDecision,
     RedeploymentRequest,
@@ -28,12 +29,12 @@ from gm_assist.autoplay.legal_moves import (
 )
 from gm_assist.autoplay.orders import LegalOrderFinder, MiniatureOrder
 from gm_assist.bots.fight_choices import fight_choice
-from gm_assist.bots.learned.descriptions import describe_miniature, describe_plan, order_priors
 from gm_assist.bots.learned.features import features_of
-from gm_assist.bots.learned.policy import ChoiceDistribution, LearnedPolicy, without_the_hopeless
+from gm_assist.bots.learned.policy import ChoiceDistribution, LearnedPolicy
+from gm_assist.bots.learned.scores import vp_shares
 from gm_assist.bots.learned.vp_estimates import Weights
-from gm_assist.bots.positional.plans import ActivationPlanner, next_to_activate
-from gm_assist.bots.positional.turn_values import TurnVpEstimates
+from gm_assist.bots.positional.paying_moves import judge_moves
+from gm_assist.bots.positional.tuning import TUNED
 from gm_assist.bots.targets import (
     decision_without_a_target,
     pick_target,
@@ -41,12 +42,13 @@ from gm_assist.bots.targets import (
     weigh_order_targets,
 )
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.scenario.field_store import Args, PieceId, Seat
+from gm_assist.scenario.field_store import GAME, Args, Seat
+
+if TYPE_CHECKING:
+    from gm_assist.bots.positional.commander import ForceCommander
 
 _FEW_KINDS = 4
 """With fewer kinds of move than this, each is checked for a legal move before any is weighed."""
-_PLAN_SHARPNESS = 32
-"""What a plan adds to its score if it is worth the most that is at stake in the activation."""
 
 ChoiceTrace: TypeAlias = list[tuple[ChoiceDistribution[Any], int]]
 """The distributions that a tactician drew from in making one decision, each with the index that it drew."""
@@ -54,6 +56,9 @@ ChoiceTrace: TypeAlias = list[tuple[ChoiceDistribution[Any], int]]
 
 class TacticianBot:
     """The default bot, which chooses at random by learned weights. With no weights, it goes by its priors."""
+
+    tuning = TUNED
+    """The numbers by which it scores its options on a table with VP."""
 
     def __init__(self, weights: Weights, sharpness: float = 1, *, is_learning: bool = False) -> None:
         """Make a tactician. A `sharpness` below 1 makes it more careless; see `LearnedPolicy` for both."""
@@ -71,8 +76,18 @@ class TacticianBot:
                 if isinstance(prompt, RedeploymentRequest)
                 else NoMoveReason.NOTHING_LEGAL
             )
-        if isinstance(prompt, MiniatureOrderRequest) and situation.game.book.schedule.is_scored:
-            return self._plan_an_activation(situation, prompt, trace)
+        if isinstance(prompt, MiniatureOrderRequest) and _is_on_a_table_with_vp(situation):
+            return self.commander(situation, prompt.seat).next_plan(situation, prompt).decision
+        if type(prompt) is MoveDecisionRequest and _is_on_a_table_with_vp(situation):
+            shares = vp_shares(
+                situation.game.state.things,
+                self.policy.observe(situation, prompt.seat).rivals,
+                self.tuning.leader,
+            )
+            paying, neutral = judge_moves(situation, prompt, shares)
+            if paying or (prompt.may_pass and not neutral):
+                return paying or NoMoveReason.PASSED
+            prompt = replace(prompt, finders=neutral) if neutral else prompt
         kinds, seat, random = self._weigh_kinds(situation, prompt), prompt.seat, situation.random
         while any(kinds.shares):
             finder = kinds.options[drawn := kinds.draw(random)]
@@ -143,45 +158,23 @@ class TacticianBot:
         targets = weigh_move_targets(self.policy, situation, legal[ACTOR], finder)
         return targets.options[targets.draw(situation.random)] if targets.options else legal
 
-    def _plan_an_activation(
-        self, situation: BotDecisionContext, prompt: MiniatureOrderRequest, trace: ChoiceTrace | None
-    ) -> Decision:
-        values: TurnVpEstimates | None = situation.phase_cache.get((self, prompt.seat))
-        if values is None:
-            estimates = self.policy.vp_estimates(self.policy.observe(situation, prompt.seat))
-            values = situation.phase_cache[self, prompt.seat] = TurnVpEstimates(situation, prompt, estimates)
-        miniature = next_to_activate(situation.game.state.things, values, situation.random)
-        orders = self._weigh_plans(situation, prompt, values, miniature)
-        drawn = orders.draw(situation.random)
-        if trace is not None:
-            trace.append((orders, drawn))
-        return orders.options[drawn] or HoldPositionDecision(miniature)
+    def commander(self, situation: BotDecisionContext, seat: Seat) -> "ForceCommander":
+        """Return what gives a seat's orders for the rest of the phase, on a table with VP."""
+        from gm_assist.bots.positional.commander import ForceCommander  # NumPy is slow to import
 
-    def _weigh_plans(
-        self,
-        situation: BotDecisionContext,
-        prompt: MiniatureOrderRequest,
-        values: TurnVpEstimates,
-        miniature: PieceId,
-    ) -> ChoiceDistribution[MiniatureOrder | None]:
-        """Return the orders that are worth considering for a miniature.
+        commander: ForceCommander | None = situation.phase_cache.get((self, seat))
+        if commander is None:
+            rivals = self.policy.observe(situation, seat).rivals
+            commander = situation.phase_cache[self, seat] = ForceCommander(
+                situation, seat, rivals, self.tuning
+            )
+        return commander
 
-        None stands for holding its position.
-        """
-        planner = ActivationPlanner(situation.game.state.things, values, prompt, miniature)
-        if len(plans := planner.shortlist(situation.random)) > 1:
-            observation = self.policy.observe(situation, prompt.seat)
-            score_per_vp = self._sharpness * (_PLAN_SHARPNESS / planner.most_at_stake())
-            shares = order_priors(observation, [plan.order for plan in plans])
-            priors = [score_per_vp * plan.worth + share for plan, share in zip(plans, shares, strict=True)]
-            plans, priors = without_the_hopeless(plans, priors)
-        orders = [plan.order for plan in plans]
-        if len(plans) == 1:
-            return ChoiceDistribution(orders)
-        left = planner.actions_left
-        actor = describe_miniature(observation, miniature, left)
-        descriptions = [describe_plan(observation, plan.purpose, plan.order, actor, left) for plan in plans]
-        return self.policy.weights_for(observation.role).distribution(orders, descriptions, priors)
+
+def _is_on_a_table_with_vp(situation: BotDecisionContext) -> bool:
+    """Say whether the turns have begun of a game that has positions and is played for VP."""
+    game = situation.game
+    return bool(situation.rules.table and game.book.schedule.is_scored and game.state.things[GAME]["turn"])
 
 
 def _can_wait_for_the_roll(finder: LegalMoveFinder) -> bool:

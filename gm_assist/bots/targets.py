@@ -1,23 +1,20 @@
 """Picks a bot's target: the player, miniature, marker or area that a move or an order is aimed at.
 
-This is the only place where a bot prefers one target to another. `autoplay` lists what is legal, in no order
-of merit, and each kind of bot comes here once it knows what kind of move it is thinking of.
+`autoplay` lists what is legal, in no order of merit, and each kind of bot comes here once it knows what kind of move it is thinking of.
 
 - A random bot calls `pick_target`. A planner calls `shortlist_targets`, and then searches among those.
 - A tactician calls `weigh_move_targets` for a move, and `weigh_order_targets` for an order on a table without
   VP. A novice and a master choose through a tactician.
-- On a table with VP, a tactician attacks by `best_enemies` and then `pick_attack`, and takes the targets of
-  its other orders from `nearest_objectives`. `positional/` only says what
-  each of those targets is worth, and where to stand for it.
+- On a table with VP, a tactician scores targets and places together, in `positional/`.
 
 A compulsory roll is no bot's choice, so `autoplay` draws its arguments at random.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from math import inf
-from operator import add, attrgetter, itemgetter
-from typing import NamedTuple, TypeAlias, TypeVar
+from operator import add, attrgetter
+from typing import NamedTuple, TypeVar
 
 from gm_assist.autoplay.choices import (
     BotDecisionContext,
@@ -37,8 +34,6 @@ from gm_assist.autoplay.orders import (
 )
 from gm_assist.bots.learned.descriptions import MoveArgumentFeaturizer, describe_target, order_priors
 from gm_assist.bots.learned.policy import ChoiceDistribution, LearnedPolicy, without_the_hopeless
-from gm_assist.mechanics.battlefield.geometry import Point
-from gm_assist.mechanics.battlefield.ground import BattlefieldGround
 from gm_assist.mechanics.miniatures.activation import activation_allowance
 from gm_assist.mechanics.miniatures.fighting_kit import DoneSoFar
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
@@ -67,14 +62,6 @@ _INCHES_PER_SCORE = 8
 """The inches of walking that take 1 off an order's score before any learning, making it e times
 less likely.
 """
-_MOST_OBJECTIVE_TARGETS = 2
-"""How many of the nearest targets a tactician considers for each kind of objective, on a table with VP."""
-_MOST_ENEMIES = 4
-"""How many enemies a tactician considers attacking, on a table with VP."""
-_IN_RANGE_BONUS, _FAR_OFF_SHARE, _SHARE_PER_INCH = 1.3, 0.5, 0.93
-"""Factors on an enemy's worth: if it is in range now, if it is beyond a charge, and for each further inch."""
-TIE_IN_VP = 0.005
-"""Attacks or walks whose worths in VP are this close are taken in a random order."""
 _Item = TypeVar("_Item")
 
 
@@ -108,11 +95,18 @@ def shortlist_targets(situation: BotDecisionContext, prompt: DecisionRequest, mo
         elif isinstance(finder, LegalOrderFinder) and isinstance(prompt, MiniatureOrderRequest):
             by_miniature = []
             for miniature in sorted(can_act(things, prompt.seat), key=lambda _: random())[:most]:
-                activating = _awaiting_an_order(finder.table, things, miniature, random)
-                orders = _orders_nearest_first(things, finder, activating, prompt.ruled_out, random)
-                by_miniature.append([*islice(orders, most)])
+                by_miniature.append([*islice(orders_by_distance(situation, prompt, finder, miniature), most)])
             kinds.append(_take_in_turn(by_miniature, most))
     return _take_in_turn(kinds, most)
+
+
+def orders_by_distance(
+    situation: BotDecisionContext, prompt: MiniatureOrderRequest, finder: LegalOrderFinder, miniature: PieceId
+) -> Iterator[MiniatureOrder]:
+    """Yield one miniature's orders of one kind that a random bot would give, the nearest target first."""
+    things, random = situation.game.state.things, situation.random
+    activating = _awaiting_an_order(finder.table, things, miniature, random)
+    return _orders_nearest_first(things, finder, activating, prompt.ruled_out, random)
 
 
 def decision_without_a_target(situation: BotDecisionContext, prompt: DecisionRequest) -> Decision:
@@ -301,71 +295,3 @@ def _by_target(
         if first.finder.has_free_arguments and first.can_be_finished(things):
             variants += islice(at_one_target, _MOST_ARGUMENT_SETS)
         yield variants
-
-
-# A tactician on a table with VP, by what a kill is worth
-
-EnemyTarget: TypeAlias = tuple[float, Point, PieceId]
-"""An enemy to attack: what one attack on it is worth in VP, where it stands, and its id."""
-
-
-def best_enemies(
-    things: FieldStore,
-    ground: BattlefieldGround,
-    attacker: PieceId,
-    sides: Sequence[Seat],
-    worth_of_attacking: Callable[[PieceId], float],
-    reach: float,
-    charge: float,
-) -> list[EnemyTarget]:
-    """Return the few enemies that are most worth attacking, the best first, with some from each of the sides.
-
-    `reach` is the attack's range, and `charge` is how far off the attacker can strike within one activation.
-    """
-    start, distance, best = things[attacker]["at"], ground.distance, []
-    for side in sides:
-        ranked = []
-        for enemy in STANDING.of(things[side]):
-            inches, worth = distance(start, place := things[enemy]["at"]), worth_of_attacking(enemy)
-            if inches > charge:
-                ease = _FAR_OFF_SHARE * _SHARE_PER_INCH ** (inches - charge)
-            else:
-                ease = _IN_RANGE_BONUS if inches <= reach else 1
-            ranked.append((worth * ease, worth, place, enemy))
-        best += sorted(ranked)[-max(_MOST_ENEMIES // len(sides), 1) :]
-    return [*map(itemgetter(1, 2, 3), sorted(best, reverse=True))]
-
-
-def nearest_objectives(
-    things: FieldStore, finder: LegalOrderFinder, miniature: PieceId, ruled_out: frozenset[OrderId]
-) -> list[MiniatureOrder]:
-    """Return one kind of order other than an attack at its nearest targets, as if the miniature
-    were fresh.
-    """
-    if not finder.is_open_to(things, miniature, 1, activation_allowance(finder.table, things, miniature)[1]):
-        return []
-    possible, suits = finder.possible_orders(things, miniature), finder.rule.suits_a_bot
-    orders = (order for order in possible if order.id not in ruled_out and suits(things, order.args))
-    return [order for variants in _by_target(things, orders, _MOST_OBJECTIVE_TARGETS) for order in variants]
-
-
-def pick_attack(
-    things: FieldStore,
-    attacker: PieceId,
-    attacks: Iterable[tuple[float, LegalOrderFinder, PieceId]],
-    least_worth: float,
-    ruled_out: frozenset[OrderId],
-    random: RandomSource,
-) -> tuple[MiniatureOrder, float] | None:
-    """Return the legal attack that is worth most, with its worth, or None if none is worth `least_worth`.
-
-    Each of the `attacks` is a worth in VP, a kind of order and an enemy. Only the best are checked against
-    the scenario's rules, since that is slow.
-    """
-    for worth, finder, enemy in sorted(attacks, key=lambda attack: -attack[0] - TIE_IN_VP * random()):
-        if worth < least_worth:
-            break
-        order = finder.order_against(things, attacker, enemy)
-        if order and order.id not in ruled_out and order.approach(things).does_anything:
-            return order, worth
-    return None

@@ -1,5 +1,8 @@
 """Says how well each player is doing: their result, their projected VP, and their lead over the others."""
 
+from collections.abc import Sequence
+from math import exp
+
 from gm_assist.engine.model.state import with_values
 from gm_assist.engine.model.viewers import Viewer
 from gm_assist.engine.run.game import Game
@@ -85,3 +88,15 @@ def lead_in(points: dict[Seat, int], game: Game, seat: Seat) -> float:
     team = game.book.field_rules.team_of(game.state.things, seat)
     others = [score for other, score in points.items() if other not in team] or [0]
     return sum(points[member] for member in team) / len(team) - (max(others) + sum(others) / len(others)) / 2
+
+
+def vp_shares(things: FieldStore, rivals: Sequence[Seat], focus: float) -> dict[Seat, float]:
+    """Return what one VP for each living player is worth to a player who has these rivals.
+
+    It is 1 for the player's own team. The rivals' shares add up to -1, and each VP by which one of them is
+    ahead makes half of their share grow at the rate `focus`.
+    """
+    best = max([things[rival]["vp"] for rival in rivals], default=0)
+    fears = {rival: exp((things[rival]["vp"] - best) * focus) for rival in rivals}
+    total, shares = sum(fears.values()), dict.fromkeys(things[GAME]["living"], 1.0)
+    return shares | {rival: -(1 / len(rivals) + fear / total) / 2 for rival, fear in fears.items()}

@@ -1,5 +1,11 @@
-"""How the tactician plays on a table with VP: what each place and each order is worth, in VP.
+"""How the tactician plays on a table with VP. It learns nothing there, and works everything out in VP.
 
-The constants here say how to fight on any table. They were set by play against `random` bots in the shipped
-scenarios, where no single one of them moved the share of wins by more than a few points.
+- `score_probe.py` asks the scenario's own scoring what an action would pay, and `head_counts.py` asks it what
+  one more miniature in a scoring area would pay. `stakes.py` keeps those answers for one player's turn.
+- `terrain_tables.py` and `combat.py` hold the terrain and the fighting rules as NumPy look-up tables.
+- `position.py` reads the miniatures into arrays, and says what each one's life is worth.
+- `evaluator.py` scores every place where one miniature could end its activation, all at once.
+- `commander.py` picks the miniature, and turns the best score into a legal order. `aims.py` says why.
+
+Every tuned number is in `tuning.py`.
 """

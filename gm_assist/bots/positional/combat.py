@@ -1,94 +1,228 @@
-"""Sums up how well a miniature fights in a few numbers, which a tactician can multiply quickly."""
+"""Sums up the rules of moving and fighting as numbers that the evaluator can multiply in bulk.
+
+All of them are worked out from the fighting kit's own rules, once for each kind of miniature, and then kept.
+"""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from gm_assist.autoplay.orders import LegalOrderFinder
+import numpy as np
+
+from gm_assist.bots.positional.terrain_tables import Array
+from gm_assist.mechanics.miniatures.fighting.dice_pool import chance_of_success
+from gm_assist.mechanics.miniatures.fighting.motion import charge_die, charge_inches
 from gm_assist.mechanics.miniatures.fighting.resolution import chances_of_strike
 from gm_assist.mechanics.miniatures.fighting.steps import PendingStep
-from gm_assist.mechanics.miniatures.fighting_kit import FightingStats, stats_of
+from gm_assist.mechanics.miniatures.fighting_kit import DoneSoFar, FightingKit, FightingStats, stats_of
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
-from gm_assist.scenario.field_store import FieldStore, FieldValue, GameObjectFields
+from gm_assist.scenario.field_store import FieldStore, GameObjectFields
 
-_INJURY_SHARE = 0.15
-"""What an injury that takes off no health is worth, as a share of a kill.
-
-It makes the next attack deadlier.
-"""
-_USUAL_RADIUS = 0.6
-"""The radius in inches that is reckoned for the base of a target."""
-
-
-class CombatProfile(NamedTuple):
-    """A miniature's numbers for fighting, with the table's first kind of attack."""
-
-    kill_chance: float
-    """The share of a usual enemy that one of the miniature's attacks kills, on average."""
-    frailty: float
-    """How much more of the miniature an attack kills than it does of a usual one."""
-    reach: float
-    """The distance between centres at which the miniature can attack without moving."""
-    charge: float
-    """From how many inches away the miniature can attack within one activation, moving first."""
-    attacks: int
-    """How many attacks the miniature makes in an activation if it need not move."""
+STEPS_TO_AN_INCH, MOST_STEPS = 2, 96
+"""How finely a `Mobility` tells walks of different lengths apart, and how many lengths it has."""
+_INJURY_SHARE = 0.2
+"""The share of a miniature's health that an injury counts as, in a game whose injuries take off none."""
+_CHANCE_TO_GET_AWAY = 0.55
+"""About how often a miniature gets out of a melee, in a game whose enemies can hold it back."""
 
 
-class _Fighter(NamedTuple):
-    """All that the chances of an attack in the open read of a miniature."""
+@dataclass(frozen=True, eq=False)
+class Fighter:
+    """All that the evaluator reads of how one miniature moves and fights. Miniatures that are alike share one."""
 
-    stats: FightingStats
-    health: int
-    odds: int | None = None
-    tough: int = 0
-    spared: bool = False
-
-
-def combat_profile(
-    things: FieldStore, figure: GameObjectFields, attack: LegalOrderFinder | None, odds: Mapping[str, float]
-) -> CombatProfile:
-    """Return a miniature's numbers for fighting with one kind of attack order, or with None for no attack."""
-    if attack is None:
-        return CombatProfile(0, 0, 0, 0, 0)
-    table = attack.table
-    reach, actions = attack.rule.range_of(figure), table.actions_of(things, figure)
-    if (kit := table.kit_in(things)) is None:
-        kill_chance = odds.get(attack.spec.odds or "", 1) if figure["odds"] is None else figure["odds"] / 100
-        charge = reach + (actions - 1) * figure["move"]
-        return CombatProfile(
-            kill_chance, 1 - figure["tough"] / 100, reach, charge, 1 if attack.spec.once else actions
-        )
-    stats, usual_stats = stats_of(figure), kit.stats(next(iter(kit.profiles.values())))
-    own = _Fighter(stats, figure["health"], figure["odds"], figure["tough"], figure["spared"])
-    usual = _Fighter(usual_stats, usual_stats.health)
-    frailty = _share_killed(table, usual, own) / (_share_killed(table, usual, usual) or 1)
-    reach = max([weapon.range for weapon in stats.weapons[:1]], default=0) + figure["radius"] + _USUAL_RADIUS
-    is_a_shooter = any(weapon.ranged for weapon in stats.weapons)
-    moves = (
-        figure["move"] * max(actions - 1, 1)
-        if is_a_shooter
-        else attack.longest_walk(things, figure, actions, ())
-    )
-    attacks = actions // kit.manoeuvres["fight"].ap if kit.manoeuvres["fight"].ap else 1
-    return CombatProfile(_share_killed(table, own, usual), frailty, reach, reach + moves, attacks)
+    stats: FightingStats | None
+    """The figures of the fighting kit, or None in a game without one."""
+    odds: float | None
+    """The percent of its attacks that kill, if one roll decides them."""
+    tough: int
+    spared: bool
+    move: float
+    pace: float
+    actions: int
+    carries: bool
+    gun_range: float
+    """The longest gap between bases over which it shoots, or 0. Without a kit, every attack is a shot."""
+    melee_range: float
 
 
-@lru_cache(maxsize=4096)
-def _share_killed(table: MiniatureRules, attacker: _Fighter, target: _Fighter) -> float:
-    """Return the share of a target that one action's attacks with the attacker's best weapon kill, on
-    average.
+_shared_fighter = lru_cache(maxsize=1024)(Fighter)
+
+
+class Mobility(NamedTuple):
+    """What a miniature can do in the rest of an activation, by the length of the walk that it makes.
+
+    Each array has an entry for every half inch, and the last stands for any walk that is too long.
     """
-    if not attacker.stats.weapons:
+
+    arrives: Array
+    """The chance that it can make the walk."""
+    shots: Array
+    """How many times it can shoot as well."""
+    blows: Array
+    """How many melee attacks it can expect to make, on an enemy that it must go so far to reach."""
+    spare: Array
+    """The action points that are left, or -1 if the walk is too long."""
+    lengths: tuple[float, ...]
+    """The inches that each of its ways of moving covers, from the shortest."""
+    stride: float = 0
+    """The inches that it covers on average, if it does nothing but move."""
+    striking_distance: float = 0
+    """From how far off it could attack an enemy."""
+
+
+class AttackShares(NamedTuple):
+    """The share of one target that one action's attacks are expected to remove, counting wounds in part."""
+
+    shot: float
+    in_cover: float
+    """The factor on a shot if the target is in cover."""
+    at_long_range: float
+    blow: float
+
+
+def steps_for(inches: Array) -> Array:
+    """Return the entry of a `Mobility` for each of some walks."""
+    found: Array = np.minimum(np.maximum(inches * STEPS_TO_AN_INCH + 0.999, 0), MOST_STEPS - 1).astype(
+        np.intp
+    )
+    return found
+
+
+def fighter_of(
+    table: MiniatureRules, things: FieldStore, figure: GameObjectFields, odds: Mapping[str, float]
+) -> Fighter:
+    """Return a miniature's figures. `odds` are the game's named chances, from 0 to 1."""
+    moving = (
+        figure["move"],
+        table.pace_of(things, figure),
+        table.actions_of(things, figure),
+        bool(figure["carries"]),
+    )
+    if table.kit_in(things) and "stats" in figure:
+        stats = stats_of(figure)
+        gun = next((weapon.range for weapon in stats.weapons if weapon.ranged), 0)
+        melee = 0 if stats.melee is None else stats.weapons[stats.melee].range
+        return _shared_fighter(stats, figure["odds"], figure["tough"], figure["spared"], *moving, gun, melee)
+    if (attack := table.attack) is None:
+        return _shared_fighter(None, 0, 0, False, *moving, 0, 0)
+    percent = 100 * odds.get(attack.spec.odds or "", 1) if figure["odds"] is None else figure["odds"]
+    return _shared_fighter(None, percent, figure["tough"], False, *moving, attack.range_of(figure), 0)
+
+
+@lru_cache(maxsize=8192)
+def attack_shares(
+    table: MiniatureRules, attacker: Fighter, target: Fighter, health: int, prone: bool, wound: float
+) -> AttackShares:
+    """Return what an attacker does to a target that has so much health left, and may be knocked down.
+
+    `wound` is what damage that does not kill is worth, as a share of its part of a kill.
+    """
+    if attacker.stats is None or target.stats is None:
+        return AttackShares((attacker.odds or 0) / 100 * (1 - target.tough / 100), 1, 1, 0)
+    weapons = attacker.stats.weapons
+
+    def share(weapon: int, *circumstances: str) -> float:
+        step = PendingStep("strike", weapon=weapon, circumstances=circumstances + ("target-down",) * prone)
+        fields = vars(attacker) | {"health": attacker.stats and attacker.stats.health}
+        chances = chances_of_strike(table, None, step, fields, vars(target) | {"health": health})
+        kill, harm = float(chances.kill), float(chances.harm)
+        hurt = (
+            min(float(chances.damage) / health, harm)
+            if chances.damage
+            else kill + _INJURY_SHARE * (harm - kill)
+        )
+        each = kill + wound * max(hurt * (1 - target.tough / 100) - kill, 0)
+        return 1 - (1 - each) ** (weapons[weapon].attacks if attacker.odds is None else 1)
+
+    blow = 0 if attacker.stats.melee is None else share(attacker.stats.melee)
+    if not (attacker.gun_range and (shot := share(0))):
+        return AttackShares(0, 1, 1, blow)
+    return AttackShares(shot, share(0, "cover") / shot, share(0, "long-range") / shot, blow)
+
+
+@lru_cache(maxsize=2048)
+def mobility_of(
+    table: MiniatureRules, fighter: Fighter, left: int, done: DoneSoFar, is_engaged: bool
+) -> Mobility:
+    """Return what a miniature can still do, with so many action points left and some things done already."""
+    mobility = Mobility(*(np.zeros(MOST_STEPS) for _ in range(3)), np.full(MOST_STEPS, -1), ())
+    if fighter.stats is None or table.kit is None:
+        return _mobility_without_a_kit(table, fighter, left, done, mobility)
+    kit, stats = table.kit, fighter.stats
+    first, may_dash = "retreat" if is_engaged else None, not fighter.carries
+    sequences = [*kit.move_sequences(fighter.pace, fighter.move, left, done, first, may_dash)]
+    lengths = tuple(sequence.inches for sequence in sequences)
+    if not (kit.counts_ap or is_engaged):  # a dash alone leaves it free to charge
+        sequences += kit.move_sequences(fighter.pace, fighter.move, left, done, "dash", may_dash)[:1]
+    ways = [(0.0, 1.0, left, done)]
+    for sequence in sequences:
+        chance = _CHANCE_TO_GET_AWAY if is_engaged and kit.engagement.leaving == "stopped" else 1.0
+        if any(kit.manoeuvres[move.manoeuvre].risky for move in sequence.moves):
+            chance *= float(chance_of_success(kit, 0))
+        ways.append((sequence.inches, chance, left - sequence.ap, sequence.done))
+    for inches, chance, spare, did in ways:
+        _raise(mobility.arrives, inches, chance)
+        _raise(mobility.spare, inches, spare)
+        if fighter.gun_range and (inches or not is_engaged):
+            _raise(
+                mobility.shots, inches, chance * _times(kit, kit.manoeuvre_for(stats.weapons[0]), spare, did)
+            )
+        if stats.melee is None:
+            continue
+        if not (inches and kit.engagement.only_by_charge):
+            _raise(mobility.blows, inches, chance * _times(kit, "fight", spare, did))
+        if may_dash and not is_engaged and kit.allows("charge", spare, did):
+            charge, fields = kit.manoeuvres["charge"], vars(fighter)
+            blows = charge.attacks + _times(kit, "fight", spare - charge.ap, (*did, "charge"))
+            for passed, face in enumerate(die := charge_die(kit, fields)):
+                reach = inches + charge_inches(kit, fields, fighter.pace, face)
+                _raise(mobility.blows, reach, chance * blows * (1 - passed / len(die)))
+    return _summed_up(fighter, mobility, lengths)
+
+
+@lru_cache(maxsize=1024)
+def strength_of(table: MiniatureRules, fighter: Fighter) -> float:
+    """Return the share of a usual miniature that this one removes in an activation, without moving."""
+    kit, mobility = table.kit, mobility_of(table, fighter, fighter.actions, (), False)
+    stats = (
+        kit.stats(next(iter(kit.profiles.values())))
+        if kit and fighter.stats and kit.profiles
+        else fighter.stats
+    )
+    usual = replace(fighter, stats=stats, tough=0, spared=False)
+    shares = attack_shares(table, fighter, usual, stats.health if stats else 1, False, 1)
+    return float(min(max(shares.shot * mobility.shots[0], shares.blow * mobility.blows[0]), 1))
+
+
+def _mobility_without_a_kit(
+    table: MiniatureRules, fighter: Fighter, left: int, done: DoneSoFar, mobility: Mobility
+) -> Mobility:
+    attack = table.attack
+    most = 0 if attack is None or attack.number in done else 1 if attack.spec.once else left
+    for walks in range(left + 1):
+        _raise(mobility.arrives, walks * fighter.pace, 1)
+        _raise(mobility.spare, walks * fighter.pace, left - walks)
+        _raise(mobility.shots, walks * fighter.pace, min(left - walks, most))
+    return _summed_up(fighter, mobility, tuple(walks * fighter.pace for walks in range(1, left + 1)))
+
+
+def _summed_up(fighter: Fighter, mobility: Mobility, lengths: tuple[float, ...]) -> Mobility:
+    stride = max(float(mobility.arrives[1:].sum()), 1) / STEPS_TO_AN_INCH
+    by_gun = np.count_nonzero(mobility.shots) / STEPS_TO_AN_INCH + fighter.gun_range
+    by_hand = np.count_nonzero(mobility.blows) / STEPS_TO_AN_INCH + fighter.melee_range
+    return mobility._replace(lengths=lengths, stride=stride, striking_distance=max(by_gun, by_hand) + 1)
+
+
+def _times(kit: FightingKit, manoeuvre: str, left: int, done: DoneSoFar) -> int:
+    """Return how many times a miniature could make one manoeuvre with what is left of its activation."""
+    if not kit.allows(manoeuvre, left, done):
         return 0
+    spec = kit.manoeuvres[manoeuvre]
+    return 1 if spec.once or not spec.ap else left // spec.ap
 
-    def fields(fighter: _Fighter) -> GameObjectFields:
-        found: dict[str, FieldValue] = fighter._asdict()
-        return found
 
-    chances = chances_of_strike(table, None, PendingStep("strike"), fields(attacker), fields(target))
-    if chances.damage:
-        share = min(float(chances.damage) / target.health, float(chances.harm)) * (1 - target.tough / 100)
-    else:
-        share = float(chances.kill) + _INJURY_SHARE * float(chances.harm - chances.kill)
-    return min(share * (1 if attacker.odds is not None else attacker.stats.weapons[0].attacks), 1)
+def _raise(by_length: Array, inches: float, least: float) -> None:
+    """Raise the entry of every walk up to some length to at least a value."""
+    part = by_length[: min(int(inches * STEPS_TO_AN_INCH) + 1, MOST_STEPS - 1)]
+    part[:] = np.maximum(part, least)

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
-from gm_assist.autoplay.orders import MiniatureOrder
+import numpy as np
+
+from gm_assist.bots.positional.terrain_tables import Array
 from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, Point
 from gm_assist.mechanics.battlefield.ground import BattlefieldGround
-from gm_assist.mechanics.miniatures.measuring import markers_of
+from gm_assist.mechanics.miniatures.measuring import SHARE_OF_RADIUS, markers_of
 from gm_assist.mechanics.miniatures.rules import CompiledFactMeasurement, MiniatureRules
 from gm_assist.mechanics.miniatures.store import position
 from gm_assist.scenario.field_store import FieldStore, Seat
@@ -98,8 +100,24 @@ def area_of_measure(
     return ScoringArea(ground, table.areas["edges"], 0, away_from, spec.kinds) if away_from else None
 
 
-def area_of_order(things: FieldStore, order: MiniatureOrder) -> ScoringArea:
-    """Return the place that an order which only walks would send a miniature to, as a scoring area."""
-    table, within = order.finder.table, order.finder.rule.range_of(things[order.miniature])
-    place = table.place_named(things, order.target) if isinstance(order.target, str) else None
-    return ScoringArea(table.ground(things), place or BattlefieldArea("", *order.goal), within)
+class ScoringAreaArrays:
+    """Several scoring areas as arrays, which say for many points at once how far each is from each area."""
+
+    def __init__(self, areas: Sequence[ScoringArea], parts: Sequence[str]) -> None:
+        """`parts` says for each area how much of a base has to be in it, as a measure's `part` does."""
+        limits, self._starts = list[tuple[BattlefieldArea, float, float, float]](), []
+        for area, part in zip(areas, parts, strict=True):
+            self._starts.append(len(limits))
+            limits.append((area.area, 1, area.within, SHARE_OF_RADIUS[part]))
+            limits += [(other, -1, -inches, -1) for other, inches in area.away_from]
+        boxes = np.array([(*box.middle, box.width / 2, box.depth / 2, *rest) for box, *rest in limits])
+        self._x, self._y, self._half_width, self._half_depth, self._sign, self._within, self._share = boxes.T
+
+    def gaps(self, points: Array, radius: Array | float) -> Array:
+        """Return the inches from a base at each point (rows) to each area (columns), 0 or less if it is in."""
+        across = np.abs(points.real[:, None] - self._x) - self._half_width
+        down = np.abs(points.imag[:, None] - self._y) - self._half_depth
+        outside = np.hypot(np.maximum(across, 0), np.maximum(down, 0))
+        signed = outside + np.minimum(np.maximum(across, down), 0)
+        gaps = signed * self._sign - (self._within + self._share * radius)
+        return gaps if len(self._starts) == len(self._x) else np.maximum.reduceat(gaps, self._starts, axis=1)

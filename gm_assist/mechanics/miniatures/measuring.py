@@ -19,7 +19,7 @@ from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, GameObjectFields, Seat
 from gm_assist.text import fold
 
-_SHARE_OF_RADIUS = {"any": 1, "half": 0, "all": -1}
+SHARE_OF_RADIUS = {"any": 1, "half": 0, "all": -1}
 """For each `part` of a base that has to be in range, the share of its radius by which its centre may be
 further off.
 """
@@ -97,7 +97,7 @@ def _count(rules: MiniatureRules, measure: CompiledFactMeasurement, things: Fiel
         if spec.count == "wiped":
             return bool(found) and all(token["down"] for token in found)
         found = [token for token in found if token["down"]] if spec.count == "lost" else found
-    ground, share = rules.ground(things), _SHARE_OF_RADIUS[spec.part]
+    ground, share = rules.ground(things), SHARE_OF_RADIUS[spec.part]
     if measure.area:
         area = rules.areas[measure.area(things, me)]
         found = [

@@ -1,0 +1,159 @@
+"""The tactician's command of a force on a table with VP: which miniature activates, and its next order."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from math import dist
+from typing import NamedTuple
+
+from gm_assist.autoplay.choices import (
+    BotDecisionContext,
+    Decision,
+    HoldPositionDecision,
+    MiniatureOrderRequest,
+)
+from gm_assist.autoplay.orders import MiniatureOrder, walk_to
+from gm_assist.bots.positional.evaluator import OptionEvaluator, ScoredOption
+from gm_assist.bots.positional.position import TablePosition
+from gm_assist.bots.positional.stakes import PhaseStakes
+from gm_assist.bots.positional.tuning import EvaluatorTuning
+from gm_assist.mechanics.miniatures.fighting_kit import stats_of
+from gm_assist.mechanics.miniatures.store import STANDING, acting, can_act
+from gm_assist.scenario.field_store import FieldStore, PieceId, Seat
+
+_MOST_TRIES = 8
+"""How many of a miniature's best options are planned by the exact rules, before it gives up and holds."""
+_NEAR_ENOUGH = 0.3
+"""The inches by which a walk may miss the place that was scored, and still be taken at once."""
+
+
+class ActivationPlan(NamedTuple):
+    """The next order of a miniature's best option. With no order, it holds its position."""
+
+    miniature: PieceId
+    order: MiniatureOrder | None
+    option: ScoredOption
+    evaluator: OptionEvaluator
+
+    @property
+    def decision(self) -> Decision:
+        return self.order or HoldPositionDecision(self.miniature)
+
+
+class ForceCommander:
+    """Gives the orders of one player's miniatures during one phase."""
+
+    def __init__(
+        self, situation: BotDecisionContext, seat: Seat, rivals: Sequence[Seat], tuning: EvaluatorTuning
+    ) -> None:
+        self.stakes = PhaseStakes(situation, seat, rivals, tuning)
+        self._walking: ActivationPlan | None = None
+        """The latest plan, if it began with a walk. What follows the walk needs no second evaluation."""
+
+    def next_plan(self, situation: BotDecisionContext, prompt: MiniatureOrderRequest) -> ActivationPlan:
+        """Return what one of the player's miniatures does next."""
+        things, walking, self._walking = situation.game.state.things, self._walking, None
+        if walking and (plan := self._after_the_walk(things, prompt, walking)):
+            return plan
+        miniature = self.in_order_of_urgency(things)[0]
+        plan = self.best_plan(things, prompt, miniature, self.stakes.tuning)
+        self._walking = plan if plan.option.end else None
+        return plan
+
+    def best_plan(
+        self, things: FieldStore, prompt: MiniatureOrderRequest, miniature: PieceId, tuning: EvaluatorTuning
+    ) -> ActivationPlan:
+        """Return a miniature's best option that the rules allow."""
+        return next(self.plans(things, prompt, miniature, tuning))
+
+    def plans(
+        self, things: FieldStore, prompt: MiniatureOrderRequest, miniature: PieceId, tuning: EvaluatorTuning
+    ) -> Iterator[ActivationPlan]:
+        """Yield a miniature's legal options from the best down. The last is always open to it."""
+        position = TablePosition(self.stakes, things, miniature, tuning)
+        evaluator, part_way = OptionEvaluator(position, prompt.finders, prompt.ruled_out), None
+        for option in islice(evaluator.options(), _MOST_TRIES):
+            if not (option.end or option.enemy or option.objective):
+                yield ActivationPlan(miniature, None, option, evaluator)
+            elif option.end:
+                order = walk_to(self.stakes.orders.plain_walk, things, miniature, option.end)
+                if legs := order.approach(things).legs:
+                    plan = ActivationPlan(miniature, order, option, evaluator)
+                    if dist(legs[-1].points[-1], option.end) <= _NEAR_ENOUGH:
+                        yield plan
+                    part_way = part_way or plan
+            elif legal := self._legal_order(things, prompt, miniature, option):
+                yield ActivationPlan(miniature, legal, option, evaluator)
+        yield part_way or ActivationPlan(miniature, None, ScoredOption(0, None), evaluator)
+
+    def _legal_order(
+        self, things: FieldStore, prompt: MiniatureOrderRequest, miniature: PieceId, option: ScoredOption
+    ) -> MiniatureOrder | None:
+        """Return the attack or the objective of an option, if it can really be carried out from here."""
+        if option.objective:
+            return option.objective if option.objective.can_be_finished(things) else None
+        assert option.enemy is not None
+        for finder in prompt.finders:
+            for order in finder.attacks_on(things, miniature, option.enemy) if finder.spec.attack else ():
+                is_a_shot = order.weapon is None or stats_of(things[miniature]).weapons[order.weapon].ranged
+                if is_a_shot == option.shoots and order.id not in prompt.ruled_out:
+                    legs, arrives, _ = order.approach(things)
+                    if (arrives and not legs) if is_a_shot else (arrives or self._engages(things, order)):
+                        return order
+        return None
+
+    def _engages(self, things: FieldStore, attack: MiniatureOrder) -> bool:
+        """Say whether the moves of an attack that falls short still bring the miniature within reach."""
+        legs, figure, enemy = (
+            attack.approach(things).legs,
+            things[attack.miniature],
+            things[attack.target_token or 0],
+        )
+        return bool(legs) and dist(legs[-1].points[-1], enemy["at"]) <= figure["keeps_off"] + enemy["radius"]
+
+    def _after_the_walk(
+        self, things: FieldStore, prompt: MiniatureOrderRequest, plan: ActivationPlan
+    ) -> ActivationPlan | None:
+        """Return the rest of a plan whose walk has gone as meant, or None if the miniature must think again."""
+        miniature, option, now = plan.miniature, plan.option, acting(things)
+        if not (
+            now
+            and now[0] == miniature
+            and option.end
+            and dist(things[miniature]["at"], option.end) <= _NEAR_ENOUGH
+        ):
+            return None
+        if option.enemy:
+            order = (
+                None if things[option.enemy]["down"] else self._legal_order(things, prompt, miniature, option)
+            )
+            return order and plan._replace(order=order, option=option._replace(end=None))
+        has_objectives = any(not (finder.spec.attack or finder.rule.only_walks) for finder in prompt.finders)
+        return None if has_objectives else plan._replace(order=None)
+
+    def in_order_of_urgency(self, things: FieldStore) -> Sequence[PieceId]:
+        """List the miniatures that can act, beginning with the one that would lose most by waiting.
+
+        That is one on which a rival could carry out an objective, then one in a race for an objective that
+        pays in every turn, and then one that can attack. The rest wait to see what comes near.
+        """
+        stakes = self.stakes
+        if len(able := can_act(things, stakes.seat)) == 1:
+            return able
+        enemies = [things[enemy]["at"] for rival in stakes.rivals for enemy in STANDING.of(things[rival])]
+        objectives = [order for order, _ in stakes.rival_objectives(things)]
+        hunted = {order.target for order in objectives}
+        races = [order.goal for order in objectives if order.finder.rule.area]
+        nearest = stakes.table.ground(things).distance_to_nearest
+
+        def urgency(miniature: PieceId) -> float:
+            row, figure = stakes.miniatures.index(miniature), things[miniature]
+            inches, strength = nearest(figure["at"], enemies), float(stakes.strengths[row])
+            if miniature in hunted and inches < stakes.strides[row] / 2:
+                return 9
+            if figure["carries"] or (races and nearest(figure["at"], races) <= stakes.strides[row]):
+                return 3 + strength
+            if figure.get("engaged_by"):
+                return 2 * strength
+            return strength if inches <= stakes.striking_distances[row] else -strength
+
+        return sorted(able, key=urgency, reverse=True)
