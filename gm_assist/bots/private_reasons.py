@@ -1,95 +1,89 @@
-"""Words the reason that a tactician keeps to itself, which is logged for its seat alone."""
+"""Finds and words the reason that a tactician keeps to itself, which is logged for its seat alone.
 
-import re
+A reason is true by construction. The decision is made again with the same luck but without the consideration,
+and the reason is given only if the choice then comes out differently. A learned weight is never a reason.
+"""
 
-from gm_assist.autoplay.choices import BotDecisionContext
+from copy import copy
+from random import Random
+
+from gm_assist.autoplay.choices import BotDecisionContext, Decision
 from gm_assist.autoplay.legal_moves import ChosenMove
 from gm_assist.autoplay.orders import MiniatureOrder
-from gm_assist.bots.learned.descriptions import MoveArgumentFeaturizer, describe_kind, describe_target
-from gm_assist.bots.learned.observation import SeatObservation, observe
+from gm_assist.bots.hidden_roles.likelihoods import share_that_applies
+from gm_assist.bots.hidden_roles.player import considerations_for
+from gm_assist.bots.hidden_roles.wishes import Consideration, Wishes
+from gm_assist.bots.kinds import SEARCHING
+from gm_assist.bots.learned.features import features_of
+from gm_assist.bots.learned.observation import observe
 from gm_assist.bots.learned.policy import LearnedPolicy
-from gm_assist.bots.reasons import game_after, player_aimed_at, points_in_words
+from gm_assist.bots.tactician import CARD_VALUES, DELIBERATIONS, Deliberation
+from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.mechanics.cards.trading import cards_on_offer
-from gm_assist.mechanics.miniatures.activation import activation_allowance
-from gm_assist.scenario.field_store import GAME, Seat
+from gm_assist.mechanics.motives import OTHER, ScenarioMotives
 from gm_assist.text import listing
-
-_CUES_IN_WORDS = {
-    r"is my\.(\w+)": r"is its \1",
-    r"is game\.(\w+)": r"is the \1",
-    r"their\.(\w+)=(?!True|me|another)([a-z][\w-]*)": r"has the \1 \2",
-    r"their\.(\w+)=me": r"has it as \1",
-    r"their lead=-\d+": "is behind it",
-    r"their lead=0": "is level with it",
-    r"their lead=\d+": "is ahead of it",
-    r"did .* to=me": "has moved against it",
-    r"did .* to=(?!someone|nobody)([\w-]+)": r"has moved against a \1",
-    r"role unknown": "is still unknown",
-    r"is the strongest rival": "is its strongest rival",
-    r"is no rival": "is on its side",
-}
-"""Patterns for the cues about a player that a private reason can mention, each with its words."""
 
 
 def private_reason(situation: BotDecisionContext, policy: LearnedPolicy, choice: ChosenMove) -> str | None:
-    """Return a reason that draws on the bot's secrets, or None if it has nothing to add to its
-    public reason.
+    """Return the consideration that decided a tactician's choice, in words, or None if no one of them did.
+
+    A choice that a search made, or that was made at random, has no reason.
     """
-    seat, game, action = choice.seat, situation.game, choice.finder.action
-    observation, things = observe(situation, seat), game.state.things
-    if observation.features.has_cards and action and action.name in ("offer", "accept", "decline"):
-        return _value_of_a_trade(situation, policy, observation, choice)
-    role = observation.features.role if observation.features.infers_roles and observation.role else None
-    if not (role or (action and action.secrecy.private(things, {}) and not action.presentation.interrupt)):
+    game, deliberation = situation.game, DELIBERATIONS.get(choice)
+    if deliberation is None or game.settings.bots.get(choice.seat) in SEARCHING:
         return None
-    parts = []
-    if (after := game_after(game, choice)) and (points := points_in_words(game, after, seat, seat)):
-        parts.append(points)
-    target = player_aimed_at(things, choice)
-    if target and (cue := _weightiest_cue(observation, policy, choice, target)):
-        parts.append(f"because {things[target]['name']} {cue}")
-    if not parts:
-        if not (role and things[GAME]["turn"]):
-            return None
-        parts.append(_for_its_role(observation, policy, choice))
-    if role:
-        phrase = f"as the {{{role.type.name}}}", (observation.role,)
-        parts.insert(0, game.book.field_rules.wording.phrase(phrase, things))
-    return ", ".join(parts)
-
-
-def _for_its_role(observation: SeatObservation, policy: LearnedPolicy, choice: ChosenMove) -> str:
-    """Give a reason from whether the bot's role likes this kind of move better than roles do in general."""
-    description = describe_kind(observation, choice.finder)
-    own, usual = (
-        sum(policy.weights_for(role).by_cue(description).values()) for role in (observation.role, "")
-    )
-    return "for its own goal" if own > usual else "for want of anything better"
-
-
-def _weightiest_cue(
-    observation: SeatObservation, policy: LearnedPolicy, choice: ChosenMove, target: Seat
-) -> str | None:
-    """Word the fact about the targeted player that weighed most for the move, if any can be put
-    into words.
-    """
-    if isinstance(choice, MiniatureOrder):
-        actions_left = activation_allowance(choice.finder.table, observation.things, choice.miniature)[0]
-        description = describe_target(observation, choice, actions_left)
-    else:
-        description = MoveArgumentFeaturizer(observation, choice.finder).describe(choice.args)
-    weights = policy.weights_for(observation.role).by_cue(description)
-    for cue in sorted(observation.describe(target), key=lambda cue: -weights.get(cue, 0)):
-        for pattern, words in _CUES_IN_WORDS.items() if weights.get(cue, 0) > 0 else ():
-            if re.fullmatch(pattern, cue):
-                return re.sub(pattern, words, cue).replace("_", " ")
+    if features_of(game.book).has_cards and choice.finder.move.action in ("offer", "accept", "decline"):
+        is_true = _is_decisive(situation, deliberation, choice, CARD_VALUES)
+        return _value_of_a_trade(situation, policy, choice) if is_true else None
+    motives = game.book.registry.find(ScenarioMotives)
+    if not (motives and game.state.things[choice.seat][motives.role.name] in motives.roles_named):
+        return None
+    wishes = Wishes(situation, motives, choice.seat)
+    for consideration in considerations_for(situation, deliberation.prompt, choice, wishes):
+        if consideration.motive.why and _is_decisive(situation, deliberation, choice, consideration):
+            return _in_words(situation, wishes, consideration)
     return None
 
 
+def _is_decisive(
+    situation: BotDecisionContext, deliberation: Deliberation, choice: ChosenMove, consideration: object
+) -> bool:
+    """Say whether the same luck gives the same choice with a consideration, and another without it."""
+
+    def decision_without(*ignored: object) -> object:
+        again, rng = copy(situation), Random()
+        rng.setstate(deliberation.luck)
+        again.rng, again.random, again.state_cache, again.phase_cache = rng, rng.random, {}, {}
+        return _gist(deliberation.bot.ignoring(*ignored)(again, deliberation.prompt))
+
+    return decision_without() == _gist(choice) != decision_without(consideration)
+
+
+def _gist(decision: Decision) -> object:
+    """Return a value that is equal for two decisions that do the same thing."""
+    if isinstance(decision, MiniatureOrder):
+        return decision.id, decision.goal
+    return (decision.finder, decision.args) if isinstance(decision, ChosenMove) else decision
+
+
+def _in_words(situation: BotDecisionContext, wishes: Wishes, consideration: Consideration) -> str:
+    """Word a motive, with the bot's own role, and with its belief if the motive rests on a guess."""
+    (motive, other), things = consideration, situation.game.state.things
+    assert motive.why is not None
+    why = motive.why(things, {ACTOR: wishes.seat, OTHER: other})
+    doubt = ""
+    if not wishes.odds[other].keys() <= {*(motive.spec.other_is or wishes.odds[other])}:
+        percent = min(max(round(100 * share_that_applies(motive, wishes.odds[other])), 1), 99)
+        doubt = f"it puts the chance at {percent}% that "
+    words = f"as the {{{wishes.beliefs.motives.role.type.name}}}, because {{text}}{{phrase}}"
+    return situation.game.book.field_rules.wording.phrase((words, (wishes.role, doubt, why)), things)
+
+
 def _value_of_a_trade(
-    situation: BotDecisionContext, policy: LearnedPolicy, observation: SeatObservation, choice: ChosenMove
+    situation: BotDecisionContext, policy: LearnedPolicy, choice: ChosenMove
 ) -> str | None:
     """Name the cards of an offer or of a reply to one, with what they are worth to the bot."""
+    observation = observe(situation, choice.seat)
     things, values = observation.things, policy.card_values(situation, observation)
 
     def priced(cards: tuple[str, ...]) -> str:

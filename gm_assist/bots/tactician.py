@@ -1,13 +1,16 @@
 """The tactician: the bot that chooses by weights that it has learned, and by what it can work out.
 
 It draws the kind of move first, and then the move's target. On a table that is played for VP it has learned
-nothing, and `positional` works out its orders from the rules.
+nothing, and `positional` works out its orders from the rules. Where the scenario gives secret roles their
+motives, `hidden_roles` plays by those instead.
 """
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from weakref import WeakKeyDictionary
 
 from gm_assist.autoplay.choices import (
     BotDecisionContext,
@@ -42,6 +45,7 @@ from gm_assist.bots.targets import (
     weigh_order_targets,
 )
 from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.mechanics.motives import ScenarioMotives
 from gm_assist.scenario.field_store import GAME, Args, Seat
 
 if TYPE_CHECKING:
@@ -52,6 +56,21 @@ _FEW_KINDS = 4
 
 ChoiceTrace: TypeAlias = list[tuple[ChoiceDistribution[Any], int]]
 """The distributions that a tactician drew from in making one decision, each with the index that it drew."""
+CARD_VALUES = "card values"
+"""Stands for what cards are worth in a trade, as a consideration that a tactician can be made to ignore."""
+
+
+class Deliberation(NamedTuple):
+    """All that is needed to make a decision again with the same luck, in order to try out a reason for it."""
+
+    bot: "TacticianBot"
+    prompt: DecisionRequest
+    luck: tuple[Any, ...]
+    """The state of the random number generator before the decision."""
+
+
+DELIBERATIONS = WeakKeyDictionary[ChosenMove, Deliberation]()
+"""How each move that a tactician has chosen in a live game came about, for as long as the move exists."""
 
 
 class TacticianBot:
@@ -63,11 +82,37 @@ class TacticianBot:
     def __init__(self, weights: Weights, sharpness: float = 1, *, is_learning: bool = False) -> None:
         """Make a tactician. A `sharpness` below 1 makes it more careless; see `LearnedPolicy` for both."""
         self.policy, self._sharpness = LearnedPolicy(weights, sharpness, is_learning=is_learning), sharpness
+        self._is_learning = is_learning
+        self._ignored: frozenset[object] = frozenset()
+
+    def ignoring(self, *considerations: object) -> "TacticianBot":
+        """Return the same tactician without some motives, `Consideration`s or `CARD_VALUES`."""
+        other = copy(self)
+        other._ignored = frozenset(considerations)
+        if CARD_VALUES in considerations:
+            other.policy = self.policy.without_card_values()
+        return other
 
     def __call__(
         self, situation: BotDecisionContext, prompt: DecisionRequest, trace: ChoiceTrace | None = None
     ) -> Decision:
         """Decide on a move. If a `trace` is given, each draw that led to the decision is added to it."""
+        if not situation.game.settings.bots:
+            return self._decide(situation, prompt, trace)
+        luck = situation.rng.getstate()
+        if isinstance(decision := self._decide(situation, prompt, trace), ChosenMove):
+            DELIBERATIONS[decision] = Deliberation(self, prompt, luck)
+        return decision
+
+    def _decide(
+        self, situation: BotDecisionContext, prompt: DecisionRequest, trace: ChoiceTrace | None
+    ) -> Decision:
+        motives = None if self._is_learning else situation.game.book.registry.find(ScenarioMotives)
+        if motives:
+            from gm_assist.bots.hidden_roles.player import decide_by_motives  # NumPy is slow to import
+
+            if decision := decide_by_motives(situation, prompt, motives, self._ignored):
+                return decision
         if type(prompt) is FightChoiceRequest:
             return fight_choice(situation, prompt)
         if not prompt.finders:
@@ -96,7 +141,8 @@ class TacticianBot:
                     trace.append((kinds, drawn))
                 had_a_move = any(self.legal_kinds(situation, prompt, kinds))
                 return NoMoveReason.PASSED if had_a_move else NoMoveReason.NOTHING_LEGAL
-            if trace is None and isinstance(finder, LegalMoveFinder) and _can_wait_for_the_roll(finder):
+            is_lazy = trace is None and not motives  # the others read a failure, and so need its arguments
+            if is_lazy and isinstance(finder, LegalMoveFinder) and _can_wait_for_the_roll(finder):
                 if legal := finder.find_one(situation.game.state.things, seat, random, situation.state_cache):
                     return MoveWithLazyArguments(
                         finder, partial(self._draw_arguments, situation, finder, legal)

@@ -2,7 +2,6 @@
 
 from functools import cached_property
 from math import log
-from weakref import WeakKeyDictionary
 
 from gm_assist.autoplay.choices import BotDecisionContext
 from gm_assist.bots.learned.features import (
@@ -13,11 +12,10 @@ from gm_assist.bots.learned.features import (
     bucket,
     features_of,
 )
-from gm_assist.bots.learned.public_history import PublicActionHistory
+from gm_assist.bots.learned.public_history import PublicActionHistory, history_of
 from gm_assist.bots.learned.scores import as_last_measured
 from gm_assist.engine.model.state import kind_of_thing
 from gm_assist.engine.model.viewers import may_see
-from gm_assist.engine.run.game import Game
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, Seat, ThingId
 
 _FEWEST_CARDS = 0.2
@@ -29,7 +27,6 @@ _RECENT_DEEDS = 6
 _MY_LEAD, _THEIR_LEAD = FeatureLabelCache("my lead", bucket), FeatureLabelCache("their lead", bucket)
 _PLAYERS, _LIVING = FeatureLabelCache("players"), FeatureLabelCache("living")
 _PHASE, _UNKNOWN_ROLES = FeatureLabelCache("phase"), FeatureLabelCache("unknown roles")
-_histories = WeakKeyDictionary[Game, PublicActionHistory]()
 
 
 class SeatObservation:
@@ -228,10 +225,8 @@ def observe(situation: BotDecisionContext, seat: Seat, families: CueFamilies = N
     """
     observation: SeatObservation | None = situation.state_cache.get((families, seat))
     if observation is None:
-        game, history = situation.game, None
-        if (features := features_of(game.book, families)).infers_roles:
-            history = _histories.get(game) or _histories.setdefault(game, PublicActionHistory(game.book))
-            history.catch_up(game)
+        features = features_of((game := situation.game).book, families)
+        history = history_of(game) if features.infers_roles else None
         observation = SeatObservation(features, as_last_measured(game), seat, history)
         situation.state_cache[families, seat] = observation
     return observation

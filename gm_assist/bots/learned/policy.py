@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Sequence
+from copy import copy
 from itertools import accumulate, repeat
 from math import exp
 from typing import Generic, TypeAlias, TypeVar
@@ -104,13 +105,6 @@ class RoleWeights:
         present = filter(None, map(rows.get, observation.situation))
         return ChoiceDistribution(kinds, (), [*map(sum, zip(*present, strict=True))])
 
-    def by_cue(self, description: Description) -> dict[str, float]:
-        """Return what each cue of a description adds to the move's score."""
-        added: dict[str, float] = {}
-        for heading, cues in description:
-            for cue in cues:
-                added[cue] = added.get(cue, 0) + self._by_heading.get(heading, {}).get(cue, 0)
-        return added
 
 
 class LearnedPolicy:
@@ -125,6 +119,13 @@ class LearnedPolicy:
         self._families = None if is_learning else frozenset(map(family_of, cues))
         self._weights, self._sharpness = weights, sharpness
         self._by_role: dict[str, RoleWeights] = {}
+        self._score_per_vp_traded: float = _SCORE_PER_VP_TRADED
+
+    def without_card_values(self) -> "LearnedPolicy":
+        """Return the same policy for a tactician that trades with no regard to what the cards are worth."""
+        other = copy(self)
+        other._score_per_vp_traded = 0
+        return other
 
     def observe(self, situation: BotDecisionContext, seat: Seat) -> SeatObservation:
         return observe(situation, seat, self._families)
@@ -182,7 +183,7 @@ class LearnedPolicy:
         """
         if finder.move.action in ("offer", "accept") and observation.features.has_cards:
             values = self.card_values(situation, observation)
-            return [-_SCORE_PER_VP_TRADED * values.cost_of(observation.things, args) for args in options]
+            return [-self._score_per_vp_traded * values.cost_of(observation.things, args) for args in options]
         return guess_priors(observation, finder, options)
 
     def without_gifts(self, situation: BotDecisionContext, seat: Seat, plays: list[Args]) -> list[Args]:
@@ -200,7 +201,7 @@ class LearnedPolicy:
             return _REACTION_PRIOR
         if kind.move.action == "accept" and observation.features.has_cards:
             gain = self.card_values(situation, observation).gain_by_accepting(observation.things)
-            return _SCORE_PER_VP_TRADED * gain
+            return self._score_per_vp_traded * gain
         return kind_prior(observation.features, kind)
 
 

@@ -1,10 +1,13 @@
 """Keeps track of what every player has been seen to do, from which the tactician infers secret roles."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
+from gm_assist.autoplay.deeds import Deed, deed_of, deed_of_an_order
+from gm_assist.autoplay.legal_moves import ChosenMove
 from gm_assist.bots.learned.features import FeatureLabelCache, features_of
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.commands.seat_actions import REDEAL
@@ -14,7 +17,8 @@ from gm_assist.engine.rules.rulebook import Rulebook, builtin_action_name
 from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.ballots import BallotSchemaMixin
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
-from gm_assist.scenario.field_store import Args, FieldStore, Seat
+from gm_assist.mechanics.motives import OTHER, ScenarioMotives, deed_of_a_fact
+from gm_assist.scenario.field_store import Args, FieldStore, FieldValue, Seat
 
 
 class _ActorAndTargetArgumentNames(NamedTuple):
@@ -81,6 +85,17 @@ class PublicActionHistory:
         """
         self.suffered = defaultdict[Seat, dict[str, None]](dict)
         """For each player, the cues for the actions that were aimed at them, as an ordered set."""
+        self.deeds = Counter[Deed]()
+        """How often each player has tried each deed on each player, whether or not it succeeded."""
+        self.roles_guessed: set[tuple[Seat, str]] = set()
+        """Each player with each role that an action has named for them. If it is still secret, it is not that."""
+        self.changes = 0
+        """A count that goes up whenever `deeds` or `roles_guessed` changes."""
+        motives = book.registry.find(ScenarioMotives)
+        self._tried, self._role_type = motives and motives.tried, role and role.type.name
+        self._book, self._deeds_of_orders = book, table and [deed_of_an_order(table, r) for r in table.orders]
+        self._facts: dict[tuple[Seat, str], int] = {}
+        self._failures_read = 0
         self._sealed: dict[tuple[str, Seat], Args] = {}
         self._moves_read = 0
         self._last_step: tuple[int, UndoHistoryEntry] | None = None
@@ -90,6 +105,10 @@ class PublicActionHistory:
         self.did.clear()
         self.suffered.clear()
         self._sealed.clear()
+        self.deeds.clear()
+        self.roles_guessed.clear()
+        self._facts.clear()
+        self.changes += 1
 
     def catch_up(self, game: Game) -> None:
         """Bring the record up to date with the game, through any undo, correction or new deal."""
@@ -108,6 +127,12 @@ class PublicActionHistory:
             elif action == self._correcting:  # a guess at a role that was then corrected proves nothing
                 for player in (thing for thing, field, _ in args["changes"] if field == self._role):
                     self.suffered.pop(player, None)
+                    self.roles_guessed = {guess for guess in self.roles_guessed if guess[0] != player}
+                    self.changes += 1
+            elif action == self._tried:
+                self._count(Deed(args[ACTOR], args["deed"], args[OTHER]))
+            elif action == "set":
+                self._note_facts(args["player"], args["facts"])
             elif action == self._trying:
                 self._note_an_order(things, args)
             elif action == self._charging[0]:
@@ -117,6 +142,25 @@ class PublicActionHistory:
             elif shape:
                 self._note(action, args)
         self._moves_read = len(moves)
+
+    def note_failures(self, things: FieldStore, failures: Sequence[ChosenMove]) -> None:
+        """Count those of a simulated game's failed attempts that are new since the last call."""
+        for failure in failures[self._failures_read :]:
+            if deed := deed_of(things, failure.finder, failure.args):
+                self._count(deed)
+        self._failures_read = len(failures)
+
+    def _count(self, deed: Deed) -> None:
+        self.deeds[deed] += 1
+        self.changes += 1
+
+    def _note_facts(self, player: Seat, facts: Sequence[tuple[str, FieldValue]]) -> None:
+        """Count a fact that goes up as its owner's deed. The record does not say who lowers one."""
+        for name, value in facts:
+            if type(value) is int:
+                if value > self._facts.get((player, name), 0):
+                    self._count(Deed(player, deed_of_a_fact(name, raises=True), player))
+                self._facts[player, name] = value
 
     def name_of(self, action: str, args: Args) -> str:
         """Return an action's name followed by each member of a set that it names, as in "guess spy"."""
@@ -130,6 +174,12 @@ class PublicActionHistory:
         targets = [*_players_in(args, shape.targets)]
         for target in targets:
             self.suffered[target][f"suffered {deed}"] = None
+            if shape.doer and args[shape.doer]:
+                self._count(Deed(args[shape.doer], action, target))
+            for name in shape.manner:
+                if args.get(name) and self._book.actions[action].syntax.types[name].name == self._role_type:
+                    self.roles_guessed.add((target, args[name]))
+                    self.changes += 1
         if shape.doer and args[shape.doer]:
             self.did[args[shape.doer]] += [(_did(action), target) for target in targets] or [
                 (_did(deed), None)
@@ -140,7 +190,19 @@ class PublicActionHistory:
         what was meant.
         """
         target = things[args["aim"]]["owner"] if isinstance(args["aim"], int) else None
-        self.did[things[args["miniature"]]["owner"]].append((_did(f"order {args['order']}"), target))
+        self.did[doer := things[args["miniature"]]["owner"]].append((_did(f"order {args['order']}"), target))
+        if self._deeds_of_orders and (name := self._deeds_of_orders[args["order"] - 1]):
+            self._count(Deed(doer, name, target or doer))
+
+
+_histories = WeakKeyDictionary[Game, PublicActionHistory]()
+
+
+def history_of(game: Game) -> PublicActionHistory:
+    """Return the record of a game's public actions, which is kept with the game and brought up to date."""
+    history = _histories.get(game) or _histories.setdefault(game, PublicActionHistory(game.book))
+    history.catch_up(game)
+    return history
 
 
 def _players_in(args: Args, names: tuple[str, ...]) -> Iterator[Seat]:

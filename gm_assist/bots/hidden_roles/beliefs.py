@@ -1,0 +1,298 @@
+"""Works out the probability of each player's secret role, from the pile and from what everyone has done.
+
+It applies Bayes' rule over every deal of the pile that fits what one viewer knows. The evidence is public,
+so it is gathered once for a game, and only the players whose deeds have changed are read again.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+from math import exp, log
+from random import Random
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gm_assist.autoplay.choices import BotDecisionContext
+from gm_assist.autoplay.deeds import Deed
+from gm_assist.bots.hidden_roles.likelihoods import (
+    DeedAt,
+    DeedLikelihoods,
+    Provocations,
+    PublicStanding,
+    RoleOdds,
+    likelihoods_of,
+)
+from gm_assist.bots.hidden_roles.tuning import TUNING
+from gm_assist.bots.learned.public_history import PublicActionHistory, history_of
+from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.model.private_fields import ALL_SHOWN
+from gm_assist.engine.model.state import with_values
+from gm_assist.engine.model.viewers import TABLE, Viewer, may_see
+from gm_assist.mechanics.motives import ScenarioMotives
+from gm_assist.scenario.field_store import GAME, SHOWN, FieldStore, FieldValue, Seat, ThingId
+
+_MOST_DEALS = 1500
+"""The most deals of the pile that are weighed. If more are possible, this many are drawn at random."""
+
+KnownRoles = tuple[str | None, ...]
+"""The role of each player in seating order, with None for one that is hidden from the viewer."""
+
+
+class _Deals(NamedTuple):
+    """The possible deals of a pile."""
+
+    holds: NDArray[np.float64]
+    """A row for each deal, with a column for each player and role, which is 1 if the player has the role."""
+    ways: NDArray[np.float64]
+    """For each deal, the number of ways to deal it from the pile."""
+
+
+def _hands(cards: Counter[str], count: int) -> Iterator[tuple[tuple[str, ...], int]]:
+    """Yield each sequence of so many roles that some cards allow, with the number of ways to draw it."""
+    if not count:
+        yield (), 1
+        return
+    for role, copies in cards.items():
+        for rest, ways in _hands(cards - Counter([role]), count - 1):
+            yield (role, *rest), copies * ways
+
+
+@lru_cache(maxsize=1024)
+def _possible_deals(roles: tuple[str, ...], pile: tuple[tuple[str, int], ...], known: KnownRoles) -> _Deals:
+    """Return the deals that fit the known roles."""
+    left, hidden = Counter(dict(pile)) - Counter(filter(None, known)), known.count(None)
+    while left.total() < hidden:  # the rules were overruled, or somebody went home before the deal
+        left.update(roles)
+    if len(hands := [*islice(_hands(left, hidden), _MOST_DEALS + 1)]) > _MOST_DEALS:
+        rng, cards = Random(0), [*left.elements()]
+        hands = [(tuple(rng.sample(cards, hidden)), 1) for _ in range(_MOST_DEALS)]
+    holds = np.zeros((len(hands), len(known) * len(roles)))
+    for row, (hand, _) in zip(holds, hands, strict=True):
+        drawn = iter(hand)
+        row[[place * len(roles) + roles.index(role or next(drawn)) for place, role in enumerate(known)]] = 1
+    return _Deals(holds, np.array([float(ways) for _, ways in hands]))
+
+
+def known_roles(motives: ScenarioMotives, things: FieldStore, viewer: Viewer) -> KnownRoles:
+    """Return the roles that a viewer may see. Play by motives reads a role nowhere else."""
+    field = motives.role
+    return tuple(
+        [
+            things[seat][field.name] if may_see(things, viewer, seat, field) else None
+            for seat in things[GAME]["players"]
+        ]
+    )
+
+
+def _roles_that_see(motives: ScenarioMotives, things: FieldStore) -> frozenset[tuple[str, str]]:
+    """Return the pairs of roles in which the first is told who has the second, by trying each pair out."""
+    if isinstance(motives.role.seen, str):
+        return frozenset()
+    name, players = motives.role.name, things[GAME]["players"]
+    masked: dict[tuple[ThingId, str], FieldValue] = {(GAME, ALL_SHOWN.key): False}
+    masked |= {(seat, key): None for seat in players for key in (name, SHOWN.key(name))}
+    one, another = players[:2]
+    return frozenset(
+        (own, theirs)
+        for own in motives.roles
+        for theirs in motives.roles
+        if may_see(
+            with_values(things, masked | {(one, name): own, (another, name): theirs}),
+            one,
+            another,
+            motives.role,
+        )
+    )
+
+
+class _Reading(NamedTuple):
+    """What one player's deeds say of them."""
+
+    likelihoods: DeedLikelihoods
+    deeds: dict[DeedAt, int]
+    weights: list[tuple[DeedAt, float]]
+    """How many independent pieces of evidence each deed counts as."""
+    erratic: float
+    """The logarithm of the chance of those deeds at random, times the odds that the player is erratic."""
+    logs: dict[str, float]
+    """The logarithm of the chance of those deeds, for each role that is told of no other."""
+    shares: dict[str, list[float]]
+    """For each role, the probability of each of its entries in `DeedLikelihoods.alone`."""
+
+
+def _read(likelihoods: DeedLikelihoods, deeds: dict[DeedAt, int]) -> _Reading:
+    at_random = likelihoods.at_random
+    weights = [(deed, count**TUNING.repeat_exponent) for deed, count in deeds.items() if deed in at_random]
+    erratic = log(TUNING.erratic / (1 - TUNING.erratic))
+    erratic += sum([weight * log(at_random[deed]) for deed, weight in weights])
+    logs, shares = {}, {}
+    for role, cases in likelihoods.alone.items():
+        sums = [sum([weight * case.logs[deed] for deed, weight in weights]) for case in cases]
+        top = max(*sums, erratic)
+        total = sum(chances := [exp(one - top) + exp(erratic - top) for one in sums])
+        shares[role] = [chance / total for chance in chances]
+        if role not in likelihoods.informed:
+            logs[role] = top + log(total / len(cases))
+    return _Reading(likelihoods, deeds, weights, erratic, logs, shares)
+
+
+class _Evidence(NamedTuple):
+    """The log-likelihood of all that has been done, as terms for the columns of `_Deals.holds`."""
+
+    singles: NDArray[np.float64]
+    """The terms that depend on one player's role alone."""
+    informed: list[int]
+    """The column of each player with each role that is told of others, whose deeds depend on those too."""
+    by_target: NDArray[np.float64]
+    """For each of those, the terms for the roles of the players that its deeds were aimed at."""
+    erratic: NDArray[np.float64]
+    """For each of those, the term for the same deeds made at random."""
+
+    def for_each(self, deals: _Deals) -> NDArray[np.float64]:
+        logs = deals.holds @ self.singles
+        if self.informed:
+            mixed = np.logaddexp(deals.holds @ self.by_target, self.erratic)
+            logs += (deals.holds[:, self.informed] * mixed).sum(axis=1)
+        return logs
+
+
+class RoleBeliefs:
+    """The evidence about the secret roles of one game, and what each viewer should believe by it."""
+
+    def __init__(self, motives: ScenarioMotives, things: FieldStore) -> None:
+        self.motives, self._sees = motives, _roles_that_see(motives, things)
+        self._stamp: object = None
+        self._readings: dict[Seat, _Reading] = {}
+        self._odds: dict[KnownRoles, dict[Seat, RoleOdds]] = {}
+        self._evidence: _Evidence | None = None
+        self._guessed: set[tuple[Seat, str]] = set()
+        self._provocations: dict[Seat, Provocations] = {}
+        self.deeds = Counter[Deed]()
+
+    def catch_up(self, things: FieldStore, history: PublicActionHistory) -> None:
+        """Take in the deeds and the revealed roles that are new."""
+        players, public = things[GAME]["players"], known_roles(self.motives, things, TABLE)
+        self._things = things
+        if (stamp := (history.changes, public, players, things[GAME]["living"])) == self._stamp:
+            return
+        self._stamp, self._players, self.deeds, self._guessed = stamp, players, history.deeds, history.roles_guessed
+        self._pile = tuple(self.motives.pile.cards(things).items())
+        in_the_pile = dict(self._pile)
+        # A role that was shown as its holder went out was still secret during every deed that involved them.
+        known_then = [
+            (seat, None if things[seat]["out"] and role in in_the_pile else role)
+            for seat, role in zip(players, public, strict=True)
+        ]
+        self._standing = PublicStanding(self.motives, self._pile, tuple(known_then), self._sees)
+        self._odds, self._evidence, self._provocations, self._fresh = {}, None, {}, set[Seat]()
+
+    def provocations(self, seat: Seat) -> Provocations:
+        """Return the motives that depend on whom a player went for, with each who did so as `seat` sees it."""
+        if (found := self._provocations.get(seat)) is None:
+            me, deeds = {ACTOR: seat}, self.deeds
+            found = self._provocations[seat] = frozenset(
+                [
+                    (motive, other)
+                    for motive in self.motives.reactive
+                    if motive.went_for and (victim := motive.went_for(self._things, me))
+                    for other in self._players
+                    if (other, motive.subject, victim) in deeds and other != seat
+                ]
+            )
+        return found
+
+    def likelihoods(self, seat: Seat) -> DeedLikelihoods:
+        """Return how likely a player is to try each deed, as far as everyone can tell."""
+        return self._reading(seat).likelihoods
+
+    def _reading(self, seat: Seat) -> _Reading:
+        if seat not in self._fresh:
+            self._fresh.add(seat)
+            likelihoods = likelihoods_of(self._standing, seat, self.provocations(seat))
+            deeds = {(name, other): count for (doer, name, other), count in self.deeds.items() if doer == seat}
+            if (old := self._readings.get(seat)) is None or old[:2] != (likelihoods, deeds):
+                self._readings[seat] = _read(likelihoods, deeds)
+        return self._readings[seat]
+
+    def odds_for(self, viewer: Viewer) -> dict[Seat, RoleOdds]:
+        """Return the probability of each role for each player, by all that a viewer knows."""
+        known = known_roles(self.motives, self._things, viewer)
+        if (odds := self._odds.get(known)) is None:
+            deals = _possible_deals(self.motives.roles, self._pile, known)
+            self._evidence = self._evidence or self._gather_evidence()
+            logs = self._evidence.for_each(deals)
+            odds = self._odds[known] = self._marginals(deals, deals.ways * np.exp(logs - logs.max()))
+        return odds
+
+    def odds_by_the_pile(self, viewer: Viewer) -> dict[Seat, RoleOdds]:
+        """Return the probabilities that a viewer gets by counting cards and remembering wrong guesses."""
+        known = known_roles(self.motives, self._things, viewer)
+        deals = _possible_deals(self.motives.roles, self._pile, known)
+        return self._marginals(deals, deals.ways * np.exp(deals.holds @ np.array(self._wrong_guesses())))
+
+    def chance_of_deed(self, doer: Seat, odds: RoleOdds, deed: DeedAt) -> float:
+        """Return the chance that a player whose role has these odds tries a deed when they next can."""
+        reading = self._reading(doer)
+        return sum(
+            [
+                chance * share * case.chances.get(deed, 0)
+                for role, chance in odds.items()
+                for share, case in zip(
+                    reading.shares.get(role, ()), reading.likelihoods.alone.get(role, ()), strict=True
+                )
+            ]
+        )
+
+    def _marginals(self, deals: _Deals, weights: NDArray[np.float64]) -> dict[Seat, RoleOdds]:
+        rows = (weights @ deals.holds / weights.sum()).reshape(len(self._players), -1).tolist()
+        return {
+            seat: {role: chance for role, chance in zip(self.motives.roles, row, strict=True) if chance}
+            for seat, row in zip(self._players, rows, strict=True)
+        }
+
+    def _column(self, seat: Seat, role: str) -> int:
+        return int(self._players.index(seat) * len(self.motives.roles) + self.motives.roles.index(role))
+
+    def _wrong_guesses(self) -> list[float]:
+        """Return the logarithm of a factor for each player and role. A right guess has shown the role."""
+        logs = [0.0] * (len(self._players) * len(self.motives.roles))
+        for seat, role in self._guessed:
+            if seat in self._players:
+                logs[self._column(seat, role)] = log(TUNING.wrong_guess)
+        return logs
+
+    def _gather_evidence(self) -> _Evidence:
+        singles, holders, by_target, erratic = self._wrong_guesses(), [], [], []
+        for seat, shown in self._standing.roles:
+            if shown and not self._sees:
+                continue
+            reading = self._reading(seat)
+            for role, term in reading.logs.items():
+                singles[self._column(seat, role)] += term
+            for role, logs_by_role in reading.likelihoods.informed.items():
+                terms = [0.0] * len(singles)
+                for deed, weight in reading.weights:
+                    for theirs, logs in logs_by_role.items():
+                        terms[self._column(deed[1], theirs)] += weight * logs[deed]
+                holders.append(self._column(seat, role))
+                by_target.append(terms)
+                erratic.append(reading.erratic)
+        return _Evidence(np.array(singles), holders, np.array(by_target).T, np.array(erratic))
+
+
+_beliefs = WeakKeyDictionary[PublicActionHistory, RoleBeliefs]()
+
+
+def beliefs_in(situation: BotDecisionContext, motives: ScenarioMotives) -> RoleBeliefs:
+    """Return the beliefs about the roles of a game, brought up to date with all that has been done in it."""
+    things = situation.game.state.things
+    if (history := situation.state_cache.get(PublicActionHistory)) is None:
+        history = situation.state_cache[PublicActionHistory] = history_of(situation.game)
+    history.note_failures(things, situation.failed_attempts)
+    beliefs = _beliefs.get(history) or _beliefs.setdefault(history, RoleBeliefs(motives, things))
+    beliefs.catch_up(things, history)
+    return beliefs

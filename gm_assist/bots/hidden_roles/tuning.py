@@ -1,0 +1,45 @@
+"""The tuned numbers of play by motives. A worth is in the file's own units, in which a win is 100."""
+
+from dataclasses import dataclass
+
+
+@dataclass(slots=True)
+class HiddenRoleTuning:
+    """The numbers by which a tactician reads other players and weighs its own moves.
+
+    Those for reading were chosen for the least log loss, and the others by watching games and counting wins.
+    Both used seeds that `benchmarks/hidden_roles.py` does not.
+    """
+
+    reading_sharpness: float = 1.3
+    """The power to which a deed's worth is raised, to give the relative chance that a player picks it."""
+    worth_of_idling: float = 10
+    """The worth that doing nothing is taken to have for another player."""
+    whim: float = 0.2
+    """The share of another player's deeds that are taken to be picked at random."""
+    erratic: float = 0.3
+    """The chance that a player's deeds have nothing to do with their role, as a novice's or a liar's may not.
+
+    It limits how sure a bot can be from deeds alone.
+    """
+    pose_in_reading: float = 1.5
+    """The factor on a pose's worth in reading others. It is above 1 because a pose pays even if it fails."""
+    repeat_exponent: float = 0.55
+    """A deed that is done n times counts as n to this power, since repeats are not independent evidence."""
+    wrong_guess: float = 1e-4
+    """The factor on the odds of a role that has been guessed in vain. It is not 0, in case of a slip."""
+    noise: float = 0.25
+    """The scale of the Gumbel noise on the logarithm of a deed's worth, which makes a bot's play vary."""
+    pose_fading: float = 0.5
+    """The factor on a pose's worth for each time that the bot has done that deed already."""
+    wound_share: float = 0.7
+    """What taking all but the last of a miniature's health is worth, as a share of killing it."""
+    threat_once_attacked: float = 0.6
+    """The least chance that a player who has gone for the bot is taken to do so again."""
+    later_share: float = 0.7
+    """The factor on the worth of an order that cannot be carried out before the next activation."""
+    least_gain: float = 1
+    """The worth by which a move must beat doing nothing."""
+
+
+TUNING = HiddenRoleTuning()

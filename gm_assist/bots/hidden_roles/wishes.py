@@ -1,0 +1,106 @@
+"""Works out what each deed and each danger is worth to one player, from their motives and their beliefs."""
+
+from collections import defaultdict
+from collections.abc import Container
+from typing import NamedTuple
+
+from gm_assist.autoplay.choices import BotDecisionContext
+from gm_assist.bots.hidden_roles.beliefs import beliefs_in
+from gm_assist.bots.hidden_roles.likelihoods import DeedAt, share_that_applies
+from gm_assist.bots.hidden_roles.tuning import TUNING
+from gm_assist.bots.learned.scores import measured_now
+from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.model.viewers import TABLE
+from gm_assist.mechanics.motives import OTHER, Motive, ScenarioMotives
+from gm_assist.scenario.field_store import GAME, Seat
+
+
+class Consideration(NamedTuple):
+    """One motive as it concerns one player. This is what a private reason names."""
+
+    motive: Motive
+    other: Seat
+
+
+class Wishes:
+    """What one player wants as the game stands, by the motives of their role and what they believe."""
+
+    def __init__(
+        self, situation: BotDecisionContext, motives: ScenarioMotives, seat: Seat, ignored: Container[object] = ()
+    ) -> None:
+        """Weigh up a player's motives. Any motive or consideration that is `ignored` is left out."""
+        self.seat, self.beliefs = seat, beliefs_in(situation, motives)
+        self.odds = self.beliefs.odds_for(seat)
+        """What the player believes of each player's role."""
+        if (things := situation.state_cache.get(measured_now)) is None:
+            things = situation.state_cache[measured_now] = measured_now(situation.game)
+        self.role: str = things[seat][motives.role.name]
+        self.worths: dict[Consideration, float] = {}
+        """The worth of each consideration that applies, allowing for doubt about the other's role."""
+        self.deeds = defaultdict[DeedAt, float](float)
+        """What a success of each deed is worth."""
+        self.poses = defaultdict[DeedAt, float](float)
+        """What it is worth to be seen trying each deed."""
+        self.suffering = defaultdict[DeedAt, float](float)
+        """What it is worth to have each deed done to the player, by each other player."""
+        self.nearness = defaultdict[Seat, float](float)
+        others = [other for other in things[GAME]["living"] if other != seat]
+        provocations = self.beliefs.provocations(seat)
+        for motive in motives.of_role[self.role]:
+            spec = motive.spec
+            for other in [seat] if motive.concerns_only_me else others:
+                if (
+                    (motive.went_for and (motive, other) not in provocations)
+                    or (spec.other_is_my and things[seat][spec.other_is_my] != other)
+                    or not (worth := spec.worth * share_that_applies(motive, self.odds[other]))
+                    or (motive.holds and not motive.holds(things, {ACTOR: seat, OTHER: other}))
+                    or (ignored and (motive in ignored or (motive, other) in ignored))
+                ):
+                    continue
+                self.worths[Consideration(motive, other)] = worth
+                if motive.kind == "deed":
+                    self.deeds[motive.subject, other] += worth
+                elif motive.kind == "suffers":
+                    self.suffering[motive.subject, other] += worth
+                elif motive.kind == "near":
+                    self.nearness[other] += worth
+                else:
+                    for deed, share in self.pose_shares(motive.subject).items():
+                        self.poses[deed] += worth * share
+
+    def pose_shares(self, role: str) -> dict[DeedAt, float]:
+        """Return the share of a pose's worth that each deed brings.
+
+        It is nothing once the table knows the player's role, and it fades as the table comes to believe them.
+        """
+        public, done = self.beliefs.odds_for(TABLE)[self.seat], self.beliefs.deeds
+        if len(public) == 1 or role not in public:
+            return {}
+        return {
+            deed: margin * (1 - public[role]) * TUNING.pose_fading ** done.get((self.seat, *deed), 0)
+            for deed, margin in self.beliefs.likelihoods(self.seat).typical_of(role).items()
+        }
+
+    def gain_from(self, deed: DeedAt, progress: float) -> float:
+        """Return the worth of trying a deed once, if the try brings this share of a success on average."""
+        return self.deeds.get(deed, 0) * progress + self.poses.get(deed, 0)
+
+    def chance_of_suffering(self, name: str, other: Seat) -> float:
+        """Return the chance that another player tries a deed on this one, if they are in reach."""
+        chance = self.beliefs.chance_of_deed(other, self.odds[other], (name, self.seat))
+        has_tried = (other, name, self.seat) in self.beliefs.deeds
+        return max(chance, TUNING.threat_once_attacked) if has_tried else chance
+
+    def considerations_for(self, deed: DeedAt) -> list[Consideration]:
+        """Return the considerations that speak for a deed, the weightiest first."""
+        found = [
+            one
+            for one, worth in self.worths.items()
+            if worth > 0
+            and (
+                deed in self.pose_shares(one.motive.subject)
+                if one.motive.kind == "pose"
+                else one.motive.kind == "deed" and (one.motive.subject, one.other) == deed
+            )
+        ]
+        return sorted(found, key=self.worths.__getitem__, reverse=True)

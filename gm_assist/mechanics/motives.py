@@ -1,0 +1,236 @@
+"""The `motives` of a scenario's `playtest` block: what a player with each secret role wants, and how much.
+
+A tactician acts on the motives of its own role, and reads the other players' deeds by the motives of theirs.
+This mechanic also adds the command `tried`, which puts a failed attempt on record as such a deed.
+"""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from pydantic import Field
+
+from gm_assist.engine.arguments.kinds import ANY_PLAYER, EnumMemberArgumentType
+from gm_assist.engine.arguments.param import ACTOR, SingleValueParam
+from gm_assist.engine.arguments.syntax import CommandSyntax
+from gm_assist.engine.compile.rulebook import MechanicPlugin
+from gm_assist.engine.model.transaction import no_effect
+from gm_assist.engine.rules.action import Action, ActionPresentation, ActionStatisticsOptions
+from gm_assist.engine.rules.registry import MechanicContributions
+from gm_assist.engine.rules.rulebook import builtin_action_name
+from gm_assist.mechanics.deal import RoleDealSummaries, RoleDealSummary
+from gm_assist.mechanics.playtest_model.compiling import MOVE_SCOPE, public_expression, require_one_of
+from gm_assist.mechanics.playtest_model.schema import PlaytestSchemaMixin
+from gm_assist.scenario.expressions.fields import CompiledField
+from gm_assist.scenario.expressions.types import PLAYER, YESNO
+from gm_assist.scenario.expressions.vocabulary import ScenarioVocabulary
+from gm_assist.scenario.field_store import Evaluator, never
+from gm_assist.scenario.problems import ScenarioCompileError
+from gm_assist.scenario.schema.base import (
+    BaseMechanicSchemaMixin,
+    Id,
+    Member,
+    Members,
+    Name,
+    ScenarioFileModel,
+    Source,
+    Text,
+)
+from gm_assist.text import quoted
+
+OTHER = "other"
+"""The name by which a motive's expressions read the player whom it concerns."""
+_PAIR_SCOPE = MOVE_SCOPE.with_name(OTHER, PLAYER)
+_ONE_SUBJECT = 'give it exactly one of "does", "raises", "lowers", "suffers", "near" and "poses_as"'
+
+
+class MotiveSpec(ScenarioFileModel, title="A motive"):
+    """One thing that a player, `me`, wants or fears because of their role. It concerns one player, `other`.
+
+    Give exactly one of `does`, `raises`, `lowers`, `suffers`, `near` and `poses_as`. The worths of all the
+    motives that apply to a move are added up.
+    """
+
+    role: Members = []
+    """The roles that have this motive. Without this key, every role has it."""
+    does: Id | None = None
+    """An action that `me` takes against `other`, such as `kill`. If the action names a role, as a guess does,
+    the worth is that of naming the right one.
+    """
+    raises: Name | None = None
+    """A fact of `me` that goes up by one, such as `markers`."""
+    lowers: Name | None = None
+    """A fact of `other` that goes down by one."""
+    suffers: Id | None = None
+    """An action that `other` takes against `me`. On a table, a bot keeps away from one that it fears. It
+    goes towards one that it wants, and does not resist it.
+    """
+    near: bool = False
+    """With `true`, `me` wants to end its activation on a table within one move of `other`."""
+    poses_as: Member | None = None
+    """A role that `me` wants to be taken for while its own is secret. It makes that role's typical moves."""
+    other_is: Members = []
+    """The roles that `other` must have. If the bot does not know, the worth is multiplied by its belief."""
+    other_is_my: Name | None = None
+    """A secret field of `me` that must name `other`, such as `target`."""
+    other_went_for: Source | None = None
+    """A player, such as `me`, against whom `other` must have tried the action that `does` names."""
+    when: Source | None = Field(default=None, alias="if")
+    """A further condition, which can read only what everyone sees.
+
+    A motive with a condition is left out when bots judge what another player's deeds say of their role.
+    """
+    worth: float = Field(ge=-1000, le=1000)
+    """What a success is worth, where 100 is a win. A negative worth is a thing to avoid."""
+    why: Text | None = None
+    """The words that follow "because" in a bot's private reason, such as `{other} is its target`.
+
+    With `other_is`, state that role as a fact, such as `{other} is a spy`. A bot that is unsure puts its
+    belief in front. Without this key, the motive is never given as a reason.
+    """
+
+
+class MotivesSchemaMixin(BaseMechanicSchemaMixin):
+    """Adds the key `motives`, for games with secret roles, to a scenario's `playtest` block."""
+
+    motives: dict[Id, MotiveSpec] = Field(default={}, max_length=60)
+    """What each secret role wants, with each motive under a name of your choice.
+
+    Tacticians act on their own role's motives, and work out the other players' roles from what those do.
+    Without motives, they play by what they have learned.
+    """
+
+
+MotiveKind: TypeAlias = Literal["deed", "suffers", "near", "pose"]
+
+
+def deed_of_a_fact(fact: str, *, raises: bool) -> str:
+    """Return the name of the deed that raises or lowers a fact. Any other deed has its action's name."""
+    return f"{'raise' if raises else 'lower'}-{fact}"
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Motive:
+    """A compiled `MotiveSpec`."""
+
+    name: str
+    spec: MotiveSpec
+    kind: MotiveKind
+    subject: str
+    """The name of the deed that is done or suffered, or the role that is posed as."""
+    concerns_only_me: bool
+    went_for: Evaluator | None
+    holds: Evaluator | None
+    why: Evaluator | None
+
+
+class ScenarioMotives:
+    """All the motives of a scenario, with the secret roles that they belong to."""
+
+    def __init__(self, motives: list[Motive], role: CompiledField, pile: RoleDealSummary, tried: str) -> None:
+        self.role, self.pile, self.roles = role, pile, tuple(role.type.members)
+        self.of_role = {
+            name: tuple(motive for motive in motives if name in (motive.spec.role or self.roles))
+            for name in self.roles
+        }
+        self.roles_named = {name for motive in motives for name in motive.spec.role}
+        """The roles that are played by their motives, which are those that some motive names."""
+        self.deeds = {motive.subject: motive.concerns_only_me for motive in motives if motive.kind == "deed"}
+        """The name of each deed that some motive is about, and whether it is done to oneself."""
+        self.reactive = tuple(motive for motive in motives if motive.went_for)
+        """The motives that depend on whom another player has gone for."""
+        self.tried = tried
+        """The name in this scenario of the command `tried`."""
+
+
+def _register(vocabulary: ScenarioVocabulary, registry: MechanicContributions) -> None:
+    playtest = PlaytestSchemaMixin.of(vocabulary.scenario).playtest
+    if playtest is None or not (specs := MotivesSchemaMixin.of(playtest).motives):
+        return
+    with vocabulary.at("playtest.motives"):
+        name = playtest.roles or "role"
+        piles = [pile for pile in registry.find(RoleDealSummaries) or () if pile.field == name and pile.secret]
+        if not piles:
+            raise ScenarioCompileError(
+                f'motives need secret roles, and no "deal" gives the players a hidden {quoted(name)}; '
+                'name the field that is dealt in "roles", or take the motives out'
+            )
+        role, motives = vocabulary.stored("player", name), []
+        for key, spec in specs.items():
+            with vocabulary.at(f"playtest.motives.{key}"):
+                motives.append(_compile_motive(key, spec, role, vocabulary))
+        compiled = ScenarioMotives(motives, role, piles[0], builtin_action_name("tried", vocabulary.scenario))
+        registry.provide(compiled)
+        registry.add_action(_tried_action(compiled, vocabulary))
+
+
+def _compile_motive(
+    name: str,
+    spec: MotiveSpec,
+    role: CompiledField,
+    vocabulary: ScenarioVocabulary
+) -> Motive:
+    fact, action = spec.raises or spec.lowers, spec.does or spec.suffers
+    if sum(map(bool, (spec.does, spec.raises, spec.lowers, spec.suffers, spec.near, spec.poses_as))) != 1:
+        raise ScenarioCompileError(f"it is not clear what the motive is about; {_ONE_SUBJECT}")
+    for member in (*spec.role, *spec.other_is, *filter(None, [spec.poses_as])):
+        require_one_of(member, role.type.members, "a role")
+    if action:
+        require_one_of(action, vocabulary.scenario.actions, "one of the scenario's actions")
+    if fact and vocabulary.field("player", fact).type.name != "number":
+        raise ScenarioCompileError(f"{quoted(fact)} cannot go up or down; name a fact that is a number")
+    concerns_only_me = bool(spec.raises or spec.poses_as)
+    if concerns_only_me and (spec.other_is or spec.other_is_my):
+        raise ScenarioCompileError('"raises" and "poses_as" concern no other player; take out "other_is"')
+    if spec.other_went_for and not spec.does:
+        raise ScenarioCompileError('"other_went_for" needs an action; add "does", or take it out')
+    if spec.other_is_my:
+        named = vocabulary.stored("player", spec.other_is_my)
+        if named.type.name != "player" or named.seen != "owner":
+            raise ScenarioCompileError(
+                f'{quoted(named.name)} will not do for "other_is_my"; name a field that holds one player and '
+                'is seen by its "owner"'
+            )
+    kind: MotiveKind = "suffers" if spec.suffers else "near" if spec.near else "deed"
+    subject = deed_of_a_fact(fact, raises=bool(spec.raises)) if fact else action or spec.poses_as or ""
+    went_for = spec.other_went_for and public_expression(
+        vocabulary, spec.other_went_for, MOVE_SCOPE, PLAYER.or_none()
+    )
+    holds = spec.when and public_expression(vocabulary, spec.when, _PAIR_SCOPE, YESNO)
+    with vocabulary.compile.only_for_show():
+        why = vocabulary.compile.template(spec.why, _PAIR_SCOPE) if spec.why else None
+    if why and vocabulary.secrets_in(why):
+        raise ScenarioCompileError('the "why" reads a secret; put only what everyone sees in its braces')
+    return Motive(
+        name,
+        spec,
+        "pose" if spec.poses_as else kind,
+        subject,
+        concerns_only_me,
+        went_for or None,
+        holds or None,
+        why.run if why else None,
+    )
+
+
+def _tried_action(motives: ScenarioMotives, vocabulary: ScenarioVocabulary) -> Action:
+    deeds = EnumMemberArgumentType("deed", {name: name for name in motives.deeds})
+    return Action(
+        motives.tried,
+        "Record a failed attempt",
+        no_effect,
+        vocabulary.phases_named(["turn"]),
+        "during a turn",
+        CommandSyntax.from_usage(
+            "ME DEED OTHER",
+            SingleValueParam(ACTOR, ANY_PLAYER, "Who tried?"),
+            SingleValueParam("deed", deeds, "What did they try?"),
+            SingleValueParam(OTHER, ANY_PLAYER, "On whom?"),
+        ),
+        presentation=ActionPresentation(
+            "Tells the bots of an attempt that failed, from which they judge a secret role.", offered=never
+        ),
+        reporting=ActionStatisticsOptions(in_findings=False),
+    )
+
+
+MOTIVES = MechanicPlugin("motives", _register)
