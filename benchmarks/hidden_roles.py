@@ -1,11 +1,12 @@
 """Measures how well tacticians deduce secret roles, how they act on them, and how often each role wins.
 
-Run with `python -m benchmarks.hidden_roles [beliefs] [conduct] [wins] [--share SHARE] [--seed SEED]`. The default
-is all three parts. Every interval is 95%, and takes a whole game as one observation.
+Run with `python -m benchmarks.hidden_roles [beliefs] [conduct] [wins] [--share SHARE] [--seed SEED]`.
+The default is all three parts. Every interval is 95%, with a whole game as one observation.
 """
 
 import argparse
 from collections import Counter, defaultdict
+from functools import partial
 from math import log
 from pathlib import Path
 from random import Random
@@ -86,7 +87,9 @@ def losses_in_a_game(games, number, bot):
             beliefs = beliefs_in(situation, games.motives)
             own, pile = beliefs.odds_for(seat), beliefs.odds_by_the_pile(seat)
             for other in (other for other in games.seats if len(pile[other]) > 1):
-                rows.append((*losses(own[other], things[other]["role"]), *losses(pile[other], things[other]["role"])))
+                rows.append(
+                    (*losses(own[other], things[other]["role"]), *losses(pile[other], things[other]["role"]))
+                )
         return bot(situation, prompt)
 
     games.play(number, noting)
@@ -149,7 +152,7 @@ def temptation(cursor, motives):
 
 
 def deception(roles, posed, cursor, motives):
-    """Return what the table made of some roles as the second turn began, when few are revealed."""
+    """Return what the table made of some roles that were still secret early in the game."""
     things = cursor.game.state.things
     odds = cursor.public_odds
     if not (seats := [seat for seat in holders(things, *roles) if odds and len(odds[seat]) > 1]):
@@ -166,7 +169,10 @@ def compare_without(games, tactician, count, names, measure):
     without = tactician.ignoring(*(motive for motive in every if motive.name in names))
     pairs = defaultdict(list)
     for number in range(count):
-        found = [measure(games.play(number, _noting_odds(bot, games.motives)), games.motives) for bot in (tactician, without)]
+        found = [
+            measure(games.play(number, _noting_odds(bot, games.motives)), games.motives)
+            for bot in (tactician, without)
+        ]
         for name in (name for name in found[0] if name in found[1]):
             pairs[name].append((found[0][name], found[1][name]))
     print(f"  with and without {', '.join(names)}:")
@@ -177,11 +183,16 @@ def compare_without(games, tactician, count, names, measure):
 
 
 def _noting_odds(bot, motives):
-    """Return a bot that leaves on the cursor what the table believed as the third turn began."""
+    """Return a bot that leaves on the cursor what the table believed once each guest had had time to act.
+
+    That is as turn 2 begins by the odds, and turn 3 on the table, where turn 1 is spent walking.
+    """
 
     def noting(situation, prompt):
         situation.public_odds = getattr(situation, "public_odds", None)
-        if situation.public_odds is None and situation.game.state.things[0]["turn"] == 3:
+        if situation.public_odds is None and situation.game.state.things[0]["turn"] == (
+            3 if situation.rules.table else 2
+        ):
             situation.public_odds = beliefs_in(situation, motives).odds_for(TABLE)
         return bot(situation, prompt)
 
@@ -189,8 +200,6 @@ def _noting_odds(bot, motives):
 
 
 def conduct(seed, scale):
-    from functools import partial
-
     trials = [
         (["guard-the-host", "hunt-the-wrathful", "stand-by-the-host"], protection),
         (["tempt", "martyrdom"], temptation),
@@ -239,7 +248,9 @@ def wins(seed, scale):
             print_wins(f"{model}, tactician among {name}", *wins_of_one_seat(games, count, tactician, rival))
             print_wins(f"{model}, {name} among {name}", *wins_of_one_seat(games, count, rival, rival))
             print_wins(f"{model}, {name} among tacticians", *wins_of_one_seat(games, count, rival, tactician))
-        print_wins(f"{model}, tactician among tacticians", *wins_of_one_seat(games, count, tactician, tactician))
+        print_wins(
+            f"{model}, tactician among tacticians", *wins_of_one_seat(games, count, tactician, tactician)
+        )
 
 
 if __name__ == "__main__":

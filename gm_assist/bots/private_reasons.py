@@ -79,9 +79,7 @@ def _in_words(situation: BotDecisionContext, wishes: Wishes, consideration: Cons
     return situation.game.book.field_rules.wording.phrase((words, (wishes.role, doubt, why)), things)
 
 
-def _value_of_a_trade(
-    situation: BotDecisionContext, policy: LearnedPolicy, choice: ChosenMove
-) -> str | None:
+def _value_of_a_trade(situation: BotDecisionContext, policy: LearnedPolicy, choice: ChosenMove) -> str | None:
     """Name the cards of an offer or of a reply to one, with what they are worth to the bot."""
     observation = observe(situation, choice.seat)
     things, values = observation.things, policy.card_values(situation, observation)

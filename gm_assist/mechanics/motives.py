@@ -50,7 +50,7 @@ class MotiveSpec(ScenarioFileModel, title="A motive"):
     motives that apply to a move are added up.
     """
 
-    role: Members = []
+    role: Members = Field(default=[])
     """The roles that have this motive. Without this key, every role has it."""
     does: Id | None = None
     """An action that `me` takes against `other`, such as `kill`. If the action names a role, as a guess does,
@@ -68,7 +68,7 @@ class MotiveSpec(ScenarioFileModel, title="A motive"):
     """With `true`, `me` wants to end its activation on a table within one move of `other`."""
     poses_as: Member | None = None
     """A role that `me` wants to be taken for while its own is secret. It makes that role's typical moves."""
-    other_is: Members = []
+    other_is: Members = Field(default=[])
     """The roles that `other` must have. If the bot does not know, the worth is multiplied by its belief."""
     other_is_my: Name | None = None
     """A secret field of `me` that must name `other`, such as `target`."""
@@ -120,6 +120,8 @@ class Motive:
     concerns_only_me: bool
     went_for: Evaluator | None
     holds: Evaluator | None
+    reads_a_fact: bool
+    """True if the condition reads something that is counted on the table."""
     why: Evaluator | None
 
 
@@ -148,7 +150,9 @@ def _register(vocabulary: ScenarioVocabulary, registry: MechanicContributions) -
         return
     with vocabulary.at("playtest.motives"):
         name = playtest.roles or "role"
-        piles = [pile for pile in registry.find(RoleDealSummaries) or () if pile.field == name and pile.secret]
+        piles = [
+            pile for pile in registry.find(RoleDealSummaries) or () if pile.field == name and pile.secret
+        ]
         if not piles:
             raise ScenarioCompileError(
                 f'motives need secret roles, and no "deal" gives the players a hidden {quoted(name)}; '
@@ -164,10 +168,7 @@ def _register(vocabulary: ScenarioVocabulary, registry: MechanicContributions) -
 
 
 def _compile_motive(
-    name: str,
-    spec: MotiveSpec,
-    role: CompiledField,
-    vocabulary: ScenarioVocabulary
+    name: str, spec: MotiveSpec, role: CompiledField, vocabulary: ScenarioVocabulary
 ) -> Motive:
     fact, action = spec.raises or spec.lowers, spec.does or spec.suffers
     if sum(map(bool, (spec.does, spec.raises, spec.lowers, spec.suffers, spec.near, spec.poses_as))) != 1:
@@ -196,6 +197,8 @@ def _compile_motive(
         vocabulary, spec.other_went_for, MOVE_SCOPE, PLAYER.or_none()
     )
     holds = spec.when and public_expression(vocabulary, spec.when, _PAIR_SCOPE, YESNO)
+    reads = vocabulary.compile.unused(spec.when, _PAIR_SCOPE).reads if spec.when else ()
+    fields_read = [vocabulary.fields[owner].get(name) for owner, name in vocabulary.stored_behind(reads)]
     with vocabulary.compile.only_for_show():
         why = vocabulary.compile.template(spec.why, _PAIR_SCOPE) if spec.why else None
     if why and vocabulary.secrets_in(why):
@@ -208,6 +211,7 @@ def _compile_motive(
         concerns_only_me,
         went_for or None,
         holds or None,
+        any(field and field.spec and field.spec.ask for field in fields_read),
         why.run if why else None,
     )
 

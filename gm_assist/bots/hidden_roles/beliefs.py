@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import islice
 from math import exp, log
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -38,7 +38,7 @@ from gm_assist.scenario.field_store import GAME, SHOWN, FieldStore, FieldValue, 
 _MOST_DEALS = 1500
 """The most deals of the pile that are weighed. If more are possible, this many are drawn at random."""
 
-KnownRoles = tuple[str | None, ...]
+KnownRoles: TypeAlias = tuple[str | None, ...]
 """The role of each player in seating order, with None for one that is hidden from the viewer."""
 
 
@@ -131,7 +131,7 @@ def _read(likelihoods: DeedLikelihoods, deeds: dict[DeedAt, int]) -> _Reading:
     erratic += sum([weight * log(at_random[deed]) for deed, weight in weights])
     logs, shares = {}, {}
     for role, cases in likelihoods.alone.items():
-        sums = [sum([weight * case.logs[deed] for deed, weight in weights]) for case in cases]
+        sums = [sum([weight * log(case[deed]) for deed, weight in weights]) for case in cases]
         top = max(*sums, erratic)
         total = sum(chances := [exp(one - top) + exp(erratic - top) for one in sums])
         shares[role] = [chance / total for chance in chances]
@@ -171,6 +171,8 @@ class RoleBeliefs:
         self._evidence: _Evidence | None = None
         self._guessed: set[tuple[Seat, str]] = set()
         self._provocations: dict[Seat, Provocations] = {}
+        self._fresh: set[Seat] = set()
+        """The players whose readings have been checked since the last change."""
         self.deeds = Counter[Deed]()
 
     def catch_up(self, things: FieldStore, history: PublicActionHistory) -> None:
@@ -179,7 +181,12 @@ class RoleBeliefs:
         self._things = things
         if (stamp := (history.changes, public, players, things[GAME]["living"])) == self._stamp:
             return
-        self._stamp, self._players, self.deeds, self._guessed = stamp, players, history.deeds, history.roles_guessed
+        self._stamp, self._players, self.deeds, self._guessed = (
+            stamp,
+            players,
+            history.deeds,
+            history.roles_guessed,
+        )
         self._pile = tuple(self.motives.pile.cards(things).items())
         in_the_pile = dict(self._pile)
         # A role that was shown as its holder went out was still secret during every deed that involved them.
@@ -188,10 +195,10 @@ class RoleBeliefs:
             for seat, role in zip(players, public, strict=True)
         ]
         self._standing = PublicStanding(self.motives, self._pile, tuple(known_then), self._sees)
-        self._odds, self._evidence, self._provocations, self._fresh = {}, None, {}, set[Seat]()
+        self._odds, self._evidence, self._provocations, self._fresh = {}, None, {}, set()
 
     def provocations(self, seat: Seat) -> Provocations:
-        """Return the motives that depend on whom a player went for, with each who did so as `seat` sees it."""
+        """Return a player's motives that have an `other_went_for`, each with whoever has done that."""
         if (found := self._provocations.get(seat)) is None:
             me, deeds = {ACTOR: seat}, self.deeds
             found = self._provocations[seat] = frozenset(
@@ -205,6 +212,10 @@ class RoleBeliefs:
             )
         return found
 
+    def is_masked(self, seat: Seat) -> bool:
+        """Say whether a player's role is hidden from the table."""
+        return not may_see(self._things, TABLE, seat, self.motives.role)
+
     def likelihoods(self, seat: Seat) -> DeedLikelihoods:
         """Return how likely a player is to try each deed, as far as everyone can tell."""
         return self._reading(seat).likelihoods
@@ -213,7 +224,9 @@ class RoleBeliefs:
         if seat not in self._fresh:
             self._fresh.add(seat)
             likelihoods = likelihoods_of(self._standing, seat, self.provocations(seat))
-            deeds = {(name, other): count for (doer, name, other), count in self.deeds.items() if doer == seat}
+            deeds = {
+                (name, other): count for (doer, name, other), count in self.deeds.items() if doer == seat
+            }
             if (old := self._readings.get(seat)) is None or old[:2] != (likelihoods, deeds):
                 self._readings[seat] = _read(likelihoods, deeds)
         return self._readings[seat]
@@ -239,7 +252,7 @@ class RoleBeliefs:
         reading = self._reading(doer)
         return sum(
             [
-                chance * share * case.chances.get(deed, 0)
+                chance * share * case.get(deed, 0)
                 for role, chance in odds.items()
                 for share, case in zip(
                     reading.shares.get(role, ()), reading.likelihoods.alone.get(role, ()), strict=True
@@ -273,11 +286,11 @@ class RoleBeliefs:
             reading = self._reading(seat)
             for role, term in reading.logs.items():
                 singles[self._column(seat, role)] += term
-            for role, logs_by_role in reading.likelihoods.informed.items():
+            for role, by_role in reading.likelihoods.informed.items():
                 terms = [0.0] * len(singles)
                 for deed, weight in reading.weights:
-                    for theirs, logs in logs_by_role.items():
-                        terms[self._column(deed[1], theirs)] += weight * logs[deed]
+                    for theirs, chances in by_role.items():
+                        terms[self._column(deed[1], theirs)] += weight * log(chances[deed])
                 holders.append(self._column(seat, role))
                 by_target.append(terms)
                 erratic.append(reading.erratic)

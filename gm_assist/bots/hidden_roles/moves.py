@@ -51,7 +51,8 @@ def legal_deeds(
     """Return the legal sets of arguments for each kind of move and each deed that it can stand for."""
     found: dict[tuple[LegalMoveFinder, DeedAt], list[Args]] | None
     if (found := situation.state_cache.get(key := (legal_deeds, prompt))) is None:
-        things, found = situation.game.state.things, situation.state_cache.setdefault(key, {})
+        things, found = situation.game.state.things, {}
+        situation.state_cache[key] = found
         for finder in prompt.finders:
             assert isinstance(finder, LegalMoveFinder)
             for args in finder.find(things, prompt.seat, _MOST_ARGUMENT_SETS, situation.random):
@@ -73,7 +74,9 @@ def choose_move(situation: BotDecisionContext, prompt: DecisionRequest, wishes: 
     return best
 
 
-def likeliest(wishes: Wishes, finder: LegalChoiceFinder, ways: Sequence[Args], other: Seat) -> tuple[Args, float]:
+def likeliest(
+    wishes: Wishes, finder: LegalChoiceFinder, ways: Sequence[Args], other: Seat
+) -> tuple[Args, float]:
     """Return the way to aim a move at a player that is likeliest to name their role, with that chance."""
     chances = [chance_of_being_right(wishes, finder, args, other) for args in ways]
     return ways[chances.index(best := max(chances))], best
@@ -96,8 +99,8 @@ def giving_in(situation: BotDecisionContext, prompt: FightChoiceRequest, wishes:
     if not (rule and rule.action) or wishes.suffering.get((rule.action, attacker["owner"]), 0) <= 0:
         return None
     cards: list[int | None] = [None]
-    if step.purpose == "attack":
-        if things[step.target]["health"] <= max(stats_of(attacker).weapons[step.weapon].damage):
-            cards += DUEL_HAND.of(things[prompt.seat])
+    damage = stats_of(attacker).weapons[step.weapon].damage if step.purpose == "attack" else ()
+    if things[step.target]["health"] <= max(damage, default=0):
+        cards += DUEL_HAND.of(things[prompt.seat])
     card = max(cards, key=lambda card: result_of_cheating(table, things, step, card))
     return FightDecision(Command(table.names["cheat"], {ACTOR: prompt.seat, "card": card}))

@@ -5,11 +5,12 @@ plus the worth of the place where the miniature ends. Orders are first estimated
 route is slow, so only the best is planned, until one is still the best with its real route.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from math import ceil, cos, dist, sin, tau
 from typing import NamedTuple
 
+from gm_assist.autoplay.approach import Leg
 from gm_assist.autoplay.choices import (
     BotDecisionContext,
     Decision,
@@ -34,6 +35,7 @@ from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.miniatures.activation import activation_allowance
 from gm_assist.mechanics.miniatures.attempts import attack_step, reach_of
 from gm_assist.mechanics.miniatures.fighting.attacks import attacks_of_one_action, with_circumstances
+from gm_assist.mechanics.miniatures.fighting.motion import meets_danger
 from gm_assist.mechanics.miniatures.fighting.resolution import chances_of_strike
 from gm_assist.mechanics.miniatures.fighting.steps import NOBODY, PendingStep
 from gm_assist.mechanics.miniatures.fighting_kit import FightingStats, stats_of
@@ -49,6 +51,8 @@ _BESIDE = 2.5
 """The inches between bases at which a miniature stops beside one that it wants to be near."""
 _EDGE_MARGIN = 1.5
 """The inches that a miniature which flees keeps from the table's edge."""
+_SUICIDE = 100
+"""The factor on the worth of a life for a move that would itself kill, which is enough to rule it out."""
 _SHARE_OF_A_RETREAT = 0.5
 """The share of its pace that a miniature is reckoned to keep on the move by which it leaves a melee."""
 
@@ -110,7 +114,9 @@ class _Candidate(NamedTuple):
 
     value: float
     finder: LegalOrderFinder
-    place: Destination | Point
+    end: Point
+    """Where the miniature would end, by a straight line."""
+    place: Destination | None = None
     deed: DeedAt | None = None
     factor: float = 1
     order: MiniatureOrder | None = None
@@ -133,21 +139,23 @@ class OrderChooser:
         self._influences = [*self._dangers(), *self._attractions()]
 
     def choose(self) -> Decision:
-        """Return the order that is worth most, or hold the miniature's position if none beats that."""
+        """Return the order that is worth most, or wait where it is if no order beats that."""
         least = self._worth_of_place(self._figure["at"]) + TUNING.least_gain
-        candidates = [one for one in (*self._deeds(), *self._walks()) if one.value > least]
-        for routes in range(_MOST_ROUTES + 1):
-            if routes == _MOST_ROUTES:
-                candidates = [one for one in candidates if one.order]
-            if not candidates:
-                break
-            best = max(candidates, key=lambda one: one.value)
-            if best.order:
-                return best.order
-            candidates.remove(best)
-            if (planned := self._planned(best)) and planned.value > least:
-                candidates.append(planned)
-        return self._waiting()
+        candidates = [one for one in self._deeds() if one.value > least]
+        # No walk can be worth more than this, so walks are not looked at while a deed is.
+        walks_at_best: float | None = sum([max(one.worth, 0) * one.tries for one in self._influences])
+        routes = 0
+        while True:
+            best = max(candidates, key=lambda one: one.value, default=None)
+            if walks_at_best is not None and walks_at_best > (best.value if best else least):
+                candidates += [one for one in self._walks() if one.value > least]
+                walks_at_best = None
+            elif best is None or best.order:
+                return (best and best.order) or self._waiting()
+            else:
+                candidates.remove(best)
+                planned = self._planned(best) if (routes := routes + 1) <= _MOST_ROUTES else None
+                candidates += [planned] if planned and planned.value > least else []
 
     def _waiting(self) -> Decision:
         """Return the order to focus if the miniature can, and otherwise hold its position."""
@@ -183,7 +191,7 @@ class OrderChooser:
         return sum([influence.worth_at(point) for influence in self._influences])
 
     def _dangers(self) -> Iterator[_Influence]:
-        """Yield what each enemy may do to the miniature before it next activates, be that feared or wanted."""
+        """Yield what each enemy may do to the miniature before its next go, whether feared or wanted."""
         things, table, wishes = self._things, self._table, self._wishes
         for (name, other), worth in wishes.suffering.items():
             rule = next((rule for rule in table.orders if rule.action == name and rule.needs_an_enemy), None)
@@ -212,7 +220,7 @@ class OrderChooser:
                 yield _Influence("", other, at, worth / moves, self._pace, self._pace, moves, 0)
 
     def _free_moves(self, figure: GameObjectFields, weapon: int | None) -> int:
-        """Return 1 if a miniature can charge and attack with a weapon for the price of the attack, or else 0."""
+        """Return 1 if a miniature can charge with a weapon for the price of the attack, or else 0."""
         charge = self._kit.manoeuvres.get("charge") if self._kit else None
         is_melee = weapon is not None and not stats_of(figure).weapons[weapon].ranged
         return int(bool(charge and charge.attacks and is_melee))
@@ -227,7 +235,7 @@ class OrderChooser:
         weapon: int | None,
         at: Point | None = None,
     ) -> float:
-        """Return the share of a success that one try brings. With `at`, cover and the like are allowed for."""
+        """Return the share of a success that one try brings. With `at`, it allows for cover and the like."""
         table, things = self._table, self._things
         if not (target and "stats" in things[target] and table.is_fought(rule, things)):
             return self._situation.odds[rule.spec.odds] if rule.spec.odds else 1
@@ -257,7 +265,10 @@ class OrderChooser:
             rule = finder.rule
             if not finder.is_open_to(things, miniature, self._left, self._done):
                 continue
-            weapon, cost = next(iter(finder.weapons_for(things, miniature)), None), finder.cost(things, wishes.seat)
+            weapon, cost = (
+                next(iter(finder.weapons_for(things, miniature)), None),
+                finder.cost(things, wishes.seat),
+            )
             for _, place in finder.destinations(things, miniature):
                 factor = noise(self._situation.random)
                 token = None if isinstance(place, WalkDestinationInArea) else place
@@ -275,17 +286,21 @@ class OrderChooser:
                 gain = factor * wishes.gain_from(deed, self._progress(rule, miniature, token, weapon))
                 if gain > 0:
                     value = self._value(gain, points, end, arrives=points <= self._left)
-                    yield _Candidate(value, finder, place, deed, factor)
+                    yield _Candidate(value, finder, end, place, deed, factor)
 
     def _walks(self) -> Iterator[_Candidate]:
-        """Yield an estimate for a walk in each direction, and for one towards each miniature that attracts."""
+        """Yield an estimate for a walk in each direction, and towards each miniature that attracts."""
         if not self._influences or self._has_just_walked():
             return
         ground, start = self._table.ground(self._things), self._figure["at"]
         inches = self._pace * (self._left - self._is_engaged * (1 - _SHARE_OF_A_RETREAT))
         points = [
-            ground.nearest_point_in((start[0] + across * inches, start[1] + down * inches), ground.edges, _EDGE_MARGIN)
-            for across, down in (_DIRECTIONS if any(one.worth_at(start) < 0 for one in self._influences) else ())
+            ground.nearest_point_in(
+                (start[0] + across * inches, start[1] + down * inches), ground.edges, _EDGE_MARGIN
+            )
+            for across, down in (
+                _DIRECTIONS if any(one.worth_at(start) < 0 for one in self._influences) else ()
+            )
         ]
         for one in self._influences:
             if one.worth > 0 and (gap := dist(start, one.at) - 2 * radius_of(self._figure) - _BESIDE) > 1:
@@ -300,24 +315,27 @@ class OrderChooser:
         return action == self._table.names["walk"] and args["miniature"] == self._miniature
 
     def _planned(self, candidate: _Candidate) -> _Candidate | None:
-        """Return a candidate with its order and the value that its real route gives, or None if it has none."""
+        """Return a candidate with its order and the value by its real route, or None if it has none."""
         things, finder, wishes, miniature = self._things, candidate.finder, self._wishes, self._miniature
-        deed, ruled_out = candidate.deed, self._prompt.ruled_out
-        if deed is None:
-            order = walk_to(finder, things, miniature, candidate.place)  # type: ignore[arg-type]
+        deed, place, ruled_out = candidate.deed, candidate.place, self._prompt.ruled_out
+        if deed is None or place is None:
+            order = walk_to(finder, things, miniature, candidate.end)
             if order.id in ruled_out or not (legs := order.approach(things).legs):
                 return None
-            return candidate._replace(value=self._worth_of_place(legs[-1].points[-1]), order=order)
+            value = self._worth_of_place(legs[-1].points[-1]) + self._toll_of(legs)
+            return candidate._replace(value=value, order=order)
         orders = [
             order
-            for order in finder.orders_to(things, miniature, [(0, candidate.place)], self._situation.random)  # type: ignore[list-item]
+            for order in finder.orders_to(things, miniature, [(0, place)])
             if order.id not in ruled_out and finder.rule.suits_a_bot(things, order.args)
         ]
         if not orders:
             return None
         args, right = likeliest(wishes, finder, [order.args for order in orders], deed[1])
         planned = [
-            candidate._replace(value=self._value_with_route(order, deed, right, candidate.factor), order=order)
+            candidate._replace(
+                value=self._value_with_route(order, deed, right, candidate.factor), order=order
+            )
             for order in orders
             if order.args is args and order.approach(things).does_anything
         ]
@@ -336,7 +354,15 @@ class OrderChooser:
             still_to_go = order.walk_length - (dist(start, order.goal) - dist(end, order.goal))
             points = max(points, self._left) + ceil(max(still_to_go, 0) / self._pace + 0.5)
         gain = factor * self._wishes.gain_from(deed, right * progress)
-        return self._value(gain, points, end, arrives=arrives)
+        return self._value(gain, points, end, arrives=arrives) + self._toll_of(legs)
+
+    def _toll_of(self, legs: Sequence[Leg]) -> float:
+        """Return the worth, 0 or less, of the wounds that some moves cost in dangerous terrain."""
+        if not (wounds := sum([meets_danger(self._table, self._things, leg.points) for leg in legs])):
+            return 0
+        life = min([-TUNING.least_worth_of_life, *self._wishes.suffering.values()])
+        health = self._figure["health"]
+        return life * (_SUICIDE if wounds >= health else TUNING.wound_share * wounds / health)
 
 
 def _towards(start: Point, goal: Point, inches: float) -> Point:

@@ -1,4 +1,4 @@
-"""Answers the requests that a scenario's motives cover, and leaves the others to the rest of the tactician."""
+"""Answers the requests that a scenario's motives cover, and leaves the rest to the tactician."""
 
 from collections.abc import Container
 from functools import lru_cache
@@ -23,14 +23,17 @@ from gm_assist.mechanics.motives import ScenarioMotives
 
 @lru_cache(maxsize=256)
 def _has_a_motive(motives: ScenarioMotives, finder: LegalChoiceFinder) -> bool:
-    """Say whether some motive is about a kind of move or order. A change to a fact is judged when it is found."""
+    """Say whether some motive is about a kind of move or order. A change to a fact is judged later."""
     if isinstance(finder, LegalOrderFinder):
         return deed_of_an_order(finder.table, finder.rule) in motives.deeds
     return not finder.action or finder.action.name in motives.deeds
 
 
 def decide_by_motives(
-    situation: BotDecisionContext, prompt: DecisionRequest, motives: ScenarioMotives, ignored: Container[object]
+    situation: BotDecisionContext,
+    prompt: DecisionRequest,
+    motives: ScenarioMotives,
+    ignored: Container[object],
 ) -> Decision | None:
     """Return a decision by the player's motives, leaving out any consideration that is `ignored`.
 
@@ -38,12 +41,16 @@ def decide_by_motives(
     is about. So a role or a move that is added to a scenario is learned, and not neglected.
     """
     seat = prompt.seat
-    if situation.game.state.things[seat][motives.role.name] not in motives.roles_named:
+    if (role := situation.game.state.things[seat][motives.role.name]) not in motives.roles_named:
         return None
     if type(prompt) is FightChoiceRequest:
-        is_a_defence = is_defending(prompt)
-        return giving_in(situation, prompt, Wishes(situation, motives, seat, ignored)) if is_a_defence else None
-    if not (prompt.finders and all([_has_a_motive(motives, finder) for finder in prompt.finders])):
+        may_give_in = is_defending(prompt) and any(
+            motive.kind == "suffers" and motive.spec.worth > 0 for motive in motives.of_role[role]
+        )
+        return (
+            giving_in(situation, prompt, Wishes(situation, motives, seat, ignored)) if may_give_in else None
+        )
+    if not (prompt.finders and all(_has_a_motive(motives, finder) for finder in prompt.finders)):
         return None
     if type(prompt) is MiniatureOrderRequest and not situation.game.book.schedule.is_scored:
         return OrderChooser(situation, prompt, Wishes(situation, motives, seat, ignored)).choose()
@@ -51,7 +58,7 @@ def decide_by_motives(
         return None
     if not (legal := legal_deeds(situation, prompt)):
         return NoMoveReason.NOTHING_LEGAL
-    if any([deed[0] not in motives.deeds for _, deed in legal]):
+    if any(deed[0] not in motives.deeds for _, deed in legal):
         return None
     return choose_move(situation, prompt, Wishes(situation, motives, seat, ignored))
 

@@ -38,6 +38,8 @@ class HiddenRoleTuning:
     """The least chance that a player who has gone for the bot is taken to do so again."""
     later_share: float = 0.7
     """The factor on the worth of an order that cannot be carried out before the next activation."""
+    least_worth_of_life: float = 30
+    """What a miniature's life is worth at the least, when it weighs a way through dangerous terrain."""
     least_gain: float = 1
     """The worth by which a move must beat doing nothing."""
 

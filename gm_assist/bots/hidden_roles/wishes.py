@@ -5,6 +5,7 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from gm_assist.autoplay.choices import BotDecisionContext
+from gm_assist.autoplay.deeds import Deed
 from gm_assist.bots.hidden_roles.beliefs import beliefs_in
 from gm_assist.bots.hidden_roles.likelihoods import DeedAt, share_that_applies
 from gm_assist.bots.hidden_roles.tuning import TUNING
@@ -12,7 +13,7 @@ from gm_assist.bots.learned.scores import measured_now
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.mechanics.motives import OTHER, Motive, ScenarioMotives
-from gm_assist.scenario.field_store import GAME, Seat
+from gm_assist.scenario.field_store import GAME, FieldStore, Seat
 
 
 class Consideration(NamedTuple):
@@ -22,18 +23,29 @@ class Consideration(NamedTuple):
     other: Seat
 
 
+def _as_read_by(motive: Motive, situation: BotDecisionContext) -> FieldStore:
+    """Return the game's fields for a motive's condition, measured afresh if it reads a fact."""
+    if not motive.reads_a_fact:
+        return situation.game.state.things
+    things: FieldStore | None = situation.state_cache.get(measured_now)
+    return things or situation.state_cache.setdefault(measured_now, measured_now(situation.game))
+
+
 class Wishes:
     """What one player wants as the game stands, by the motives of their role and what they believe."""
 
     def __init__(
-        self, situation: BotDecisionContext, motives: ScenarioMotives, seat: Seat, ignored: Container[object] = ()
+        self,
+        situation: BotDecisionContext,
+        motives: ScenarioMotives,
+        seat: Seat,
+        ignored: Container[object] = (),
     ) -> None:
         """Weigh up a player's motives. Any motive or consideration that is `ignored` is left out."""
         self.seat, self.beliefs = seat, beliefs_in(situation, motives)
         self.odds = self.beliefs.odds_for(seat)
         """What the player believes of each player's role."""
-        if (things := situation.state_cache.get(measured_now)) is None:
-            things = situation.state_cache[measured_now] = measured_now(situation.game)
+        things = situation.game.state.things
         self.role: str = things[seat][motives.role.name]
         self.worths: dict[Consideration, float] = {}
         """The worth of each consideration that applies, allowing for doubt about the other's role."""
@@ -53,7 +65,10 @@ class Wishes:
                     (motive.went_for and (motive, other) not in provocations)
                     or (spec.other_is_my and things[seat][spec.other_is_my] != other)
                     or not (worth := spec.worth * share_that_applies(motive, self.odds[other]))
-                    or (motive.holds and not motive.holds(things, {ACTOR: seat, OTHER: other}))
+                    or (
+                        motive.holds
+                        and not motive.holds(_as_read_by(motive, situation), {ACTOR: seat, OTHER: other})
+                    )
                     or (ignored and (motive in ignored or (motive, other) in ignored))
                 ):
                     continue
@@ -73,11 +88,13 @@ class Wishes:
 
         It is nothing once the table knows the player's role, and it fades as the table comes to believe them.
         """
+        if not self.beliefs.is_masked(self.seat):
+            return {}
         public, done = self.beliefs.odds_for(TABLE)[self.seat], self.beliefs.deeds
         if len(public) == 1 or role not in public:
             return {}
         return {
-            deed: margin * (1 - public[role]) * TUNING.pose_fading ** done.get((self.seat, *deed), 0)
+            deed: margin * (1 - public[role]) * TUNING.pose_fading ** done[Deed(self.seat, *deed)]
             for deed, margin in self.beliefs.likelihoods(self.seat).typical_of(role).items()
         }
 

@@ -106,7 +106,6 @@ class RoleWeights:
         return ChoiceDistribution(kinds, (), [*map(sum, zip(*present, strict=True))])
 
 
-
 class LearnedPolicy:
     """A tactician's learned weights, with the methods that weigh kinds of move and value cards by them."""
 

@@ -88,7 +88,7 @@ class PublicActionHistory:
         self.deeds = Counter[Deed]()
         """How often each player has tried each deed on each player, whether or not it succeeded."""
         self.roles_guessed: set[tuple[Seat, str]] = set()
-        """Each player with each role that an action has named for them. If it is still secret, it is not that."""
+        """Each player with each role that was guessed of them. It was wrong if their role is still secret."""
         self.changes = 0
         """A count that goes up whenever `deeds` or `roles_guessed` changes."""
         motives = book.registry.find(ScenarioMotives)
