@@ -153,7 +153,7 @@ class OptionEvaluator:
         self._on_them, self._on_me = columns[:4], columns[4:]
         self._prizes = (position.lives[enemies] * stakes.may_be_attacked[self._enemy_rows])[:, None]
         self._prizes *= self._may_attack
-        self._is_in_a_melee = np.array([bool(figure.get("engaged_by")) for figure in figures])
+        self._is_in_a_melee = np.array([bool(figure.get("engaged_by")) for figure in figures], bool)
 
     def _state_of(self, fighter: Fighter, figure: GameObjectFields) -> tuple[int, bool]:
         """Return the health that a miniature is reckoned to have, and whether it is knocked down."""

@@ -14,7 +14,6 @@ import numpy as np
 from gm_assist.bots.positional.score_probe import ScoreGroup, ScoreProbe, points_of
 from gm_assist.bots.positional.scoring_areas import ScoringArea, area_of_measure
 from gm_assist.bots.positional.terrain_tables import Array
-from gm_assist.engine.model.state import with_values
 from gm_assist.mechanics.miniatures.fighting_kit import stats_of
 from gm_assist.mechanics.miniatures.rules import CompiledFactMeasurement, MiniatureRules
 from gm_assist.mechanics.miniatures.store import FORCE
@@ -22,13 +21,14 @@ from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, GameObjectFields, Seat, option_key
 from gm_assist.text import fold
 
-_SAMPLES = 12
+_SAMPLES = 8
 """Over how many ways for the miniatures to stand the worth is averaged."""
 _MOST_STEPS = 3
 """How many more miniatures, at most, are imagined in a count, to find a step up in VP that needs several."""
 _TYPICAL_COST = 5
 """The cost of a typical miniature, which is one step of a count that adds up costs."""
 _MOST_COUNTED = 30_000
+"""The highest count that is told apart, so that it fits in two bytes."""
 
 
 class HeadCount(NamedTuple):
@@ -47,6 +47,17 @@ class HeadCount(NamedTuple):
     whole_force: int
     """What the side's whole force would count for, if none of it had been lost."""
 
+    @property
+    def most(self) -> int:
+        """The number beyond which more standing miniatures cannot change the answer."""
+        spec = self.measure.spec
+        if spec.count == "all":
+            return 0
+        is_a_number = self.field.type.name == "number" and not spec.then
+        if spec.marker or spec.count == "wiped" or (spec.count == "standing" and not is_a_number):
+            return 1
+        return min(self.whole_force, _MOST_COUNTED)
+
     def amount_of(self, figure: GameObjectFields) -> int:
         """Return what one miniature adds to the count, if it is standing in the right place."""
         spec = self.measure.spec
@@ -58,13 +69,11 @@ class HeadCount(NamedTuple):
 
     def answer(self, things: FieldStore, standing: int) -> FieldValue:
         """Return the fact's value if so much is counted among what is still standing."""
-        counted, field = self.measure.spec.count, self.field
-        count = {
-            "standing": standing,
-            "all": self.whole_force,
-            "lost": max(self.whole_force - standing, 0),
-            "wiped": int(self.whole_force > 0 and not standing),
-        }[counted]
+        counted, field, count = self.measure.spec.count, self.field, standing
+        if counted == "wiped":
+            count = self.whole_force > 0 and not standing
+        elif counted != "standing":
+            count = self.whole_force - standing * (counted == "lost")
         if not count:
             return self.otherwise
         if self.measure.then:
@@ -150,9 +159,7 @@ class HeadCountValuer:
         is_a_marker = np.array([bool(count.measure.spec.marker) for count in counts])
         self._markers = (is_a_marker & ~np.array(is_friendly)).astype(np.int16)
         """A rival's marker is taken to score and one's own not to, so that each step gives its whole worth."""
-        self._most = np.where(is_a_marker, 1, [min(one.whole_force, _MOST_COUNTED) for one in counts]).astype(
-            np.int16
-        )
+        self._most = np.array([count.most for count in counts], np.int16)
 
     def worths(self, chances: Array, amounts: Array, shares: Array, helping: float) -> Array:
         """Return what one more in each count is worth in VP to the player, which is negative if it hurts.
@@ -175,11 +182,11 @@ class HeadCountValuer:
     def _ask(self, standing: Sequence[int]) -> list[int]:
         """Return what the scoring would pay each player, if the counts were these."""
         things = self._probe.game.state.things
-        answers = {
-            (count.holder, count.field.name): count.answer(things, number)
-            for count, number in zip(self._counts, standing, strict=True)
-        }
-        imagined, paid = with_values(things, answers), dict.fromkeys(self._probe.players, 0)
+        imagined, paid = [*things], dict.fromkeys(self._probe.players, 0)
+        for seat in paid:
+            imagined[seat] = things[seat].copy()
+        for count, number in zip(self._counts, standing, strict=True):
+            imagined[count.holder][count.field.name] = count.answer(things, number)
         for scorer, group in self._lines:
             paid[scorer] += points_of(group, imagined, scorer)
         return [*paid.values()]
