@@ -10,7 +10,8 @@ from gm_assist.mechanics.miniatures.store import can_act
 
 
 def rush_the_objective(situation, prompt, miniature):
-    """Do the nearest objective, or else go to the nearest place that scores, or else attack the nearest enemy.
+    """Do the nearest objective, or else go to the nearest place that scores, or else attack the nearest
+    enemy.
 
     A miniature that is in a place that scores stays there, and attacks what it can reach without moving.
     """

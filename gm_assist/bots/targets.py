@@ -1,6 +1,7 @@
 """Picks a bot's target: the player, miniature, marker or area that a move or an order is aimed at.
 
-`autoplay` lists what is legal, in no order of merit, and each kind of bot comes here once it knows what kind of move it is thinking of.
+`autoplay` lists what is legal, in no order of merit, and each kind of bot comes here once it knows what
+kind of move it is thinking of.
 
 - A random bot calls `pick_target`. A planner calls `shortlist_targets`, and then searches among those.
 - A tactician calls `weigh_move_targets` for a move, and `weigh_order_targets` for an order on a table without

@@ -4,8 +4,10 @@
   one more miniature in a scoring area would pay. `stakes.py` keeps those answers for one player's turn.
 - `terrain_tables.py` and `combat.py` hold the terrain and the fighting rules as NumPy look-up tables.
 - `position.py` reads the miniatures into arrays, and says what each one's life is worth.
-- `evaluator.py` scores every place where one miniature could end its activation, all at once.
+- `places.py` lists where one miniature could end its activation, `place_worths.py` says what each place is
+  worth, and `evaluator.py` adds what it could do on the way. Each works on all the places at once.
 - `commander.py` picks the miniature, and turns the best score into a legal order. `aims.py` says why.
+- `paying_moves.py` judges the moves that are not orders, such as playing a card.
 
 Every tuned number is in `tuning.py`.
 """

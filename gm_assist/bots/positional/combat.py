@@ -6,7 +6,7 @@ All of them are worked out from the fighting kit's own rules, once for each kind
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,7 +29,10 @@ _CHANCE_TO_GET_AWAY = 0.55
 
 @dataclass(frozen=True, eq=False)
 class Fighter:
-    """All that the evaluator reads of how one miniature moves and fights. Miniatures that are alike share one."""
+    """All that the evaluator reads of how one miniature moves and fights.
+
+    Miniatures that are alike share one.
+    """
 
     stats: FightingStats | None
     """The figures of the fighting kit, or None in a game without one."""
@@ -124,7 +127,7 @@ def attack_shares(
 
     def share(weapon: int, *circumstances: str) -> float:
         step = PendingStep("strike", weapon=weapon, circumstances=circumstances + ("target-down",) * prone)
-        fields = vars(attacker) | {"health": attacker.stats and attacker.stats.health}
+        fields: dict[str, Any] = vars(attacker) | {"health": attacker.stats and attacker.stats.health}
         chances = chances_of_strike(table, None, step, fields, vars(target) | {"health": health})
         kill, harm = float(chances.kill), float(chances.harm)
         hurt = (
@@ -146,7 +149,9 @@ def mobility_of(
     table: MiniatureRules, fighter: Fighter, left: int, done: DoneSoFar, is_engaged: bool
 ) -> Mobility:
     """Return what a miniature can still do, with so many action points left and some things done already."""
-    mobility = Mobility(*(np.zeros(MOST_STEPS) for _ in range(3)), np.full(MOST_STEPS, -1), ())
+    mobility = Mobility(
+        np.zeros(MOST_STEPS), np.zeros(MOST_STEPS), np.zeros(MOST_STEPS), np.full(MOST_STEPS, -1), ()
+    )
     if fighter.stats is None or table.kit is None:
         return _mobility_without_a_kit(table, fighter, left, done, mobility)
     kit, stats = table.kit, fighter.stats

@@ -83,7 +83,7 @@ class ForceCommander:
                     part_way = part_way or plan
             elif legal := self._legal_order(things, prompt, miniature, option):
                 yield ActivationPlan(miniature, legal, option, evaluator)
-        yield part_way or ActivationPlan(miniature, None, ScoredOption(0, None), evaluator)
+        yield part_way or ActivationPlan(miniature, None, ScoredOption(0), evaluator)
 
     def _legal_order(
         self, things: FieldStore, prompt: MiniatureOrderRequest, miniature: PieceId, option: ScoredOption
@@ -113,7 +113,9 @@ class ForceCommander:
     def _after_the_walk(
         self, things: FieldStore, prompt: MiniatureOrderRequest, plan: ActivationPlan
     ) -> ActivationPlan | None:
-        """Return the rest of a plan whose walk has gone as meant, or None if the miniature must think again."""
+        """Return the rest of a plan whose walk has gone as meant, or None if the miniature must think
+        again.
+        """
         miniature, option, now = plan.miniature, plan.option, acting(things)
         if not (
             now
@@ -126,7 +128,7 @@ class ForceCommander:
             order = (
                 None if things[option.enemy]["down"] else self._legal_order(things, prompt, miniature, option)
             )
-            return order and plan._replace(order=order, option=option._replace(end=None))
+            return plan._replace(order=order, option=option._replace(end=None)) if order else None
         has_objectives = any(not (finder.spec.attack or finder.rule.only_walks) for finder in prompt.finders)
         return None if has_objectives else plan._replace(order=None)
 

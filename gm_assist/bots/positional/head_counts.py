@@ -158,7 +158,8 @@ class HeadCountValuer:
         self._steps = steps
         is_a_marker = np.array([bool(count.measure.spec.marker) for count in counts])
         self._markers = (is_a_marker & ~np.array(is_friendly)).astype(np.int16)
-        """A rival's marker is taken to score and one's own not to, so that each step gives its whole worth."""
+        """A rival's marker is taken to score and one's own not to, so that each step gives its whole worth.
+        """
         self._most = np.array([count.most for count in counts], np.int16)
 
     def worths(self, chances: Array, amounts: Array, shares: Array, helping: float) -> Array:

@@ -8,7 +8,7 @@ from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.bots.positional.stakes import PhaseStakes
 from gm_assist.bots.positional.terrain_tables import Array
 from gm_assist.bots.positional.tuning import EvaluatorTuning
-from gm_assist.mechanics.miniatures.store import READY, markers_lettered, radius_of
+from gm_assist.mechanics.miniatures.store import FORCE, READY, STANDING, markers_lettered, radius_of
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId
 
 _CHANCE_TO_STAY = 0.85
@@ -26,6 +26,7 @@ which will have time to move.
 class DriftPath(NamedTuple):
     """The way that a drifting marker has still to go, and the VP that hang on its arrival."""
 
+    name: str
     start: complex
     heading: complex
     """The direction in which it drifts, as a number of length 1."""
@@ -105,7 +106,9 @@ class TablePosition:
         )
 
     def worth_of_handling(self, order: MiniatureOrder) -> float:
-        """Return the VP that an order puts within reach by picking a marker up, removing it or dropping one."""
+        """Return the VP that an order puts within reach by picking a marker up, removing it or dropping
+        one.
+        """
         spec, marker = order.finder.spec, order.target_token
         if marker and spec.marker and (spec.carries or spec.removes):
             return self.stake_in(marker) * (self.tuning.carrier if spec.carries else 1)
@@ -119,7 +122,15 @@ class TablePosition:
     def _worth_as_fighters(self) -> Array:
         """Return what each life is worth wherever the miniature stands: for its kill, and for its fighting."""
         stakes, tuning, turns, rows = self.stakes, self.tuning, self.stakes.turns_left, self.rows
-        life = (tuning.life + tuning.life_with_checks * stakes.losses_can_rout) * (1 if turns else 0.1)
+        life: Array | float = tuning.life * (1 if turns else 0.1)
+        if stakes.losses_can_rout:
+            sides = (self.things[owner] for owner in self.owners.tolist())
+            lost = np.array([1 - len(STANDING.of(side)) / len(FORCE.of(side)) for side in sides])
+            life += (
+                tuning.life_with_checks
+                * (1 + tuning.near_a_rout * np.minimum(2 * lost, 1))
+                * (1 if turns else 0.3)
+            )
         lives = life + tuning.fighting_strength * stakes.strengths[rows] * (turns + self.is_ready)
         sign = np.where(self.is_rival, 1, -1)
         lives *= np.abs(stakes.side_shares[rows]) * max(len(stakes.rivals), 1) ** (-sign * tuning.bystander)
@@ -194,6 +205,16 @@ class TablePosition:
                     stake = max(self.stake_in(marker), self.tuning.progress * is_own)
                     heading, start = way / abs(way), goal - way
                     paths.append(
-                        DriftPath(start, heading, abs(way), to_score, drift.inches, radius, stake, is_own)
+                        DriftPath(
+                            fields["name"],
+                            start,
+                            heading,
+                            abs(way),
+                            to_score,
+                            drift.inches,
+                            radius,
+                            stake,
+                            is_own,
+                        )
                     )
         return paths

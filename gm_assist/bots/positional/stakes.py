@@ -114,6 +114,8 @@ class PhaseStakes:
         )
         areas = [(count.area, count.measure.spec.part) for count in counts if count.area]
         self.areas = ScoringAreaArrays(*zip(*areas, strict=True)) if areas else None
+        self.small_areas: list[complex] = []
+        """The middles of the player's scoring areas in which room is short."""
         if self.areas:
             is_in = (self.areas.gaps(self.terrain.centres, 0) <= 0.5).astype(float)
             sides = np.array([count.side for count in counts if count.area])
@@ -121,9 +123,11 @@ class PhaseStakes:
             """For each two areas of one side, whether the first lies within the second."""
             np.fill_diagonal(self.is_within, True)
             self.is_innermost = (self.is_within <= self.is_within.T).all(axis=0)
-            middles = [complex(*area.area.middle) for area, _ in areas]
-            self.area_middles = self.terrain.spots(np.array(middles))
+            middles = np.array([complex(*area.area.middle) for area, _ in areas])
+            self.area_cells = self.terrain.spots(middles).cell
             self.is_small = np.array([bool(area.within and area.area.is_line) for area, _ in areas])
+            is_own = sides == self.seat
+            self.small_areas = [*dict.fromkeys(middles[self.is_small & is_own].tolist())]
 
     def _read_the_kills(self, things: FieldStore) -> None:
         """Find who may attack whom, and the VP that the scenario's action for each miniature's death pays."""
@@ -205,7 +209,9 @@ class PhaseStakes:
                 yield (order := next(variants)), self._worth_of_an_objective(order, snapshot)
 
     def rival_objectives(self, things: FieldStore) -> list[tuple[MiniatureOrder, float]]:
-        """List the rivals' objectives that have a target, each as the order of a miniature that could do it."""
+        """List the rivals' objectives that have a target, each as the order of a miniature that could do
+        it.
+        """
         if (snapshot := self.probe.snapshot(things)) != self._rival_objectives[0]:
             found = []
             for finder in self.orders.finders:

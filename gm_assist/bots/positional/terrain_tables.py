@@ -57,6 +57,7 @@ class TerrainTables:
         spots = _grid(self._spot_columns, rows * _SPOTS_ACROSS_A_CELL, self._spot_inches)
         self._blocks_sight = self._bits("blocks_sight")
         self._dangerous, solid = self._bits("dangerous"), self._bits("blocks_move")
+        self.has_hazards = bool(self._dangerous)
         self._inside = self._pieces_near(spots, 0, "blocks_sight", "cover", "concealing", "dangerous")
         self._beside = self._pieces_near(spots, _USUAL_RADIUS + cover_within, "cover")
         self._beside |= self._bits("concealing")

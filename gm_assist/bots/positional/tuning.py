@@ -11,77 +11,82 @@ class EvaluatorTuning(NamedTuple):
     """How much each consideration counts when a tactician scores a miniature's options."""
 
     # Scoring areas and objectives
-    area: float = 1.5
+    area: float = 1.0
     """The factor on the VP that a miniature adds by standing in a scoring area."""
     later_turns: float = 0.6
     """What the turns to come add to an area that is scored in every turn, as a share of this turn's VP."""
-    helping: float = 0.9
+    helping: float = 0.91
     """The share of a step up in VP that a miniature is credited with, if the step needs one more as well."""
-    hurry: float = 0.35
+    hurry: float = 0.34
     """The spare activations with which a miniature has an even chance of getting somewhere in time."""
     area_delay: float = 0.1
     """The rate at which a scoring area loses worth with each activation that it takes to walk there."""
     objective: float = 1.6
     """The factor on the VP of an objective order, such as arming a marker."""
-    objective_delay: float = 0.35
+    objective_delay: float = 0.34
     """The rate at which an objective loses worth with each activation that it takes to get there."""
-    progress: float = 0.5
+    progress: float = 0.49
     """The VP for an action that pays nothing yet, but changes something that the scoring reads."""
-    preparation: float = 0.6
+    preparation: float = 0.59
     """The VP for an order that changes nothing which the scoring reads, such as gathering a stone."""
-    crowding: float = 0.7
+    crowding: float = 0.72
     """The rate at which an objective loses worth with each friend who is nearer to it."""
 
     # Lives
-    life: float = 0.5
+    life: float = 0.52
     """The VP that any miniature is worth while there are turns to come."""
     life_with_checks: float = 1.0
-    """The VP that are added to that, if losses force checks that can rout a side."""
-    fighting_strength: float = 0.6
+    """The VP that are added to that if losses force checks that can rout a side, before it has any."""
+    near_a_rout: float = 3.8
+    """How much more that is when half of the side has been lost, as a multiple of it."""
+    fighting_strength: float = 0.62
     """The VP for each kill that a miniature can be expected to make in the turns that are left."""
-    kill_vp: float = 1.0
+    kill_vp: float = 0.99
     """The factor on the VP that a kill pays by itself, or by changing a count of survivors."""
-    enemy_in_area: float = 1.0
+    enemy_in_area: float = 0.99
     """The factor on the VP that a rival would lose with a miniature that counts in a scoring area."""
-    friend_in_area: float = 0.7
+    friend_in_area: float = 0.73
     """The same factor for one's own miniatures."""
-    enemy_at_objective: float = 0.5
+    enemy_at_objective: float = 0.48
     """The share of an objective's VP that is added to the life of an enemy who is about to reach it."""
-    carrier: float = 0.7
+    carrier: float = 0.68
     """The share of a carried marker's VP that is added to the life of its carrier."""
-    leader: float = 0.33
+    leader: float = 0.34
     """The rate at which a rival counts for more than the others, for each VP that they are ahead."""
-    bystander: float = 0.5
+    bystander: float = 0.52
     """Among several rivals a fight helps those who keep out, so lives scale by this power of their number."""
 
     # Fighting
-    wound: float = 0.8
+    attack: float = 1.0
+    """The factor on the worth of an attack that the miniature makes in this activation."""
+    wound: float = 0.82
     """What damage that does not kill is worth, as a share of its part of a kill."""
     wounded: float = 1.0
-    """The share of its lost health by which a wounded miniature counts as easier to kill."""
-    next_attack: float = 0.5
+    """1 if a miniature that is wounded or knocked down is seen to be easier to kill, and otherwise 0."""
+    next_attack: float = 0.47
     """What an attack in the miniature's next activation is worth, as a share of an attack now."""
-    closing_in: float = 0.07
+    closing_in: float = 0.068
     """The rate at which that worth falls with each further inch to the enemy."""
-    engaging: float = 0.4
+    engaging: float = 0.41
     """The share of an enemy's objective that is won by engaging it, if an engaged miniature cannot do it."""
     danger: float = 0.7
     """The factor on the harm that enemies are expected to do to a miniature where it stops."""
-    next_turn_danger: float = 0.6
+    next_turn_danger: float = 0.62
     """The chance that an enemy activates in the next turn before the miniature has moved again."""
-    cover: float = 1.0
+    cover: float = 0.97
     """The share of the protection of cover and of being out of sight that a miniature counts on."""
-    hazard: float = 0.25
+    hazard: float = 0.26
     """The share of its life that a miniature reckons to lose by a move through dangerous terrain."""
-    leaving_melee: float = 1.0
+    leaving_melee: float = 0.96
     """The factor on the harm of the blows that a miniature risks by leaving a melee."""
 
     # Places that matter for another reason
     screening: float = 0.2
-    """The share of a carried marker's VP that is won by standing between its carrier and the nearest enemy."""
+    """The share of a carried marker's VP that is won by standing between its carrier and the nearest enemy.
+    """
     clear_path: float = 1.5
     """The share of a drifting marker's VP that is lost by standing in the way of one's own."""
-    blocking: float = 0.7
+    blocking: float = 0.69
     """The share of a drifting marker's VP that is won by standing in the way of a rival's."""
 
 

@@ -1,0 +1,147 @@
+"""Lists the places where one miniature might end its activation, and measures each against every enemy."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from math import tau
+
+import numpy as np
+
+from gm_assist.autoplay.orders import MiniatureOrder
+from gm_assist.bots.positional.combat import Fighter, attack_shares, fighter_of, mobility_of, steps_for
+from gm_assist.bots.positional.position import TablePosition
+from gm_assist.bots.positional.terrain_tables import Array, Spots
+from gm_assist.mechanics.miniatures.activation import activation_allowance
+from gm_assist.mechanics.miniatures.sight import engagers
+from gm_assist.scenario.field_store import GameObjectFields
+
+ROOM = 0.15
+"""The inches by which a place keeps clear of other bases, and inside a scoring area."""
+_DIRECTIONS = 16
+"""In how many directions walks of each length are tried."""
+_SHORT_OF_FULL = 0.04
+"""The inches by which a walk that is tried stops short of the miniature's full move, for rounding."""
+_SCREEN_GAP = 2.5
+"""The inches in front of a carrier at which a miniature screens it best."""
+
+
+class CandidatePlaces:
+    """The places that the evaluator scores for one miniature.
+
+    They come in this order: where it stands, the ends of some walks, a place in reach of each enemy, and the
+    place for each objective. An array about enemies has a row for each enemy and a column for each place.
+    """
+
+    def __init__(
+        self, position: TablePosition, objectives: Sequence[MiniatureOrder], *, may_walk: bool
+    ) -> None:
+        stakes, things, me = position.stakes, position.things, position.me
+        self._position, self.miniature, self.figure = position, position.miniatures[me], position.figures[me]
+        self.fighter = fighter_of(stakes.table, things, self.figure, stakes.odds)
+        self.left, self.done = activation_allowance(stakes.table, things, self.miniature)
+        self.melee = engagers(stakes.table, things, self.miniature)
+        self.mobility = mobility_of(stakes.table, self.fighter, self.left, self.done, bool(self.melee))
+        self.start, self.radius = complex(*self.figure["at"]), float(position.radii[me])
+        self.enemy_rows = position.is_rival.nonzero()[0]
+        """The row that each enemy has in the arrays of the position."""
+        self.enemies = [position.miniatures[row] for row in self.enemy_rows.tolist()]
+        self.enemy_spots = Spots(*[column[self.enemy_rows] for column in position.spots])
+        self.screens = [*self._screens()]
+        """The best place from which to screen each friendly carrier, with the VP that it carries."""
+
+        walks = self._walks(self.mobility.lengths if may_walk else ())
+        ways, bases = self.enemy_spots.at - self.start, position.radii[self.enemy_rows] + self.radius
+        contacts = self.start + ways * np.maximum(
+            1 - (bases + self.fighter.melee_range) / (np.abs(ways) + 1e-9), 0
+        )
+        ends = [self._end_of(order) for order in objectives]
+        self.first_contact, self.first_objective = 1 + len(walks), 1 + len(walks) + len(contacts)
+        self.spots = spots = stakes.terrain.spots(np.concatenate([[self.start], walks, contacts, ends]))
+        inches = np.abs(spots.at - self.start)
+        self.steps = steps_for(inches + stakes.terrain.detours(spots.cell[0], spots.cell) * (inches > 1))
+        """The entry of the miniature's mobility for the walk to each place."""
+
+        self.gaps = np.abs(self.enemy_spots.at[:, None] - spots.at) - bases[:, None]
+        self.walks = self.gaps + stakes.terrain.detours(self.enemy_spots.cell, spots.cell)
+        """The gaps again, as inches of walking."""
+        self.is_seen, self.shelters_enemy, self.shelters_me = stakes.terrain.sight(self.enemy_spots, spots)
+        figures = [position.figures[row] for row in self.enemy_rows.tolist()]
+        self.is_in_a_melee = np.array([bool(figure.get("engaged_by")) for figure in figures], bool)
+        self.on_them, self.on_me = self._attack_shares(figures)
+        """The four `AttackShares` of its attack on each enemy, and of each enemy's attack on it."""
+
+    def _walks(self, lengths: tuple[float, ...]) -> Array:
+        """Return the ends of the walks that are worth trying, at which the miniature would have room."""
+        position, stakes = self._position, self._position.stakes
+        if not lengths:
+            return np.zeros(0, complex)
+        tried = [self.start + _pattern(lengths), *[spot + _CLUSTER[:7] for spot, _ in self.screens]]
+        tried += [
+            middle + _CLUSTER for middle in stakes.small_areas if abs(middle - self.start) < lengths[-1] + 4
+        ]
+        for path in position.drift_paths:
+            if not path.is_own:
+                tried.append(
+                    path.start + path.heading * np.arange(path.radius + self.radius + ROOM, path.length)
+                )
+        walks = np.concatenate(tried)
+        keeps_off = np.where(position.owners == stakes.seat, position.radii, stakes.keeps_off[position.rows])
+        keeps_off = keeps_off + (self.radius + ROOM if self.radius else 0)
+        keeps_off[position.me] = 0
+        inches = np.abs(walks - position.spots.at[:, None])
+        is_open = (inches >= keeps_off[:, None]).all(axis=0) & (inches[position.me] <= lengths[-1])
+        found: Array = walks[is_open & stakes.terrain.has_room(walks, self.radius)]
+        return found
+
+    def _end_of(self, order: MiniatureOrder) -> complex:
+        way = complex(*order.goal) - self.start
+        return self.start + way * min(order.walk_length / (abs(way) or 1), 1)
+
+    def _screens(self) -> Iterator[tuple[complex, float]]:
+        position = self._position
+        for row, stake in position.carried.items():
+            if row != position.me and not position.is_rival[row] and self.enemies:
+                ways = self.enemy_spots.at - position.spots.at[row]
+                way = ways[np.abs(ways).argmin()]
+                yield position.spots.at[row] + way * min(_SCREEN_GAP / (abs(way) or 1), 0.5), stake
+
+    def _attack_shares(self, figures: Sequence[GameObjectFields]) -> tuple[Array, Array]:
+        position, own = self._position, self.fighter
+        table, wound, fighters = position.stakes.table, position.tuning.wound, position.stakes.fighters
+        state, shares = self._state_of(own, self.figure), list[float]()
+        for row, figure in zip(position.rows[self.enemy_rows].tolist(), figures, strict=True):
+            shares += attack_shares(table, own, fighters[row], *self._state_of(fighters[row], figure), wound)
+            shares += attack_shares(table, fighters[row], own, *state, wound)
+        columns = np.array(shares).reshape(-1, 8).T[:, :, None]
+        return columns[:4], columns[4:]
+
+    def _state_of(self, fighter: Fighter, figure: GameObjectFields) -> tuple[int, bool]:
+        """Return the health that a miniature is reckoned to have, and whether it is knocked down."""
+        if fighter.stats is None:
+            return 1, False
+        return (
+            (figure["health"], figure["prone"])
+            if self._position.tuning.wounded
+            else (fighter.stats.health, False)
+        )
+
+
+def _ring(radius: float, points: int, turned: float = 0) -> Array:
+    found: Array = radius * np.exp(1j * tau * (np.arange(points) + turned) / points)
+    return found
+
+
+_CLUSTER = np.concatenate([[0], _ring(1.3, 6), _ring(2.2, 10, 0.5), _ring(3.2, 12)])
+"""The places that are tried round a point where room is short, such as the middle of a small scoring area."""
+
+
+@lru_cache(maxsize=256)
+def _pattern(lengths: tuple[float, ...]) -> Array:
+    """Return the walks that are tried, from a miniature at 0: a ring at each length, and rings in between."""
+    rings, last = [], 0.0
+    for length in lengths:
+        rings.append(_ring(length - _SHORT_OF_FULL, _DIRECTIONS))
+        between = np.linspace(last, length, 4 if length - last > 5.5 or not last else 3)[1:-1]
+        for number, radius in enumerate(between, 1):
+            rings.append(_ring(radius, _DIRECTIONS if radius > 3 else _DIRECTIONS // 2, number / 2))
+        last = length
+    return np.concatenate(rings)
