@@ -90,7 +90,7 @@ class BotPool:
         """Return the command that logs a tactician's reasons for a decision. Other bots give none."""
         if self._game.settings.bots.get(decision.seat) not in TACTICIANS:
             return ()
-        told, real = public_reason(self._game, decision), None
+        told, real = public_reason(situation, self._tactician(), decision), None
         if isinstance(decision, ChosenMove):
             real = private_reason(situation, self._tactician().policy, decision)
         why = builtin_action_name("why", self._game.book.scenario)
@@ -110,7 +110,7 @@ class BotPool:
         if not (words := max(sentences, key=sentences.count)):
             return _NO_HINT
         decision = decisions[sentences.index(words)]
-        reason = public_reason(game, decision) if isinstance(decision, ChosenMove) else None
+        reason = public_reason(choice[0], tactician, decision) if isinstance(decision, ChosenMove) else None
         return f"Hint: {words}, {reason}." if reason else f"Hint: {words}."
 
     def use_weights(self, training: TrainingSetup, runs: list[Weights]) -> None:

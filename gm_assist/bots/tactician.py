@@ -33,7 +33,7 @@ from gm_assist.bots.learned.features import features_of
 from gm_assist.bots.learned.policy import ChoiceDistribution, LearnedPolicy
 from gm_assist.bots.learned.scores import vp_shares
 from gm_assist.bots.learned.vp_estimates import Weights
-from gm_assist.bots.positional.paying_moves import judge_moves
+from gm_assist.bots.positional.paying_moves import MoveJudge
 from gm_assist.bots.positional.tuning import TUNED
 from gm_assist.bots.targets import (
     decision_without_a_target,
@@ -76,15 +76,15 @@ class TacticianBot:
                 if isinstance(prompt, RedeploymentRequest)
                 else NoMoveReason.NOTHING_LEGAL
             )
-        if isinstance(prompt, MiniatureOrderRequest) and _is_on_a_table_with_vp(situation):
+        if isinstance(prompt, MiniatureOrderRequest) and is_on_a_table_with_vp(situation):
             return self.commander(situation, prompt.seat).next_plan(situation, prompt).decision
-        if type(prompt) is MoveDecisionRequest and _is_on_a_table_with_vp(situation):
+        if type(prompt) is MoveDecisionRequest and is_on_a_table_with_vp(situation):
             shares = vp_shares(
                 situation.game.state.things,
                 self.policy.observe(situation, prompt.seat).rivals,
                 self.tuning.leader,
             )
-            paying, neutral = judge_moves(situation, prompt, shares)
+            paying, neutral = MoveJudge(situation, prompt, shares).verdict()
             if paying or (prompt.may_pass and not neutral):
                 return paying or NoMoveReason.PASSED
             prompt = replace(prompt, finders=neutral) if neutral else prompt
@@ -171,7 +171,7 @@ class TacticianBot:
         return commander
 
 
-def _is_on_a_table_with_vp(situation: BotDecisionContext) -> bool:
+def is_on_a_table_with_vp(situation: BotDecisionContext) -> bool:
     """Say whether the turns have begun of a game that has positions and is played for VP."""
     game = situation.game
     return bool(situation.rules.table and game.book.schedule.is_scored and game.state.things[GAME]["turn"])

@@ -20,6 +20,8 @@ from gm_assist.scenario.field_store import GAME, PieceId
 
 _ANOTHER_PLACE = 1.5
 """The inches by which two walks must end apart to count as different choices."""
+_NEAR_ITS_POST = 8
+"""The inches from something within which a miniature can be said to guard it."""
 Consideration: TypeAlias = tuple[str, str | None]
 """The name of one of the tuned numbers, and the words for it if they fit the order."""
 
@@ -87,9 +89,8 @@ class OrderAims:
         if all(owner["vp"] > things[one]["vp"] for one in things[GAME]["living"] if one != figure["owner"]):
             yield "leader", f"to hurt {owner['name']}, who leads"
         yield "area", self._area_words()
-        if self._stakes.kill_worths[position.rows[row]] > 0 or any(
-            not count.area and count.amount_of(figure) for count in self._stakes.counts
-        ):
+        pays = self._stakes.kill_worths[position.rows[row]] > 0 and len(self._stakes.rivals) == 1
+        if pays or any(not count.area and count.amount_of(figure) for count in self._stakes.counts):
             yield "kill_vp", "to score by the kill"
 
     def _for_a_walk(self) -> Iterator[Consideration]:
@@ -97,8 +98,8 @@ class OrderAims:
         position, place = evaluator.position, option.place
         for path in position.drift_paths:
             was, now = path.blocked_from(evaluator.places.spots.at[[0, place]], position.radii[position.me])
-            if path.is_own and not now:
-                yield "clear_path", f"to {'get' if was else 'keep'} out of the {path.name}'s way"
+            if path.is_own and was and not now:
+                yield "clear_path", f"to get out of the {path.name}'s way"
             elif now and not path.is_own:
                 yield "blocking", f"to block the {path.name}"
         for row in position.carried:
@@ -112,6 +113,10 @@ class OrderAims:
             is_open = not (order.finder.action and order.finder.action.secrecy.checks_secrets)
             if is_open and self._nears(order.goal):
                 yield "objective", f"to get to {self._name_of(order.target)}"
+        if evaluator.worths.objectives_guarded:
+            order = evaluator.worths.objectives_guarded[evaluator.worths.guarding_worths[:, place].argmax()]
+            if dist(self._walk[1], position.goal_of(order)) < _NEAR_ITS_POST:
+                yield "guarding", f"to guard {self._name_of(order.target)}"
         if not evaluator.places.enemies:
             return
         threats = evaluator.worths.threats

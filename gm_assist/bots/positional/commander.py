@@ -17,10 +17,11 @@ from gm_assist.bots.positional.position import TablePosition
 from gm_assist.bots.positional.stakes import PhaseStakes
 from gm_assist.bots.positional.tuning import EvaluatorTuning
 from gm_assist.mechanics.miniatures.fighting_kit import stats_of
+from gm_assist.mechanics.miniatures.sight import can_see
 from gm_assist.mechanics.miniatures.store import STANDING, acting, can_act
 from gm_assist.scenario.field_store import FieldStore, PieceId, Seat
 
-_MOST_TRIES = 8
+_MOST_TRIES = 16
 """How many of a miniature's best options are planned by the exact rules, before it gives up and holds."""
 _NEAR_ENOUGH = 0.3
 """The inches by which a walk may miss the place that was scored, and still be taken at once."""
@@ -75,6 +76,10 @@ class ForceCommander:
             if not (option.end or option.enemy or option.objective):
                 yield ActivationPlan(miniature, None, option, evaluator)
             elif option.end:
+                if option.enemy and not can_see(
+                    self.stakes.table, things, miniature, option.enemy, option.end
+                ):
+                    continue
                 order = walk_to(self.stakes.orders.plain_walk, things, miniature, option.end)
                 if legs := order.approach(things).legs:
                     plan = ActivationPlan(miniature, order, option, evaluator)

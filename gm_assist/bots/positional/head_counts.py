@@ -155,11 +155,12 @@ class HeadCountValuer:
         steps = np.where(is_friendly, units, -units) * np.arange(1, _MOST_STEPS + 1)[:, None]
         shifts = (steps[:, :, None] * np.eye(len(counts), dtype=int)).reshape(-1, len(counts))
         self._shifts = np.concatenate([np.zeros((1, len(counts))), shifts]).astype(np.int16)
-        self._steps = steps
         is_a_marker = np.array([bool(count.measure.spec.marker) for count in counts])
-        self._markers = (is_a_marker & ~np.array(is_friendly)).astype(np.int16)
-        """A rival's marker is taken to score and one's own not to, so that each step gives its whole worth.
-        """
+        self._markers = ((np.arange(_SAMPLES)[:, None] >> is_a_marker.cumsum() % 3) % 2 * is_a_marker).astype(
+            np.int16
+        )
+        """Each marker scores in half of the samples, whatever the others do."""
+        self._steps = steps / (1 + is_a_marker)  # so a step changes it in only the other half
         self._most = np.array([count.most for count in counts], np.int16)
 
     def worths(self, chances: Array, amounts: Array, shares: Array, helping: float) -> Array:

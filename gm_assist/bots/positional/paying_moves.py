@@ -4,11 +4,16 @@ from collections.abc import Mapping
 from weakref import WeakKeyDictionary
 
 from gm_assist.autoplay.choices import BotDecisionContext, MoveDecisionRequest
-from gm_assist.autoplay.legal_moves import ChosenMove, LegalMoveFinder
+from gm_assist.autoplay.legal_moves import ChosenMove, LegalChoiceFinder, LegalMoveFinder
+from gm_assist.autoplay.order_results import result_commands
+from gm_assist.autoplay.orders import MiniatureOrder
+from gm_assist.autoplay.phase_moves import orders_of
 from gm_assist.bots.positional.score_probe import ScoreProbe
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.cards.faces import DeckCardEffects
-from gm_assist.scenario.field_store import Args, Seat
+from gm_assist.mechanics.miniatures.store import acting
+from gm_assist.scenario.field_store import FieldStore, PieceId, Seat
 
 _MOST_TRIED = 8
 """How many sets of arguments are tried for one kind of move."""
@@ -18,44 +23,78 @@ _known_to_cost = WeakKeyDictionary[Game, set[tuple[Seat, object]]]()
 """The kinds of move and the faces of cards that each player of a game has found to help only rivals."""
 
 
-def judge_moves(
-    situation: BotDecisionContext, prompt: MoveDecisionRequest, shares: Mapping[Seat, float]
-) -> tuple[ChosenMove | None, list[LegalMoveFinder]]:
-    """Return the move that pays most, if any pays, and the kinds of move that the scoring says nothing about.
+class MoveJudge:
+    """Tries the moves that one player has been asked to choose among."""
 
-    `shares` is what one VP for each player is worth. A card that pays nothing is kept, so it is in neither.
-    """
-    game, seat, things = situation.game, prompt.seat, situation.game.state.things
-    best, most, neutral, probe = None, 0.0, [], None
-    costly = _known_to_cost.setdefault(game, set())
-    for finder in prompt.finders:
-        is_a_card = finder.move.action == "play" and game.book.registry.find(DeckCardEffects) is not None
-        if finder.move.action in _TRADES or (finder.action and finder.action.secrecy.private(things, {})):
-            neutral.append(finder)
-            continue
-        if (seat, finder) in costly:
-            continue
-        worths: dict[object, list[float]] = {}
-        for args in finder.find(things, seat, _MOST_TRIED, situation.random):
-            if (seat, subject := _face_of(game, args) if is_a_card else finder) in costly:
+    def __init__(
+        self, situation: BotDecisionContext, prompt: MoveDecisionRequest, shares: Mapping[Seat, float]
+    ) -> None:
+        """`shares` is what one VP for each player is worth to the one who chooses."""
+        self._situation, self._prompt, self._shares = situation, prompt, shares
+        self._game, self._things = situation.game, situation.game.state.things
+        self._probe: ScoreProbe | None = None
+
+    def verdict(self) -> tuple[ChosenMove | None, list[LegalMoveFinder]]:
+        """Return the move that pays most, if any pays, and the kinds that the scoring says nothing about.
+
+        A card that pays nothing is kept, so playing one is never among those kinds.
+        """
+        seat, things, faces = self._prompt.seat, self._things, self._game.book.registry.find(DeckCardEffects)
+        best, most, neutral, costly = None, 1e-9, [], _known_to_cost.setdefault(self._game, set())
+        for finder in (finder for finder in self._prompt.finders if (seat, finder) not in costly):
+            if finder.move.action in _TRADES or is_a_secret_choice(things, finder):
+                neutral.append(finder)
                 continue
-            probe = probe or ScoreProbe(situation, seat)
-            trial = probe.trial()
-            gains = (
-                zip(probe.players, trial.gains(), strict=True)
-                if trial.play(finder.commands(things, args))
-                else ()
-            )
-            worths.setdefault(subject, []).append(worth := sum(shares.get(one, 0) * vp for one, vp in gains))
-            if (worth := worth * finder.chance_of_any_effect(situation.odds)) > most + 1e-9:
-                best, most = ChosenMove(finder, args), worth
-        costly.update((seat, subject) for subject, found in worths.items() if max(found) < 0)
-        if not is_a_card and (seat, finder) not in costly:
-            neutral.append(finder)
-    return best, neutral
+            cards, worths = faces if finder.move.action == "play" else None, dict[object, list[float]]()
+            for args in finder.find(things, seat, _MOST_TRIED, self._situation.random):
+                if (seat, subject := cards.of(things, args).name if cards else finder) not in costly:
+                    worths.setdefault(subject, []).append(
+                        worth := self._worth_of(finder.commands(things, args))
+                    )
+                    if (worth := worth * finder.chance_of_any_effect(self._situation.odds)) > most:
+                        best, most = ChosenMove(finder, args), worth
+            costly.update((seat, subject) for subject, found in worths.items() if max(found) < 0)
+            if not cards and (seat, finder) not in costly:
+                neutral.append(finder)
+        return best, neutral
+
+    def _worth_of(self, commands: list[Command]) -> float:
+        """Return the VP that some commands pay, or else those of the objective that they best open the way to.
+
+        The second is for a choice that an order has led to, such as which kind of stone to take.
+        """
+        worth, after = self._try(commands)
+        now = acting(self._things)
+        if (
+            worth
+            or self._prompt.may_pass
+            or not (after and now and after[now[0]]["owner"] == self._prompt.seat)
+        ):
+            return worth
+        before, pace = {order.id for order in self._objectives(self._things, now[0])}, after[now[0]]["move"]
+        return max(
+            (
+                self._try([*commands, *result_commands(after, order, succeeds=True)])[0]
+                / (2 + order.walk_length / pace)
+                for order in self._objectives(after, now[0])
+                if order.id not in before
+            ),
+            default=0,
+        )
+
+    def _try(self, commands: list[Command]) -> tuple[float, FieldStore | None]:
+        probe = self._probe = self._probe or ScoreProbe(self._situation, self._prompt.seat)
+        if not (trial := probe.trial()).play(commands):
+            return 0, None
+        gains = zip(probe.players, trial.gains(), strict=True)
+        return sum(self._shares.get(player, 0) * points for player, points in gains), trial.things
+
+    def _objectives(self, things: FieldStore, miniature: PieceId) -> list[MiniatureOrder]:
+        finders = (one for one in orders_of(self._game.book).finders if one.action and not one.spec.attack)
+        return [order for one in finders for order in one.possible_orders(things, miniature) if order.target]
 
 
-def _face_of(game: Game, args: Args) -> str:
-    faces = game.book.registry.find(DeckCardEffects)
-    assert faces is not None
-    return faces.of(game.state.things, args).name
+def is_a_secret_choice(things: FieldStore, finder: LegalChoiceFinder) -> bool:
+    """Say whether the other players are not shown a kind of move when it is made."""
+    action = finder.action
+    return bool(action and action.secrecy.private(things, {}) and not action.presentation.interrupt)

@@ -18,6 +18,8 @@ _TO_FIND_A_LINE = 4
 """The inches that an enemy is reckoned to walk, to see a miniature that is out of its sight."""
 _NEARNESS = 6
 """An enemy is e times less likely to pick a target that is this many inches further off."""
+_GUARDS_WITHIN = 4
+"""The inches from a rival's objective within which a miniature counts as guarding it."""
 _ONE_TURN_LATER = 0.2
 """The share of a rival's objective on a miniature that is feared, if it would take the rival two goes."""
 _TURNS_LOOKED_AHEAD = 2
@@ -48,6 +50,8 @@ class PlaceWorths:
         """What the miniature adds to each scoring area, and the inches from each place (rows) to each."""
         self.objectives_ahead, self.objective_worths = list[MiniatureOrder](), nothing
         """The objectives that it could go on to, and what each (rows) is worth from each place."""
+        self.objectives_guarded, self.guarding_worths = list[MiniatureOrder](), nothing
+        """The rivals' objectives that it could guard, and what guarding each is worth from each place."""
         self.next_attacks, self.threats = nothing, nothing
         """The worth of its next attack on each enemy, and the share of its life that each enemy would take.
         """
@@ -133,7 +137,30 @@ class PlaceWorths:
             worth = worth + weight * path.stake * path.blocked_from(at, places.radius)
         for spot, stake in places.screens:
             worth = worth + tuning.screening * stake * np.exp(-np.abs(at - spot) / _NEARNESS)
-        return worth
+        return worth + self._guarding()
+
+    def _guarding(self) -> Array | float:
+        """Return what each place is worth for being at a rival's objective, where it engages whoever comes."""
+        position, places = self._position, self._places
+        guarded = [pair for pair in position.rival_objectives if pair[0].finder.spec.unengaged]
+        if not (
+            guarded
+            and self._stakes.kit
+            and (self._stakes.turns_left or position.is_ready[places.enemy_rows].any())
+        ):
+            return 0
+        self.objectives_guarded = [order for order, _ in guarded]
+        goals = np.array(
+            [position.after_its_drift(complex(*position.goal_of(order))) for order, _ in guarded]
+        )
+        is_a_friend = position.owners == self._stakes.seat
+        is_a_friend[position.me] = False
+        guards = (np.abs(position.spots.at[is_a_friend, None] - goals) < _GUARDS_WITHIN).sum(axis=0)
+        worths = np.exp(-self._tuning.crowding * guards) * [worth for _, worth in guarded]
+        beyond = np.maximum(np.abs(goals[:, None] - places.spots.at) - _GUARDS_WITHIN / 2, 0)
+        self.guarding_worths = worths[:, None] * np.exp(beyond / -_NEARNESS)
+        found: Array = self._tuning.guarding * self.guarding_worths.max(axis=0)
+        return found
 
     def _next_attack(self, prizes: Array) -> Array | float:
         """Return what the best attack in the miniature's next activation is worth from each place."""

@@ -15,6 +15,8 @@ _CHANCE_TO_STAY = 0.85
 """The chance that a miniature which would be counted now is still counted when the time comes."""
 _GRACE = 0.3
 """The activations that are added to the time to spare, since a miniature with none can still just arrive."""
+_WORTH_IN_THE_LAST_TURN = 0.1
+"""The share of its usual worth that a life keeps in the last turn, apart from what it scores."""
 _PATH_ROOM = 0.3
 """The inches that a base keeps clear of the path of a drifting marker."""
 _BEYOND_THE_NEXT_DRIFT = 0.25
@@ -122,19 +124,25 @@ class TablePosition:
     def _worth_as_fighters(self) -> Array:
         """Return what each life is worth wherever the miniature stands: for its kill, and for its fighting."""
         stakes, tuning, turns, rows = self.stakes, self.tuning, self.stakes.turns_left, self.rows
-        life: Array | float = tuning.life * (1 if turns else 0.1)
+        life: Array | float = tuning.life * (1 if turns else _WORTH_IN_THE_LAST_TURN)
         if stakes.losses_can_rout:
-            sides = (self.things[owner] for owner in self.owners.tolist())
-            lost = np.array([1 - len(STANDING.of(side)) / len(FORCE.of(side)) for side in sides])
-            life += (
-                tuning.life_with_checks
-                * (1 + tuning.near_a_rout * np.minimum(2 * lost, 1))
-                * (1 if turns else 0.3)
-            )
+            life += tuning.life_with_checks * self._fear_of_a_rout()
         lives = life + tuning.fighting_strength * stakes.strengths[rows] * (turns + self.is_ready)
         sign = np.where(self.is_rival, 1, -1)
         lives *= np.abs(stakes.side_shares[rows]) * max(len(stakes.rivals), 1) ** (-sign * tuning.bystander)
         found: Array = lives + tuning.kill_vp * sign * stakes.kill_worths[rows]
+        return found
+
+    def _fear_of_a_rout(self) -> Array:
+        """Return how much each miniature's loss would matter for the checks that can rout its side."""
+        stakes, things, tuning = self.stakes, self.things, self.tuning
+        lead = things[stakes.seat]["vp"] - max([things[rival]["vp"] for rival in stakes.rivals], default=0)
+        fears = np.zeros(self.owners.max() + 1)
+        for side in {*self.owners.tolist()}:
+            lost = 1 - len(STANDING.of(things[side])) / len(FORCE.of(things[side]))
+            fears[side] = 1 + tuning.near_a_rout * min(2 * lost, 1)
+        fears[stakes.seat] *= 1 + tuning.sitting_on_a_lead * max(lead, 0)
+        found: Array = fears[self.owners] * (1 if stakes.turns_left else 3 * _WORTH_IN_THE_LAST_TURN)
         return found
 
     def _worth_as_counted(self) -> Array | float:
@@ -186,6 +194,11 @@ class TablePosition:
         """Return where an order's target is now, since it may have moved after the order was found."""
         return self.things[token]["at"] if (token := order.target_token) else order.goal
 
+    def after_its_drift(self, point: complex) -> complex:
+        """Return where a drifting marker at a point will be next, or the same point if none is there."""
+        path = next((path for path in self.drift_paths if abs(path.start - point) < 0.01), None)
+        return point + path.heading * min(path.inches_a_turn, path.length) if path else point
+
     def _drift_paths(self) -> list[DriftPath]:
         stakes, things, paths = self.stakes, self.things, []
         for drift in stakes.table.spec.drifts:
@@ -201,8 +214,7 @@ class TablePosition:
                     abs(way) - max(withins, default=0) - radius,
                     fields["owner"] not in stakes.rivals,
                 )
-                if abs(way) > _PATH_ROOM and (is_own or to_score > 0):
-                    stake = max(self.stake_in(marker), self.tuning.progress * is_own)
+                if abs(way) > _PATH_ROOM and (is_own or to_score > 0) and (stake := self.stake_in(marker)):
                     heading, start = way / abs(way), goal - way
                     paths.append(
                         DriftPath(

@@ -39,6 +39,8 @@ class EvaluatorTuning(NamedTuple):
     """The VP that are added to that if losses force checks that can rout a side, before it has any."""
     near_a_rout: float = 3.8
     """How much more that is when half of the side has been lost, as a multiple of it."""
+    sitting_on_a_lead: float = 0.15
+    """How much more that is for each VP by which the player leads, since a rout is then the way to lose."""
     fighting_strength: float = 0.62
     """The VP for each kill that a miniature can be expected to make in the turns that are left."""
     kill_vp: float = 0.99
@@ -84,6 +86,8 @@ class EvaluatorTuning(NamedTuple):
     screening: float = 0.2
     """The share of a carried marker's VP that is won by standing between its carrier and the nearest enemy.
     """
+    guarding: float = 0.15
+    """The share of a rival's objective that is won by standing at it, if an engaged miniature cannot do it."""
     clear_path: float = 1.5
     """The share of a drifting marker's VP that is lost by standing in the way of one's own."""
     blocking: float = 0.69
