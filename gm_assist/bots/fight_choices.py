@@ -1,27 +1,35 @@
 """Makes a bot's choices in the middle of a fight: cheating, spending wound markers, and discarding.
 
-Every kind of bot chooses in the same way, by rules of thumb that read only its own hand and what is public.
+They are rules of thumb that read only the bot's own hand and what is public. A tactician differs from the
+other kinds in one way: it keeps its high cards for the duels that matter.
 """
 
 from gm_assist.autoplay.choices import BotDecisionContext, FightChoiceRequest, FightDecision
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.rules.action import Command
+from gm_assist.mechanics.miniatures.fighting.attacks import weapon_of
 from gm_assist.mechanics.miniatures.fighting.card_duels import is_the_defenders_choice, result_of_cheating
 from gm_assist.mechanics.miniatures.fighting.dice_pool import chance_after_spending, spending_options
 from gm_assist.mechanics.miniatures.fighting.steps import PendingStep
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
-from gm_assist.mechanics.miniatures.store import DUEL_HAND
-from gm_assist.scenario.field_store import Args, FieldStore, Seat
+from gm_assist.mechanics.miniatures.store import DUEL_HAND, READY, STANDING
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, Seat
 
 _HIGHEST_DISCARD = 7
 """The highest card that a bot discards. A new card is 7 on average, and few of 7 or less win a duel."""
+_HIGH_CARD = 11
+"""The lowest card that a tactician may keep for later, although it would win the duel in hand."""
+_ACTIVATIONS_FOR_A_CARD = 2
+"""How many activations must be left in the turn for each high card, if one is to be kept."""
 _MARKERS_KEPT_FOR_INJURY = 1
 """The wound markers that a bot leaves on an enemy when it spoils that enemy's roll, to help injure it
 later.
 """
 
 
-def fight_choice(situation: BotDecisionContext, prompt: FightChoiceRequest) -> FightDecision:
+def fight_choice(
+    situation: BotDecisionContext, prompt: FightChoiceRequest, *, keeps_high_cards: bool = False
+) -> FightDecision:
     """Answer the choice that a pending step of a fight is waiting for."""
     table, things, step, seat = situation.rules.table, situation.game.state.things, prompt.step, prompt.seat
     assert table is not None
@@ -29,9 +37,10 @@ def fight_choice(situation: BotDecisionContext, prompt: FightChoiceRequest) -> F
         cards = tuple([card for card in DUEL_HAND.of(things[seat]) if card <= _HIGHEST_DISCARD])
         return FightDecision(Command(table.names["discard"], {ACTOR: seat, "cards": cards}))
     if step.kind.startswith("cheat"):
-        return FightDecision(
-            Command(table.names["cheat"], {ACTOR: seat, "card": _card_to_cheat(table, things, step, seat)})
-        )
+        card = _card_to_cheat(table, things, step, seat)
+        if keeps_high_cards and card and card >= _HIGH_CARD and _is_better_kept(things, step, seat):
+            card = None
+        return FightDecision(Command(table.names["cheat"], {ACTOR: seat, "card": card}))
     return FightDecision(Command(table.names["spend"], _markers_to_spend(table, things, step)))
 
 
@@ -48,6 +57,24 @@ def _card_to_cheat(table: MiniatureRules, things: FieldStore, step: PendingStep,
     if (best := result_of_cheating(table, things, step, hand[-1])) <= now:
         return None
     return next(card for card in hand if result_of_cheating(table, things, step, card) == best)
+
+
+def _is_better_kept(things: FieldStore, step: PendingStep, seat: Seat) -> bool:
+    """Say whether a high card should be kept: this attack is a small matter, and the turn has more to come.
+
+    An attack matters if it could kill, or if its target carries something or is one of the best of its side.
+    """
+    if step.purpose != "attack":
+        return False
+    attacker, target = things[step.miniature], things[step.target]
+    costs = [things[friend]["cost"] for friend in STANDING.of(things[target["owner"]])]
+    could_kill = target["health"] <= max(weapon_of(step, attacker).damage)
+    if could_kill or target["carries"] or target["cost"] > sum(costs) / len(costs):
+        return False
+    still_to_act = sum(len(READY.of(things[side])) for side in things[GAME]["living"])
+    return still_to_act > _ACTIVATIONS_FOR_A_CARD * sum(
+        card >= _HIGH_CARD for card in DUEL_HAND.of(things[seat])
+    )
 
 
 def _markers_to_spend(table: MiniatureRules, things: FieldStore, step: PendingStep) -> Args:

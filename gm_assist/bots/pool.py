@@ -146,8 +146,11 @@ def _at_an_even_pace(bot: Bot, situation: BotDecisionContext, prompt: DecisionRe
 
 
 def _fight_choice_in_words(situation: BotDecisionContext, prompt: FightChoiceRequest) -> str:
-    """Word the answer that every bot would give to a choice in a fight, as the person's menu has it."""
-    command, question = fight_choice(situation, prompt).command, fight_question(situation.game)
+    """Word the answer that a tactician would give to a choice in a fight, as the person's menu has it."""
+    command, question = (
+        fight_choice(situation, prompt, keeps_high_cards=True).command,
+        fight_question(situation.game),
+    )
     words = next((words for words, answer in question.answers if answer == command), "") if question else ""
     if card := command.args.get("card"):
         return f"cheat with {words or cards_in_words([card])}"

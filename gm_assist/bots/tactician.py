@@ -69,7 +69,7 @@ class TacticianBot:
     ) -> Decision:
         """Decide on a move. If a `trace` is given, each draw that led to the decision is added to it."""
         if type(prompt) is FightChoiceRequest:
-            return fight_choice(situation, prompt)
+            return fight_choice(situation, prompt, keeps_high_cards=True)
         if not prompt.finders:
             return (
                 _deployment(situation, prompt.seat)

@@ -83,7 +83,7 @@ class OrderAims:
             if count.area and count.amount_of(figure) and count.area.contains(figure["at"]):
                 yield "enemy_in_area", f"to stop {name} standing {count.area.words}"
         stats = self._stakes.fighters[position.rows[row]].stats
-        if stats and (figure["health"] < stats.health or figure["prone"]):
+        if stats and (figure["health"] < stats.health or figure["prone"] or figure["wound_markers"]):
             yield "wounded", f"to finish off {name}"
         owner = things[figure["owner"]]
         if all(owner["vp"] > things[one]["vp"] for one in things[GAME]["living"] if one != figure["owner"]):

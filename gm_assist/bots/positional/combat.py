@@ -115,9 +115,15 @@ def fighter_of(
 
 @lru_cache(maxsize=8192)
 def attack_shares(
-    table: MiniatureRules, attacker: Fighter, target: Fighter, health: int, prone: bool, wound: float
+    table: MiniatureRules,
+    attacker: Fighter,
+    target: Fighter,
+    health: int,
+    prone: bool,
+    markers: int,
+    wound: float,
 ) -> AttackShares:
-    """Return what an attacker does to a target that has so much health left, and may be knocked down.
+    """Return what an attacker does to a target that has so much health left and so many wound markers.
 
     `wound` is what damage that does not kill is worth, as a share of its part of a kill.
     """
@@ -126,7 +132,9 @@ def attack_shares(
     weapons = attacker.stats.weapons
 
     def share(weapon: int, *circumstances: str) -> float:
-        step = PendingStep("strike", weapon=weapon, circumstances=circumstances + ("target-down",) * prone)
+        step = PendingStep(
+            "strike", harm=markers, weapon=weapon, circumstances=circumstances + ("target-down",) * prone
+        )
         fields: dict[str, Any] = vars(attacker) | {"health": attacker.stats and attacker.stats.health}
         chances = chances_of_strike(table, None, step, fields, vars(target) | {"health": health})
         kill, harm = float(chances.kill), float(chances.harm)
@@ -196,7 +204,7 @@ def strength_of(table: MiniatureRules, fighter: Fighter) -> float:
         else fighter.stats
     )
     usual = replace(fighter, stats=stats, tough=0, spared=False)
-    shares = attack_shares(table, fighter, usual, stats.health if stats else 1, False, 1)
+    shares = attack_shares(table, fighter, usual, stats.health if stats else 1, False, 0, 1)
     return float(min(max(shares.shot * mobility.shots[0], shares.blow * mobility.blows[0]), 1))
 
 

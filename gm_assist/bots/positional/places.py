@@ -20,6 +20,8 @@ _DIRECTIONS = 16
 """In how many directions walks of each length are tried."""
 _SHORT_OF_FULL = 0.04
 """The inches by which a walk that is tried stops short of the miniature's full move, for rounding."""
+_MOST_MARKERS = 3
+"""How many wound markers, at most, are reckoned to be spent on one roll to injure."""
 _SCREEN_GAP = 2.5
 """The inches in front of a carrier at which a miniature screens it best."""
 
@@ -114,15 +116,11 @@ class CandidatePlaces:
         columns = np.array(shares).reshape(-1, 8).T[:, :, None]
         return columns[:4], columns[4:]
 
-    def _state_of(self, fighter: Fighter, figure: GameObjectFields) -> tuple[int, bool]:
-        """Return the health that a miniature is reckoned to have, and whether it is knocked down."""
-        if fighter.stats is None:
-            return 1, False
-        return (
-            (figure["health"], figure["prone"])
-            if self._position.tuning.wounded
-            else (fighter.stats.health, False)
-        )
+    def _state_of(self, fighter: Fighter, figure: GameObjectFields) -> tuple[int, bool, int]:
+        """Return a miniature's health, whether it is knocked down, and the wound markers that count on it."""
+        if fighter.stats is None or not self._position.tuning.wounded:
+            return fighter.stats.health if fighter.stats else 1, False, 0
+        return figure["health"], figure["prone"], min(figure["wound_markers"], _MOST_MARKERS)
 
 
 def _ring(radius: float, points: int, turned: float = 0) -> Array:

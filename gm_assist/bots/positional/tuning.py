@@ -35,9 +35,9 @@ class EvaluatorTuning(NamedTuple):
     # Lives
     life: float = 0.52
     """The VP that any miniature is worth while there are turns to come."""
-    life_with_checks: float = 1.0
+    life_with_checks: float = 1.5
     """The VP that are added to that if losses force checks that can rout a side, before it has any."""
-    near_a_rout: float = 3.8
+    near_a_rout: float = 2.5
     """How much more that is when half of the side has been lost, as a multiple of it."""
     sitting_on_a_lead: float = 0.15
     """How much more that is for each VP by which the player leads, since a rout is then the way to lose."""
@@ -55,23 +55,23 @@ class EvaluatorTuning(NamedTuple):
     """The share of a carried marker's VP that is added to the life of its carrier."""
     leader: float = 0.34
     """The rate at which a rival counts for more than the others, for each VP that they are ahead."""
-    bystander: float = 0.52
+    bystander: float = 0.2
     """Among several rivals a fight helps those who keep out, so lives scale by this power of their number."""
 
     # Fighting
-    attack: float = 1.0
+    attack: float = 1.5
     """The factor on the worth of an attack that the miniature makes in this activation."""
     wound: float = 0.82
     """What damage that does not kill is worth, as a share of its part of a kill."""
     wounded: float = 1.0
     """1 if a miniature that is wounded or knocked down is seen to be easier to kill, and otherwise 0."""
-    next_attack: float = 0.47
+    next_attack: float = 0.25
     """What an attack in the miniature's next activation is worth, as a share of an attack now."""
     closing_in: float = 0.068
     """The rate at which that worth falls with each further inch to the enemy."""
     engaging: float = 0.41
     """The share of an enemy's objective that is won by engaging it, if an engaged miniature cannot do it."""
-    danger: float = 0.7
+    danger: float = 0.9
     """The factor on the harm that enemies are expected to do to a miniature where it stops."""
     next_turn_danger: float = 0.62
     """The chance that an enemy activates in the next turn before the miniature has moved again."""
