@@ -6,7 +6,7 @@ All of them are worked out from the fighting kit's own rules, once for each kind
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,7 +29,10 @@ _CHANCE_TO_GET_AWAY = 0.55
 
 @dataclass(frozen=True, eq=False)
 class Fighter:
-    """All that the evaluator reads of how one miniature moves and fights. Miniatures that are alike share one."""
+    """All that the evaluator reads of how one miniature moves and fights.
+
+    Miniatures that are alike share one.
+    """
 
     stats: FightingStats | None
     """The figures of the fighting kit, or None in a game without one."""
@@ -112,9 +115,15 @@ def fighter_of(
 
 @lru_cache(maxsize=8192)
 def attack_shares(
-    table: MiniatureRules, attacker: Fighter, target: Fighter, health: int, prone: bool, wound: float
+    table: MiniatureRules,
+    attacker: Fighter,
+    target: Fighter,
+    health: int,
+    prone: bool,
+    markers: int,
+    wound: float,
 ) -> AttackShares:
-    """Return what an attacker does to a target that has so much health left, and may be knocked down.
+    """Return what an attacker does to a target that has so much health left and so many wound markers.
 
     `wound` is what damage that does not kill is worth, as a share of its part of a kill.
     """
@@ -123,8 +132,10 @@ def attack_shares(
     weapons = attacker.stats.weapons
 
     def share(weapon: int, *circumstances: str) -> float:
-        step = PendingStep("strike", weapon=weapon, circumstances=circumstances + ("target-down",) * prone)
-        fields = vars(attacker) | {"health": attacker.stats and attacker.stats.health}
+        step = PendingStep(
+            "strike", harm=markers, weapon=weapon, circumstances=circumstances + ("target-down",) * prone
+        )
+        fields: dict[str, Any] = vars(attacker) | {"health": attacker.stats and attacker.stats.health}
         chances = chances_of_strike(table, None, step, fields, vars(target) | {"health": health})
         kill, harm = float(chances.kill), float(chances.harm)
         hurt = (
@@ -146,7 +157,9 @@ def mobility_of(
     table: MiniatureRules, fighter: Fighter, left: int, done: DoneSoFar, is_engaged: bool
 ) -> Mobility:
     """Return what a miniature can still do, with so many action points left and some things done already."""
-    mobility = Mobility(*(np.zeros(MOST_STEPS) for _ in range(3)), np.full(MOST_STEPS, -1), ())
+    mobility = Mobility(
+        np.zeros(MOST_STEPS), np.zeros(MOST_STEPS), np.zeros(MOST_STEPS), np.full(MOST_STEPS, -1), ()
+    )
     if fighter.stats is None or table.kit is None:
         return _mobility_without_a_kit(table, fighter, left, done, mobility)
     kit, stats = table.kit, fighter.stats
@@ -191,7 +204,7 @@ def strength_of(table: MiniatureRules, fighter: Fighter) -> float:
         else fighter.stats
     )
     usual = replace(fighter, stats=stats, tough=0, spared=False)
-    shares = attack_shares(table, fighter, usual, stats.health if stats else 1, False, 1)
+    shares = attack_shares(table, fighter, usual, stats.health if stats else 1, False, 0, 1)
     return float(min(max(shares.shot * mobility.shots[0], shares.blow * mobility.blows[0]), 1))
 
 
