@@ -54,12 +54,12 @@ def _is_decisive(
         again, rng = copy(situation), Random()
         rng.setstate(deliberation.luck)
         again.rng, again.random, again.state_cache, again.phase_cache = rng, rng.random, {}, {}
-        return _gist(deliberation.bot.ignoring(*ignored)(again, deliberation.prompt))
+        return gist_of(deliberation.bot.ignoring(*ignored)(again, deliberation.prompt))
 
-    return decision_without() == _gist(choice) != decision_without(consideration)
+    return decision_without() == gist_of(choice) != decision_without(consideration)
 
 
-def _gist(decision: Decision) -> object:
+def gist_of(decision: Decision) -> object:
     """Return a value that is equal for two decisions that do the same thing."""
     if isinstance(decision, MiniatureOrder):
         return decision.id, decision.goal

@@ -5,12 +5,11 @@ plus the worth of the place where the miniature ends. Orders are first estimated
 route is slow, so only the best is planned, until one is still the best with its real route.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
-from math import ceil, cos, dist, sin, tau
+from math import atan2, ceil, cos, dist, sin, tau
 from typing import NamedTuple
 
-from gm_assist.autoplay.approach import Leg
 from gm_assist.autoplay.choices import (
     BotDecisionContext,
     Decision,
@@ -47,6 +46,8 @@ from gm_assist.scenario.field_store import GAME, FieldValue, GameObjectFields, P
 _DIRECTIONS = [(cos(tau * step / 12), sin(tau * step / 12)) for step in range(12)]
 _MOST_ROUTES = 6
 """How many orders' routes are planned for one choice, at most."""
+_DETOUR = tau / 9
+"""The angle by which a miniature turns aside to get round something."""
 _BESIDE = 2.5
 """The inches between bases at which a miniature stops beside one that it wants to be near."""
 _EDGE_MARGIN = 1.5
@@ -251,11 +252,16 @@ class OrderChooser:
         name = deed_of_an_order(self._table, finder.rule)
         return (name, (token and self._things[token]["owner"]) or self._prompt.seat) if name else None
 
-    def _value(self, gain: float, action_points: float, end: Point, *, arrives: bool) -> float:
+    def _value(self, gain: float, action_points: float, end: Point) -> float:
         """Return the value of an order, from the gain of one try and the action points until that is made."""
-        if not arrives:
-            gain *= 0 if self._is_the_last_turn else TUNING.later_share
-        return gain * self._left / max(action_points, 1) + self._worth_of_place(end)
+        if (short_by := action_points - self._left) <= 0:
+            tries = self._left / max(action_points, 1)
+        elif self._is_the_last_turn:
+            tries = 0
+        else:
+            whole = self._table.actions_of(self._things, self._figure)
+            tries = self._left / whole * TUNING.later_share**short_by
+        return gain * tries + self._worth_of_place(end)
 
     def _deeds(self) -> Iterator[_Candidate]:
         """Yield an estimate for each order that is a deed with something to gain."""
@@ -283,9 +289,10 @@ class OrderChooser:
                 moves = ceil(inches / self._pace)
                 points = cost + max(moves - (rule.spec.attack and self._free_moves(figure, weapon)), 0)
                 end = _towards(start, goal, min(inches, self._left * self._pace))
-                gain = factor * wishes.gain_from(deed, self._progress(rule, miniature, token, weapon))
+                progress = self._progress(rule, miniature, token, weapon)
+                gain = factor * wishes.gain_from(deed, progress, is_later=points > self._left)
                 if gain > 0:
-                    value = self._value(gain, points, end, arrives=points <= self._left)
+                    value = self._value(gain, points, end)
                     yield _Candidate(value, finder, end, place, deed, factor)
 
     def _walks(self) -> Iterator[_Candidate]:
@@ -322,7 +329,7 @@ class OrderChooser:
             order = walk_to(finder, things, miniature, candidate.end)
             if order.id in ruled_out or not (legs := order.approach(things).legs):
                 return None
-            value = self._worth_of_place(legs[-1].points[-1]) + self._toll_of(legs)
+            value = self._worth_of_place(legs[-1].points[-1]) + self._toll_of(order)
             return candidate._replace(value=value, order=order)
         orders = [
             order
@@ -332,32 +339,50 @@ class OrderChooser:
         if not orders:
             return None
         args, right = likeliest(wishes, finder, [order.args for order in orders], deed[1])
+        orders = [order for order in orders if order.args is args]
+        ways = [(order, order) for order in orders if order.approach(things).does_anything]
+        if not any(order.can_be_finished(things) or not self._toll_of(order) for order, _ in ways):
+            ways += [(walk, orders[0]) for walk in self._detours(orders[0].goal)]
         planned = [
             candidate._replace(
-                value=self._value_with_route(order, deed, right, candidate.factor), order=order
+                value=self._value_by_route(given, aim, deed, right, candidate.factor), order=given
             )
-            for order in orders
-            if order.args is args and order.approach(things).does_anything
+            for given, aim in ways
         ]
         return max(planned, key=lambda one: one.value, default=None)
 
-    def _value_with_route(self, order: MiniatureOrder, deed: DeedAt, right: float, factor: float) -> float:
-        (legs, arrives, points), start = order.approach(self._things), self._figure["at"]
-        end = legs[-1].points[-1] if legs else start
+    def _detours(self, goal: Point) -> Iterator[MiniatureOrder]:
+        """Yield walks to each side of the way to a goal, for when that way is blocked or dangerous."""
+        ground, start = self._table.ground(self._things), self._figure["at"]
+        heading = atan2(goal[1] - start[1], goal[0] - start[0])
+        inches = min(self._left * self._pace, dist(start, goal))
+        for angle in (heading - _DETOUR, heading + _DETOUR):
+            point = start[0] + cos(angle) * inches, start[1] + sin(angle) * inches
+            point = ground.nearest_point_in(point, ground.edges, _EDGE_MARGIN)
+            walk = walk_to(self._finders.plain_walk, self._things, self._miniature, point)
+            if walk.id not in self._prompt.ruled_out and walk.approach(self._things).legs:
+                yield walk
+
+    def _value_by_route(
+        self, given: MiniatureOrder, aim: MiniatureOrder, deed: DeedAt, right: float, factor: float
+    ) -> float:
+        """Return the value of an order that is `given` for the sake of an `aim`: itself, unless it is a detour."""
+        (legs, arrives, points), start = given.approach(self._things), self._figure["at"]
+        end, arrives = legs[-1].points[-1] if legs else start, arrives and given is aim
         progress = self._progress(
-            order.finder.rule, order.miniature, order.target_token, order.weapon, end if arrives else None
+            aim.finder.rule, aim.miniature, aim.target_token, aim.weapon, end if arrives else None
         )
         if legs and legs[0].manoeuvre == "retreat":  # which may well be slowed
             points += 1
             arrives = arrives and points <= self._left
-        if not arrives:
-            still_to_go = order.walk_length - (dist(start, order.goal) - dist(end, order.goal))
-            points = max(points, self._left) + ceil(max(still_to_go, 0) / self._pace + 0.5)
-        gain = factor * self._wishes.gain_from(deed, right * progress)
-        return self._value(gain, points, end, arrives=arrives) + self._toll_of(legs)
+        still_to_go = aim.walk_length - (dist(start, aim.goal) - dist(end, aim.goal))
+        needed = points if arrives else max(points, self._left) + 1 + max(still_to_go, 0) / self._pace
+        gain = factor * self._wishes.gain_from(deed, right * progress, is_later=not arrives)
+        return self._value(gain, needed, end) + self._toll_of(given)
 
-    def _toll_of(self, legs: Sequence[Leg]) -> float:
-        """Return the worth, 0 or less, of the wounds that some moves cost in dangerous terrain."""
+    def _toll_of(self, order: MiniatureOrder) -> float:
+        """Return the worth, 0 or less, of the wounds that an order's moves cost in dangerous terrain."""
+        legs = order.approach(self._things).legs
         if not (wounds := sum([meets_danger(self._table, self._things, leg.points) for leg in legs])):
             return 0
         life = min([-TUNING.least_worth_of_life, *self._wishes.suffering.values()])

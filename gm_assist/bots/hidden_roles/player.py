@@ -1,7 +1,6 @@
 """Answers the requests that a scenario's motives cover, and leaves the rest to the tactician."""
 
 from collections.abc import Container
-from functools import lru_cache
 
 from gm_assist.autoplay.choices import (
     BotDecisionContext,
@@ -12,21 +11,14 @@ from gm_assist.autoplay.choices import (
     MoveDecisionRequest,
     NoMoveReason,
 )
-from gm_assist.autoplay.deeds import deed_of, deed_of_an_order
-from gm_assist.autoplay.legal_moves import ChosenMove, LegalChoiceFinder
-from gm_assist.autoplay.orders import LegalOrderFinder, MiniatureOrder
+from gm_assist.autoplay.deeds import deed_of
+from gm_assist.autoplay.legal_moves import ChosenMove
+from gm_assist.autoplay.orders import MiniatureOrder
+from gm_assist.bots.hidden_roles.coverage import has_a_motive
 from gm_assist.bots.hidden_roles.moves import choose_move, giving_in, is_defending, legal_deeds
 from gm_assist.bots.hidden_roles.orders import OrderChooser
 from gm_assist.bots.hidden_roles.wishes import Consideration, Wishes
 from gm_assist.mechanics.motives import ScenarioMotives
-
-
-@lru_cache(maxsize=256)
-def _has_a_motive(motives: ScenarioMotives, finder: LegalChoiceFinder) -> bool:
-    """Say whether some motive is about a kind of move or order. A change to a fact is judged later."""
-    if isinstance(finder, LegalOrderFinder):
-        return deed_of_an_order(finder.table, finder.rule) in motives.deeds
-    return not finder.action or finder.action.name in motives.deeds
 
 
 def decide_by_motives(
@@ -38,7 +30,7 @@ def decide_by_motives(
     """Return a decision by the player's motives, leaving out any consideration that is `ignored`.
 
     Return None if no motive names the player's role, or if the request offers a kind of move that no motive
-    is about. So a role or a move that is added to a scenario is learned, and not neglected.
+    is about.
     """
     seat = prompt.seat
     if (role := situation.game.state.things[seat][motives.role.name]) not in motives.roles_named:
@@ -50,16 +42,14 @@ def decide_by_motives(
         return (
             giving_in(situation, prompt, Wishes(situation, motives, seat, ignored)) if may_give_in else None
         )
-    if not (prompt.finders and all(_has_a_motive(motives, finder) for finder in prompt.finders)):
+    if not (prompt.finders and all(has_a_motive(motives, finder) for finder in prompt.finders)):
         return None
     if type(prompt) is MiniatureOrderRequest and not situation.game.book.schedule.is_scored:
         return OrderChooser(situation, prompt, Wishes(situation, motives, seat, ignored)).choose()
     if type(prompt) is not MoveDecisionRequest:
         return None
-    if not (legal := legal_deeds(situation, prompt)):
+    if not legal_deeds(situation, prompt):
         return NoMoveReason.NOTHING_LEGAL
-    if any(deed[0] not in motives.deeds for _, deed in legal):
-        return None
     return choose_move(situation, prompt, Wishes(situation, motives, seat, ignored))
 
 

@@ -20,7 +20,7 @@ class HiddenRoleTuning:
     erratic: float = 0.3
     """The chance that a player's deeds have nothing to do with their role, as a novice's or a liar's may not.
 
-    It limits how sure a bot can be from deeds alone.
+    It keeps a bot from reading much into deeds that fit no role well.
     """
     pose_in_reading: float = 1.5
     """The factor on a pose's worth in reading others. It is above 1 because a pose pays even if it fails."""
@@ -32,12 +32,14 @@ class HiddenRoleTuning:
     """The scale of the Gumbel noise on the logarithm of a deed's worth, which makes a bot's play vary."""
     pose_fading: float = 0.5
     """The factor on a pose's worth for each time that the bot has done that deed already."""
+    later_pose_share: float = 0.4
+    """The factor on a pose's worth if the deed cannot be done in this activation."""
     wound_share: float = 0.7
     """What taking all but the last of a miniature's health is worth, as a share of killing it."""
     threat_once_attacked: float = 0.6
     """The least chance that a player who has gone for the bot is taken to do so again."""
-    later_share: float = 0.7
-    """The factor on the worth of an order that cannot be carried out before the next activation."""
+    later_share: float = 0.8
+    """The factor on an order's worth for each action point that it needs beyond this activation."""
     least_worth_of_life: float = 30
     """What a miniature's life is worth at the least, when it weighs a way through dangerous terrain."""
     least_gain: float = 1

@@ -98,9 +98,13 @@ class Wishes:
             for deed, margin in self.beliefs.likelihoods(self.seat).typical_of(role).items()
         }
 
-    def gain_from(self, deed: DeedAt, progress: float) -> float:
-        """Return the worth of trying a deed once, if the try brings this share of a success on average."""
-        return self.deeds.get(deed, 0) * progress + self.poses.get(deed, 0)
+    def gain_from(self, deed: DeedAt, progress: float, *, is_later: bool = False) -> float:
+        """Return the worth of trying a deed once, if the try brings this share of a success on average.
+
+        A pose counts for less if the try `is_later` than this activation, as it is not worth a long way round.
+        """
+        pose = self.poses.get(deed, 0) * (TUNING.later_pose_share if is_later else 1)
+        return self.deeds.get(deed, 0) * progress + pose
 
     def chance_of_suffering(self, name: str, other: Seat) -> float:
         """Return the chance that another player tries a deed on this one, if they are in reach."""
