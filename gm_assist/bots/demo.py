@@ -30,7 +30,7 @@ from gm_assist.scenario.field_store import Seat, seats_up_to
 
 _NAMES = ("Newcomer", "Ada", "Bram", "Cleo", "Dov", "Esme", "Finn", "Gus", "Hana", "Ivo", "Juno", "Kai")
 _MOST_GAMES = 200
-"""How many random games are played, at most, in search of one that reaches a good moment for a demo."""
+"""How many games are played, at most, in search of one that reaches a good moment for a demo."""
 
 
 def open_demo(library: ScenarioCatalog) -> GameJournal:
@@ -61,13 +61,13 @@ def open_demo(library: ScenarioCatalog) -> GameJournal:
 
 
 def _play_to_a_good_moment(game: Game) -> bool:
-    """Play random bots up to the first seat's go in turn 2, and say whether that would make a good demo.
+    """Play bots up to the first seat's go in turn 2, and say whether that would make a good demo.
 
     It would if everyone is still in the game, and the first seat has a secret and a real choice.
     """
     if game.book.registry.find(MiniatureRules):
         game.play(lay_table(game.book, "screen"))
-    game.settings = SessionSettings(bots=dict.fromkeys(seats_up_to(game.opening.players), "random"))
+    game.settings = SessionSettings(bots=dict.fromkeys(seats_up_to(game.opening.players), DEFAULT))
     live = LiveGameWithBots(game, BotPool(game))
     live.resolver = AUTOMATIC
     while not (view := View(game, TABLE)).over and view.turn <= 2:

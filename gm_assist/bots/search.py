@@ -22,6 +22,7 @@ from gm_assist.autoplay.choices import (
     Decision,
     DecisionRequest,
     FightChoiceRequest,
+    MiniatureOrderRequest,
     NoMoveReason,
     RedeploymentRequest,
 )
@@ -31,7 +32,7 @@ from gm_assist.bots.learned.scores import lead_in, projected_vp, result_of
 from gm_assist.bots.learned.vp_estimates import Weights
 from gm_assist.bots.random_bot import random_bot
 from gm_assist.bots.resampling import resample_secrets
-from gm_assist.bots.tactician import TacticianBot
+from gm_assist.bots.tactician import TacticianBot, is_on_a_table_with_vp
 from gm_assist.bots.targets import shortlist_targets
 from gm_assist.engine.model.viewers import REFEREE
 from gm_assist.engine.run.game import Game
@@ -47,6 +48,8 @@ _RESAMPLING_ATTEMPTS = 150
 _LONG_HISTORY = 100
 """The number of steps above which only two worlds are made, since each one plays the whole history again."""
 _PLANNER_CANDIDATES, _MASTER_CANDIDATES = 14, 4
+_MASTER_MINIATURES = 3
+"""Among how many miniatures the master searches, on a table with VP."""
 _MASTER_DRAWS = 12
 """How many times the master asks a careless tactician for a move, in search of other candidates."""
 _PREFERENCE_BONUS = 0.02
@@ -208,9 +211,15 @@ def _any_candidates(situation: BotDecisionContext, prompt: DecisionRequest) -> l
 
 
 def _likely_candidates(
-    tactician: Bot, careless: Bot, situation: BotDecisionContext, prompt: DecisionRequest
+    tactician: TacticianBot, careless: Bot, situation: BotDecisionContext, prompt: DecisionRequest
 ) -> list[SearchCandidate]:
-    """Return a tactician's own choice, and then a few others that a more careless tactician comes up with."""
+    """Return a tactician's own choice, and then a few others that a more careless tactician comes up with.
+
+    For an order on a table with VP, they are instead the best orders of the miniatures that have most to gain.
+    """
+    if isinstance(prompt, MiniatureOrderRequest) and prompt.finders and is_on_a_table_with_vp(situation):
+        plans = tactician.commander(situation, prompt.seat).plan_for_each(situation.game.state.things, prompt)
+        return [SearchCandidate(plan.decision) for plan in plans[:_MASTER_MINIATURES]]
     found = {_identity(first := tactician(situation, prompt)): first}
     for _ in range(0 if first is NoMoveReason.NOTHING_LEGAL else _MASTER_DRAWS):
         found.setdefault(_identity(other := careless(situation, prompt)), other)

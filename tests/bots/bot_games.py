@@ -2,7 +2,7 @@
 
 from gm_assist.autoplay.choices import DecisionRequest
 from gm_assist.autoplay.live import LiveGameWithBots
-from gm_assist.bots.learned.vp_estimates import card_subject, vp_heading
+from gm_assist.bots.learned.vp_estimates import vp_heading
 from gm_assist.bots.learned.weights_cache import TrainingSetup, load_weights
 from gm_assist.bots.pool import BotPool
 from gm_assist.bots.random_bot import random_bot
@@ -18,7 +18,7 @@ def learned(scenario, model):
 
 def paid_to_others_by(face):
     """The heading of the weights for the VP that a card of Alliance & Betrayal brings its holder's rivals."""
-    return vp_heading(card_subject(shipped().find("alliance-and-betrayal"), face), own=False)
+    return vp_heading(shipped().find("alliance-and-betrayal"), face, own=False)
 
 
 def live_game(game):

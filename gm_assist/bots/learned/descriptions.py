@@ -21,7 +21,7 @@ from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.mechanics.cards.faces import DeckCardEffects
 from gm_assist.mechanics.cards.trading import cards_on_offer
 from gm_assist.mechanics.miniatures.activation import action_points_to_walk
-from gm_assist.scenario.field_store import GAME, Args, FieldValue, PieceId, ThingId
+from gm_assist.scenario.field_store import GAME, Args, FieldValue, ThingId
 
 Description: TypeAlias = list[tuple[str, Cues]]
 """A move as lists of cues under headings, such as `kill#1.victims`. A cue has its own weight under each."""
@@ -31,8 +31,7 @@ _ArgumentPart: TypeAlias = tuple[Description, list[str], list[tuple[str, ThingId
 _GUESS_PRIOR = 2.5
 """The prior score of a kind of move that guesses at a secret role."""
 _ALWAYS = ["always"]
-_WALKS, _ACTIONS_LEFT = FeatureLabelCache("walks", lambda walks: min(walks, 6)), FeatureLabelCache("AP")
-_MINIATURE_KIND = FeatureLabelCache("who")
+_WALKS = FeatureLabelCache("walks", lambda walks: min(walks, 6))
 _FACT_NOW, _FACT_LEAD = FeatureLabelCache("now", bucket), FeatureLabelCache("ahead by", bucket)
 _CARD_ARGUMENTS = {"other": "thing", "card": "cards", "cards": "traded", "details": "details"}
 """The category of each argument of the cards mechanic's own actions, which have no declared types."""
@@ -178,28 +177,6 @@ def _describe_fact(observation: SeatObservation, player: ThingId, name: str) -> 
         return []
     best = max([things[rival][name] or 0 for rival in observation.rivals if rival != player], default=0)
     return [_FACT_NOW[now], _FACT_LEAD[now - best]]
-
-
-def describe_miniature(observation: SeatObservation, miniature: PieceId, actions_left: int) -> Cues:
-    """Return the cues for the miniature that is to be given an order."""
-    figure = observation.things[miniature]
-    kind = figure["kind"] or ("shooter" if figure["reach"] > 2 else "fighter")
-    cues = ["always", _ACTIONS_LEFT[actions_left], _MINIATURE_KIND[kind]]
-    cues += ["carries"] if figure["carries"] else []
-    return cues + observation.describe(figure["piece"]) if figure["piece"] else cues
-
-
-def describe_plan(
-    observation: SeatObservation, purpose: str, order: MiniatureOrder | None, actor: Cues, actions_left: int
-) -> Description:
-    """Describe a plan for a miniature whose own cues are `actor`.
-
-    A hold or a plain walk goes by its purpose.
-    """
-    if not (order and order.finder.rule.number):
-        return [(purpose, observation.situation), (f"{purpose} by", actor)]
-    heading, target = heading_of(order.finder), describe_target(observation, order, actions_left)
-    return [(heading, observation.situation), (f"{heading} by", actor), *target]
 
 
 def describe_target(observation: SeatObservation, order: MiniatureOrder, actions_left: int) -> Description:

@@ -18,7 +18,7 @@ from gm_assist.bots.learned.descriptions import (
 )
 from gm_assist.bots.learned.features import family_of, features_of
 from gm_assist.bots.learned.observation import SeatObservation, observe
-from gm_assist.bots.learned.vp_estimates import CardVpEstimates, VpEstimates, Weights
+from gm_assist.bots.learned.vp_estimates import CardVpEstimates, Weights
 from gm_assist.scenario.field_store import Args, Seat
 
 _ZEROS = repeat(0.0)
@@ -134,23 +134,15 @@ class LearnedPolicy:
             self._by_role[role] = RoleWeights(self._weights, role, self._sharpness)
         return self._by_role[role]
 
-    def vp_estimates(self, observation: SeatObservation) -> VpEstimates:
-        """Return what orders, cards and facts have been found to be worth in VP, as the observer
-        weighs them.
-        """
-        return VpEstimates(
-            self._weights, observation.things, observation.seat, observation.rivals, observation.role_of
-        )
-
     def card_values(self, situation: BotDecisionContext, observation: SeatObservation) -> CardVpEstimates:
         """Return what cards are worth to the observer, which is worked out once in a phase."""
         values: CardVpEstimates | None = situation.phase_cache.get(
             key := (self, observation.seat, CardVpEstimates)
         )
         if values is None:
-            book, estimates = observation.features.book, self.vp_estimates(observation)
+            book, things, seat = observation.features.book, observation.things, observation.seat
             values = situation.phase_cache[key] = CardVpEstimates(
-                book, observation.things, observation.seat, estimates
+                book, things, seat, self._weights, observation.rivals, observation.role_of
             )
         return values
 

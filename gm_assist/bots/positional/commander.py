@@ -60,6 +60,16 @@ class ForceCommander:
         self._walking = plan if plan.option.end else None
         return plan
 
+    def plan_for_each(self, things: FieldStore, prompt: MiniatureOrderRequest) -> list[ActivationPlan]:
+        """Return the best plan of every miniature that can act, beginning with the one that gains most by it.
+
+        This is several times the work of `next_plan`, which picks its miniature by rules of thumb.
+        """
+        plans = [
+            self.best_plan(things, prompt, one, self.stakes.tuning) for one in can_act(things, prompt.seat)
+        ]
+        return sorted(plans, key=lambda plan: plan.evaluator.worths.total[0] - plan.option.score)
+
     def best_plan(
         self, things: FieldStore, prompt: MiniatureOrderRequest, miniature: PieceId, tuning: EvaluatorTuning
     ) -> ActivationPlan:
