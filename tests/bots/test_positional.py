@@ -1,25 +1,33 @@
-"""How the tactician fights on a table."""
+"""How the tactician plays on a table with VP.
 
-import json
+Most tests have a control: with the consideration in question set to 0, it does something else.
+"""
+
 from math import dist
 from random import Random
-from statistics import fmean
 
+import numpy as np
 import pytest
 
-from gm_assist.autoplay.choices import MiniatureOrderRequest
+from benchmarks.simple_opponents import HABITS, simple_opponent
+from benchmarks.table_games import TableGames
+from gm_assist.autoplay.choices import FightChoiceRequest, MiniatureOrderRequest
 from gm_assist.autoplay.cursor import AutoplayCursor
 from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.autoplay.phase_moves import orders_of
-from gm_assist.bots.learned.survey import SelfPlayVpAverager
-from gm_assist.bots.positional.scoring_areas import ScoringArea
+from gm_assist.bots.positional.scoring_areas import ScoringArea, ScoringAreaArrays
+from gm_assist.bots.positional.terrain_tables import terrain_tables
+from gm_assist.bots.random_bot import random_bot
+from gm_assist.bots.reasons import public_reason
 from gm_assist.bots.tactician import TacticianBot
 from gm_assist.mechanics.battlefield.geometry import BattlefieldArea
 from gm_assist.mechanics.battlefield.ground import BattlefieldGround
-from gm_assist.mechanics.miniatures.store import STANDING, ZONES
-from gm_assist.playtest.simulator import GameSimulator, make_setup
-from tests.bots.bot_games import learned, paid_to_others_by, play_on, with_bots
+from gm_assist.mechanics.miniatures.fighting.steps import next_step
+from gm_assist.mechanics.miniatures.store import STANDING, ZONES, markers_lettered
+from tests.bots.bot_games import play_on, with_bots
 from tests.scripted_game import ScriptedGame, shipped
+from tests.staged_scenarios import alliance, bot_game, encounter
+from tests.staged_table import box, figure, staged
 
 GROUND = BattlefieldGround(36, 36)
 CENTRE = BattlefieldArea("the centre", 18, 18)
@@ -41,30 +49,35 @@ CENTRE = BattlefieldArea("the centre", 18, 18)
     ],
     ids=lambda scoring: scoring.area.name,
 )
-def test_the_way_into_a_scoring_area_ends_in_it(scoring):
+def test_a_scoring_area_is_measured_alike_singly_and_in_bulk(scoring):
     rng = Random(1)
     points = [(rng.uniform(0, 36), rng.uniform(0, 36)) for _ in range(200)]
     outside = [point for point in points if not scoring.contains(point)]
     assert outside
     assert all(scoring.contains(scoring.entry(point)) for point in outside)
+    gaps = ScoringAreaArrays([scoring], ["half"]).gaps(np.array([complex(*point) for point in points]), 0)
+    assert (gaps[:, 0] <= 0).tolist() == [scoring.contains(point) for point in points]
 
 
-def surveyed(scenario, games):
-    book = shipped().find(scenario)
-    runner, survey = GameSimulator(book, make_setup(book, None, 1, ["random"], [])), SelfPlayVpAverager(book)
-    for number in range(games):
-        survey.follow(game := runner.playout(number))
-        runner.play(game, number)
-    return {(heading, cue): mean for (role, heading, cue), mean in survey.means() if not role}
-
-
-def test_a_survey_finds_what_the_rules_pay():
-    found = surveyed("alliance-and-betrayal", 4)
-    assert found["VP for own order 1", ""] == 1
-    assert found[paid_to_others_by("Large Bribe"), ""] > found[paid_to_others_by("Bribe"), ""] > 0
-    assert found["VP for own within3", "8"] > found["VP for own within3", "2"] > 0
-    assert found["VP for other within3", "8"] < 0
-    assert surveyed("alchemical-machines", 4)["VP for own order 1", ""] == 1
+@pytest.mark.parametrize("scenario", ["alliance-and-betrayal", "malifaux-encounter"])
+def test_the_terrain_tables_mostly_agree_with_the_exact_rules(scenario):
+    game, rng = bot_game(scenario, 1), Random(1)
+    ground = orders_of(game.book).table.ground(game.state.things)
+    points = [
+        (rng.uniform(1, ground.edges.width - 1), rng.uniform(1, ground.edges.depth - 1)) for _ in range(40)
+    ]
+    points = [point for point in points if ground.has_room_for(point, 0.6)]
+    tables = terrain_tables(ground, 1)
+    spots = tables.spots(np.array([complex(*point) for point in points]))
+    exact = np.array(
+        [[ground.is_line_of_sight(one, other, one, other) for other in points] for one in points]
+    )
+    assert 0.2 < exact.mean() < 0.8
+    assert (tables.sight(spots, spots)[0] == exact).mean() > 0.9
+    walks = [ground.walking_cost(ground.route(points[0], point, 0, 0.6, ()).points) for point in points[1:]]
+    straight = np.abs(spots.at[1:] - spots.at[0])
+    estimated = straight + tables.detours(spots.cell[0], spots.cell[1:])
+    assert np.abs(estimated - walks).mean() < min(np.abs(straight - walks).mean(), 1.5)
 
 
 def test_it_deploys_inside_its_zone_and_as_near_to_the_centre_as_that_allows():
@@ -78,71 +91,156 @@ def test_it_deploys_inside_its_zone_and_as_near_to_the_centre_as_that_allows():
         assert min(dist(at, (24, 24)) for at in places) < 19  # the corner is at 17", and may hold a ruin
 
 
-def encounter(anns, bobs, *places):
-    """Ann is to activate, in turn 1."""
-    return ScriptedGame(
-        *("new malifaux-encounter Ann Bob seed=1", "lay-table miniatures", "encounter individual", "next"),
-        *(f"strategy Ann {anns}", f"strategy Bob {bobs}", "next initiative", "order Ann Bob", "next"),
-        *(f"place {place}" for place in places),
+class Choice:
+    """What Ann's tactician does next in a staged game, with any of its tuned numbers changed."""
+
+    def __init__(self, table, ruled_out=(), **changes):
+        self.table, self.bot, things = table, TacticianBot({}), table.game.state.things
+        self.bot.tuning = self.bot.tuning._replace(**changes)
+        self.cursor = AutoplayCursor(table.game, {"fight": 0.2, "wagon": 0.3, "kill": 0.2}, Random(1))
+        finders = [finder for finder in orders_of(table.game.book).finders if finder.is_in_play(things)]
+        decision = self.bot(self.cursor, MiniatureOrderRequest(1, finders, ruled_out=frozenset(ruled_out)))
+        self.order = order = decision if isinstance(decision, MiniatureOrder) else None
+        self.who, legs = things[decision.miniature]["label"], order.approach(things).legs if order else ()
+        self.end = legs[-1].points[-1] if legs else things[decision.miniature]["at"]
+        self.target = things[order.target_token]["label"] if order and order.target_token else None
+
+    @property
+    def reason(self):
+        return public_reason(self.cursor, self.bot, self.order)
+
+
+def minion(like, at):
+    return figure(like, at, kind="minion")
+
+
+def test_it_first_activates_a_miniature_that_can_attack():
+    table = encounter("slaughter", [minion("8ss", (5, 33)), minion("8ss", (18, 18))], minion("4ss", (20, 18)))
+    assert (Choice(table).who, Choice(table).target) == ("A2", "B1")
+
+
+def test_it_finishes_the_wounded():
+    table = encounter(
+        "slaughter", minion("8ss", (18, 18)), [minion("8ss", (20, 18)), minion("8ss", (16, 18))]
     )
-
-
-def orders_in(table, ruled_out=()):
-    """What Ann's tactician does with each of several seeds."""
-    game = table.game
-    policy, odds = TacticianBot(learned(game.book.scenario.id, "table")), {"fight": 0.2, "wagon": 0.3}
-    for seed in range(10):
-        cursor = AutoplayCursor(game, odds, Random(seed))
-        decision = policy(
-            cursor, MiniatureOrderRequest(1, orders_of(game.book).finders, ruled_out=frozenset(ruled_out))
-        )
-        yield decision if isinstance(decision, MiniatureOrder) else None
-
-
-def label(table, token):
-    return table.game.state.things[token]["label"]
-
-
-def test_it_first_activates_a_miniature_that_can_attack_and_picks_the_softer_target():
-    table = encounter("slaughter", "turf-war", "A2 18,18", "B1 19,18", "B4 17,18")
-    assert {(label(table, one.miniature), label(table, one.target)) for one in orders_in(table)} == {
-        ("A2", "B4")
-    }
+    assert Choice(table).target == "B1"
+    table.wound("B2", health=2)
+    assert (Choice(table).target, Choice(table).reason) == ("B2", "to finish off Bob's Model2")
+    assert Choice(table, wounded=0).target == "B1"
 
 
 def test_it_gives_another_order_when_one_is_called_impossible():
-    table = encounter("slaughter", "turf-war", "A2 18,18", "B1 19,18", "B4 17,18")
-    first = next(orders_in(table))
-    assert all(one is None or one.id != first.id for one in orders_in(table, {first.id}))
+    table = encounter(
+        "slaughter", minion("8ss", (18, 18)), [minion("8ss", (20, 18)), minion("8ss", (16, 18))]
+    )
+    assert Choice(table, {Choice(table).order.id}).target == "B2"
+
+
+def test_it_takes_cover_from_guns_within_the_area_that_it_holds():
+    guns = [figure("gunner", (40, 23)), figure("gunner", (40, 26))]
+    wall = box(26.5, 19, 27, 22.5, "blocks_move", "blocks_sight", "cover")
+    table = alliance(figure("brute", (23, 25)), guns, figure("brute", (2, 46)), terrain=[wall])
+    careful, careless = Choice(table), Choice(table, cover=0)
+    assert careful.end[1] < 23 < careless.end[1]
+    assert dist(careful.end, (24, 24)) < 3.8
+    assert careful.reason.startswith("to keep out of sight of Bob's")
+
+
+def test_it_engages_a_model_to_stop_it_interacting():
+    table = encounter("contain-power line-in-the-sand", minion("4ss", (11, 27)), minion("4ss", (11, 16.7)))
+    table.do(*(f"force arm Bob {marker}" for marker in (1, 3, 4, 5)))
+    assert Choice(table).target == "B1"
+    assert Choice(table).reason.startswith("to engage Bob's Model1")
+    assert Choice(table, engaging=0).target is None
+
+
+def test_it_screens_a_carrier():
+    table = encounter(
+        "treasure-hunt", [minion("4ss", (18, 19.2)), minion("4ss", (24, 22))], minion("8ss", (18, 4))
+    )
+    pickup = next(rule.number for rule in table.rules.orders if rule.spec.carries)
+    table.do(f"try A1 {pickup} done T1", "pickup Ann", "rest", "rest B1")
+    assert dist(Choice(table).end, (18, 16.7)) < 1.5
+    assert Choice(table).reason == "to screen its Model1"
+    assert dist(Choice(table, screening=0).end, (18, 16.7)) > 1.5
+
+
+def test_it_gets_out_of_the_way_of_its_wagon():
+    table = encounter("supply-wagon slaughter", minion("4ss", (18, 28)), minion("4ss", (2, 2)))
+    table.put("W1", (18, 32))
+    assert abs(Choice(table).end[0] - 18) > 1.6 or Choice(table).end[1] > 32
+    assert Choice(table).reason == "to get out of the Wagon's way"
 
 
 def test_a_leader_does_not_stay_beside_an_enemy_who_would_deliver_a_message():
-    table = encounter("slaughter", "deliver-a-message", "A1 18,18", "B4 19,18")
-    table.do("try A1 1 failed B4")
-    assert all(dist(one.goal, (19, 18)) > 2 and one.target is None for one in orders_in(table))
+    table = encounter(
+        "turf-war deliver-a-message", figure("master", (18, 12), kind="master"), minion("8ss", (18, 14))
+    )
+    assert dist(Choice(table).end, (18, 14)) > 3.3
+    assert dist(Choice(table, danger=0).end, (18, 14)) < 3.3
 
 
-def test_it_spares_a_last_enemy_whose_death_would_draw_the_game():
-    def attacks(*enemies):
+def test_it_spares_a_last_enemy_whose_death_would_draw_a_game_that_it_is_winning():
+    def attacks(holder, *enemies):
         table = ScriptedGame(
-            *("new alchemical-machines Ann Bob seed=1", "lay-table miniatures", "mini Ann Guard"),
+            *("new alchemical-machines Ann Bob seed=1", "lay-table screen", "mini Ann Guard"),
             *(f"mini Bob {name}" for name in enemies),
             *("set Ann affinity=fire", "set Bob affinity=air", "next initiative", "order Ann Bob", "next"),
-            *(f"force control Bob Scout {machine}" for machine in ("north", "east", "south", "west")),
-            *("force gather Ann Guard 1", "drop Ann Guard", "place A1 24,18", "place B1 24,19"),
+            *(f"force control {holder} {machine}" for machine in ("north", "east", "south", "west")),
+            *("force gather Ann Guard 1", "drop Ann Guard", "force place A1 24,18", "force place B1 24,20"),
         )
-        return [bool(one and one.finder.spec.attack and not one.walk_length) for one in orders_in(table)]
+        return Choice(table).target == "B1"
 
-    assert all(attacks("Scout", "Other"))
-    assert not any(attacks("Scout"))
+    assert not attacks("Ann Guard", "Scout")
+    assert attacks("Bob Scout", "Scout")
+
+
+@pytest.mark.parametrize(("health", "card"), [(9, None), (2, 13)])
+def test_it_keeps_a_high_card_for_an_attack_that_could_kill(health, card):
+    side = [figure("8ss", (10, 18)), *(figure("8ss", (x, 30)) for x in (5, 10, 15))]
+    table = staged("malifaux", side, figure("8ss", 0.5), hands={"Ann": [13]}).wound("B1", health=health)
+    table.attack("A1", "B1", "2 9")
+    cursor = AutoplayCursor(table.game, {}, Random(1))
+    prompt = FightChoiceRequest(1, (), step=next_step(table.things))
+    assert random_bot(cursor, prompt).command.args["card"] == 13
+    assert TacticianBot({})(cursor, prompt).command.args["card"] == card
+
+
+def test_it_plays_no_card_that_only_pays_a_rival():
+    games, bot = TableGames(shipped().find("alliance-and-betrayal"), 1, 3), TacticianBot({})
+    assert any("Bribe" in face for face in games.play(0, random_bot, random_bot).game.kinds_taken)
+    played = games.play(0, bot, bot).game.kinds_taken
+    assert played
+    assert not any("Bribe" in face for face in played)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("scenario", "games", "times_as_often"),
-    [("alliance-and-betrayal", 24, 2), ("malifaux-encounter", 100, 1.3), ("alchemical-machines", 40, 3)],
-)
-def test_it_beats_random_bots_on_the_table(gm, scenario, games, times_as_often):
-    out = gm("simulate", scenario, f"--games={games}", "--jobs=1", "--bot=tactician,random", "--json").out
-    tactician, *others = (seat["value"] for seat in json.loads(out)["shares"]["seats"])
-    assert tactician > times_as_often * fmean(others)
+def test_it_never_stops_its_own_wagon():
+    def stops(kind, seed):
+        lines = f"new malifaux-encounter Ann Bob seed={seed}", "lay-table screen", "encounter shared", "next"
+        table, live = with_bots(*lines, "strategy supply-wagon", kind=kind)
+        count, turn = 0, 1
+        while turn < 4:
+            play_on(live, lambda: table.view()["turn"] > turn)  # noqa: B023
+            things, turn = table.game.state.things, turn + 1
+            for wagon in map(things.__getitem__, markers_lettered(things, "W")):
+                way = complex(18, 18) - complex(*wagon["at"])
+                for friend in map(things.__getitem__, STANDING.of(things[wagon["owner"]])):
+                    off = complex(*friend["at"]) - complex(*wagon["at"])
+                    is_touching = abs(off) < friend["radius"] + wagon["radius"] + 0.05
+                    count += (
+                        abs(way) > 4 and is_touching and (off / way).real > 0 and not friend["engaged_by"]
+                    )
+        return count
+
+    assert sum(stops("random", seed) for seed in range(8)) > 0
+    assert sum(stops("tactician", seed) for seed in range(8)) == 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("habit", HABITS)
+@pytest.mark.parametrize(("scenario", "games"), [("malifaux-encounter", 50), ("alchemical-machines", 24)])
+def test_it_beats_each_simple_opponent(scenario, games, habit):
+    table, bot = TableGames(shipped().find(scenario), 1), TacticianBot({})
+    results = [table.play(number, bot, simple_opponent(habit, bot)) for number in range(games)]
+    assert np.mean([result.won for result in results if result.decided]) >= 0.65

@@ -46,7 +46,7 @@ class OrderAims:
             return None
         if self._plan.option.objective:
             return words_for_an_objective() if self.depends_on("objective") else None
-        considerations = self._for_a_walk() if self._plan.option.end else self._for_an_attack()
+        considerations = self._for_a_walk() if self._is_a_plain_walk() else self._for_an_attack()
         return next((words for name, words in considerations if words and self.depends_on(name)), None)
 
     def depends_on(self, consideration: str) -> bool:
@@ -57,6 +57,11 @@ class OrderAims:
         return not self._is_the_same(
             without.best_plan(self._things, self._prompt, self._order.miniature, tuning)
         )
+
+    def _is_a_plain_walk(self) -> bool:
+        """Say whether the order is a walk, other than one that takes the miniature into a melee."""
+        option = self._plan.option
+        return bool(option.end and (option.shoots or not option.enemy))
 
     def _is_the_same(self, plan: ActivationPlan) -> bool:
         order = plan.order

@@ -1,6 +1,6 @@
 """The tactician's command of a force on a table with VP: which miniature activates, and its next order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from math import dist
 from typing import NamedTuple
@@ -74,36 +74,30 @@ class ForceCommander:
         self, things: FieldStore, prompt: MiniatureOrderRequest, miniature: PieceId, tuning: EvaluatorTuning
     ) -> ActivationPlan:
         """Return a miniature's best option that the rules allow."""
-        return next(self.plans(things, prompt, miniature, tuning))
-
-    def plans(
-        self, things: FieldStore, prompt: MiniatureOrderRequest, miniature: PieceId, tuning: EvaluatorTuning
-    ) -> Iterator[ActivationPlan]:
-        """Yield a miniature's legal options from the best down. The last is always open to it."""
         position = TablePosition(self.stakes, things, miniature, tuning)
         evaluator, part_way = OptionEvaluator(position, prompt.finders, prompt.ruled_out), None
         for option in islice(evaluator.options(), _MOST_TRIES):
             if not (option.end or option.enemy or option.objective):
-                yield ActivationPlan(miniature, None, option, evaluator)
-            elif option.end:
-                if option.enemy and not can_see(
-                    self.stakes.table, things, miniature, option.enemy, option.end
-                ):
-                    continue
-                order = walk_to(self.stakes.orders.plain_walk, things, miniature, option.end)
-                if legs := order.approach(things).legs:
-                    plan = ActivationPlan(miniature, order, option, evaluator)
-                    if dist(legs[-1].points[-1], option.end) <= _NEAR_ENOUGH:
-                        yield plan
-                    part_way = part_way or plan
-            elif legal := self._legal_order(things, prompt, miniature, option):
-                yield ActivationPlan(miniature, legal, option, evaluator)
-        yield part_way or ActivationPlan(miniature, None, ScoredOption(0), evaluator)
+                return ActivationPlan(miniature, None, option, evaluator)
+            if (order := self._legal_order(things, prompt, miniature, option)) is None:
+                continue
+            plan, legs = ActivationPlan(miniature, order, option, evaluator), order.approach(things).legs
+            if legs and tuning.clear_path and position.stops_own_marker(legs[-1].points[-1]):
+                continue
+            if not option.end or dist(legs[-1].points[-1], option.end) <= _NEAR_ENOUGH:
+                return plan
+            part_way = part_way or plan._replace(option=option._replace(enemy=None))
+        return part_way or ActivationPlan(miniature, None, ScoredOption(0), evaluator)
 
     def _legal_order(
         self, things: FieldStore, prompt: MiniatureOrderRequest, miniature: PieceId, option: ScoredOption
     ) -> MiniatureOrder | None:
-        """Return the attack or the objective of an option, if it can really be carried out from here."""
+        """Return the first order of an option, if the exact rules allow it."""
+        if option.end:
+            if option.enemy and not can_see(self.stakes.table, things, miniature, option.enemy, option.end):
+                return None
+            walk = walk_to(self.stakes.orders.plain_walk, things, miniature, option.end)
+            return walk if walk.approach(things).legs else None
         if option.objective:
             return option.objective if option.objective.can_be_finished(things) else None
         assert option.enemy is not None
@@ -140,10 +134,13 @@ class ForceCommander:
         ):
             return None
         if option.enemy:
+            option = option._replace(end=None)
             order = (
-                None if things[option.enemy]["down"] else self._legal_order(things, prompt, miniature, option)
+                None
+                if things[option.enemy or 0]["down"]
+                else self._legal_order(things, prompt, miniature, option)
             )
-            return plan._replace(order=order, option=option._replace(end=None)) if order else None
+            return plan._replace(order=order, option=option) if order else None
         has_objectives = any(not (finder.spec.attack or finder.rule.only_walks) for finder in prompt.finders)
         return None if has_objectives else plan._replace(order=None)
 

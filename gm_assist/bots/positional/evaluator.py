@@ -93,7 +93,9 @@ class OptionEvaluator:
                     score, place, objective=self._objectives[place - places.first_objective][0]
                 )
             elif place >= places.first_contact:
-                yield ScoredOption(score, place, enemy=places.enemies[place - places.first_contact])
+                contact = place - places.first_contact
+                end = self._point(place) if contact >= len(places.enemies) else None
+                yield ScoredOption(score, place, end, places.enemies[places.contact_enemies[contact]])
             elif shooting[place] <= afterwards[place]:
                 yield ScoredOption(score, place, self._point(place))
             elif place and best_shot[place] > shot_first:
@@ -176,19 +178,21 @@ class OptionEvaluator:
         """Return the score of going for each enemy, to strike it or only to engage it."""
         places, kit, worths = self.places, self._stakes.kit, self.worths.total
         contacts, mobility = slice(places.first_contact, places.first_objective), places.mobility
+        enemies, steps = places.contact_enemies, places.steps[contacts]
         if not (kit and places.fighter.stats and places.fighter.stats.melee is not None):
-            return np.full(len(places.enemies), -np.inf)
-        blows = mobility.blows[places.steps[contacts]]
+            return np.full(len(enemies), -np.inf)
+        blows = self._is_holding_it() * mobility.blows[0] if places.melee else mobility.blows[steps]
+        flanks = slice(len(places.enemies), None)  # it walks to these, since a charge goes straight in
+        blows[flanks] = np.minimum(blows[flanks], np.maximum(mobility.spare[steps[flanks]], 0))
         arrives = np.minimum(blows, 1)
-        if places.melee:
-            blows = self._is_holding_it() * mobility.blows[0]
-            arrives = np.minimum(blows, 1)
-        elif not kit.engagement.only_by_charge:
-            arrives = np.maximum(arrives, mobility.arrives[places.steps[contacts]])
-        prizes, there = self._prizes[:, 0], worths[contacts]
-        attack = self._tuning.attack * prizes * (1 - (1 - np.minimum(places.on_them[3, :, 0], 1)) ** blows)
+        if not (places.melee or kit.engagement.only_by_charge):
+            arrives = np.maximum(arrives, mobility.arrives[steps])
+        prizes, there = self._prizes[enemies, 0], worths[contacts]
+        attack = (
+            self._tuning.attack * prizes * (1 - (1 - np.minimum(places.on_them[3, enemies, 0], 1)) ** blows)
+        )
         stops = self._tuning.engaging * self.position.stoppable[places.enemy_rows] * ~places.is_in_a_melee
-        scores = attack + arrives * (there + stops) + (1 - arrives) * np.minimum(worths[0], there)
+        scores = attack + arrives * (there + stops[enemies]) + (1 - arrives) * np.minimum(worths[0], there)
         found: Array = np.where((arrives > 0) & (prizes > 0), scores, -np.inf)
         return found
 

@@ -55,6 +55,11 @@ class CandidatePlaces:
         contacts = self.start + ways * np.maximum(
             1 - (bases + self.fighter.melee_range) / (np.abs(ways) + 1e-9), 0
         )
+        self.contact_enemies = np.arange(len(self.enemies))
+        """The enemy that each place in reach is for. The places after the first for each are on its flanks."""
+        for enemy, flanks in self._flanks(bases) if may_walk else ():
+            contacts = np.concatenate([contacts, flanks])
+            self.contact_enemies = np.concatenate([self.contact_enemies, np.full(len(flanks), enemy)])
         ends = [self._end_of(order) for order in objectives]
         self.first_contact, self.first_objective = 1 + len(walks), 1 + len(walks) + len(contacts)
         self.spots = spots = stakes.terrain.spots(np.concatenate([[self.start], walks, contacts, ends]))
@@ -93,6 +98,15 @@ class CandidatePlaces:
         is_open = (inches >= keeps_off[:, None]).all(axis=0) & (inches[position.me] <= lengths[-1])
         found: Array = walks[is_open & stakes.terrain.has_room(walks, self.radius)]
         return found
+
+    def _flanks(self, bases: Array) -> Iterator[tuple[int, Array]]:
+        """Yield each enemy that blocks a marker of the miniature's side, with places beside it to strike from."""
+        position = self._position
+        for path in position.drift_paths if self.radius and not self.melee else ():
+            in_the_way = path.blocked_from(self.enemy_spots.at, position.radii[self.enemy_rows]) * path.is_own
+            for enemy in in_the_way.nonzero()[0].tolist():
+                ring = self.enemy_spots.at[enemy] + _ring(bases[enemy] + self.fighter.melee_range - ROOM, 12)
+                yield enemy, ring[position.stakes.terrain.has_room(ring, self.radius)]
 
     def _end_of(self, order: MiniatureOrder) -> complex:
         way = complex(*order.goal) - self.start

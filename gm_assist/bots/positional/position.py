@@ -8,6 +8,7 @@ from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.bots.positional.stakes import PhaseStakes
 from gm_assist.bots.positional.terrain_tables import Array
 from gm_assist.bots.positional.tuning import EvaluatorTuning
+from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.miniatures.store import FORCE, READY, STANDING, markers_lettered, radius_of
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId
 
@@ -64,6 +65,7 @@ class TablePosition:
         self, stakes: PhaseStakes, things: FieldStore, miniature: PieceId, tuning: EvaluatorTuning
     ) -> None:
         self.stakes, self.things, self.tuning = stakes, things, tuning
+        stakes.keep_up(things)
         rows = [row for row, one in enumerate(stakes.miniatures) if not things[one]["down"]]
         self.rows = np.array(rows)
         """The row that each standing miniature has in the arrays of the stakes."""
@@ -190,9 +192,14 @@ class TablePosition:
         self.lives += self.tuning.enemy_at_objective * near.max(axis=1)
         self.stoppable = (near * [order.finder.spec.unengaged for order in orders]).max(axis=1)
 
-    def goal_of(self, order: MiniatureOrder) -> tuple[float, float]:
+    def goal_of(self, order: MiniatureOrder) -> Point:
         """Return where an order's target is now, since it may have moved after the order was found."""
         return self.things[token]["at"] if (token := order.target_token) else order.goal
+
+    def stops_own_marker(self, point: Point) -> bool:
+        """Say whether the miniature would stop the next drift of one of its side's markers, by standing at a point."""
+        at, radius = np.array(complex(*point)), self.radii[self.me] - _PATH_ROOM
+        return any(path.is_own and path.blocked_from(at, radius) == 1 for path in self.drift_paths)
 
     def after_its_drift(self, point: complex) -> complex:
         """Return where a drifting marker at a point will be next, or the same point if none is there."""

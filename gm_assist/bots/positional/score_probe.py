@@ -103,7 +103,8 @@ class ScoreProbe:
         for scorer, group in self.lines:
             found[scorer] += points_of(group, things, scorer) * (self.times_paid if group.lasts else 1)
         if things[GAME]["phase"] == OVER and not self.game.book.field_rules.has_secrets:
-            return [_WIN_WORTH * (seat in things[GAME]["winners"]) for seat in self.players]
+            winning = max(found.values()) + _WIN_WORTH
+            return [winning * (seat in things[GAME]["winners"]) for seat in self.players]
         return [*found.values()]
 
     def trial(self) -> "ScoreTrial":

@@ -74,6 +74,14 @@ class PhaseStakes:
         self._read_the_counts(things)
         self._read_the_kills(things)
 
+    def keep_up(self, things: FieldStore) -> None:
+        """Value the kills again if a side is down to its last miniature, whose death may end the game."""
+        if self._sides_at_their_last(things) != self._at_their_last:
+            self._read_the_kills(things)
+
+    def _sides_at_their_last(self, things: FieldStore) -> list[Seat]:
+        return [side for side in self.probe.players if len(STANDING.of(things[side])) == 1]
+
     def _read_the_miniatures(self, things: FieldStore) -> None:
         self.miniatures = all_standing(things)
         figures = [things[miniature] for miniature in self.miniatures]
@@ -109,9 +117,8 @@ class PhaseStakes:
             )
             for count, standing in zip(counts, self.amounts.sum(axis=0), strict=True)
         }
-        self.valuer = counts and HeadCountValuer(
-            self.probe, counts, [count.side not in self.rivals for count in counts]
-        )
+        is_friendly = [count.side not in self.rivals for count in counts]
+        self.valuer = HeadCountValuer(self.probe, counts, is_friendly) if counts else None
         areas = [(count.area, count.measure.spec.part) for count in counts if count.area]
         self.areas = ScoringAreaArrays(*zip(*areas, strict=True)) if areas else None
         self.small_areas: list[complex] = []
@@ -133,6 +140,7 @@ class PhaseStakes:
         """Find who may attack whom, and the VP that the scenario's action for each miniature's death pays."""
         attack = next((finder for finder in self.orders.finders if finder.spec.attack), None)
         own, snapshot = STANDING.of(things[self.seat]), self.probe.snapshot(things)
+        self._at_their_last = self._sides_at_their_last(things)
         self.may_be_attacked = np.zeros(len(self.miniatures), bool)
         self.kill_worths = np.zeros(len(self.miniatures))
         """What each miniature's death is worth to the player, which is negative for their own."""
@@ -149,8 +157,8 @@ class PhaseStakes:
         known: dict[object, tuple[bool, float]] = {}
         for row, victim in enumerate(self.miniatures if attack else ()):
             figure, is_rival = things[victim], self.is_rival[row]
-            if attack and (is_rival or hostile):
-                is_last = len(STANDING.of(things[figure["owner"]])) == 1
+            if attack and (is_rival or hostile) and not figure["down"]:
+                is_last = figure["owner"] in self._at_their_last
                 killer = own[0] if is_rival else STANDING.of(things[hostile[0]])[0]
                 key = things[killer]["owner"], figure["owner"], figure["kind"], figure["cost"], is_last
                 if key not in known:
