@@ -1,7 +1,6 @@
 """Measures how strong the tactician is, what it costs, and how far its runs of learning disagree.
 
-Run with `python -m benchmarks.tactician [wins] [opponents] [cost] [levels] [search] [spread]` in a checkout.
-The default is all. `opponents` and `search` can be followed by the ids of the scenarios to play.
+Run with `python benchmarks/tactician.py [wins] [cost] [levels] [search] [spread]`. The default is all.
 """
 
 import gc
@@ -11,11 +10,6 @@ from collections import Counter
 from pathlib import Path
 from statistics import median
 
-from benchmarks.simple_opponents import HABITS, simple_opponent
-from benchmarks.table_games import TableGames
-from gm_assist.bots.kinds import make_bot
-from gm_assist.bots.learned.features import features_of, role_of
-from gm_assist.bots.learned.weights_cache import TrainingSetup, load_weights
 from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.catalog.loading import load_scenario
 from gm_assist.folders import shipped_folder
