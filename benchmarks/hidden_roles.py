@@ -15,6 +15,7 @@ from statistics import fmean
 from benchmarks.simple_opponents import HABITS, simple_opponent
 from gm_assist.autoplay.cursor import AutoplayCursor
 from gm_assist.bots.hidden_roles.beliefs import beliefs_in
+from gm_assist.bots.learned.public_history import history_of
 from gm_assist.bots.learned.weights_cache import TrainingSetup, load_weights
 from gm_assist.bots.random_bot import random_bot
 from gm_assist.bots.self_play import learn
@@ -29,7 +30,7 @@ from gm_assist.playtest.simulator import GameSimulator, make_setup
 
 MASQUERADE = ScenarioCatalog(shipped_folder()).find("masquerade")
 LIGHTHOUSE = Path(__file__).parent.parent / "docs" / "examples" / "lighthouse.json"
-GAMES = {"odds": 2000, "table": 600}
+GAMES = {"odds": 1500, "table": 600}
 
 
 class Games:
@@ -152,30 +153,34 @@ def temptation(cursor, motives):
 
 
 def deception(roles, posed, cursor, motives):
-    """Return what the table made of some roles that were still secret early in the game."""
-    things = cursor.game.state.things
-    odds = cursor.public_odds
-    if not (seats := [seat for seat in holders(things, *roles) if odds and len(odds[seat]) > 1]):
+    """Return how often the Host guessed wrong at some roles, and what the table made of them while secret."""
+    things, odds = cursor.game.state.things, cursor.public_odds
+    if not (seats := holders(things, *roles)):
         return {}
-    return {
-        "the table's belief in its true role": fmean(odds[seat][things[seat]["role"]] for seat in seats),
-        f"the table's belief that it is the {posed}": fmean(odds[seat].get(posed, 0) for seat in seats),
-    }
+    wrong = [seat for seat, role in history_of(cursor.game).roles_guessed if role != things[seat]["role"]]
+    found = {"wrong guesses at it": fmean(wrong.count(seat) for seat in seats)}
+    if seats := [seat for seat in seats if odds and len(odds[seat]) > 1]:
+        found["the table's belief in its true role"] = fmean(
+            odds[seat][things[seat]["role"]] for seat in seats
+        )
+        found[f"the table's belief that it is the {posed}"] = fmean(
+            odds[seat].get(posed, 0) for seat in seats
+        )
+    return found
 
 
-def compare_without(games, tactician, count, names, measure):
-    """Print some measures of the same games, with and without some motives. The others read as before."""
-    every = {motive for motives in games.motives.of_role.values() for motive in motives}
-    without = tactician.ignoring(*(motive for motive in every if motive.name in names))
+def measures_of(games, count, bot, measures):
+    """Play games with one bot in every seat, and return for each measure a list of its results by game."""
+    cursors = (games.play(number, _noting_odds(bot, games.motives)) for number in range(count))
+    return zip(*([measure(cursor, games.motives) for measure in measures] for cursor in cursors), strict=True)
+
+
+def print_differences(usual, without):
+    """Print the mean of each figure over the games that have it both ways, and the paired difference."""
     pairs = defaultdict(list)
-    for number in range(count):
-        found = [
-            measure(games.play(number, _noting_odds(bot, games.motives)), games.motives)
-            for bot in (tactician, without)
-        ]
-        for name in (name for name in found[0] if name in found[1]):
-            pairs[name].append((found[0][name], found[1][name]))
-    print(f"  with and without {', '.join(names)}:")
+    for one, other in zip(usual, without, strict=True):
+        for name in (name for name in one if name in other):
+            pairs[name].append((one[name], other[name]))
     for name, values in pairs.items():
         on, off = (fmean(column) for column in zip(*values, strict=True))
         difference = mean([one - other for one, other in values], "+.3f")
@@ -204,13 +209,21 @@ def conduct(seed, scale):
         (["guard-the-host", "hunt-the-wrathful", "stand-by-the-host"], protection),
         (["tempt", "martyrdom"], temptation),
         (["tempt"], partial(deception, ["arcanist"], "neverborn")),
-        (["pass-for-a-martyr"], partial(deception, ["neverborn", "resurrectionist", "outcast"], "arcanist")),
+        (
+            ["pass-for-a-martyr", "drop-the-act"],
+            partial(deception, ["neverborn", "resurrectionist"], "arcanist"),
+        ),
     ]
     for model, count in GAMES.items():
         print(f"masquerade, {model}:")
         games, tactician = Games(MASQUERADE, model, seed), TacticianBot(weights_of(MASQUERADE, model))
-        for names, measure in trials:
-            compare_without(games, tactician, round(count * scale), names, measure)
+        count, every = round(count * scale), {one for own in games.motives.of_role.values() for one in own}
+        as_usual = measures_of(games, count, tactician, [measure for _, measure in trials])
+        for (names, measure), usual in zip(trials, as_usual, strict=True):
+            # The bots go on reading each other as if they had all their motives.
+            without = tactician.ignoring(*(motive for motive in every if motive.name in names))
+            print(f"  with and without {', '.join(names)}:")
+            print_differences(usual, *measures_of(games, count, without, [measure]))
 
 
 # Wins
@@ -245,12 +258,14 @@ def wins(seed, scale):
         if model == "table":
             rivals |= {habit: simple_opponent(habit, random_bot) for habit in HABITS}
         for name, rival in rivals.items():
-            print_wins(f"{model}, tactician among {name}", *wins_of_one_seat(games, count, tactician, rival))
-            print_wins(f"{model}, {name} among {name}", *wins_of_one_seat(games, count, rival, rival))
-            print_wins(f"{model}, {name} among tacticians", *wins_of_one_seat(games, count, rival, tactician))
-        print_wins(
-            f"{model}, tactician among tacticians", *wins_of_one_seat(games, count, tactician, tactician)
-        )
+            own, theirs = (wins_of_one_seat(games, count, bot, rival) for bot in (tactician, rival))
+            print_wins(f"{model}, a tactician among {name}", *own)
+            print_wins(f"{model}, one of them in its place", *theirs)
+            if worse := [
+                role for role in own[1] if own[0][role] / own[1][role] < theirs[0][role] / theirs[1][role]
+            ]:
+                print(f"  the tactician is behind as {', '.join(worse)}")
+        print_wins(f"{model}, all tacticians", *wins_of_one_seat(games, count, tactician, tactician))
 
 
 if __name__ == "__main__":

@@ -142,7 +142,7 @@ def test_beliefs_predict_roles_better_than_the_pile(scenario, players):
 
 
 def changes_after_resampling(scenario, model):
-    """Count the choices, of games between tacticians, at which other secrets change a belief, a wish or the move."""
+    """Count the tacticians' choices at which other secrets change a belief, a wish or the move."""
     changed = 0
     for number in (1, 2):
         game = new_game(BOOKS[scenario], model, number)

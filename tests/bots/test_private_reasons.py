@@ -1,4 +1,4 @@
-"""A tactician's private reason is true: with the same luck and without it, the choice would have been another."""
+"""A tactician's private reason is true: with the same luck and without it, the choice would differ."""
 
 import re
 from math import dist
@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import pytest
 
-from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.bots import pool, private_reasons
 from gm_assist.bots.private_reasons import gist_of, private_reason
 from gm_assist.bots.tactician import CARD_VALUES, DELIBERATIONS
@@ -117,7 +116,7 @@ def test_it_never_walks_towards_the_enemy_that_it_says_it_fears(monkeypatch):
     flights = [one for one in masquerades(monkeypatch, MODELS[1]) if "could kill it" in (one.reason or "")]
     assert flights
     for one in flights:
-        assert isinstance(order := one.choice, MiniatureOrder)
+        order = one.choice
         feared = next(seat for seat in one.things[0]["players"] if one.things[seat]["name"] in one.reason)
         enemy = one.things[STANDING.of(one.things[feared])[0]]["at"]
         end = order.approach(one.things).legs[-1].points[-1]

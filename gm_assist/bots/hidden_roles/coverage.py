@@ -27,7 +27,7 @@ def has_a_motive(motives: ScenarioMotives, finder: LegalChoiceFinder) -> bool:
 
 
 def motives_cover_every_turn(book: Rulebook, model: str) -> bool:
-    """Say whether every role makes every choice of the turns by motives, so that learning would add nothing."""
+    """Say whether every role makes every choice of the turns by motives, so that it needs no learning."""
     motives = book.registry.find(ScenarioMotives)
     if motives is None or motives.roles_named != {*motives.roles}:
         return False

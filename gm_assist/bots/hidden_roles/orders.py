@@ -366,7 +366,7 @@ class OrderChooser:
     def _value_by_route(
         self, given: MiniatureOrder, aim: MiniatureOrder, deed: DeedAt, right: float, factor: float
     ) -> float:
-        """Return the value of an order that is `given` for the sake of an `aim`: itself, unless it is a detour."""
+        """Return the value of the order `given` for the sake of an `aim`. They differ only for a detour."""
         (legs, arrives, points), start = given.approach(self._things), self._figure["at"]
         end, arrives = legs[-1].points[-1] if legs else start, arrives and given is aim
         progress = self._progress(

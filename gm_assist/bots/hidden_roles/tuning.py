@@ -28,7 +28,7 @@ class HiddenRoleTuning:
     """A deed that is done n times counts as n to this power, since repeats are not independent evidence."""
     wrong_guess: float = 1e-4
     """The factor on the odds of a role that has been guessed in vain. It is not 0, in case of a slip."""
-    noise: float = 0.25
+    noise: float = 0.2
     """The scale of the Gumbel noise on the logarithm of a deed's worth, which makes a bot's play vary."""
     pose_fading: float = 0.5
     """The factor on a pose's worth for each time that the bot has done that deed already."""

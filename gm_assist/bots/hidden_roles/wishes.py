@@ -101,7 +101,7 @@ class Wishes:
     def gain_from(self, deed: DeedAt, progress: float, *, is_later: bool = False) -> float:
         """Return the worth of trying a deed once, if the try brings this share of a success on average.
 
-        A pose counts for less if the try `is_later` than this activation, as it is not worth a long way round.
+        A pose counts for less if the try `is_later` than this activation, as it is not worth a detour.
         """
         pose = self.poses.get(deed, 0) * (TUNING.later_pose_share if is_later else 1)
         return self.deeds.get(deed, 0) * progress + pose
