@@ -50,6 +50,8 @@ _LONG_HISTORY = 100
 _PLANNER_CANDIDATES, _MASTER_CANDIDATES = 14, 4
 _MASTER_MINIATURES = 3
 """Among how many miniatures the master searches, on a table with VP."""
+_COST_OF_A_TABLE_STEP = 4
+"""How many steps of the budget a tactician's step counts as on a table with VP, where it takes longer."""
 _MASTER_DRAWS = 12
 """How many times the master asks a careless tactician for a move, in search of other candidates."""
 _PREFERENCE_BONUS = 0.02
@@ -107,11 +109,14 @@ class RolloutSearch:
         values: list[list[float]] = [[] for _ in candidates]
         field: list[int] = [*range(len(candidates))]
         heats = max((len(candidates) - 1).bit_length() - 1, 1)
+        budget = self.steps // (
+            _COST_OF_A_TABLE_STEP
+            if self.rollout_bot is not random_bot and is_on_a_table_with_vp(situation)
+            else 1
+        )
         rounds, steps, longest_round = 0, 0, 0.0
         for heat in range(1, heats + 1):
-            while (
-                steps < self.steps * heat // heats and (began := time.monotonic()) + longest_round <= deadline
-            ):
+            while steps < budget * heat // heats and (began := time.monotonic()) + longest_round <= deadline:
                 worlds += filter(None, [next(unmade, None)])
                 if not worlds:
                     return self.rollout_bot(situation, prompt)
@@ -218,8 +223,13 @@ def _likely_candidates(
     For an order on a table with VP, they are instead the best orders of the miniatures that have most to gain.
     """
     if isinstance(prompt, MiniatureOrderRequest) and prompt.finders and is_on_a_table_with_vp(situation):
-        plans = tactician.commander(situation, prompt.seat).plan_for_each(situation.game.state.things, prompt)
-        return [SearchCandidate(plan.decision) for plan in plans[:_MASTER_MINIATURES]]
+        commander = tactician.commander(situation, prompt.seat)
+        plans, stakes = commander.plan_for_each(situation.game.state.things, prompt), commander.stakes
+        # A rollout stops at the end of the turn, so it tells nothing unless the turn is scored.
+        is_scored_soon = not stakes.turns_left or any(group.each_turn for _, group in stakes.probe.lines)
+        return [
+            SearchCandidate(plan.decision) for plan in plans[: _MASTER_MINIATURES if is_scored_soon else 1]
+        ]
     found = {_identity(first := tactician(situation, prompt)): first}
     for _ in range(0 if first is NoMoveReason.NOTHING_LEGAL else _MASTER_DRAWS):
         found.setdefault(_identity(other := careless(situation, prompt)), other)

@@ -23,6 +23,8 @@ from gm_assist.scenario.field_store import FieldStore, PieceId, Seat
 
 _MOST_TRIES = 16
 """How many of a miniature's best options are planned by the exact rules, before it gives up and holds."""
+_CANNOT_WAIT = 3
+"""The urgency above which a miniature goes first, whatever the others could do."""
 _NEAR_ENOUGH = 0.3
 """The inches by which a walk may miss the place that was scored, and still be taken at once."""
 
@@ -55,20 +57,26 @@ class ForceCommander:
         things, walking, self._walking = situation.game.state.things, self._walking, None
         if walking and (plan := self._after_the_walk(things, prompt, walking)):
             return plan
-        miniature = self.in_order_of_urgency(things)[0]
+        urgencies = self._urgencies(things)
+        miniature = max(urgencies, key=urgencies.__getitem__)
         plan = self.best_plan(things, prompt, miniature, self.stakes.tuning)
         self._walking = plan if plan.option.end else None
         return plan
 
     def plan_for_each(self, things: FieldStore, prompt: MiniatureOrderRequest) -> list[ActivationPlan]:
-        """Return the best plan of every miniature that can act, beginning with the one that gains most by it.
+        """Return the best plan of every miniature that can act: any that cannot wait, and then by what they gain.
 
-        This is several times the work of `next_plan`, which picks its miniature by rules of thumb.
+        This is several times the work of `next_plan`, which picks its miniature by rules of thumb alone.
         """
-        plans = [
-            self.best_plan(things, prompt, one, self.stakes.tuning) for one in can_act(things, prompt.seat)
-        ]
-        return sorted(plans, key=lambda plan: plan.evaluator.worths.total[0] - plan.option.score)
+        urgencies = self._urgencies(things)
+        plans = [self.best_plan(things, prompt, miniature, self.stakes.tuning) for miniature in urgencies]
+        return sorted(
+            plans,
+            key=lambda plan: (
+                -max(urgencies[plan.miniature], _CANNOT_WAIT),
+                plan.evaluator.worths.total[0] - plan.option.score,
+            ),
+        )
 
     def best_plan(
         self, things: FieldStore, prompt: MiniatureOrderRequest, miniature: PieceId, tuning: EvaluatorTuning
@@ -144,15 +152,15 @@ class ForceCommander:
         has_objectives = any(not (finder.spec.attack or finder.rule.only_walks) for finder in prompt.finders)
         return None if has_objectives else plan._replace(order=None)
 
-    def in_order_of_urgency(self, things: FieldStore) -> Sequence[PieceId]:
-        """List the miniatures that can act, beginning with the one that would lose most by waiting.
+    def _urgencies(self, things: FieldStore) -> dict[PieceId, float]:
+        """Return how much each miniature that can act would lose by waiting, as a rank.
 
-        That is one on which a rival could carry out an objective, then one in a race for an objective that
-        pays in every turn, and then one that can attack. The rest wait to see what comes near.
+        First comes one on which a rival could carry out an objective, then a carrier or one in a race for an
+        area, and then one that can attack. The rest wait to see what comes near.
         """
         stakes = self.stakes
         if len(able := can_act(things, stakes.seat)) == 1:
-            return able
+            return {able[0]: 0}
         enemies = [things[enemy]["at"] for rival in stakes.rivals for enemy in STANDING.of(things[rival])]
         objectives = [order for order, _ in stakes.rival_objectives(things)]
         hunted = {order.target for order in objectives}
@@ -163,11 +171,11 @@ class ForceCommander:
             row, figure = stakes.miniatures.index(miniature), things[miniature]
             inches, strength = nearest(figure["at"], enemies), float(stakes.strengths[row])
             if miniature in hunted and inches < stakes.strides[row] / 2:
-                return 9
+                return 3 * _CANNOT_WAIT
             if figure["carries"] or (races and nearest(figure["at"], races) <= stakes.strides[row]):
-                return 3 + strength
+                return _CANNOT_WAIT + strength
             if figure.get("engaged_by"):
                 return 2 * strength
             return strength if inches <= stakes.striking_distances[row] else -strength
 
-        return sorted(able, key=urgency, reverse=True)
+        return {miniature: urgency(miniature) for miniature in able}
