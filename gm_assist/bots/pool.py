@@ -25,7 +25,8 @@ from gm_assist.bots.learned.weights_cache import (
     RUNS,
     TrainingSetup,
     load_weights,
-    stand_in_weights,
+    nearest_weights,
+    needs_learning,
     training_setup,
 )
 from gm_assist.bots.private_reasons import private_reason
@@ -62,7 +63,7 @@ class BotPool:
         self._weights: Weights = {}
         self._bots: dict[str, Bot] = {}
         self.untrained_for: TrainingSetup | None = None
-        """The setup that the tacticians have no weights for, while they play by stand-in weights."""
+        """The setup that the tacticians have no weights for, while they play by another version's."""
 
     def bot_for(self, prompt: DecisionRequest) -> Bot:
         """Return the bot that is to answer a prompt, such that the time it takes tells no secret."""
@@ -129,10 +130,17 @@ class BotPool:
     def _load_weights(self) -> None:
         view, book = View(self._game, TABLE), self._game.book
         training = training_setup(book, "table" if MiniaturesView(view).mode() else "odds", view.options())
-        if training != self._training:
-            self._training, runs = training, load_weights(book, training)
-            self.use_weights(training, runs or stand_in_weights(book, training))
-            self.untrained_for = None if runs else training
+        if training == self._training:
+            return
+        self._training = training
+        if not needs_learning(book, training.model):
+            self.use_weights(training, [{}] * RUNS)
+        elif runs := load_weights(book, training):
+            self.use_weights(training, runs)
+        else:
+            nearest = nearest_weights(book, training)
+            self.use_weights(training, nearest.runs if nearest else [{}] * RUNS)
+            self.untrained_for = training
 
 
 def _at_an_even_pace(bot: Bot, situation: BotDecisionContext, prompt: DecisionRequest) -> Decision:

@@ -6,10 +6,11 @@ a sure choice pays a small penalty, which keeps play mixed where a game calls fo
 far as its steps add up to more than luck. The result is the mean of the weights over the later rounds.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from random import Random
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +18,6 @@ from gm_assist.autoplay.choices import (
     BotDecisionContext,
     Decision,
     DecisionRequest,
-    MiniatureOrderRequest,
     NoMoveReason,
 )
 from gm_assist.autoplay.cursor import AutoplayCursor
@@ -34,7 +34,7 @@ from gm_assist.bots.learned.fitting import (
 from gm_assist.bots.learned.observation import SeatObservation, observe
 from gm_assist.bots.learned.scores import lead_in, measured_now, projected_vp, result_of
 from gm_assist.bots.learned.survey import SelfPlayVpAverager
-from gm_assist.bots.learned.vp_estimates import Weights
+from gm_assist.bots.learned.vp_estimates import Weights, vp_heading
 from gm_assist.bots.tactician import ChoiceTrace, TacticianBot
 from gm_assist.engine.model.viewers import REFEREE
 from gm_assist.engine.rules.rulebook import Rulebook
@@ -43,12 +43,39 @@ from gm_assist.errors import GmError, InvalidInput
 from gm_assist.scenario.field_store import GAME, Seat
 
 MOST_GAMES, MOST_STEPS = 5000, 800_000
-"""The most games and the most steps in one run of learning, which stops at whichever comes first.
-
-A table that is played for VP gets a third of the steps, since the survey soon knows what orders are worth.
-"""
+"""The most games and the most steps in one run of learning from nothing. It stops at whichever is first."""
 ROUNDS = 60
-"""How many times the weights are updated in one run of learning."""
+"""How many times the weights are updated in one run of learning from nothing."""
+_WARM_START_SAVING = 4
+"""A run that starts from another version's weights plays this many times fewer rounds, of the same size."""
+_BRIEF_ROUNDS, _BRIEF_GAMES, _BRIEF_STEPS = 6, 600, {"odds": 9000, "table": 3600}
+"""The size of a brief run, which takes about a second. A step on a table costs more than one by the odds."""
+_SURVEY_HEADINGS = (vp_heading("", own=True), vp_heading("", own=False))
+"""How those headings begin that hold the survey's means, and not fitted weights."""
+
+
+class _Budget(NamedTuple):
+    """How much one run of learning plays. It is never in seconds, so that every computer learns the same."""
+
+    rounds: int
+    games_in_a_round: int
+    steps_in_a_round: int
+
+
+def _budget_for(model: str, *, has_a_start: bool, is_brief: bool) -> _Budget:
+    if is_brief:
+        rounds = min(_BRIEF_ROUNDS, ROUNDS)
+        return _Budget(rounds, min(_BRIEF_GAMES, MOST_GAMES) // rounds, _BRIEF_STEPS[model] // rounds)
+    rounds = max(ROUNDS // _WARM_START_SAVING, 1) if has_a_start else ROUNDS
+    return _Budget(rounds, MOST_GAMES // ROUNDS, MOST_STEPS // ROUNDS)
+
+
+def _entries(weights: Weights, *, surveyed: bool) -> Iterator[tuple[tuple[str, str, str], float]]:
+    """Yield either the survey's means or the fitted weights, each with its role, heading and cue."""
+    for role, by_heading in weights.items():
+        for heading, by_cue in by_heading.items():
+            if heading.startswith(_SURVEY_HEADINGS) == surveyed:
+                yield from (((role, heading, cue), value) for cue, value in by_cue.items())
 
 
 def learn(
@@ -57,12 +84,17 @@ def learn(
     options: Mapping[str, str],
     seed: int,
     progress: Callable[[float], object] = float,
+    *,
+    start: Weights | None = None,
+    is_brief: bool = False,
 ) -> Weights:
-    """Do one run of self-play and return the learned weights. The same seed gives the same weights.
+    """Do one run of self-play and return the learned weights. The same arguments give the same weights.
 
-    `progress` is called after each round, with the share of the work that is done.
+    `progress` is called after each round, with the share of the work that is done. `start` has the weights
+    of another version of the scenario to go on from, already renumbered for this one.
     """
-    seats, rng, fitter, survey = book.scenario.players, Random(seed), WeightFitter(), SelfPlayVpAverager(book)
+    seats, rng, survey = book.scenario.players, Random(seed), SelfPlayVpAverager(book)
+    fitter = WeightFitter(_entries(start or {}, surveyed=False))
     openings = []
     for players in range(seats.min, seats.max + 1):
         with suppress(InvalidInput):  # the options may rule a number of players out
@@ -70,11 +102,12 @@ def learn(
     if not openings:
         return {}
     odds, later_weights = model_of(book).chances(), np.zeros(0)
-    most_steps = MOST_STEPS // 3 if model == "table" and book.schedule.is_scored else MOST_STEPS
-    for number in range(ROUNDS):
-        tactician = TacticianBot(fitter.named(fitter.weights + fitter.step, survey.means()), is_learning=True)
+    rounds, most_games, most_steps = _budget_for(model, has_a_start=start is not None, is_brief=is_brief)
+    for number in range(rounds):
+        means = survey.means() if number else _entries(start or {}, surveyed=True)
+        tactician = TacticianBot(fitter.named(fitter.weights + fitter.step, means), is_learning=True)
         trajectories, games, steps = list[SeatTrajectory](), 0, 0
-        while games < MOST_GAMES // ROUNDS and steps < most_steps // ROUNDS:
+        while games < most_games and steps < most_steps:
             # Half of the games have a full table, which is the hardest to learn and what is usually asked.
             game = FastPlayoutGame(rng.choice(openings) if games % 2 else openings[-1], rng.getrandbits(96))
             games += 1
@@ -84,7 +117,7 @@ def learn(
                 cursor = AutoplayCursor(game, odds, rng, _SelfPlayAttemptResolver(bot))
                 steps += cursor.play_out(dict.fromkeys(game.state.things[GAME]["players"], bot)).steps
             except GmError:  # a simulation of the file will report it
-                steps += MOST_STEPS // ROUNDS // 4
+                steps += most_steps // 4
                 continue
             points = projected_vp(game, REFEREE)
             trajectories += [
@@ -92,10 +125,10 @@ def learn(
                 for seat, decisions in sorted(bot.decisions.items())
             ]
         fitter.update(trajectories)
-        if number >= ROUNDS // 2:
+        if number >= rounds // 2:
             later_weights = padded(later_weights, len(fitter.weights)) + fitter.weights
-        progress((number + 1) / ROUNDS)
-    return fitter.named(later_weights / (ROUNDS - ROUNDS // 2), survey.means())
+        progress((number + 1) / rounds)
+    return fitter.named(later_weights / (rounds - rounds // 2), survey.means())
 
 
 class SelfPlayRecordingBot:
@@ -113,8 +146,7 @@ class SelfPlayRecordingBot:
         if not trace or decision is NoMoveReason.NOTHING_LEGAL:
             return decision
         if not (prompt.may_pass and any(finder.odds for finder in prompt.finders)):
-            if not (isinstance(prompt, MiniatureOrderRequest) and situation.game.book.schedule.is_scored):
-                self._rule_out_illegal_kinds(situation, prompt, trace)
+            self._rule_out_illegal_kinds(situation, prompt, trace)
             self._record(situation, prompt.seat, _draws(trace))
         elif isinstance(decision, ChosenMove) and decision.finder.chance_of_any_effect(situation.odds) < 1:
             self._attempt = situation, prompt, trace

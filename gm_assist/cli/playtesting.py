@@ -99,6 +99,15 @@ _SHARED_OPTIONS = (
         help="Break the wins down by seat, by initiative, or by a field such as role. Give this flag "
         "twice, for example with seat and role, to see each seat in each role.",
     ),
+    click.option(
+        "--learn",
+        type=click.Choice(["quick", "full", "repeatable"]),
+        help='How much the tactician learns before it plays a version that is new to it. With "quick", it '
+        'goes by the nearest version that it knows. With "full", it learns on from there, which can take '
+        'minutes, once. "repeatable" is "full" without the help of other versions learned on this computer. '
+        'The default is "quick" for a simulation or a comparison of up to 1,000 games in all, and otherwise '
+        '"full".',
+    ),
     click.option("--json", "as_json", is_flag=True, help="Print the results as JSON."),
     with_scenarios,
 )
@@ -165,7 +174,7 @@ def simulate(as_json: bool, csv_path: Path | None, save: int | None, **flags: An
         )
     experiment = _experiment_from_flags(preset="simulate", **flags)
     if save:
-        show_training(experiment.train())
+        _train_for_one_game(experiment)
         _save_game(experiment.arms[0].simulator_for(save), save)
     elif csv_path:
         check_csv_name(csv_path)
@@ -232,7 +241,7 @@ def study(**flags: Any) -> None:
 @click.option(
     "--relearn",
     is_flag=True,
-    help="Have the tactician bot learn the scenario again for each value. This takes minutes.",
+    help="Have the tactician bot learn each value, and not only the usual one. This can take minutes.",
 )
 @_with_html
 @_with_save
@@ -261,7 +270,7 @@ def _study_or_sweep(as_json: bool, html: Path | None, save: str | None, **flags:
     experiment = _experiment_from_flags(**flags)
     if save:
         experiment.find_game(save)  # refuses a wrong name before any time is spent on training
-        show_training(experiment.train())
+        _train_for_one_game(experiment)
         _save_game(*experiment.find_game(save))
         return
     if html:
@@ -348,12 +357,19 @@ def show_training(training: Generator[float, None, None]) -> None:
     with ending_workers(training) as fractions_done:
         if next(fractions_done, None) is None:
             return
-        label = "The tactician is learning this scenario, which it does only once"
+        label = "The tactician is learning this scenario"
         with click.progressbar(
             length=100, label=label, file=sys.stderr, width=10, hidden=not sys.stderr.isatty()
         ) as bar:
             for fraction in fractions_done:
                 bar.update(int(100 * fraction) - bar.pos)
+
+
+def _train_for_one_game(experiment: "PlaytestExperiment") -> None:
+    """Train the bots for a game that is to be saved, and say what a report would say of their learning."""
+    show_training(experiment.train())
+    if (learning := experiment.learning) and learning["text"]:
+        click.echo(printable(learning["text"]), err=True)
 
 
 def _show_progress_bar(experiment: "PlaytestExperiment", games_played: Iterator[int]) -> None:

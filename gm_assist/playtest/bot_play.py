@@ -43,8 +43,8 @@ def parse_bot_names(typed: Sequence[str]) -> list[str]:
     return kinds
 
 
-def any_bot_learns(kinds: Sequence[str]) -> bool:
-    """Say whether any of these kinds of bot needs weights that were learned from the scenario."""
+def has_a_tactician(kinds: Sequence[str]) -> bool:
+    """Say whether any of these kinds of bot is a tactician of some level, and so may play by weights."""
     return any(kind in TACTICIANS for kind in kinds)
 
 

@@ -31,6 +31,7 @@ from gm_assist.playtest.samples import (
 from gm_assist.playtest.simulation_report import estimate_in, setup_paragraphs
 from gm_assist.playtest.simulator import ODDS_LEVELS, describe_setup
 from gm_assist.playtest.tally import MeasureKey, PlaytestTally
+from gm_assist.playtest.training import ADVICE_TO_LEARN
 from gm_assist.text import listing
 
 _USUAL = ODDS_LEVELS.index("usual")
@@ -71,7 +72,8 @@ def comparison_report(experiment: PlaytestExperiment) -> PlaytestReport:
     ]
     assumed = assumption_paragraphs([*dict.fromkeys(base["assumes"] + variant["assumes"])])
     rule = f"A change is called only if its interval leaves out 0{_AT_EVERY_LEVEL if has_odds else ''}."
-    return PlaytestReport(title, [], body, [*assumed, f"{rule} {CAVEAT}"], data | experiment.common_json())
+    closing = [*assumed, f"{rule} {CAVEAT}", *([ADVICE_TO_LEARN] if experiment.could_learn_more else [])]
+    return PlaytestReport(title, [], body, closing, data | experiment.common_json())
 
 
 def _side_as_json(arms: Sequence[ExperimentArm]) -> dict[str, Any]:

@@ -113,12 +113,17 @@ def estimate_from_strata(
     risk: float | None = None,
     fair: StratifiedEstimate = NO_EFFECT,
     least_standard_error: float = 0,
+    *,
+    has_runs: bool = True,
 ) -> StratifiedEstimate:
     """Estimate a measure from its moments in each of the `STRATA`.
 
     With a `risk`, that is the chance that the interval ever misses the truth, however often it is looked at.
     Without, the interval is an ordinary 95% one. Either way it covers Student's for the training runs' mean.
     Each run and each level is set against its own fair value, since bloodier games have more winners.
+
+    Unless the bots had several runs of learning (`has_runs`), the games are still split in four. Those
+    quarters are alike but for luck, and so are never said to differ.
     """
     whole = pooled(strata)
     if not whole.weights:
@@ -137,7 +142,7 @@ def estimate_from_strata(
         whole.games,
         by_run,
         by_level,
-        runs_differ=_parts_differ(runs, run_gaps, whole),
+        runs_differ=has_runs and _parts_differ(runs, run_gaps, whole),
         levels_differ=_parts_differ(levels, level_gaps, whole),
     )
 

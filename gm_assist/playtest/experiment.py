@@ -2,7 +2,7 @@
 
 import gc
 import time
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -10,12 +10,12 @@ from itertools import takewhile
 from math import ceil
 from typing import Any, NamedTuple
 
-from gm_assist.bots.learned.vp_estimates import Weights
+from gm_assist.bots.learned.weights_cache import needs_learning, training_setup
 from gm_assist.catalog.loading import compile_scenario
 from gm_assist.engine.model.wording import with_numbers
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import InvalidInput
-from gm_assist.playtest.bot_play import any_bot_learns, any_bot_searches
+from gm_assist.playtest.bot_play import any_bot_searches, has_a_tactician
 from gm_assist.playtest.evidence import STRATA
 from gm_assist.playtest.outcomes import SimulatedGameOutcome
 from gm_assist.playtest.plan import DEFAULT_GAMES_IN_ALL, ExperimentUserChoices
@@ -24,7 +24,7 @@ from gm_assist.playtest.report import PlaytestReport
 from gm_assist.playtest.samples import StatisticsToCollect
 from gm_assist.playtest.simulator import ODDS_LEVELS, GameSimulator, SimulationSetup, describe_setup
 from gm_assist.playtest.tally import GameSamples, MeasureKey, PlaytestTally
-from gm_assist.playtest.training import TRAINING_RUNS, cached_weights, obtain_weights
+from gm_assist.playtest.training import LearningMode, TrainingResult, obtain_weights
 from gm_assist.text import listing, quoted
 
 _GAMES_IN_A_BATCH = 24
@@ -35,6 +35,8 @@ _GAMES_BETWEEN_LOOKS = 240
 """How many games an arm plays between two checks of whether it has settled. Each batch size divides it."""
 _FEW_GAMES = 100
 """So few games of quick bots are over before worker processes could start."""
+_MOST_GAMES_IN_A_SHORT_RUN = 1000
+"""A simulation or a comparison of at most so many games in all does not wait for full learning."""
 
 
 @dataclass(eq=False)
@@ -56,8 +58,16 @@ class ExperimentArm:
     tally: PlaytestTally = field(init=False)
 
     def __post_init__(self) -> None:
-        training_runs = TRAINING_RUNS if any_bot_learns(self.setups[0].bots) else 1
+        self.begin_tally(1)
+
+    def begin_tally(self, training_runs: int) -> None:
+        """Give the arm an empty tally, for games that take so many runs of learning in turn."""
         self.tally = PlaytestTally(STRATA if len(self.setups) > 1 else training_runs)
+
+    @property
+    def has_several_runs(self) -> bool:
+        """Whether the arm's games take more than one run of learning in turn."""
+        return len(self.setups[0].learned) > 1
 
     @property
     def players(self) -> int:
@@ -94,7 +104,7 @@ class ExperimentKind(NamedTuple):
 class PlaytestExperiment:
     """A series of games that bots play to test a scenario, with the results so far. It can be stopped early.
 
-    The results depend on the plan alone, and not on the number of processes that play the games.
+    The results depend on the plan and the bots' weights, and not on the number of processes.
     """
 
     def __init__(
@@ -108,8 +118,6 @@ class PlaytestExperiment:
         """How long the games have taken so far, by the clock."""
         self.stop = False
         """Set this, from a signal handler or another thread, to end with the results so far."""
-        self.has_borrowed_weights = False
-        """Whether the tacticians play by what they learned of an earlier version of the scenario file."""
 
     # The results so far
 
@@ -169,37 +177,65 @@ class PlaytestExperiment:
     # Training the bots
 
     @property
-    def learned(self) -> tuple[Weights, ...]:
-        """The weights that the first arm's tacticians play by, or none if there are no trained bots."""
-        return self.arms[0].setups[0].learned
+    def learning_mode(self) -> LearningMode:
+        """How much the tactician learns first: what the plan asks for, or else what suits its length."""
+        games = self.games_per_arm * len(self.arms)
+        is_short = not self.plan.has_findings and games <= _MOST_GAMES_IN_A_SHORT_RUN
+        return self.plan.learn or ("quick" if is_short else "full")
+
+    @property
+    def training_runs(self) -> int:
+        """How many runs of learning the games take in turn. It is 0 if no bot plays by learned weights."""
+        return max(len(arm.setups[0].learned) for arm in self.arms)
+
+    @property
+    def learning(self) -> Mapping[str, Any] | None:
+        """The JSON object `learning` of the arm whose bots most need a warning, if any have learned."""
+        return max(
+            filter(None, (arm.setups[0].learning for arm in self.arms)),
+            key=lambda each: (each["could_change"], each["depends_on_cache"], bool(each["text"])),
+            default=None,
+        )
+
+    @property
+    def could_learn_more(self) -> bool:
+        """Whether some tacticians play by weights that were not learned in full for their games."""
+        return bool((learning := self.learning) and learning["could_change"])
 
     def _untrained_arms(self) -> list[tuple[Rulebook, SimulationSetup, list[ExperimentArm]]]:
         """Group the arms whose bots still need weights by the scenario and the setup to train them with."""
         groups: dict[object, tuple[Rulebook, SimulationSetup, list[ExperimentArm]]] = {}
         for arm in self.arms:
-            if any_bot_learns(arm.setups[0].bots) and not arm.setups[0].learned:
-                setup = arm.training_setup or arm.setups[0]
+            own = arm.setups[0]
+            if has_a_tactician(own.bots) and needs_learning(arm.book, own.model) and not own.learned:
+                setup = arm.training_setup or own
                 groups.setdefault((arm.book, *setup.options.items()), (arm.book, setup, []))[2].append(arm)
         return [*groups.values()]
 
-    def borrow_weights(self, learned: Sequence[Weights]) -> None:
-        """Use the weights of an earlier version of the scenario, unless this version's are cached."""
-        if not all(cached_weights(book, setup) for book, setup, _ in self._untrained_arms()):
-            self.has_borrowed_weights = True
-            _give_weights(self.arms, learned)
-
     def train(self, *, beside_threads: bool = False) -> Generator[float, None, None]:
         """Give the tacticians their weights. While any are being learned, yield the fraction done."""
-        groups = self._untrained_arms()
+        groups, obtained = self._untrained_arms(), list[tuple[Rulebook, TrainingResult]]()
         for groups_done, (book, setup, arms) in enumerate(groups):
             if self.stop:
                 return
-            with closing(obtain_weights(book, setup, self.jobs, beside_threads=beside_threads)) as training:
+            lesson = training_setup(book, setup.model, setup.options)
+            training = obtain_weights(
+                book, lesson, self.learning_mode, self.jobs, beside_threads=beside_threads, obtained=obtained
+            )
+            with closing(training):
                 for progress in takewhile(lambda _: not self.stop, training):
-                    if progress.runs:
-                        _give_weights(arms, progress.runs)
+                    if isinstance(progress, TrainingResult):
+                        obtained.append((book, progress))
+                        self._give_weights(arms, progress)
                     else:
-                        yield (groups_done + progress.share) / len(groups)
+                        yield (groups_done + progress) / len(groups)
+
+    def _give_weights(self, arms: Sequence[ExperimentArm], result: TrainingResult) -> None:
+        learned, learning = tuple(result.runs), result.as_json()
+        for arm in arms:
+            arm.setups = [replace(setup, learned=learned, learning=learning) for setup in arm.setups]
+        for arm in self.arms:  # the differences in a pair of games depend on the runs of both sides
+            arm.begin_tally(self.training_runs)
 
     # Playing the games
 
@@ -254,7 +290,7 @@ class PlaytestExperiment:
             any_bot_searches(bots),
             _PAIRED_GAMES_IN_A_BATCH if is_paired else _GAMES_IN_A_BATCH,
         )
-        batch_size = 1 if is_slow else usual_size if any_bot_learns(bots) else 2 * usual_size
+        batch_size = 1 if is_slow else usual_size if has_a_tactician(bots) else 2 * usual_size
         indices = range(len(arms))
         arm_groups = [tuple(indices)] if is_paired else [(index,) for index in indices]
         batches = self._batches(arm_groups, batch_size)
@@ -275,11 +311,6 @@ class PlaytestExperiment:
             yield from (
                 _GameBatch(group, numbers) for group in arm_groups if not self.arms[group[0]].is_settled
             )
-
-
-def _give_weights(arms: Sequence[ExperimentArm], learned: Sequence[Weights]) -> None:
-    for arm in arms:
-        arm.setups = [replace(setup, learned=tuple(learned)) for setup in arm.setups]
 
 
 # What follows may run in a worker process.

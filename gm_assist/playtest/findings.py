@@ -122,13 +122,15 @@ def findings_of(
         kinds = [kind for kind in kinds if kind != "tempo"]  # going first is then no longer luck
     groups = [(kind, arm, group) for kind in kinds for arm, group in _groups_to_judge(experiment.arms, kind)]
     tests, findings = Counter(kind for kind, _, group in groups for _ in group), []
+    has_runs = experiment.training_runs > 1
     for kind, arm, group in groups:
         settings, is_share = FINDING_KINDS[kind], kind in WIN_SHARE_KINDS
         # A gap to the group's mean is no less sure than a share, unless that share is surer than the rest.
         least_error = fmean(standard_error(pooled(strata)) for strata in group.values()) if is_share else 0
         fair = fair_share_of(group.values()) if is_share else NO_EFFECT
         for subject, strata in group.items():
-            estimate = estimate_from_strata(strata, settings.risk / tests[kind], fair, least_error)
+            risk = settings.risk / tests[kind]
+            estimate = estimate_from_strata(strata, risk, fair, least_error, has_runs=has_runs)
             estimate = estimate.clamped(0 if is_share else -1, 1)
             verdict = verdict_on(estimate, fair, settings.margin)
             findings.append(FairnessFinding(kind, subject, arm, estimate, fair.value, verdict))
@@ -164,7 +166,7 @@ class DescriptiveStatistic(NamedTuple):
 
     def estimate_in(self, arm: ExperimentArm) -> StratifiedEstimate | None:
         """Return the measure's value in an arm with an ordinary 95% interval, or None if no game had it."""
-        estimate = estimate_from_strata(self.strata_in(arm))
+        estimate = estimate_from_strata(self.strata_in(arm), has_runs=arm.has_several_runs)
         least = 0 if self.unit == SHARE or self.key in _NEVER_NEGATIVE else -inf
         return estimate.clamped(least, 1 if self.unit == SHARE else inf) if estimate.games else None
 

@@ -9,6 +9,7 @@ from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import InvalidInput
 from gm_assist.playtest.simulator import SimulationSetup, make_setup
+from gm_assist.playtest.training import LearningMode
 from gm_assist.text import command_line, fold, quoted
 
 DEFAULT_GAMES_IN_ALL = 12_000
@@ -40,6 +41,8 @@ class ExperimentUserChoices:
     by: tuple[str, ...] = ()
     folders: tuple[str, ...] = ()
     """The extra folders that scenarios are loaded from."""
+    learn: LearningMode | None = None
+    """How much the tactician is to learn first. With None, that depends on how long the experiment is."""
     sweep: str = ""
     """For a sweep, the option to vary and its values, as OPTION=VALUES."""
     relearn: bool = False
@@ -99,6 +102,7 @@ class ExperimentUserChoices:
             ("terrain", [self.terrain]),
             ("fix", self.fixes),
             ("by", self.by),
+            ("learn", [None if self.learn == "full" else self.learn]),  # a study's default is full
             ("scenarios", self.folders),
         ):
             words += [word for value in values if value is not None for word in (f"--{flag}", str(value))]

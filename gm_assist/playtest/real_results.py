@@ -52,7 +52,7 @@ def compare_real_with_simulated(
     by_players = Counter(min(max(len(game.players), seats.min), seats.max) for game in games)
     for players, real_games in sorted(by_players.items()):
         plan = ExperimentUserChoices(
-            book.scenario.id, "simulate", players, ceil(GAMES * real_games / len(games))
+            book.scenario.id, "simulate", players, ceil(GAMES * real_games / len(games)), learn="full"
         )
         experiment = create_experiment(book, plan)
         show_training(experiment.train())

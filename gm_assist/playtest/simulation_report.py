@@ -21,6 +21,7 @@ from gm_assist.playtest.samples import NO_WINNER, SHARED_WIN, SUBJECT_SEPARATOR,
 from gm_assist.playtest.simulator import describe_setup
 from gm_assist.playtest.splits import parse_splits
 from gm_assist.playtest.tally import ENDING, LAST_TURN, MeasureKey, PlaytestTally
+from gm_assist.playtest.training import ADVICE_TO_LEARN
 from gm_assist.text import listing
 
 _SECTION_TITLES = {
@@ -51,14 +52,14 @@ def simulation_report(experiment: PlaytestExperiment) -> PlaytestReport:
         *setup_paragraphs(data),
         "Each figure has its 95% interval in brackets, which is the ▒ of its bar.",
     ]
-    if runs := data["training_runs"]:
+    if (runs := data["training_runs"]) > 1:
         introduction.append(
             f"The tactician learned {runs} times over, and the intervals cover how those runs differ."
         )
     charts = [chart for chart in _charts(data) if chart.entries or chart.footnotes]
-    return PlaytestReport(
-        title, introduction, charts, [*assumption_paragraphs(data["assumes"]), CAVEAT], data
-    )
+    advice = [ADVICE_TO_LEARN] if experiment.could_learn_more else []
+    closing = [*assumption_paragraphs(data["assumes"]), CAVEAT, *advice]
+    return PlaytestReport(title, introduction, charts, closing, data)
 
 
 # The JSON
@@ -174,6 +175,8 @@ def _splits_as_json(experiment: PlaytestExperiment, tally: PlaytestTally) -> dic
 def setup_paragraphs(data: Mapping[str, Any]) -> Iterator[str]:
     """Yield the sentences that say which bots, options, model and odds were played, from a report's JSON."""
     yield f"Bots, by seat: {', '.join(data['bots'])}."
+    if data["learning"] and data["learning"]["text"]:
+        yield data["learning"]["text"]
     if data["options"]:
         yield f"Options: {' '.join(f'{name}={value}' for name, value in data['options'].items())}"
     if data["fixed"]:

@@ -65,6 +65,8 @@ class SimulationSetup:
     """The values of `--by`, as they were typed."""
     learned: tuple[Weights, ...] = ()
     """The tactician's weights from each of its training runs. The games take the runs in turn."""
+    learning: Mapping[str, Any] | None = None
+    """How far those weights were learned, and from what, as a report's JSON has it."""
 
 
 def make_setup(
@@ -176,6 +178,7 @@ def describe_setup(book: Rulebook, setup: SimulationSetup) -> dict[str, Any]:
         "seed": setup.seed,
         "bots": list(setup.bots),
         "training_runs": len(setup.learned),
+        "learning": setup.learning,
         "options": {name: book.options[name].default for name in book.scenario.options} | dict(setup.options),
         "model": setup.model,
         "why_this_model": setup.why_this_model,

@@ -44,6 +44,7 @@ from gm_assist.playtest.sentences import (
     with_players,
 )
 from gm_assist.playtest.tally import ENDING, LAST_TURN, pooled
+from gm_assist.playtest.training import ADVICE_TO_LEARN
 from gm_assist.text import counted, listing
 
 _CHART_TITLES = {
@@ -68,17 +69,6 @@ _TOO_MANY_WITHOUT_A_WINNER = 0.25
 _MOST_UNSEEN_NAMED = 8
 """How many of the things that never came up are named in a sentence, before the rest are only counted."""
 
-_METHOD = (
-    "Bots play the games. They take the model's low, usual and high odds in turn, and with tacticians also "
-    "four separate runs of learning, so each figure is a mean over all of those.",
-    "A verdict of high or low needs an interval that leaves out the fair figure, and the same side of it in "
-    "every run and at every level of the odds. Fair means shown to be within a margin: 4 points of wins, 8 "
-    "of lead for a pair, and 2 for a card. A fair share is the mean of the shares in its chart.",
-    "As far as the luck of the games goes, the intervals of all verdicts hold together in 95 of 100 reports, "
-    "however early the games are stopped: they are Robbins's mixture boundary, with the risk shared out by "
-    "Bonferroni's rule. For the luck of learning, each is at least Student's 95% interval for the four runs, "
-    "which holds for each finding alone. A figure without a verdict has an ordinary 95% interval.",
-)
 _METHOD_OF_A_STUDY = (
     "A card's effect is from the luck of the draw: which card came, given that one was drawn from a known "
     "deck. So is that of a turn's order. An action's effect, and that of skill, is from pairs of games with "
@@ -129,13 +119,15 @@ def report_with_findings(
     If the experiment was stopped, the command asks for as many games as it had come to.
     """
     assumed = assumption_paragraphs(experiment.description["assumes"])
-    plan, method = experiment.plan, [*_METHOD, own_method, *assumed, CAVEAT]
+    common_method = _common_method(has_runs=experiment.training_runs > 1)
+    plan, method = experiment.plan, [*common_method, own_method, *assumed, CAVEAT]
     if experiment.progress < 1 and experiment.games_played:
         plan = replace(plan, games=max(arm.tally.games for arm in experiment.arms))
     status = experiment.common_json()
     data = {
         **{key: value for key, value in experiment.description.items() if key != "players"},
-        "training_runs": len(experiment.learned),
+        "training_runs": experiment.training_runs,
+        "learning": experiment.learning,
         "players": experiment.player_counts,
         "games": experiment.games_played,
         "interrupted": status["interrupted"],
@@ -146,6 +138,32 @@ def report_with_findings(
     }
     return PlaytestReport(
         title, [*_what_was_played(experiment)], charts, method, data, headlines, plan.command()
+    )
+
+
+def _common_method(*, has_runs: bool) -> Iterator[str]:
+    """Yield the paragraphs on how verdicts are reached. `has_runs` says if there were runs of learning."""
+    runs = ", and also four separate runs of learning" if has_runs else ""
+    yield (
+        f"Bots play the games. They take the model's low, usual and high odds in turn{runs}, so each figure "
+        "is a mean over all of those."
+    )
+    yield (
+        "A verdict of high or low needs an interval that leaves out the fair figure, and the same side of it "
+        f"in every {'run' if has_runs else 'quarter of the games'} and at every level of the odds. Fair "
+        "means shown to be within a margin: 4 points of wins, 8 of lead for a pair, and 2 for a card. A fair "
+        "share is the mean of the shares in its chart."
+    )
+    student = (
+        "For the luck of learning, each is at least Student's 95% interval for the four runs"
+        if has_runs
+        else "Each is also at least Student's 95% interval for the four quarters"
+    )
+    yield (
+        "As far as the luck of the games goes, the intervals of all verdicts hold together in 95 of 100 "
+        "reports, however early the games are stopped: they are Robbins's mixture boundary, with the risk "
+        f"shared out by Bonferroni's rule. {student}, which holds for each finding alone. A figure without a "
+        "verdict has an ordinary 95% interval."
     )
 
 
@@ -171,12 +189,11 @@ def _what_was_played(experiment: PlaytestExperiment) -> Iterator[str]:
         yield f"The bots differ ({seats}), so a verdict on a seat is also one on its bot."
     if plan.by:
         yield "A split by something that happens in play can be a result of winning, and not a cause."
-    if experiment.has_borrowed_weights:
-        yield (
-            "The bots go by what they learned of an earlier version of the file. "
-            "The command learns this one, so its games will differ."
-        )
-    elif plan.sweep and experiment.learned and not plan.relearn:
+    if (learning := experiment.learning) and learning["text"]:
+        yield learning["text"]
+    if experiment.could_learn_more:
+        yield ADVICE_TO_LEARN
+    elif plan.sweep and learning and not plan.relearn:
         yield f"The bots play every value as they learned to with {plan.swept_option} unchanged."
     if description["unmodelled"]:
         yield f"Cards that change nothing in this model: {listing(description['unmodelled'])}."

@@ -208,7 +208,8 @@ def _changes(
         key, largest = change_key(measure.key), 1 if measure.unit == SHARE else inf
         for arm in (arm for arm in arms if key in arm.tally):
             strata = arm.tally.by_stratum(key, missing_is_zero=measure.key[0] == ENDING)
-            estimate = estimate_from_strata(strata, risk).clamped(-largest, largest)
+            estimate = estimate_from_strata(strata, risk, has_runs=arm.has_several_runs)
+            estimate = estimate.clamped(-largest, largest)
             changes.setdefault(measure, {})[arm] = _ChangeFromBaseline(
                 estimate, verdict_on(estimate, NO_EFFECT, 0)
             )

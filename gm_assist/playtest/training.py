@@ -1,26 +1,39 @@
-"""Trains the tactician bot on a scenario in worker processes, or finds the weights of earlier training."""
+"""Gets the tactician's weights for an experiment: finds them, borrows them, or learns them in workers.
+
+Quick learning takes the best weights that there are already, and does one brief run only if there are none.
+Full learning goes on from the nearest known version of the scenario, and keeps its result.
+"""
 
 import os
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from functools import partial
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
+from gm_assist.bots.learned.outline import carried_over, outline_of
 from gm_assist.bots.learned.vp_estimates import Weights
 from gm_assist.bots.learned.weights_cache import (
     RUNS,
+    LearnedWeights,
+    ScenarioVersion,
     TrainingSetup,
-    load_weights,
+    are_versions_of_one_scenario,
+    find_weights,
+    nearest_weights,
     save_weights,
-    training_setup,
 )
 from gm_assist.catalog.loading import compile_scenario
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.playtest.processes import WorkerPool, report_progress
-from gm_assist.playtest.simulator import SimulationSetup
 
 TRAINING_RUNS = RUNS
-"""How many times the tactician learns a scenario from scratch, so that the luck of learning can be seen."""
+"""How many separate times the tactician learns a scenario, so that the luck of learning can be seen."""
+LearningMode: TypeAlias = Literal["quick", "full", "repeatable"]
+"""How much learning is asked for. `repeatable` is `full`, but starts from no version that is not shipped."""
+ADVICE_TO_LEARN = (
+    "Further learning could change these results. To have it, add --learn full, or press l in the lab. "
+    "It can take minutes, and is done only once."
+)
 
 
 class TrainingProgress(NamedTuple):
@@ -32,50 +45,160 @@ class TrainingProgress(NamedTuple):
     """The weights from each training run. The list is empty until the training is finished."""
 
 
+class TrainingResult(NamedTuple):
+    """The weights that tacticians are to play by, with what a report must say about them."""
+
+    runs: list[Weights]
+    stage: Literal["full", "borrowed", "brief"]
+    """Whether they were learned in full for this version, are another version's, or are from a brief run."""
+    started_from: ScenarioVersion | None = None
+    depends_on_cache: bool = False
+    """Whether the same command would play by other weights if the user's folder of them were empty."""
+
+    def as_json(self) -> dict[str, Any]:
+        """Return the documented JSON object `learning`."""
+        version = self.started_from
+        return {
+            "stage": self.stage,
+            "could_change": self.stage != "full",
+            "started_from": version
+            and {"scenario": version.scenario, "options": {**version.options}, "shipped": version.is_shipped},
+            "depends_on_cache": self.depends_on_cache,
+            "text": " ".join(self._sentences()),
+        }
+
+    def _sentences(self) -> Iterable[str]:
+        version = self.started_from and _version_in_words(self.started_from)
+        if self.stage == "brief":
+            yield "The tactician has had one brief run of learning, so it may play badly."
+            yield "The intervals do not cover the luck of that run."
+        elif self.stage == "borrowed":
+            yield f"The tactician has not learned this version, and plays as it learned to for {version}."
+        elif version:
+            yield f"The tactician has learned this version in full, going on from {version}."
+        elif self.depends_on_cache:
+            yield "The tactician has learned this version in full."
+        if self.depends_on_cache:
+            yield (
+                "That was learned on this computer, so the same command may give other results on another. "
+                "With --learn repeatable, it does not."
+            )
+
+
+def _version_in_words(version: ScenarioVersion) -> str:
+    options = " ".join(f"{name}={value}" for name, value in version.options.items())
+    name = f"the shipped {version.scenario}" if version.is_shipped else f"a version of {version.scenario}"
+    return f"{name} with {options}" if options else name
+
+
+def obtain_weights(
+    book: Rulebook,
+    lesson: TrainingSetup,
+    mode: LearningMode,
+    jobs: int,
+    *,
+    beside_threads: bool,
+    obtained: Sequence[tuple[Rulebook, TrainingResult]] = (),
+) -> Generator[float | TrainingResult, None, None]:
+    """Yield the fraction done while anything is being learned, and last of all the result.
+
+    `obtained` has the results for an experiment's earlier arms. A brief run is shared with them, since the
+    luck of a second one would show as an effect of the change of rules.
+    """
+    if known := _weights_at_hand(book, lesson, mode, obtained):
+        yield known
+        return
+    is_brief = mode == "quick"
+    start = None if is_brief else nearest_weights(book, lesson, only_shipped=mode == "repeatable")
+    training = teach(book, lesson, jobs, beside_threads=beside_threads, start=start, is_brief=is_brief)
+    with closing(training):
+        for progress in training:
+            if not progress.runs:
+                yield progress.share
+    if is_brief:
+        yield TrainingResult(progress.runs, "brief")
+    else:
+        learned = LearnedWeights(progress.runs, start.started_from if start else None)
+        save_weights(book, lesson, learned.runs, started_from=learned.started_from)
+        yield TrainingResult(
+            learned.runs, "full", learned.started_from, not _is_repeatable(book, lesson, learned)
+        )
+
+
+def _weights_at_hand(
+    book: Rulebook,
+    lesson: TrainingSetup,
+    mode: LearningMode,
+    obtained: Sequence[tuple[Rulebook, TrainingResult]],
+) -> TrainingResult | None:
+    """Return weights that are good enough for a mode without any learning, or else None."""
+    if found := find_weights(book, lesson):
+        is_same_anywhere = found.is_shipped or (mode != "quick" and _is_repeatable(book, lesson, found))
+        if is_same_anywhere or mode != "repeatable":
+            return TrainingResult(found.runs, "full", found.started_from, not is_same_anywhere)
+    if mode != "quick":
+        return None
+    if (nearest := nearest_weights(book, lesson)) and (version := nearest.started_from):
+        return TrainingResult(nearest.runs, "borrowed", version, not version.is_shipped)
+    for other, result in obtained:
+        if result.stage == "brief" and are_versions_of_one_scenario(book, other):
+            return result._replace(runs=carried_over(result.runs, outline_of(other), outline_of(book)))
+    return None
+
+
+def _is_repeatable(book: Rulebook, lesson: TrainingSetup, learned: LearnedWeights) -> bool:
+    """Say whether full learning would come to these weights on a computer that has learned nothing yet."""
+    shipped = nearest_weights(book, lesson, only_shipped=True)
+    return learned.started_from == (shipped.started_from if shipped else None)
+
+
 def teach(
-    book: Rulebook, lesson: TrainingSetup, jobs: int, *, beside_threads: bool = False
+    book: Rulebook,
+    lesson: TrainingSetup,
+    jobs: int,
+    *,
+    beside_threads: bool = False,
+    start: LearnedWeights | None = None,
+    is_brief: bool = False,
 ) -> Generator[TrainingProgress, None, None]:
     """Train the tactician. Yield the progress several times a second, and last of all with the weights.
 
-    Closing the generator stops the work. With `beside_threads`, which is for the app, the training runs at
-    a low priority.
+    Each run goes on from the run of the same number in `start`, if that is given. Closing the generator stops
+    the work. With `beside_threads`, which is for the app, a long training runs at a low priority.
     """
-    make_learner = partial(_make_learner, book.document, lesson, low_priority=beside_threads)
-    pool, runs = WorkerPool(make_learner, min(jobs, TRAINING_RUNS), beside_threads=beside_threads), []
-    with closing(pool.poll(range(TRAINING_RUNS))) as polling:
+    make_learner = partial(
+        _make_learner, book.document, lesson, start, is_brief, low_priority=beside_threads and not is_brief
+    )
+    count, runs = 1 if is_brief else TRAINING_RUNS, []
+    pool = WorkerPool(make_learner, min(jobs, count), beside_threads=beside_threads)
+    with closing(pool.poll(range(count))) as polling:
         for weights in polling:
             if weights is None:
-                yield TrainingProgress(pool.tasks_done / TRAINING_RUNS, [])
+                yield TrainingProgress(pool.tasks_done / count, [])
             else:
                 runs.append(weights)
     yield TrainingProgress(1, runs)
 
 
-def _make_learner(document: object, lesson: TrainingSetup, *, low_priority: bool) -> Callable[[int], Weights]:
-    """Prepare a worker process, and return the function that carries out one training run from its seed."""
+def _make_learner(
+    document: object,
+    lesson: TrainingSetup,
+    start: LearnedWeights | None,
+    is_brief: bool,
+    *,
+    low_priority: bool,
+) -> Callable[[int], Weights]:
+    """Prepare a worker process, and return the function that carries out the training run with a number."""
     from gm_assist.bots.self_play import learn  # NumPy is slow to import
 
     if low_priority and hasattr(os, "nice"):
         os.nice(10)
     book = compile_scenario(document, "the scenario", trusted=True)
-    return partial(learn, book, lesson.model, lesson.options, progress=report_progress)
 
+    def do_run(number: int) -> Weights:
+        weights = start.runs[number] if start else None
+        return learn(
+            book, lesson.model, lesson.options, number, report_progress, start=weights, is_brief=is_brief
+        )
 
-def cached_weights(book: Rulebook, setup: SimulationSetup) -> list[Weights] | None:
-    """Return the weights that were learned earlier for a setup's model and options, or None."""
-    return load_weights(book, training_setup(book, setup.model, setup.options))
-
-
-def obtain_weights(
-    book: Rulebook, setup: SimulationSetup, jobs: int, *, beside_threads: bool
-) -> Generator[TrainingProgress, None, None]:
-    """Yield the cached weights for a setup at once, or else train as `teach` does and cache the result."""
-    if runs := cached_weights(book, setup):
-        yield TrainingProgress(1, runs)
-        return
-    lesson = training_setup(book, setup.model, setup.options)
-    with closing(teach(book, lesson, jobs, beside_threads=beside_threads)) as training:
-        for progress in training:
-            if progress.runs:
-                save_weights(book, lesson, progress.runs)
-            yield progress
+    return do_run

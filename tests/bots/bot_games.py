@@ -3,7 +3,7 @@
 from gm_assist.autoplay.choices import DecisionRequest
 from gm_assist.autoplay.live import LiveGameWithBots
 from gm_assist.bots.learned.vp_estimates import card_subject, vp_heading
-from gm_assist.bots.learned.weights_cache import TrainingSetup, load_weights
+from gm_assist.bots.learned.weights_cache import TrainingSetup, load_weights, needs_learning
 from gm_assist.bots.pool import BotPool
 from gm_assist.bots.random_bot import random_bot
 from gm_assist.engine.model.viewers import TABLE
@@ -12,8 +12,13 @@ from gm_assist.session.seats import seat_at_the_start
 from tests.scripted_game import ScriptedGame, shipped
 
 
+def shipped_runs(book, model):
+    """The weights that a simulation of a shipped scenario plays by, which on a table with VP are none."""
+    return tuple(load_weights(book, TrainingSetup(model, {}))) if needs_learning(book, model) else ()
+
+
 def learned(scenario, model):
-    return load_weights(shipped().find(scenario), TrainingSetup(model, {}))[0]
+    return next(iter(shipped_runs(shipped().find(scenario), model)), {})
 
 
 def paid_to_others_by(face):

@@ -14,10 +14,11 @@ from gm_assist.bots.learned.fingerprint import declared_types, rules_fingerprint
 from gm_assist.bots.learned.weights_cache import (
     RUNS,
     TrainingSetup,
+    label_path,
     load_weights,
+    nearest_weights,
     save_weights,
     shipped_weights_folder,
-    stand_in_weights,
     weights_file_name,
 )
 from gm_assist.catalog.catalog import ScenarioCatalog
@@ -30,6 +31,7 @@ from gm_assist.scenario.schema.base import (
     Text,
     keys_of,
 )
+from tests.bots.bot_games import shipped_runs
 from tests.paths import CHECKOUT
 from tests.scripted_game import shipped
 
@@ -74,7 +76,7 @@ def compiled(document):
 
 def moves_of_tacticians(book, model):
     setup = make_setup(book, None, 1, [], [], model=model)
-    runner = GameSimulator(book, replace(setup, learned=tuple(load_weights(book, TrainingSetup(model, {})))))
+    runner = GameSimulator(book, replace(setup, learned=shipped_runs(book, model)))
     runner.play(game := runner.ready_game(1), 1)
     return [(action, args.get("card"), args.get("to")) for action, args in game.moves_made()]
 
@@ -205,15 +207,24 @@ def test_a_damaged_file_of_weights_counts_as_none(content, home):
     save_weights(book, ODDS, sound := [{"": {"take#0": {"always": 1.5}}}] * RUNS)
     assert load_weights(book, ODDS) == sound
     (home / "tactics" / weights_file_name(book, ODDS)).write_bytes(content)
-    assert (load_weights(book, ODDS), stand_in_weights(book, ODDS)) == (None, [{}] * RUNS)
+    assert (load_weights(book, ODDS), nearest_weights(book, ODDS)) == (None, None)
+
+
+@pytest.mark.parametrize("content", DAMAGED.values(), ids=list(DAMAGED))
+def test_weights_with_a_damaged_label_count_as_none(content, home):
+    book = load_scenario(STICKS)
+    save_weights(book, ODDS, [{}] * RUNS)
+    label_path(home / "tactics" / weights_file_name(book, ODDS)).write_bytes(content)
+    assert (load_weights(book, ODDS), nearest_weights(book, ODDS)) == (None, None)
 
 
 def test_a_simulation_learns_again_what_was_damaged(gm, home):
-    before = gm("simulate", str(STICKS), "--games=8", "--jobs=1")
-    [path] = (home / "tactics").glob("*")
+    words = "simulate", str(STICKS), "--games=8", "--jobs=1", "--learn=full"
+    before = gm(*words)
+    [path] = (home / "tactics").glob("*.json.gz")
     sound = path.read_bytes()
     path.write_bytes(DAMAGED["a role that is a number"])
-    assert gm("simulate", str(STICKS), "--games=8", "--jobs=1") == before
+    assert gm(*words) == before
     assert path.read_bytes() == sound
 
 
@@ -221,7 +232,7 @@ def test_weights_with_cues_that_mean_nothing_here_still_play():
     book = shipped().find("malifaux-encounter")
     facts = book.facts.recordable
     odd = {f"VP for own {fact}": {"": 1, "many": 2, "99": 3, "2": 1} for fact in facts}
-    weights = dict.fromkeys(load_weights(book, TrainingSetup("table", {}))[0], odd)
+    weights = dict.fromkeys(load_weights(book, ODDS)[0], odd)
     runner = GameSimulator(book, replace(make_setup(book, None, 1, [], []), learned=(weights,)))
     assert all(runner.outcome(number).turn > 0 for number in range(4))
 

@@ -15,7 +15,7 @@ from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.bots import search, self_play
 from gm_assist.bots.learned import features, observation
 from gm_assist.bots.learned.observation import observe
-from gm_assist.bots.learned.weights_cache import TrainingSetup, load_weights
+from gm_assist.bots.learned.weights_cache import TrainingSetup, load_weights, needs_learning
 from gm_assist.bots.random_bot import random_bot
 from gm_assist.bots.resampling import resample_secrets
 from gm_assist.bots.tactician import TacticianBot
@@ -24,7 +24,7 @@ from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
 from gm_assist.playtest.simulator import GameSimulator, make_setup
 from gm_assist.session.seats import seat_at_the_start
-from tests.bots.bot_games import live_game, prompts_of
+from tests.bots.bot_games import live_game, prompts_of, shipped_runs
 from tests.scenarios import BOOKS
 from tests.scripted_game import ScriptedGame, shipped
 from tests.table_games import words_and_views
@@ -36,13 +36,9 @@ STICKS = str(FOLDER / "sticks.json")
 
 
 def weights_for(book, model):
+    if not needs_learning(book, model):
+        return {}
     return (load_weights(book, TrainingSetup(model, {})) or [self_play.learn(book, model, {}, 1)])[0]
-
-
-@pytest.mark.parametrize("model", ["odds", "table"])
-@pytest.mark.parametrize("scenario", list(shipped().books))
-def test_each_shipped_file_is_learned_already(scenario, model):
-    assert load_weights(shipped().find(scenario), TrainingSetup(model, {})), "run python benchmarks/teach.py"
 
 
 @pytest.mark.parametrize(("name", "most"), [("sticks", 0.1), ("hands", 0.05)])
@@ -193,9 +189,7 @@ def test_a_search_is_not_repeated_after_an_attempt_that_changed_nothing():
 def test_it_keeps_the_rules_of_the_table(scenario):
     book = shipped().find(scenario)
     setup = make_setup(book, None, 1, [], [])
-    runner = GameSimulator(
-        book, replace(setup, learned=tuple(load_weights(book, TrainingSetup("table", {}))))
-    )
+    runner = GameSimulator(book, replace(setup, learned=shipped_runs(book, "table")))
     for number in range(6):
         runner.play(game := runner.set_up_table(runner.game(number)), number)
         check(words_and_views(game))
@@ -207,7 +201,7 @@ def test_it_keeps_the_rules_of_the_table(scenario):
 def test_a_game_that_is_kept_is_the_game_that_was_counted(scenario, model):
     book = shipped().find(scenario)
     setup = make_setup(book, None, 1, [], [], model=model)
-    runner = GameSimulator(book, replace(setup, learned=tuple(load_weights(book, TrainingSetup(model, {})))))
+    runner = GameSimulator(book, replace(setup, learned=shipped_runs(book, model)))
     for number in range(1, 5):
         runner.play(counted := runner.ready_game(number), number)
         runner.play(kept := runner.set_up_table(runner.game(number)), number)
@@ -216,8 +210,8 @@ def test_a_game_that_is_kept_is_the_game_that_was_counted(scenario, model):
 
 def test_a_new_file_is_learned_once_and_again_when_it_or_its_options_change(gm, home, tmp_path):
     def kept(*words):
-        assert gm("simulate", *words, "--games=4", "--jobs=1").status == 0
-        return {path.name: path.stat().st_mtime_ns for path in (home / "tactics").glob("*")}
+        assert gm("simulate", *words, "--games=4", "--jobs=1", "--learn=full").status == 0
+        return {path.name: path.stat().st_mtime_ns for path in (home / "tactics").glob("*.json.gz")}
 
     first = kept(STICKS)
     assert len(first) == 1

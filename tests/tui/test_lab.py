@@ -8,6 +8,7 @@ import shutil
 import psutil
 import pytest
 
+from gm_assist.bots.learned.weights_cache import RUNS, TrainingSetup, save_weights
 from gm_assist.catalog.loading import load_scenario
 from gm_assist.playtest.plan import ExperimentUserChoices
 from gm_assist.session.seats import seat_at_the_start
@@ -82,6 +83,25 @@ async def test_saving_the_file_plays_it_again_and_says_what_changed_and_a_broken
         seen = await user.sees()
         assert "Changed. Wins by seat with 4 players, seat 1:" in seen
         assert "○" in seen
+
+
+async def test_after_an_edit_the_bots_go_by_the_earlier_version_until_they_are_told_to_learn(path):
+    book = load_scenario(path)
+    save_weights(book, TrainingSetup("odds", {}), [{}] * RUNS)
+    async with using(app_for(), size=(120, 36)) as user:
+        plan = ExperimentUserChoices("raffle.json", players=4, games=24)
+        user.app.open_page(lab := PlaytestScreen(user.app, book, path, plan))
+        await until(lambda: lab.run.finished)
+        first, stamp = lab.run, path.stat().st_mtime + 1
+        path.write_text(path.read_text().replace('"number": 0', '"number": 60'))
+        os.utime(path, (stamp, stamp))
+        await until(lambda: lab.run is not first and lab.run.finished)
+        assert lab.run.experiment.learning["stage"] == "borrowed"
+        assert "Not fully learned" in await user.sees()
+        save_weights(load_scenario(path), TrainingSetup("odds", {}), [{}] * RUNS)  # in place of a long wait
+        await user.press("l")
+        await until(lambda: lab.run.experiment.learning_mode == "full" and lab.run.finished)
+        assert "Not fully learned" not in await user.sees()
 
 
 async def test_an_option_is_swept_and_a_wrong_value_keeps_the_dialog(path):

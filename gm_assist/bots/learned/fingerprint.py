@@ -73,8 +73,13 @@ _SAYS_WHEN_OR_HOW_OFTEN = {"if", "for", "in_turn", "discloses"}
 @lru_cache(maxsize=16)
 def rules_fingerprint(book: Rulebook) -> str:
     """Return a hash that changes with the scenario's rules and its playtest model, and not with its words."""
-    rules = _FingerprintRulesExtractor(book).read(book.scenario)
-    return sha256(json.dumps(rules, sort_keys=True).encode()).hexdigest()
+    return sha256(json.dumps(rules_without_words(book), sort_keys=True).encode()).hexdigest()
+
+
+@lru_cache(maxsize=16)
+def rules_without_words(book: Rulebook) -> dict[str, Any]:
+    """Return all that decides how a scenario plays, as JSON values under the keys of its file."""
+    return _FingerprintRulesExtractor(book).read(book.scenario)
 
 
 @lru_cache(maxsize=16)

@@ -69,10 +69,14 @@ class SeatTrajectory(NamedTuple):
 class WeightFitter:
     """Holds the weights of one run of learning, and improves them after each round of self-play."""
 
-    def __init__(self) -> None:
+    def __init__(self, start: Iterable[tuple[tuple[str, str, str], float]] = ()) -> None:
+        """Begin with some weights, each given with its role, heading and cue. All others begin at 0."""
         self._columns, self._critic = _RegressionColumnIndex(), _AdvantageEstimator()
-        self.weights: Vector = np.zeros(0)
-        self.step: Vector = np.zeros(0)
+        known = {self._columns.of(role, heading, [cue])[-1]: weight for (role, heading, cue), weight in start}
+        self._start: Vector = np.zeros(len(self._columns.names))
+        self._start[[*known]] = [*known.values()]
+        self.weights: Vector = self._start
+        self.step: Vector = np.zeros(len(self._start))
         """The change that the last round made to the weights."""
         self._evidence: Vector = np.zeros(0)
         self._sum_of_steps: Vector = np.zeros(0)
@@ -123,7 +127,7 @@ class WeightFitter:
         self._sum_of_steps = padded(self._sum_of_steps, width) + self.step
         self._sum_of_squares = padded(self._sum_of_squares, width) + self.step**2
         credible = self._credible_shares()
-        self.weights = credible * self._sum_of_steps
+        self.weights = padded(self._start, width) + credible * self._sum_of_steps
         self.step *= credible
 
     def _credible_shares(self) -> Vector:

@@ -1,9 +1,7 @@
 """Plays an experiment in a background thread, and keeps its latest report ready for the lab's screen."""
 
 import time
-from collections.abc import Sequence
 
-from gm_assist.bots.learned.vp_estimates import Weights
 from gm_assist.errors import GmError
 from gm_assist.playtest.experiment import PlaytestExperiment
 from gm_assist.playtest.report import PlaytestReport, with_changes_marked
@@ -17,18 +15,9 @@ class BackgroundExperiment:
     The screen reads the attributes from its own thread, so each is only ever replaced whole.
     """
 
-    def __init__(
-        self,
-        experiment: PlaytestExperiment,
-        earlier_report: PlaytestReport | None = None,
-        earlier_weights: Sequence[Weights] = (),
-    ) -> None:
-        """Prepare the run. The earlier report and weights are from before the scenario file was edited."""
-        self.experiment, self.earlier_report, self._earlier_weights = (
-            experiment,
-            earlier_report,
-            earlier_weights,
-        )
+    def __init__(self, experiment: PlaytestExperiment, earlier_report: PlaytestReport | None = None) -> None:
+        """Prepare the run. The earlier report is from before the scenario file was edited."""
+        self.experiment, self.earlier_report = experiment, earlier_report
         self.report: PlaytestReport | None = None
         self.training_progress: float | None = None
         """The fraction of the tactician's training that is done, or None while it is not training."""
@@ -38,8 +27,6 @@ class BackgroundExperiment:
         """Train the bots and play the games. Return the message of any error that stopped them."""
         experiment, next_report = self.experiment, 0.0
         try:
-            if self._earlier_weights:
-                experiment.borrow_weights(self._earlier_weights)
             for fraction in experiment.train(beside_threads=True):
                 self.training_progress = fraction
             self.training_progress = None

@@ -65,7 +65,7 @@ class PlaytestScreen(BasePage):
         Binding("r", "run_again", "Run", priority=True),
         Binding("o", "options", "Options"),
         Binding("k", "keep", "Keep"),
-        Binding("l", "learn", "Learn"),
+        Binding("l", "learn", "Learn", priority=True),
         Binding(
             "m",
             "simulate",
@@ -230,7 +230,7 @@ class PlaytestScreen(BasePage):
             "run_again": self.finished or run is not (self._plain_run or self.run),
             "options": not is_plain,
             "keep": bool(run and run.report and not is_plain),
-            "learn": bool(run and run.experiment.has_borrowed_weights),
+            "learn": bool(run and run.experiment.could_learn_more),
             "close_plain_report": is_plain and self.finished,
             "stop_plain_report": is_plain and not self.finished,
             "back": not is_plain or self.finished,
@@ -284,15 +284,9 @@ class PlaytestScreen(BasePage):
             self._show_plain_run(run)
         self.host.in_background(run.play, lambda error: self.refuse(error) if error else None)
 
-    def _play(self, plan: ExperimentUserChoices, *, keep_borrowed_weights: bool = True) -> None:
-        """Start a new run of a plan, by default with any weights from before the file was edited."""
-        last = self.run.experiment
-        borrows = keep_borrowed_weights and last.has_borrowed_weights and plan.has_findings
-        self._start_run(
-            BackgroundExperiment(
-                create_experiment(self._book, plan), earlier_weights=last.learned if borrows else ()
-            )
-        )
+    def _play(self, plan: ExperimentUserChoices) -> None:
+        """Start a new run of a plan."""
+        self._start_run(BackgroundExperiment(create_experiment(self._book, plan)))
 
     def _choose_question(self) -> None:
         """Go to the highlighted question's findings, or for a sweep ask which values to play."""
@@ -316,7 +310,11 @@ class PlaytestScreen(BasePage):
             self._choose_question()
 
     def action_learn(self) -> None:
-        self._play((self._shown_run or self.run).experiment.plan, keep_borrowed_weights=False)
+        """Have the tactician learn in full, and play the shown run again."""
+        plan = (self._shown_run or self.run).experiment.plan
+        if plan.has_findings:
+            self._plan = replace(self._plan, learn=None)
+        self._play(replace(plan, learn="full"))
 
     def action_stop(self) -> None:
         (self._plain_run or self.run).experiment.stop = True
@@ -326,7 +324,8 @@ class PlaytestScreen(BasePage):
     def action_options(self) -> None:
         def change_plan(plan: ExperimentUserChoices) -> None:
             has_same_rules = (plan.model, plan.settings) == (self._plan.model, self._plan.settings)
-            self._play(plan, keep_borrowed_weights=has_same_rules)
+            plan = plan if has_same_rules else replace(plan, learn=None)
+            self._play(plan)
             self._plan, self._runs_by_option = plan, {"": self.run}
             self._list_questions()
 
@@ -355,18 +354,14 @@ class PlaytestScreen(BasePage):
             if book.document == self._book.document:
                 self.tell("")
                 return
-            experiment = create_experiment(book, last.experiment.plan)
+            experiment = create_experiment(book, replace(last.experiment.plan, learn="quick"))
         except GmError as error:
             self.refuse(f"These results are of the file as it was. {in_brief(error)}")
             return
         self._book, self._runs_by_option, self._file_stamps = book, {}, modification_times(book.sources)
         earlier_report = last.earlier_report if last.earlier_report and not last.finished else last.report
-        has_same_model = experiment.described_setup.model == last.experiment.described_setup.model
-        self._start_run(
-            BackgroundExperiment(
-                experiment, earlier_report, last.experiment.learned if has_same_model else ()
-            )
-        )
+        self._plan = replace(self._plan, learn="quick")  # so that an edit is answered at once
+        self._start_run(BackgroundExperiment(experiment, earlier_report))
         self._list_questions()
         self.tell(f"{self._path.name} was saved, so the same games are being played again.")
 
@@ -428,6 +423,8 @@ def _progress_of(run: BackgroundExperiment) -> float:
 def _excuse_for(run: BackgroundExperiment) -> str:
     """Return the sentence that says why a run has nothing to show."""
     if run.training_progress is not None:
+        if run.experiment.learning_mode == "quick":
+            return "The tactician is having a brief run of learning."
         return "The tactician is learning this file, which it does only once."
     return "These games have shown nothing of this." if run.finished else "The first games are being played."
 
@@ -442,5 +439,5 @@ def _status_of(run: BackgroundExperiment | None) -> list[str]:
     return [
         "Learning" if run.training_progress is not None else counted(experiment.games_played, "game"),
         f"{players} players, {setup.model}",
-        "As it learned before" if experiment.has_borrowed_weights else bots,
+        "Not fully learned" if experiment.could_learn_more else bots,
     ]
