@@ -46,8 +46,14 @@ MOST_GAMES, MOST_STEPS = 5000, 800_000
 """The most games and the most steps in one run of learning from nothing. It stops at whichever is first."""
 ROUNDS = 60
 """How many times the weights are updated in one run of learning from nothing."""
-_WARM_START_SAVING = 4
+_WARM_START_SAVING = 2
 """A run that starts from another version's weights plays this many times fewer rounds, of the same size."""
+_LARGEST_STARTING_WEIGHT = 0.5
+"""Another version's weights are cut down to this size as a run begins, which leaves most of them whole.
+
+A bot that is sure of the old way to play never tries another, and so cannot find that a new rule has made it
+wrong. This and the saving were chosen on a solved game whose goal was reversed.
+"""
 _BRIEF_ROUNDS, _BRIEF_GAMES, _BRIEF_STEPS = 6, 600, {"odds": 9000, "table": 3600}
 """The size of a brief run, which takes about a second. A step on a table costs more than one by the odds."""
 _SURVEY_HEADINGS = (vp_heading("", own=True), vp_heading("", own=False))
@@ -94,7 +100,8 @@ def learn(
     of another version of the scenario to go on from, already renumbered for this one.
     """
     seats, rng, survey = book.scenario.players, Random(seed), SelfPlayVpAverager(book)
-    fitter = WeightFitter(_entries(start or {}, surveyed=False))
+    limit, known = _LARGEST_STARTING_WEIGHT, _entries(start or {}, surveyed=False)
+    fitter = WeightFitter((key, max(-limit, min(weight, limit))) for key, weight in known)
     openings = []
     for players in range(seats.min, seats.max + 1):
         with suppress(InvalidInput):  # the options may rule a number of players out

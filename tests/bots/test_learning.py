@@ -9,6 +9,7 @@ from random import Random
 import pytest
 
 from benchmarks.solved_games import FOLDER, gain
+from benchmarks.waiting import reversed_sticks
 from gm_assist.autoplay.cursor import AutoplayCursor
 from gm_assist.autoplay.legal_moves import ChosenMove
 from gm_assist.autoplay.orders import MiniatureOrder
@@ -47,6 +48,13 @@ def test_it_learns_a_game_whose_solution_is_known(name, most, monkeypatch):
     monkeypatch.setattr(self_play, "MOST_GAMES", 2000)
     book = load_scenario(FOLDER / f"{name}.json")
     assert gain(book, self_play.learn(book, "odds", {}, 0)) < most < gain(book, {})
+
+
+def test_a_warm_start_unlearns_what_a_new_rule_has_made_wrong(monkeypatch):
+    monkeypatch.setattr(self_play, "ROUNDS", 60)
+    monkeypatch.setattr(self_play, "MOST_GAMES", 5000)
+    start, book = self_play.learn(load_scenario(STICKS), "odds", {}, 0), reversed_sticks()
+    assert gain(book, self_play.learn(book, "odds", {}, 0, start=start)) < 0.1 < gain(book, start)
 
 
 def test_learning_repeats_with_its_seed():

@@ -120,10 +120,13 @@ def test_another_game_under_the_same_id_is_no_start():
     assert nearest_weights(sticks, ODDS) is None
 
 
-def test_learning_goes_on_from_its_start_but_surveys_anew():
-    start = {"": {"unmet#9": {"always": 2.5}, "VP for own card 1": {"": 9}}, "host": {"unmet#9": {"x=1": -1}}}
+def test_learning_goes_on_from_its_softened_start_but_surveys_anew():
+    start = {
+        "": {"unmet#9": {"always": 2.5}, "VP for own card 1": {"": 9}},
+        "host": {"unmet#9": {"x=1": -0.2}},
+    }
     learned = self_play.learn(shipped().find("masquerade"), "odds", {}, 1, start=start)
-    assert (learned[""]["unmet#9"], learned["host"]["unmet#9"]) == ({"always": 2.5}, {"x=1": -1})
+    assert (learned[""]["unmet#9"], learned["host"]["unmet#9"]) == ({"always": 0.5}, {"x=1": -0.2})
     assert "VP for own card 1" not in learned[""]
 
 
