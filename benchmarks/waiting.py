@@ -108,7 +108,7 @@ def reversed_sticks() -> Rulebook:
 
 
 def unlearning() -> None:
-    """Print what a best response gains against each way of learning, where the start is as wrong as can be."""
+    """Print what a best response gains against each way of learning, where the start is all wrong."""
     usual, book = load_scenario(FOLDER / "sticks.json"), reversed_sticks()
     borrowed = [learn(usual, "odds", {}, seed) for seed in range(4)]
     for way, runs in {
