@@ -53,7 +53,7 @@ def test_it_learns_a_game_whose_solution_is_known(name, most, monkeypatch):
 def test_a_warm_start_unlearns_what_a_new_rule_has_made_wrong(monkeypatch):
     monkeypatch.setattr(self_play, "ROUNDS", 60)
     monkeypatch.setattr(self_play, "MOST_GAMES", 5000)
-    start, book = self_play.learn(load_scenario(STICKS), "odds", {}, 0), reversed_sticks()
+    start, book = self_play.learn(load_scenario(FOLDER / "sticks.json"), "odds", {}, 0), reversed_sticks()
     assert gain(book, self_play.learn(book, "odds", {}, 0, start=start)) < 0.1 < gain(book, start)
 
 
