@@ -24,6 +24,7 @@ from gm_assist.autoplay.cursor import AutoplayCursor
 from gm_assist.autoplay.legal_moves import ChosenMove
 from gm_assist.autoplay.models import model_of, open_for_bots
 from gm_assist.autoplay.resolvers import MeasureAndRollResolver
+from gm_assist.bots.learned.fingerprint import face_numbers
 from gm_assist.bots.learned.fitting import (
     SeatTrajectory,
     SelfPlayDecision,
@@ -56,8 +57,6 @@ wrong. This and the saving were chosen on a solved game whose goal was reversed.
 """
 _BRIEF_ROUNDS, _BRIEF_GAMES, _BRIEF_STEPS = 6, 600, {"odds": 9000, "table": 3600}
 """The size of a brief run, which takes about a second. A step on a table costs more than one by the odds."""
-_SURVEY_HEADINGS = (vp_heading("", own=True), vp_heading("", own=False))
-"""How those headings begin that hold the survey's means, and not fitted weights."""
 
 
 class _Budget(NamedTuple):
@@ -76,11 +75,14 @@ def _budget_for(model: str, *, has_a_start: bool, is_brief: bool) -> _Budget:
     return _Budget(rounds, MOST_GAMES // ROUNDS, MOST_STEPS // ROUNDS)
 
 
-def _entries(weights: Weights, *, surveyed: bool) -> Iterator[tuple[tuple[str, str, str], float]]:
+def _entries(
+    book: Rulebook, weights: Weights, *, surveyed: bool
+) -> Iterator[tuple[tuple[str, str, str], float]]:
     """Yield either the survey's means or the fitted weights, each with its role, heading and cue."""
+    of_the_survey = {vp_heading(book, face, own=own) for face in face_numbers(book) for own in (True, False)}
     for role, by_heading in weights.items():
         for heading, by_cue in by_heading.items():
-            if heading.startswith(_SURVEY_HEADINGS) == surveyed:
+            if (heading in of_the_survey) == surveyed:
                 yield from (((role, heading, cue), value) for cue, value in by_cue.items())
 
 
@@ -100,7 +102,7 @@ def learn(
     of another version of the scenario to go on from, already renumbered for this one.
     """
     seats, rng, survey = book.scenario.players, Random(seed), SelfPlayVpAverager(book)
-    limit, known = _LARGEST_STARTING_WEIGHT, _entries(start or {}, surveyed=False)
+    limit, known = _LARGEST_STARTING_WEIGHT, _entries(book, start or {}, surveyed=False)
     fitter = WeightFitter((key, max(-limit, min(weight, limit))) for key, weight in known)
     openings = []
     for players in range(seats.min, seats.max + 1):
@@ -111,7 +113,7 @@ def learn(
     odds, later_weights = model_of(book).chances(), np.zeros(0)
     rounds, most_games, most_steps = _budget_for(model, has_a_start=start is not None, is_brief=is_brief)
     for number in range(rounds):
-        means = survey.means() if number else _entries(start or {}, surveyed=True)
+        means = survey.means() if number else _entries(book, start or {}, surveyed=True)
         tactician = TacticianBot(fitter.named(fitter.weights + fitter.step, means), is_learning=True)
         trajectories, games, steps = list[SeatTrajectory](), 0, 0
         while games < most_games and steps < most_steps:
