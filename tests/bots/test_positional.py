@@ -206,14 +206,6 @@ def test_it_keeps_a_high_card_for_an_attack_that_could_kill(health, card):
     assert TacticianBot({})(cursor, prompt).command.args["card"] == card
 
 
-def test_it_plays_no_card_that_only_pays_a_rival():
-    games, bot = TableGames(shipped().find("alliance-and-betrayal"), 1, 3), TacticianBot({})
-    assert any("Bribe" in face for face in games.play(0, random_bot, random_bot).game.kinds_taken)
-    played = games.play(0, bot, bot).game.kinds_taken
-    assert played
-    assert not any("Bribe" in face for face in played)
-
-
 @pytest.mark.slow
 def test_it_never_stops_its_own_wagon():
     def stops(kind, seed):

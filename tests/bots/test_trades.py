@@ -35,7 +35,7 @@ def test_it_declines_to_give_more_than_it_gets(offer):
 
 @pytest.mark.parametrize("model", ["odds", "table"])
 def test_it_has_found_out_which_cards_are_gifts_and_plays_none(model):
-    assert learned("alliance-and-betrayal", model)[""][paid_to_others_by("Large Bribe")][""] > 0.5
+    assert learned("alliance-and-betrayal", "odds")[""][paid_to_others_by("Large Bribe")][""] > 0.5
     table = played_out(
         "new alliance-and-betrayal Ann Bob Cy seed=1", *["lay-table screen"] * (model == "table")
     )

@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import takewhile
 
 from gm_assist.autoplay.audience import UnresolvedBotAttempt
 from gm_assist.autoplay.choices import Decision
 from gm_assist.autoplay.live import LiveGameWithBots
 from gm_assist.autoplay.resolvers import AUTOMATIC, BotAttemptResolver, UnattendedAttemptResolver
 from gm_assist.bots.learned.vp_estimates import Weights
-from gm_assist.bots.learned.weights_cache import TrainingSetup, save_weights
+from gm_assist.bots.learned.weights_cache import TrainingSetup
 from gm_assist.bots.pool import BotPool
 from gm_assist.engine.arguments.questions import FormAnswerOption, FormQuestion
 from gm_assist.engine.model.line_kinds import LogLineKind
@@ -23,7 +24,7 @@ from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError
 from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.playtest.processes import all_cores
-from gm_assist.playtest.training import teach
+from gm_assist.playtest.training import TrainingResult, obtain_weights
 from gm_assist.scenario.field_store import Seat
 from gm_assist.tui.dialogs import QuestionDialog
 from gm_assist.tui.game.flow import GameInputFlow, MenuActionWithShortcut
@@ -271,27 +272,28 @@ class BackgroundBotTraining:
         """The share of the learning that is done, from 0 to 1, or None while nothing is being learned."""
 
     def follow(self) -> None:
-        """Begin to learn whatever the bots have no weights for, unless that is under way already."""
-        if (training := self._pool.untrained_for) and training != self._training:
-            self._training, self.share = training, 0
-            self._host.in_background(partial(self._learn, training), partial(self._learned, training))
+        """Learn whatever the bots have no weights for, and stop learning what they no longer need."""
+        if (training := self._pool.untrained_for) != self._training:
+            self._training, self.share = training, 0 if training else None
+            if training:
+                self._host.in_background(partial(self._learn, training), partial(self._learned, training))
 
     def stop(self) -> None:
         self._training = None
 
     def _learn(self, training: TrainingSetup) -> list[Weights]:
         """Learn and save the weights for a setup, in a thread. Return none if the learning is stopped."""
+        learning = obtain_weights(self._book, training, "full", all_cores(), beside_threads=True)
         try:
-            with closing(teach(self._book, training, all_cores(), beside_threads=True)) as teaching:
-                for progress in teaching:
-                    if self._training != training:
-                        return []
-                    self.share = progress.share
+            with closing(learning):
+                for progress in takewhile(lambda _: self._training == training, learning):
+                    if isinstance(progress, TrainingResult):
+                        return progress.runs
+                    self.share = progress
         except GmError as error:
             self.share = None
             raise GmError(f"The bots have stopped learning, and play on as they are. {error}") from None
-        save_weights(self._book, training, progress.runs)
-        return progress.runs
+        return []
 
     def _learned(self, training: TrainingSetup, runs: list[Weights]) -> None:
         if runs:
