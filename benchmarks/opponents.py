@@ -44,7 +44,7 @@ def record(results, players):
 
 
 def weights_of(book):
-    return {} if book.schedule.is_scored else load_weights(book, TrainingSetup("table", {}))[0]
+    return {} if book.has_vp else load_weights(book, TrainingSetup("table", {}))[0]
 
 
 def against_the_simple(book):

@@ -191,7 +191,7 @@ class RandomCheckGames:
         if not self.games or self._is_cut_short or any(trouble.is_a_fault for trouble in self.troubles()):
             return []
         book = self._book
-        is_aimless = (book.schedule.is_scored or book.vocabulary.scores) and not book.scenario.goals
+        is_aimless = book.has_vp and not book.scenario.goals
         return ([_NO_WAY_TO_WIN] if is_aimless else []) + [
             f"{path}: {what} in {self.games} random games; {hint}"
             for path, what, hint in self._missing.values()

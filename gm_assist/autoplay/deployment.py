@@ -36,7 +36,7 @@ def forward_deployment(table: MiniatureRules, game: Game, seat: Seat) -> list[Co
         for move in past.step.moves
         if move.action == place
     )
-    if not game.book.schedule.is_scored or any(things[token]["owner"] == seat for token in placed):
+    if not game.book.has_vp or any(things[token]["owner"] == seat for token in placed):
         return []
     ground, keys = (
         table.ground(things),

@@ -196,7 +196,7 @@ def master(weights: Weights, seconds: float = inf) -> RolloutSearch:
     return RolloutSearch(
         partial(_likely_candidates, tactician, TacticianBot(weights, sharpness=0.4)),
         tactician,
-        lambda situation: 1 if situation.game.book.schedule.is_scored else None,
+        lambda situation: 1 if situation.game.book.has_vp else None,
         MASTER_STEPS,
         caution=2,
         seconds=seconds,

@@ -174,7 +174,7 @@ class TacticianBot:
 def is_on_a_table_with_vp(situation: BotDecisionContext) -> bool:
     """Say whether the turns have begun of a game that has positions and is played for VP."""
     game = situation.game
-    return bool(situation.rules.table and game.book.schedule.is_scored and game.state.things[GAME]["turn"])
+    return bool(situation.rules.table and game.book.has_vp and game.state.things[GAME]["turn"])
 
 
 def _can_wait_for_the_roll(finder: LegalMoveFinder) -> bool:

@@ -15,6 +15,7 @@ from gm_assist.autoplay.choices import FightChoiceRequest, MiniatureOrderRequest
 from gm_assist.autoplay.cursor import AutoplayCursor
 from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.autoplay.phase_moves import orders_of
+from gm_assist.bots.positional import score_probe
 from gm_assist.bots.positional.scoring_areas import ScoringArea, ScoringAreaArrays
 from gm_assist.bots.positional.terrain_tables import terrain_tables
 from gm_assist.bots.random_bot import random_bot
@@ -27,7 +28,7 @@ from gm_assist.mechanics.miniatures.store import STANDING, ZONES, markers_letter
 from tests.bots.bot_games import play_on, with_bots
 from tests.scripted_game import ScriptedGame, shipped
 from tests.staged_scenarios import alliance, bot_game, encounter
-from tests.staged_table import box, figure, staged
+from tests.staged_table import box, figure, library_with, skirmish, staged
 
 GROUND = BattlefieldGround(36, 36)
 CENTRE = BattlefieldArea("the centre", 18, 18)
@@ -204,6 +205,25 @@ def test_it_keeps_a_high_card_for_an_attack_that_could_kill(health, card):
     prompt = FightChoiceRequest(1, (), step=next_step(table.things))
     assert random_bot(cursor, prompt).command.args["card"] == 13
     assert TacticianBot({})(cursor, prompt).command.args["card"] == card
+
+
+def test_it_does_not_find_out_a_secret_by_trying_an_action(monkeypatch):
+    document = skirmish(None)
+    document["fields"] = {"player": {"wanted": {"type": "yesno", "seen": "owner"}}}
+    bounty = {"if": "victim.wanted", "vp": 9, "to": "me", "why": "a bounty", "discloses": True}
+    document["actions"] = {"kill": {"do": [bounty]}}
+
+    def targets():
+        for wanted in (2, 3):
+            table = staged(
+                None, figure(), figure(at=(11, 18)), figure(at=(9, 18)), library=library_with(document)
+            )
+            table.things[wanted]["wanted"] = True
+            yield Choice(table).target
+
+    assert len({*targets()}) == 1
+    monkeypatch.setattr(score_probe, "_is_telling", lambda *args: False)
+    assert [*targets()] == ["B1", "C1"]
 
 
 @pytest.mark.slow

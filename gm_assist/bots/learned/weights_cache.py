@@ -92,7 +92,7 @@ class _Label(BaseModel, defer_build=True):
 
 def needs_learning(book: Rulebook, model: str) -> bool:
     """Say whether the tactician plays a model by learned weights. On a table with VP it goes by the rules."""
-    return not (model == "table" and book.schedule.is_scored)
+    return not (model == "table" and book.has_vp)
 
 
 def training_setup(book: Rulebook, model: str, options: Mapping[str, str]) -> TrainingSetup:

@@ -51,9 +51,10 @@ class OptionEvaluator:
         self.position, self._stakes, self._tuning = position, position.stakes, position.tuning
         miniature = position.miniatures[position.me]
         self._objectives = [
-            (order, self._tuning.objective * (worth + position.worth_of_handling(order)))
-            for order, worth in self._stakes.objectives_of(position.things, miniature, finders)
-            if worth > 0 and self._tuning.objective and order.id not in ruled_out
+            (order, worth)
+            for order, pays in self._stakes.objectives_of(position.things, miniature, finders)
+            if (worth := self._tuning.objective * (pays + position.worth_of_handling(order))) > 0
+            if order.id not in ruled_out
         ]
         orders, may_walk = (
             [order for order, _ in self._objectives],

@@ -14,9 +14,13 @@ from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.rules.scoring import AlternativeScoringRules
 from gm_assist.engine.run.playout import FastPlayoutGame
+from gm_assist.engine.views.menus import lets_out_a_secret
 from gm_assist.errors import CommandRefused, RuleEvaluationError, UnansweredFactError
+from gm_assist.mechanics.cards.faces import DeckCardEffects
+from gm_assist.mechanics.cards.schema import CardEffectSpec, CardsSchemaMixin
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, Seat, ThingId
+from gm_assist.scenario.schema.actions import ActionSpec
 
 _TURNS_AHEAD = 3
 """For how many turns, at most, something that scores in every turn is expected to go on paying."""
@@ -55,6 +59,23 @@ def points_of(group: ScoreGroup, things: FieldStore, seat: Seat) -> int:
         return sum([award.points for award in group.rules.awards(things, seat)])
     except (UnansweredFactError, RuleEvaluationError):
         return 0
+
+
+def _could_tell_a_secret(book: Rulebook, things: FieldStore, command: Command) -> bool:
+    faces = book.registry.find(DeckCardEffects) if command.action == "play" else None
+    return _is_telling(book, command.action, faces.of(things, command.args).name if faces else None)
+
+
+@lru_cache(maxsize=512)
+def _is_telling(book: Rulebook, action: str, face: str | None) -> bool:
+    """Say whether what an action or a card's face does, or the standing rules after it, may hang on a secret."""
+    cards, own = CardsSchemaMixin.of(book.scenario).cards, book.scenario.actions.get(action)
+    specs: list[ActionSpec | CardEffectSpec] = [
+        *filter(None, [own]),
+        *(spec for spec in (cards.faces if cards else ()) if spec.name == face),
+    ]
+    steps = [*book.scenario.rules, *(step for spec in specs for step in spec.do)]
+    return any(spec.discloses for spec in specs) or lets_out_a_secret(steps)
 
 
 class ScoreProbe:
@@ -123,8 +144,7 @@ class ScoreTrial:
 
     def play(self, commands: Sequence[Command]) -> bool:
         """Play commands, and say whether that was possible. After a False, the trial is of no further use."""
-        actions = self._game.book.actions
-        if any(actions[one.action].secrecy.discloses for one in commands):
+        if any(_could_tell_a_secret(self._game.book, self.things, command) for command in commands):
             return False
         try:
             self._game.play(*[one._replace(forced=True) for one in commands])

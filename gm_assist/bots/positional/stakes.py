@@ -252,7 +252,7 @@ class PhaseStakes:
             result = self._found[key] = self._try_repeatedly(order)
         sign = -1 if order.seat in self.rivals else 1
         worth = float((result.mean_gains @ self.shares * sign).max())
-        if worth >= 0:
+        if worth >= 0 and finder.action:
             worth = max(worth, tuning.progress if result.progresses else tuning.preparation * (sign > 0))
         if finder.table.is_fought(finder.rule, things):
             return worth * _CHANCE_OF_A_DUEL

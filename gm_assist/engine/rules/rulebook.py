@@ -160,6 +160,11 @@ class Rulebook:
     sources: list[str] = field(default_factory=list)
     """The paths of the scenario's file and of every kit or scenario that it builds on."""
 
+    @property
+    def has_vp(self) -> bool:
+        """Whether any phase or any step of the scenario gives VP."""
+        return self.schedule.is_scored or self.vocabulary.scores
+
     def has_secrets(self, things: FieldStore) -> bool:
         """Say whether a game has secrets: the scenario's hidden fields, or those of a mechanic that it
         uses.

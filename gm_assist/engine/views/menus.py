@@ -53,8 +53,9 @@ def _takes_out(steps: Sequence[EffectStepSpec]) -> bool:
     return any(step.out or _takes_out(step.do) for step in steps)
 
 
-def _lets_out_a_secret(steps: Sequence[EffectStepSpec]) -> bool:
-    return any(step.discloses or step.reveal or _lets_out_a_secret(step.do) for step in steps)
+def lets_out_a_secret(steps: Sequence[EffectStepSpec]) -> bool:
+    """Say whether any of some steps, or of the steps under them, may disclose or reveal a secret."""
+    return any(step.discloses or step.reveal or lets_out_a_secret(step.do) for step in steps)
 
 
 class ActionMenu:
@@ -190,7 +191,7 @@ class ActionMenu:
         phases, phase = self.book.scenario.phases, self.book.schedule.phases[self._phase]
         steps = getattr(phases, phase.stage)[phase.place].leave
         secret = (
-            _lets_out_a_secret([*steps, *self.book.scenario.rules])
+            lets_out_a_secret([*steps, *self.book.scenario.rules])
             or phase.id in self.book.registry.on_leaving
         )
         if secret or not _takes_out(steps):

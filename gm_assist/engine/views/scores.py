@@ -46,7 +46,7 @@ class ScoreView(BaseViewSection):
 
     def has_vp(self) -> bool:
         """Say whether this game uses VP at all."""
-        return self.book.vocabulary.scores or self.book.schedule.is_scored or bool(self._state.ledger)
+        return self.book.has_vp or bool(self._state.ledger)
 
     def teams(self) -> dict[str, tuple[Seat, ...]]:
         """Return the members of each team by the team's name, or nothing if teams are secret or not used."""
