@@ -14,6 +14,7 @@ from gm_assist.engine.model.state import GameState, with_values
 from gm_assist.mechanics.miniatures.store import STANDING
 from gm_assist.mechanics.motives import ScenarioMotives
 from tests.bots.bot_games import play_on, played_out, with_bots
+from tests.paths import DOCS
 
 MODELS = [(), ("lay-table screen",)]
 
@@ -140,5 +141,7 @@ def test_a_trade_is_explained_by_its_cards_only_if_their_worth_decided_it(monkey
 
 
 def test_a_reason_that_rests_on_a_belief_says_how_sure_it_is(monkeypatch):
-    reasons = [one.reason or "" for one in masquerades(monkeypatch, ())]
+    found = noted(monkeypatch)
+    played_out(f"new {DOCS / 'examples/lighthouse.json'} Ann Bob Cy Dee Eve seed=1")
+    reasons = [one.reason or "" for one in found]
     assert any(re.search(r"because it puts the chance at \d+% that \w+ is ", reason) for reason in reasons)

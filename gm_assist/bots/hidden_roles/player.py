@@ -44,7 +44,7 @@ def decide_by_motives(
         )
     if not (prompt.finders and all(has_a_motive(motives, finder) for finder in prompt.finders)):
         return None
-    if type(prompt) is MiniatureOrderRequest and not situation.game.book.schedule.is_scored:
+    if type(prompt) is MiniatureOrderRequest and not situation.game.book.has_vp:
         return OrderChooser(situation, prompt, Wishes(situation, motives, seat, ignored)).choose()
     if type(prompt) is not MoveDecisionRequest:
         return None
