@@ -163,7 +163,7 @@ class TacticianBot:
         from gm_assist.bots.positional.commander import ForceCommander  # NumPy is slow to import
 
         commander: ForceCommander | None = situation.phase_cache.get((self, seat))
-        if commander is None:
+        if commander is None or not commander.stakes.keep_up(situation.game):
             rivals = self.policy.observe(situation, seat).rivals
             commander = situation.phase_cache[self, seat] = ForceCommander(
                 situation, seat, rivals, self.tuning

@@ -1,7 +1,7 @@
 """How the tactician plays on a table with VP. It learns nothing there, and works everything out in VP.
 
-- `score_probe.py` asks the scenario's own scoring what an action would pay, and `head_counts.py` asks it what
-  one more miniature in a scoring area would pay. `stakes.py` keeps those answers for one player's turn.
+- `score_probe.py` puts questions to the scenario's own scoring. By it, `action_worths.py` values kills and
+  objectives, and `head_counts.py` one more miniature in a scoring area. `stakes.py` keeps those for a phase.
 - `terrain_tables.py` and `combat.py` hold the terrain and the fighting rules as NumPy look-up tables.
 - `position.py` reads the miniatures into arrays, and says what each one's life is worth.
 - `places.py` lists where one miniature could end its activation, `place_worths.py` says what each place is

@@ -162,7 +162,7 @@ class ForceCommander:
         if len(able := can_act(things, stakes.seat)) == 1:
             return {able[0]: 0}
         enemies = [things[enemy]["at"] for rival in stakes.rivals for enemy in STANDING.of(things[rival])]
-        objectives = [order for order, _ in stakes.rival_objectives(things)]
+        objectives = [order for order, _ in stakes.actions.rival_objectives(things)]
         hunted = {order.target for order in objectives}
         races = [order.goal for order in objectives if order.finder.rule.area]
         nearest = stakes.table.ground(things).distance_to_nearest

@@ -52,7 +52,7 @@ class OptionEvaluator:
         miniature = position.miniatures[position.me]
         self._objectives = [
             (order, worth)
-            for order, pays in self._stakes.objectives_of(position.things, miniature, finders)
+            for order, pays in self._stakes.actions.objectives_of(position.things, miniature, finders)
             if (worth := self._tuning.objective * (pays + position.worth_of_handling(order))) > 0
             if order.id not in ruled_out
         ]
@@ -163,7 +163,9 @@ class OptionEvaluator:
             * shot
             * np.where(places.is_in_a_melee, _INTO_A_MELEE, 1)[:, None]
         )
-        worths: Array = each * (places.is_seen[:, walks] & (gaps <= reach - _RANGE_ROOM))
+        worths: Array = each * (
+            places.is_seen[:, walks] & (gaps <= reach - _RANGE_ROOM * (places.steps[walks] > 0))
+        )
         worths *= 1 - places.shelters_enemy[:, walks] * (1 - in_cover)
         worths *= 1 - (gaps > reach / 2) * (1 - at_long_range)
         here = worths[:, 0]

@@ -85,6 +85,10 @@ class CandidatePlaces:
         tried += [
             middle + _CLUSTER for middle in stakes.small_areas if abs(middle - self.start) < lengths[-1] + 4
         ]
+        if 0 < self.fighter.gun_range < lengths[0]:  # the rings are too coarse to find so short a range
+            ways = self.enemy_spots.at - self.start
+            reach = position.radii[self.enemy_rows] + self.radius + self.fighter.gun_range - ROOM
+            tried.append(self.start + ways * np.maximum(1 - reach / (np.abs(ways) + 1e-9), 0))
         for path in position.drift_paths:
             if not path.is_own:
                 tried.append(

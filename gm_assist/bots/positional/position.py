@@ -65,7 +65,6 @@ class TablePosition:
         self, stakes: PhaseStakes, things: FieldStore, miniature: PieceId, tuning: EvaluatorTuning
     ) -> None:
         self.stakes, self.things, self.tuning = stakes, things, tuning
-        stakes.keep_up(things)
         rows = [row for row, one in enumerate(stakes.miniatures) if not things[one]["down"]]
         self.rows = np.array(rows)
         """The row that each standing miniature has in the arrays of the stakes."""
@@ -81,7 +80,7 @@ class TablePosition:
         """What one more in each of the head counts is worth to the player."""
         self.lives = self._worth_as_fighters() + self._worth_as_counted()
         """What the player loses with each miniature of their side, and gains by the death of each rival's."""
-        self.rival_objectives = stakes.rival_objectives(things)
+        self.rival_objectives = stakes.actions.rival_objectives(things)
         self.stoppable = np.zeros(len(rows))
         """The VP of an objective that each enemy is near, and could not do if it were engaged."""
         if self.rival_objectives:

@@ -86,7 +86,7 @@ class ScoreProbe:
         last_turn = game.book.schedule.last_turn(things) or situation.rules.last_turn
         self.turns_left: int = max(last_turn - things[GAME]["turn"], 0)
         """How many turns there are after this one."""
-        self.game, self.players = game, things[GAME]["players"]
+        self.game, self.seat, self.players = game, seat, things[GAME]["players"]
         self.lines = [
             (scorer, group)
             for group in score_groups(game.book)
