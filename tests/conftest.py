@@ -34,6 +34,13 @@ def short_searches(monkeypatch):
     monkeypatch.setattr(pool, "SEARCH_SECONDS", 0.02)
 
 
+@pytest.fixture
+def learns_despite_motives(monkeypatch):
+    """A scenario is learned even if its motives cover every choice, as a copy without them would be."""
+    for module in ("gm_assist.bots.pool", "gm_assist.playtest.experiment"):
+        monkeypatch.setattr(f"{module}.motives_cover_every_turn", lambda book, model: False)
+
+
 class Result(NamedTuple):
     status: int
     out: str

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from gm_assist.autoplay.choices import ReactionCardRequest
+from gm_assist.autoplay.deeds import record_of_a_failure
 from gm_assist.autoplay.legal_moves import ChosenMove
 from gm_assist.autoplay.models import model_of
 from gm_assist.autoplay.order_results import DeclaredOrder
@@ -71,7 +72,7 @@ class UnresolvedBotAttempt(NamedTuple):
         done, failed = self.choice.finder.move.outcomes
         outcome = (done or "it comes off") if success else (failed or "it fails")
         note = Command("note", {"text": f"{self.words[:400]}: {outcome[:80]}."})
-        commands = self.commands(game, success=success)
+        commands = self.commands(game, success=success) or record_of_a_failure(game, self.choice)
         game.play(*self.choice.preface, note, *commands, label=ATTEMPT, by_chance=by_chance)
 
 

@@ -119,6 +119,8 @@ class BotDecisionContext(Protocol):
     """A place for results that hold until the game next changes. It is emptied then."""
     phase_cache: Cache
     """A place for results that hold for the rest of the phase. It is also emptied when a person steps in."""
+    failed_attempts: list[ChosenMove]
+    """The attempts that have failed in a simulated game. Everyone saw them, but the game has no record."""
 
     def roll_out(
         self, world: Game, seed: int, first: Decision, bot: "Bot", until_turn: int | None

@@ -95,6 +95,7 @@ class AutoplayCursor:
         self.rules = autoplay_rules(game.book, PLAY_MODE.of(game.state.things[GAME]))
         self.state_cache: Cache = {}
         self.phase_cache: Cache = {}
+        self.failed_attempts: list[ChosenMove] = []
         self.activation: MiniatureActivationProgress | None = None
         self.attempt: UnresolvedBotAttempt | None = None
         """A bot's attempt that waits for a person to say how it went. Until then there is no next step."""
@@ -122,6 +123,7 @@ class AutoplayCursor:
         other.game, other.rng, other.random = game, rng, rng.random
         other.state_cache, other.phase_cache = {}, {}
         other._agenda, other.activation = self._agenda and self._agenda.copy(), copy.copy(self.activation)
+        other.failed_attempts = [*self.failed_attempts]
         other._facts_answered = {*self._facts_answered}
         other._news_answered, other._asked_at = {**self._news_answered}, {**self._asked_at}
         other._nothing_urgent_at, other._no_reply_due_at = -1, -1
@@ -456,6 +458,7 @@ class AutoplayCursor:
                     continue
                 if type(decision) is ChosenMove and (odds := decision.finder.odds_of_any_effect):
                     if not self.resolver.resolve_attempt(self, self.odds[odds]):
+                        self.failed_attempts.append(decision)
                         continue  # which is the most common case by far, and so is dealt with here
                     decision.has_succeeded = True
                 self.carry_out(decision)

@@ -19,6 +19,7 @@ from gm_assist.autoplay.order_menu import MiniatureOrderDescriber
 from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.autoplay.reactions import PlayableReactionCard
 from gm_assist.bots.fight_choices import fight_choice
+from gm_assist.bots.hidden_roles.coverage import motives_cover_every_turn
 from gm_assist.bots.kinds import SEARCHING, TACTICIANS, make_bot
 from gm_assist.bots.learned.vp_estimates import Weights
 from gm_assist.bots.learned.weights_cache import (
@@ -133,7 +134,7 @@ class BotPool:
         if training == self._training:
             return
         self._training = training
-        if not needs_learning(book, training.model):
+        if not needs_learning(book, training.model) or motives_cover_every_turn(book, training.model):
             self.use_weights(training, [{}] * RUNS)
         elif runs := load_weights(book, training):
             self.use_weights(training, runs)

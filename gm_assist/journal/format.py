@@ -29,6 +29,7 @@ from gm_assist.engine.model.records import (
     SettingChange,
     SettingChangeRecord,
     SoloModeChanged,
+    SuspicionMarked,
     UndoableStep,
     UndoRecord,
 )
@@ -106,6 +107,8 @@ def encode_setting(change: SettingChange) -> tuple[str, object]:
             return f"token {seat}", token
         case ClockTimeElapsed(turn, seconds):
             return "clock" if turn is None else f"clock {turn}", seconds
+        case SuspicionMarked():
+            return "suspicion", tuple(change)
         case PublicNoticeRecord(what, detail):
             return what, detail
 
@@ -121,6 +124,8 @@ def decode_setting(name: str, value: Any) -> SettingChange:
             return PinChanged(viewer_numbered(int(viewer)), HashedPin(*value) if value else None)
         case ["token", seat]:
             return PhoneTokenChanged(Seat(int(seat)), value)
+        case ["suspicion"]:
+            return SuspicionMarked(*value)
         case ["clock"]:
             return ClockTimeElapsed(None, value)
         case ["clock", turn]:

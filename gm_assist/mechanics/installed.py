@@ -14,6 +14,7 @@ from gm_assist.mechanics.deal.schema import DealSchemaMixin
 from gm_assist.mechanics.just_deal import JUST_DEAL, DealOnlyModeSchemaMixin
 from gm_assist.mechanics.miniatures import MINIATURES
 from gm_assist.mechanics.miniatures.schema import MiniaturesSchemaMixin
+from gm_assist.mechanics.motives import MOTIVES, MotivesSchemaMixin
 from gm_assist.mechanics.order import ORDER_OF_PLAY, OrderOfPlaySchemaMixin
 from gm_assist.mechanics.playtest_model import PLAYTEST_MODEL
 from gm_assist.mechanics.playtest_model.schema import PlaytestSchemaMixin, PlaytestSpec
@@ -36,6 +37,7 @@ MECHANICS = (
     JUST_DEAL,
     PLAYTEST_MODEL,
     MINIATURES,
+    MOTIVES,
 )
 
 
@@ -71,7 +73,7 @@ class VariantsSpecWithMechanics(VariantsSpec):
     cards: list[VariantSpecWithMechanics]  # type: ignore[assignment]
 
 
-class PlaytestSpecWithMechanics(MiniaturesSchemaMixin, PlaytestSpec):
+class PlaytestSpecWithMechanics(MotivesSchemaMixin, MiniaturesSchemaMixin, PlaytestSpec):
     """A scenario file's playtest model, including the key for its table of miniatures."""
 
 

@@ -10,6 +10,7 @@ from itertools import takewhile
 from math import ceil
 from typing import Any, NamedTuple
 
+from gm_assist.bots.hidden_roles.coverage import motives_cover_every_turn
 from gm_assist.bots.learned.weights_cache import needs_learning, training_setup
 from gm_assist.catalog.loading import compile_scenario
 from gm_assist.engine.model.wording import with_numbers
@@ -207,6 +208,8 @@ class PlaytestExperiment:
         groups: dict[object, tuple[Rulebook, SimulationSetup, list[ExperimentArm]]] = {}
         for arm in self.arms:
             own = arm.setups[0]
+            if motives_cover_every_turn(arm.book, own.model):
+                continue
             if has_a_tactician(own.bots) and needs_learning(arm.book, own.model) and not own.learned:
                 setup = arm.training_setup or own
                 groups.setdefault((arm.book, *setup.options.items()), (arm.book, setup, []))[2].append(arm)

@@ -216,6 +216,7 @@ def test_a_game_that_is_kept_is_the_game_that_was_counted(scenario, model):
         assert [move[0] for move in counted.moves_made()] == [move[0] for move in kept.moves_made()]
 
 
+@pytest.mark.usefixtures("learns_despite_motives")
 def test_a_new_file_is_learned_once_and_again_when_it_or_its_options_change(gm, home, tmp_path):
     def kept(*words):
         assert gm("simulate", *words, "--games=4", "--jobs=1", "--learn=full").status == 0

@@ -95,7 +95,7 @@ def test_a_file_with_a_move_put_in_front_plays_the_same_games_by_the_borrowed_we
         setup = replace(make_setup(book, None, 1, [], [], model="odds"), learned=tuple(runs))
         return [*map(GameSimulator(book, setup).outcome, range(8))]
 
-    book = shipped().find("masquerade")
+    book = edited(shipped().find("masquerade"), lambda document: document["playtest"].pop("motives"))
     other, runs = edited(book, insert), load_weights(book, ODDS)
     assert games(other, nearest_weights(other, ODDS).runs) == games(book, runs) != games(other, runs)
 
@@ -134,6 +134,7 @@ def test_learning_goes_on_from_its_softened_start_but_surveys_anew():
     ("opening", "learns"),
     [("masquerade Ann Bob Cy turns=4", True), ("alchemical-machines Ann Bob target=12", False)],
 )
+@pytest.mark.usefixtures("learns_despite_motives")
 def test_a_live_game_on_a_table_asks_for_learning_only_without_vp(opening, learns):
     pool = BotPool(ScriptedGame(f"new {opening} seed=1", "lay-table screen").game)
     pool.bot("tactician")

@@ -59,6 +59,11 @@ def test_a_table_with_vp_is_not_learned_and_its_report_speaks_of_no_learning(wor
     assert not (home / "tactics").exists()
 
 
+def test_a_scenario_that_motives_cover_is_not_learned(report):
+    data = report("simulate", *SHORTER, "--learn=full")
+    assert (data["training_runs"], data["learning"]) == (0, None)
+
+
 def test_quarters_of_the_games_are_never_blamed_on_learning():
     strata = [SampleMoments(games=99, amounts=99 * (index % 4 == 0), weights=99) for index in range(STRATA)]
     assert estimate_from_strata(strata).runs_differ
@@ -81,6 +86,7 @@ def test_only_a_short_run_does_without_full_learning(choices, mode):
     assert create_experiment(shipped().find("masquerade"), plan).learning_mode == mode
 
 
+@pytest.mark.usefixtures("learns_despite_motives")
 def test_a_short_run_borrows_the_shipped_weights_and_says_how_to_learn_more(report, gm, home):
     data = report("simulate", *SHORTER)
     assert gist(data) == (4, "borrowed", True, False)
@@ -91,11 +97,13 @@ def test_a_short_run_borrows_the_shipped_weights_and_says_how_to_learn_more(repo
     assert not (home / "tactics").exists()
 
 
+@pytest.mark.usefixtures("learns_despite_motives")
 def test_a_shipped_file_at_its_defaults_has_nothing_to_add(report):
     data = report("simulate", "masquerade", "--model=odds")
     assert (gist(data), data["learning"]["text"]) == ((4, "full", False, False), "")
 
 
+@pytest.mark.usefixtures("learns_despite_motives")
 def test_other_options_in_the_cache_change_nothing_for_a_shipped_file(report, home):
     before = report("simulate", *SHORTER), report("simulate", *SHORTER, "--learn=full")
     assert report("simulate", *SHORTER, "--learn=full") == before[1]
@@ -133,6 +141,7 @@ def test_both_sides_of_a_short_comparison_share_one_brief_run(sticks):
     assert base == variant != ({},)
 
 
+@pytest.mark.usefixtures("learns_despite_motives")
 def test_a_quick_study_says_so_and_its_command_repeats_it(report):
     data = report("study", *SHORTER, "--players=3", "--learn=quick")
     assert gist(data) == (4, "borrowed", True, False)

@@ -184,6 +184,7 @@ async def test_a_study_stops_without_waiting_for_a_worker_that_does_not_answer(p
         assert not multiprocessing.active_children()
 
 
+@pytest.mark.usefixtures("learns_despite_motives")
 async def test_bots_play_on_if_the_process_that_teaches_them_dies():
     app = app_for("new masquerade Ann Bob Cy seed=1 host_wins_early=yes")
     seat_at_the_start(app.journal.game, {2: "tactician", 3: "tactician"}, alone=False)

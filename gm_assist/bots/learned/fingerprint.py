@@ -59,7 +59,7 @@ _NO_PART_IN_LEARNING: KeysByPart = {
     OptionSpec: {"kind", "rule_number"},
     PhaseSpec: {"now", "kept", "looks", "brisk"},
     PieceKindSpec: {"tags"},
-    PlaytestSpec: {"demo", "left_out", "look_ahead", "measures"},
+    PlaytestSpec: {"demo", "left_out", "look_ahead", "measures", "motives"},
     Scenario: {"id", "use", "rulings", "screen", "reference"},
     EffectStepSpec: {"lasts"},
     VariantSpec: {"reminders", "status"},

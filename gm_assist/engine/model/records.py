@@ -73,6 +73,16 @@ class ClockTimeElapsed(NamedTuple):
     seconds: float
 
 
+class SuspicionMarked(NamedTuple):
+    """A change of setting that notes the role which one player suspects of another. It is a secret."""
+
+    seat: Seat
+    suspect: Seat
+    role: str | None
+    deal: int
+    """The serial number of the step that dealt the roles, since a mark does not outlast its deal."""
+
+
 class PublicNoticeRecord(NamedTuple):
     """A record that changes no setting and exists only to carry a public notice, such as "A
     report was made".
@@ -90,6 +100,7 @@ SettingChange: TypeAlias = (
     | PinChanged
     | PhoneTokenChanged
     | ClockTimeElapsed
+    | SuspicionMarked
     | PublicNoticeRecord
 )
 
@@ -108,6 +119,7 @@ class SessionSettings:
     pins: Mapping[Viewer, HashedPin | None] = field(default_factory=dict)
     tokens: Mapping[Seat, str | None] = field(default_factory=dict)
     clock_used: Mapping[int | None, float] = field(default_factory=dict)
+    suspicions: Mapping[tuple[Seat, Seat], SuspicionMarked] = field(default_factory=dict)
 
     def after(self, change: SettingChange) -> "SessionSettings":
         """Return the settings that result from making one change."""
@@ -126,6 +138,8 @@ class SessionSettings:
                 return replace(self, tokens={**self.tokens, seat: token})
             case ClockTimeElapsed(turn, seconds):
                 return replace(self, clock_used={**self.clock_used, turn: seconds})
+            case SuspicionMarked(seat, suspect):
+                return replace(self, suspicions={**self.suspicions, (seat, suspect): change})
             case PublicNoticeRecord():
                 return self
 

@@ -41,6 +41,7 @@ from gm_assist.tui.game.panel_text import (
 )
 from gm_assist.tui.game.player_text import player_summaries, roster_lines
 from gm_assist.tui.game.screen import GameScreen
+from gm_assist.tui.game.suspicions import with_suspicions
 from gm_assist.tui.page import back
 from gm_assist.tui.text.paint import PlayerNameHighlighter
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, StyledLine, line, spaced, styled
@@ -59,6 +60,7 @@ class PrivateScreen(GameScreen):
         back("Hide"),
         Binding("P", "pin", "PIN", tooltip="Set a PIN for my looks"),
         Binding("N", "note", "Note", tooltip="Write a private note"),
+        Binding("S", "suspect", "Suspect", tooltip="Mark the role that you suspect of a player"),
         Binding("up", "scroll(-1)", show=False),
         Binding("down", "scroll(1)", show=False),
         Binding("pageup", "scroll(-10)", show=False),
@@ -126,7 +128,8 @@ class PrivateScreen(GameScreen):
         self.moves.highlighted = None
         width = self.app.size.width * 9 // 20 - 4
         public = View(self.flow.game, TABLE)
-        self._roster.show(roster_lines(public, player_summaries(public), width))
+        players = with_suspicions(self.flow, self._seat, player_summaries(public))
+        self._roster.show(roster_lines(public, players, width))
         # Beside a role it is the public log, whose rows do not vary with the length of a secret.
         entries = [entry for entry in self.log_entries(LOG_LINES) if entry.private == bool(held)]
         self.recent.show(

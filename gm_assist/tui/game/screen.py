@@ -26,6 +26,7 @@ from gm_assist.tui.dialogs import QuestionDialog
 from gm_assist.tui.game.flow import GameInputFlow, MenuActionWithShortcut
 from gm_assist.tui.game.panel_text import log_lines
 from gm_assist.tui.game.pins import NewPinDialog
+from gm_assist.tui.game.suspicions import ask_for_a_suspicion, can_suspect
 from gm_assist.tui.game.variant_text import cards_in_play
 from gm_assist.tui.map.panel import MapPanel
 from gm_assist.tui.page import BasePage, PaletteCommand
@@ -50,6 +51,7 @@ class GameScreen(BasePage):
         Binding("r", "rules", "Rules"),
         Binding("slash", "search", "Search the rules", show=False, tooltip="With the cards and rulings"),
         Binding("h", "hint", "Hint", show=False, tooltip="What a tactician would do in your seat"),
+        Binding("S", "suspect", "Suspect", show=False, tooltip="Mark the role that you suspect of a player"),
         Binding("l", "log", "Log", show=False),
         Binding("tab", "next_seat", "Next seat", key_display="Tab"),
         Binding("question_mark", "help", "Help"),
@@ -161,6 +163,8 @@ class GameScreen(BasePage):
         if action == "hint":
             settings = self.flow.game.settings
             return bool(settings.bots or settings.alone) and not self.flow.view.over
+        if action == "suspect":
+            return can_suspect(self.flow)
         if action == "next_seat":
             game = self.flow.game
             return game.settings.alone and self.flow.view.has_secrets and len(self.flow.view.people) > 1
@@ -178,6 +182,9 @@ class GameScreen(BasePage):
         if (seat := seat_of(view.viewer) or (seats[0] if on_view and seats else None)) is None:
             raise IllegalCommand("A hint can tell of a secret, so ask for it in your private look (p).")
         self.tell(self.flow.host.hint_for(seat))
+
+    def action_suspect(self) -> None:
+        ask_for_a_suspicion(self.flow)
 
     def action_next_seat(self) -> None:
         self.flow.switch_seat()

@@ -81,7 +81,7 @@ def with_circumstances(
     kit, attacker, target = rules.kit, things[step.miniature], things[step.target]
     assert kit is not None
     found, hit, at = [*step.circumstances], step.hit, at or attacker["at"]
-    if attacker["focus"] and step.purpose in ("attack", "duel", "break"):
+    if attacker["focus"]:
         found.append("focus")
     if step.purpose == "duel":
         if things[GAME]["phase"] in rules.phases:  # outside them, a duel ignores range and sight
