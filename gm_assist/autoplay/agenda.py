@@ -77,6 +77,8 @@ class RemainingPhaseTasks:
         """The tasks as a stack: the last in the list is the next to be done."""
         self.goes_left: dict[Seat, int] = {}
         """How many more goes each seat has. It is empty until the phase's first go is lined up."""
+        self.asked_in_talks: dict[object, int] = {}
+        """What the bots have been asked while the players bargain, as `next_in_the_talks` notes it."""
         self._planned_for = things[GAME]["living"], people
         self._resumed: PhaseMovesSoFar | None = None
         """What had been done before this agenda was made, until the next go has taken account of that."""
@@ -87,6 +89,7 @@ class RemainingPhaseTasks:
     def copy(self) -> "RemainingPhaseTasks":
         other = copy.copy(self)
         other.tasks, other.goes_left = [*self.tasks], {**self.goes_left}
+        other.asked_in_talks = {**self.asked_in_talks}
         return other
 
     def line_up_next_go(self, things: FieldStore, last: Seat | None, people: Collection[Seat]) -> bool:

@@ -14,6 +14,7 @@ from gm_assist.autoplay.phase_moves import AutoplayRules
 from gm_assist.autoplay.reactions import PlayableReactionCard
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
+from gm_assist.mechanics.bargains.talks import Debt, Proposal
 from gm_assist.mechanics.miniatures.fighting.steps import PendingStep
 from gm_assist.scenario.field_store import PieceId, Seat
 
@@ -67,6 +68,20 @@ class FightChoiceRequest(DecisionRequest):
     step: PendingStep
 
 
+@dataclass(slots=True, eq=False, kw_only=True)
+class BargainRequest(DecisionRequest):
+    """A request that a player pay a debt or answer a proposal. With neither, they may make a proposal."""
+
+    debt: Debt | None = None
+    proposal: Proposal | None = None
+
+
+class BargainDecision(NamedTuple):
+    """A bot's move in a bargain, as the commands that make it and that give its reason."""
+
+    commands: tuple[Command, ...]
+
+
 class FightDecision(NamedTuple):
     """The answer to a `FightChoiceRequest`, as the command that makes the choice."""
 
@@ -93,7 +108,9 @@ class NoMoveReason(Enum):
     NOTHING_LEGAL = auto()
 
 
-Decision: TypeAlias = ChosenMove | HoldPositionDecision | RedeploymentDecision | FightDecision | NoMoveReason
+Decision: TypeAlias = (
+    ChosenMove | HoldPositionDecision | RedeploymentDecision | FightDecision | BargainDecision | NoMoveReason
+)
 """A bot's answer to a prompt. An order for a miniature is a kind of `ChosenMove`."""
 
 

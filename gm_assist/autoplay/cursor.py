@@ -18,6 +18,7 @@ from gm_assist.autoplay.activation import (
 from gm_assist.autoplay.agenda import LEAVE, OWED, RemainingPhaseTasks
 from gm_assist.autoplay.audience import HumanPlayersAtLiveGame, UnresolvedBotAttempt, announce, is_announced
 from gm_assist.autoplay.choices import (
+    BargainDecision,
     Bot,
     Decision,
     DecisionRequest,
@@ -40,6 +41,7 @@ from gm_assist.autoplay.phase_moves import BotMovesOfPhase, autoplay_rules, orde
 from gm_assist.autoplay.proxies import as_proxy
 from gm_assist.autoplay.reactions import PlayableReactionCard
 from gm_assist.autoplay.resolvers import AUTOMATIC, BotAttemptResolver
+from gm_assist.autoplay.talks import next_in_the_talks
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.private_fields import NEW_SECRET_COUNT
 from gm_assist.engine.model.records import ATTEMPT
@@ -174,9 +176,9 @@ class AutoplayCursor:
                 elif people and (laying := self.terrain_to_lay()):
                     yield laying
                     continue
-                elif (moves.replies or moves.has_checks or (moves.owed and agenda.goes_left)) and (
-                    urgent := self._urgent_step(agenda, things)
-                ):
+                elif (
+                    moves.replies or moves.has_checks or moves.bargains or (moves.owed and agenda.goes_left)
+                ) and (urgent := self._urgent_step(agenda, things)):
                     yield urgent
                     continue
                 self._nothing_urgent_at = serial
@@ -250,14 +252,16 @@ class AutoplayCursor:
     def _urgent_step(
         self, agenda: RemainingPhaseTasks, things: FieldStore
     ) -> DecisionRequest | Command | RedeploymentDecision | None:
-        """Return what must come before the next task: a check, a choice that a go has opened, or a bot's
-        reply to news.
+        """Return what must come before the next task: a check, a choice that a go has opened, a bot's word in
+        a bargain, or its reply to news.
         """
         moves, table = agenda.moves, self.rules.table
         if moves.has_checks and table and (check := check_due(table, things)):
             return check
         if moves.owed and agenda.goes_left and (owed := self._owed_step(moves, things, False)):
             return owed
+        if moves.bargains and (word := next_in_the_talks(moves, things, self.people, agenda.asked_in_talks)):
+            return word
         if moves.replies and (now := self.game.news_stamp()) != self._no_reply_due_at:
             for seat in things[GAME]["living"]:
                 news = things[seat].get(NEW_SECRET_COUNT.key, 0)
@@ -376,6 +380,8 @@ class AutoplayCursor:
             game.play(step, by_chance=self.audience is not None and step.action == "set")
         elif isinstance(step, FightDecision):
             game.play(step.command)
+        elif isinstance(step, BargainDecision):
+            game.play(*step.commands, by_chance=self.audience is not None)
         elif isinstance(step, RedeploymentDecision):
             game.play(*step.commands, by_chance=self.audience is not None and step.seat not in self.people)
         elif activation and isinstance(step, FightResult):

@@ -14,6 +14,7 @@ from gm_assist.engine.rules.check import compiled_check, compiled_owing
 from gm_assist.engine.rules.facts import PlayerFactQuestion
 from gm_assist.engine.rules.rulebook import Phase, Rulebook
 from gm_assist.engine.run.field_updates import would_reset
+from gm_assist.mechanics.bargains.talks import BargainRules
 from gm_assist.mechanics.cards.faces import DeckCardEffects
 from gm_assist.mechanics.deal import piles_of
 from gm_assist.mechanics.miniatures.rules import FOCUS, PLAIN_WALK, MiniatureRules
@@ -57,6 +58,8 @@ class BotMovesOfPhase:
     """The facts that the phase asks for before it ends, apart from those that are measured on the table."""
     has_checks: bool
     """True if players may have to roll for one of the table's checks in the phase."""
+    bargains: BargainRules | None
+    """The scenario's rules for bargains, if the players talk in this phase."""
 
 
 class MiniatureOrderFinders:
@@ -90,6 +93,7 @@ class AutoplayRules:
         self.table = tabletop_of(book) if mode else None
         self.fights = bool(self.table and self.table.kit and mode == "screen")
         """True if a fighting kit's dice or cards are used."""
+        self.bargains = book.registry.find(BargainRules)
         self.last_turn = self.model.spec.turns
         """The turn after which automatic play calls time, in a game that has no last turn of its own."""
         self.usual_odds = self.model.chances()
@@ -154,6 +158,7 @@ class AutoplayRules:
                 and self.fights
                 and any(phase.id in check.spec.phases for check in self.table.checks)
             ),
+            bargains=self.bargains if self.bargains and self.bargains.phase == phase.id else None,
         )
 
     def _owed(self, action: Action, finders: Sequence[LegalMoveFinder]) -> MandatoryPhaseAction:

@@ -5,6 +5,7 @@ from math import inf
 
 from gm_assist.autoplay.choices import Bot, BotDecisionContext, Decision, DecisionRequest
 from gm_assist.autoplay.models import model_of
+from gm_assist.bots.bargaining.bot import BargainingBot, BargainingTactician
 from gm_assist.bots.learned.vp_estimates import Weights
 from gm_assist.bots.random_bot import random_bot
 from gm_assist.bots.search import master, planner
@@ -34,17 +35,22 @@ _NOVICE_RANDOMNESS = 2 / 3
 
 
 def make_bot(kind: str, weights: Weights, seconds: float = inf) -> Bot:
-    """Return a bot of the named kind. `seconds` limits how long a search thinks about one choice."""
+    """Return a bot of the named kind. `seconds` limits how long a search thinks about one choice.
+
+    Every kind but `random` bargains, in a scenario that has bargains.
+    """
     if kind == "random":
         return random_bot
-    if kind in SEARCHING:
-        return master(weights, seconds) if kind == "master" else planner(seconds)
+    if kind == "tactician":
+        return BargainingTactician(weights)
     tactician = TacticianBot(weights)
+    if kind in SEARCHING:
+        return BargainingBot(master(weights, seconds) if kind == "master" else planner(seconds), tactician)
 
     def novice(situation: BotDecisionContext, prompt: DecisionRequest) -> Decision:
         return (random_bot if situation.random() < _NOVICE_RANDOMNESS else tactician)(situation, prompt)
 
-    return novice if kind == "novice" else tactician
+    return BargainingBot(novice, tactician)
 
 
 def check_kind(kind: str) -> None:

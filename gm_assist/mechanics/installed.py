@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from gm_assist.mechanics.ballots import BALLOTS, BallotSchemaMixin
+from gm_assist.mechanics.bargains import BARGAINS, BargainsSchemaMixin
 from gm_assist.mechanics.battlefield import BATTLEFIELD
 from gm_assist.mechanics.battlefield.schema import BattlefieldSchemaMixin, VariantMapSchemaMixin
 from gm_assist.mechanics.cards import CARDS
@@ -30,6 +31,7 @@ MECHANICS = (
     BALLOTS,
     CARDS,
     CHARTS,
+    BARGAINS,
     CLOCK,
     VARIANTS,
     BATTLEFIELD,
@@ -81,6 +83,7 @@ class ScenarioFile(
     BattlefieldSchemaMixin,
     VariantsSchemaMixin,
     ClockSchemaMixin,
+    BargainsSchemaMixin,
     ScenarioChartsSchemaMixin,
     CardsSchemaMixin,
     Scenario,

@@ -16,6 +16,7 @@ from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.menus import ActionMenu, ActionMenuEntry
 from gm_assist.engine.views.view import View
 from gm_assist.errors import IllegalCommand, InvalidInput
+from gm_assist.mechanics.bargains.talks import BargainView
 from gm_assist.mechanics.cards.faces import HandView
 from gm_assist.mechanics.just_deal import DealOnlyModeSchemaMixin
 from gm_assist.mechanics.miniatures.view import MiniaturesView
@@ -52,7 +53,8 @@ def own_entries(game: Game, seat: Seat) -> list[ActionMenuEntry]:
         return [menu.entry(memo)]
     spec = DealOnlyModeSchemaMixin.of(game.book.scenario).just_deal
     waiting = view.just_deal and spec and view.phase == spec.waits_in
-    return [
+    bargaining = [menu.entry(game.book.actions[name]) for name in BargainView(view).own_actions()]
+    return bargaining + [
         menu.entry(action)
         for action in game.book.actions.values()
         if action.has_actor
@@ -67,16 +69,25 @@ def form_version(game: Game, seat: Seat) -> str:
     """Return a stamp by which the server can tell whether a seat's page is out of date.
 
     The stamp changes with the phase, a deal, the seat's own moves and a fight's question to the seat, and
-    not with whatever else other players do. It has a further part for each open trade offer, so that a trade
-    is accepted only on the terms shown.
+    not with whatever else other players do. It has a further part for each open trade offer and proposal, so
+    that either is accepted only on the terms shown.
     """
     things = game.state.things
     last = _last_moves(game, game.serial)
     stage, choice = (things[GAME]["turn"], things[GAME]["phase"]), fight_question(game, seat)
     moment = _digest(game, seat, *stage, last.get(seat, last.get(None)), *([choice.step] if choice else []))
-    return ".".join(
-        [moment, *(_digest(game, offer.by, offer.terms) for offer in HandView(View(game, seat)).offers())]
-    )
+    return ".".join([moment, *(_digest(game, *offer) for offer in _open_offers(game, seat))])
+
+
+def _open_offers(game: Game, seat: Seat) -> list[tuple[str, Seat, object]]:
+    """List the trades and the proposals that a seat can accept, each as an action, a player and terms."""
+    view = View(game, seat)
+    offers: list[tuple[str, Seat, object]] = [
+        ("accept", one.by, one.terms) for one in HandView(view).offers()
+    ]
+    if rules := (talks := BargainView(view)).rules():
+        offers += [(rules.agree, one.by, one.terms) for one in talks.proposals() if one.to == seat]
+    return offers
 
 
 def _digest(game: Game, *values: object) -> str:
@@ -102,13 +113,14 @@ def _last_moves(game: Game, serial: int) -> dict[Seat | None, int]:
     return found
 
 
-def _check_trade_unchanged(game: Game, seat: Seat, command: Command, stamp: str) -> None:
-    """Refuse to accept a card trade whose terms have changed since the phone's page was drawn."""
-    view = View(game, seat)
-    for offer in HandView(view).offers() if command.action == "accept" else ():
-        was_shown = _digest(game, offer.by, offer.terms) in stamp.split(".")
-        if offer.by == command.args.get("other") and not was_shown:
-            raise StalePhonePageError(f"{view.name(offer.by)}'s offer has changed, so nothing was done.")
+def _check_terms_unchanged(game: Game, seat: Seat, command: Command, stamp: str) -> None:
+    """Refuse to accept a trade or a proposal whose terms have changed since the phone's page was drawn."""
+    for action, by, terms in _open_offers(game, seat):
+        was_shown = _digest(game, action, by, terms) in stamp.split(".")
+        if (action, by) == (command.action, command.args.get("other")) and not was_shown:
+            raise StalePhonePageError(
+                f"{View(game, seat).name(by)}'s offer has changed, so nothing was done."
+            )
 
 
 def answer_request(game: Game, seat: Seat, request: PhoneMoveRequest) -> dict[str, Any]:
@@ -137,7 +149,7 @@ def answer_request(game: Game, seat: Seat, request: PhoneMoveRequest) -> dict[st
     if isinstance(form.step, FormQuestion):
         return reply | {"question": _question_as_json(form.step)}
     command = Command(form.step.action, {**form.step.args, ACTOR: seat})
-    _check_trade_unchanged(game, seat, command, request.stamp)
+    _check_terms_unchanged(game, seat, command, request.stamp)
     if not request.sure:
         return reply | {"confirm": for_a_phone(_warning(game, seat, command))}
     return _play(game, command)

@@ -15,6 +15,7 @@ from gm_assist.engine.views.log import DisplayedLogEntry
 from gm_assist.engine.views.menus import ActionMenu, ActionMenuEntry
 from gm_assist.engine.views.view import View
 from gm_assist.engine.views.viewpoint import DisplayedScreenNote
+from gm_assist.mechanics.bargains.talks import BargainView
 from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.mechanics.cards.faces import HandView, HeldCard
 from gm_assist.mechanics.miniatures.view import MiniaturesView
@@ -199,6 +200,7 @@ def public_payload(game: Game, clock: ClockReading | None, connected: Collection
                 [
                     *view.scores.team_totals(),
                     *held_cards,
+                    *BargainView(view).notes(),
                     *view.notes.panel(),
                     *view.notes.loose_pieces(),
                     *sides,
@@ -224,6 +226,11 @@ def _alerts(
         alerts.append(("You have a choice to make", True))
     if menu.has_news(seat) and not alerts:
         alerts.append(("Something new to see", True))
+    talks = BargainView(view)
+    for one in (one for one in talks.proposals() if one.to == seat):
+        alerts.append((f"{view.name(one.by)} proposes a deal{one.terms.clause()}", False))
+    for debt in (debt for debt in talks.debts() if debt.debtor == seat):
+        alerts.append((f"You owe {view.name(debt.creditor)} {debt.amounts.amounts()}", False))
     if view.active == seat and not view.just_deal:
         alerts.append(("It is your go", False))
     return [{"text": text, "secret": secret} for text, secret in alerts]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from gm_assist.engine.model.viewers import TABLE, Viewer, seat_of
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
+from gm_assist.mechanics.bargains.talks import BargainView
 from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.tui.game.flow import GameInputFlow
 from gm_assist.tui.game.just_deal import DealOnlyModeScreen
@@ -29,6 +30,8 @@ class GameScreenNavigator:
         self, host: AppInterfaceForPages, game: Game, bots: Callable[[], "BotRunner | None"]
     ) -> None:
         self._host, self._game, self._bots = host, game, bots
+        self._talks_followed_at = -1
+        """The game's serial number when the bots were last given the chance to speak."""
 
     def follow_game(self) -> None:
         """Keep the bottom page the right kind: the result screen, the Just deal screen or the main screen."""
@@ -44,6 +47,19 @@ class GameScreenNavigator:
             host.replace_all(DealOnlyModeScreen(flow))
         else:
             host.replace_all(PublicGameScreen(flow, self._bots))
+        self._let_the_bots_talk(view)
+
+    def _let_the_bots_talk(self, view: View) -> None:
+        """Have the bots speak without a key press while people bargain with them, except after an undo."""
+        game, host = self._game, self._host
+        is_talking = view.bots and view.people and not view.just_deal and BargainView(view).rules()
+        if not is_talking or game.undone or game.serial == self._talks_followed_at:
+            return
+        self._talks_followed_at = game.serial
+        if (bots := self._bots()) and not bots.running and bots.live.has_more():
+            fresh_after = host.fresh_after
+            bots.start()
+            host.fresh_after = fresh_after
 
     def show_secrets(self, viewer: Viewer) -> None:
         """Open a player's private screen, or the referee's screen."""

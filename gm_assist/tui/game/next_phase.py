@@ -22,6 +22,7 @@ from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.scenario.field_store import FieldValue, Seat
 from gm_assist.text import listing
 from gm_assist.tui.dialogs import ConfirmDialog
+from gm_assist.tui.game.bargains import BargainMenu
 from gm_assist.tui.game.flow import GameInputFlow
 from gm_assist.tui.page import Dialog
 from gm_assist.tui.text.paint import PlayerNameHighlighter, chip
@@ -68,13 +69,15 @@ class NextPhaseFlow:
         """Leave the phase. If the bots have not finished it, first ask whether to hurry them."""
         flow, bots, phase = self._flow, self._bots, self._flow.view.phase
         table = MiniaturesView(flow.view)
-        if not (bots and (bots.live.has_more() or table.has_activations_left())):
-            return self._leave_phase()
 
         def afterwards() -> None:
             if flow.view.phase == phase and flow.view.people:
                 self._leave_phase()
 
+        if bots and BargainMenu(flow).turn_all_down():  # the bots that waited can now deal with each other
+            return bots.wind_up(afterwards)
+        if not (bots and (bots.live.has_more() or table.has_activations_left())):
+            return self._leave_phase()
         words = [
             "The bots have not finished this phase. They make the choices that it needs, and skip the rest."
         ]

@@ -8,6 +8,7 @@ from gm_assist.engine.views.log import DisplayedLogEntry
 from gm_assist.engine.views.menus import ActionMenu
 from gm_assist.engine.views.view import View
 from gm_assist.engine.views.viewpoint import DisplayedScreenNote
+from gm_assist.mechanics.bargains.talks import BargainView
 from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.mechanics.cards.faces import HandView
 from gm_assist.mechanics.miniatures.view import MiniaturesView
@@ -127,9 +128,15 @@ def in_play_lines(view: View, *, in_full: bool) -> list[StyledLine]:
     return [
         *map(StyledLine, titled_notes(view.scores.team_totals(), paint)),
         *progress_lines(view, in_full=in_full),
+        *bargain_lines(view),
         *map(StyledLine, titled_notes(view.notes.panel() + pieces, paint)),
         *(bullet(paint(text, MUTED)) for text in view.notes.lasting()),
     ]
+
+
+def bargain_lines(view: View) -> list[StyledLine]:
+    """Return a line for each deal, debt and open proposal, and for broken promises, while players talk."""
+    return [*map(StyledLine, titled_notes(BargainView(view).notes(), PlayerNameHighlighter(view)))]
 
 
 def reminder_lines(view: View) -> list[StyledLine]:

@@ -31,6 +31,7 @@ from gm_assist.tui.game.fight_choice import answer_offers, question_lines
 from gm_assist.tui.game.flow import GameInputFlow, MenuActionWithShortcut, offer_of, with_keys
 from gm_assist.tui.game.panel_text import (
     alert_lines,
+    bargain_lines,
     briefing_lines,
     duel_hand_lines,
     log_lines,
@@ -114,6 +115,7 @@ class PrivateScreen(GameScreen):
             [
                 *alert_lines(view),
                 *own_verdict_lines(view, self._seat),
+                *bargain_lines(view),
                 *offer_lines(view),
                 *(question_lines(view, choice) if choice else []),
                 *(duel_hand if held else []),

@@ -18,6 +18,7 @@ from gm_assist.mechanics.variants import VariantsSchemaMixin
 from gm_assist.scenario.field_store import PieceId, Seat
 from gm_assist.text import listing
 from gm_assist.tui.dialogs import QuestionDialog
+from gm_assist.tui.game.bargains import BargainMenu
 from gm_assist.tui.game.flow import GameInputFlow, MenuActionWithShortcut, offer_of, with_keys
 from gm_assist.tui.game.next_phase import NextPhaseFlow
 from gm_assist.tui.widgets.key_menu import KEYS, seat_key
@@ -68,6 +69,7 @@ class MoveMenuBuilder:
         ]
         any_time += (offer_of(flow, entry) for entry in all_turn)
         this_phase = [] if table.mode() == "screen" and view.turn else _piece_offers(flow)
+        this_phase += BargainMenu(flow).offers()
         this_phase += [offer_of(flow, entry) for entry in entries if entry not in all_turn]
         this_phase += bots.offers(flow) if (bots := self._bots) else []
         this_phase += self._other_ways(step) + self._fact_offers() + list(self._extra_offers)
@@ -163,6 +165,8 @@ class MoveMenuBuilder:
         flow, menu, bots = self.flow, self.flow.menu, self._bots
         if bots and not menu.unseen() and (step := bots.natural_step()):
             return step, None
+        if payment := BargainMenu(flow).payment():
+            return payment, None
         if bots and (muster := bots.muster(flow)):
             return muster, None
         if (slips := menu.on_slips()) and slips[1] and menu.owing(slips[0]) and not flow.game.settings.bots:

@@ -1,0 +1,62 @@
+"""Says which bot speaks next while the players bargain. It reads that from the game's state."""
+
+from collections.abc import Collection
+
+from gm_assist.autoplay.choices import BargainRequest, DecisionRequest, MoveDecisionRequest
+from gm_assist.autoplay.phase_moves import BotMovesOfPhase
+from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.rules.action import Command
+from gm_assist.engine.run.turns import activation_order
+from gm_assist.mechanics.bargains.talks import (
+    MAY_RECONSIDER,
+    TALK_COUNT,
+    open_proposals,
+    partners,
+    unpaid_debts,
+)
+from gm_assist.scenario.field_store import GAME, FieldStore, Seat
+
+
+def next_in_the_talks(
+    moves: BotMovesOfPhase, things: FieldStore, people: Collection[Seat], asked: dict[object, int]
+) -> DecisionRequest | Command | None:
+    """Return the next thing that a bot has to say, pay or choose again, or None if the bots have finished.
+
+    `asked` notes at what point of the talks each question was last put, since a bot that says nothing leaves
+    no trace in the game. A bot that gives no answer to a proposal turns it down.
+    """
+    rules, count = moves.bargains, TALK_COUNT.of(things[GAME])
+    assert rules is not None
+    choice = next(owed for owed in moves.owed if owed.action.name == rules.choice)
+    undecided = {args[ACTOR] for args in choice.open_choices(things)}
+
+    def is_new(*question: object) -> bool:
+        was_asked, asked[question] = asked.get(question) == count, count
+        return not was_asked
+
+    for debt in unpaid_debts(things):
+        if debt.debtor not in people and is_new("pay", debt.debtor):
+            return BargainRequest(debt.debtor, (), debt=debt)
+    proposals = open_proposals(things)
+    # A bot that has made a person a proposal gives them time to answer, before it deals with another bot.
+    waiting = {
+        one.by for one in proposals if one.to in people and one.to in undecided and not one.is_a_counter
+    }
+    for proposal in proposals:
+        if proposal.to not in people and (proposal.by in people or proposal.to not in waiting):
+            if is_new("answer", proposal):
+                return BargainRequest(proposal.to, (), proposal=proposal)
+            return Command(rules.refuse, {ACTOR: proposal.to, "other": proposal.by, "reason": None})
+    busy = {*people, *waiting, *partners(things), *(one.by for one in proposals if one.to not in people)}
+    for seat in activation_order(things):
+        if seat not in busy and is_new("propose", seat):
+            return BargainRequest(seat, (), may_pass=True)
+    for seat in MAY_RECONSIDER.of(things[GAME]):
+        if (
+            seat not in people
+            and seat not in undecided
+            and not things[seat]["out"]
+            and is_new("choose", seat)
+        ):
+            return MoveDecisionRequest(seat, choice.finders)
+    return None
