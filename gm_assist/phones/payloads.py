@@ -200,6 +200,7 @@ def public_payload(game: Game, clock: ClockReading | None, connected: Collection
                 [
                     *view.scores.team_totals(),
                     *held_cards,
+                    *BargainView(view).answers(),
                     *BargainView(view).notes(),
                     *view.notes.panel(),
                     *view.notes.loose_pieces(),

@@ -1,5 +1,6 @@
 """Games among bots that bargain in different ways, for the tests of bargaining and for its benchmark."""
 
+import copy
 from random import Random
 from typing import NamedTuple
 
@@ -13,10 +14,26 @@ from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.playout import FastPlayoutGame
 from gm_assist.mechanics.bargains.talks import APPROACHES, NO_TERMS, BargainRules, Terms, can_pay, partners
 from gm_assist.scenario.field_store import GAME
-from tests.paths import DOCS
+from tests.paths import CHECKOUT
+from tests.scripted_game import ScriptedGame
 
-CARAVANS_FILE = DOCS.parent / "tests" / "mechanics" / "caravans.json"
+CARAVANS_FILE = CHECKOUT / "tests" / "mechanics" / "caravans.json"
 CARAVANS = load_scenario(CARAVANS_FILE)
+
+
+def caravans():
+    """The small scenario with a ballot, as a document that a test may change."""
+    return copy.deepcopy(CARAVANS.document)
+
+
+def talking(*lines):
+    """A game of Alliance & Betrayal at its first talks, in which everyone has 3 VP and two cards."""
+    return ScriptedGame(
+        *("new alliance-and-betrayal Ann Bob Cy seed=1", "suits Ann=S Bob=H Cy=D", "next draw"),
+        *("draw Ann=7C,6C Bob=8H,KH Cy=3D,2C", "next alliances"),
+        *(f'vp {name} 3 "a start"' for name in ("Ann", "Bob", "Cy")),
+        *lines,
+    )
 
 
 class Habit(NamedTuple):

@@ -197,13 +197,17 @@ def _answer(
 def _propose(
     situation: BotDecisionContext, rules: BargainRules, outlook: Outlook, me: Seat
 ) -> Command | None:
-    """Make the best proposal that a player would accept if they reckoned as the bot does, if any pays."""
+    """Make the best proposal that a player would accept if they reckoned as the bot does, if any pays.
+
+    Of partners who are as good as each other, it asks a person first, so that people are not left out.
+    """
     as_it_is, offers = outlook.worth_of_deal(me, None), list[tuple[float, Seat, Terms]]()
     for other in outlook.could_approach(me):
         gain = outlook.worth_of_deal(me, other) - as_it_is - outlook.numbers.bother
         price = outlook.price(other, me) if gain > 0 else None
         if price is not None and (gain := gain + outlook.worth_of_terms(me, other, -price)) > 0:
-            offers.append((gain + _TIE * situation.random(), other, price))
+            is_a_person = _is_followed(situation, me) and not _is_followed(situation, other)
+            offers.append((gain + _TIE * (1 if is_a_person else situation.random()), other, price))
     if not offers:
         return None
     _, other, terms = max(offers)

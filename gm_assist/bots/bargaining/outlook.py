@@ -14,7 +14,6 @@ from gm_assist.autoplay.choices import BotDecisionContext
 from gm_assist.bots.bargaining.payoffs import Payoff, PayoffTable, payoff_table
 from gm_assist.engine.rules.check import refusal_reason
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.mechanics.bargains.actions import USUAL_PAYMENTS
 from gm_assist.mechanics.bargains.talks import (
     APPROACHES,
     NO_TERMS,
@@ -28,6 +27,9 @@ from gm_assist.mechanics.bargains.talks import (
     verdicts,
 )
 from gm_assist.scenario.field_store import GAME, FieldStore, Seat
+
+_PRICES = (NO_TERMS, Terms(cards=1), Terms(cards=2), Terms(vp=1), Terms(vp=2), Terms(vp=3))
+"""The payments that a bot thinks of, the smallest first."""
 
 
 class BargainingJudgement(NamedTuple):
@@ -45,7 +47,7 @@ class BargainingJudgement(NamedTuple):
     """What that other player gains by it, in VP."""
     swing: float = 2.5
     """How far one turn moves a score against another, in VP. The smaller, the more the leader is feared."""
-    reputation: float = 0.5
+    reputation: float = 0.35
     """What a broken promise costs for each turn that is left, as a share of what a kept deal pays."""
     scruple: float = 0.1
     """What a broken promise costs besides, in the same measure, so that a bot breaks none for nothing."""
@@ -59,6 +61,8 @@ class BargainingJudgement(NamedTuple):
     """How many times as much a broken promise counts for the player to whom it was made."""
     temptation: float = 0.5
     """The share of its trust that a bot keeps in a partner whom it would pay to betray it."""
+    least_reliability: float = 0.5
+    """A bot makes no proposal to a player whose record gives less than this chance of a kept promise."""
     other_deal: float = 0.7
     """The chance that two players who have no deal will make one, if they can still talk."""
     bother: float = 0.02
@@ -219,13 +223,14 @@ class Outlook:
         return both_keep * self.worth(me, self.payoffs.joint[one, another])
 
     def could_approach(self, me: Seat) -> list[Seat]:
-        """List the players to whom a player may yet make a proposal in this turn."""
+        """List the players to whom a player would yet make a proposal in this turn."""
         return [
             seat
             for seat in self.allowed[me]
             if me in self.allowed[seat]
             and (me, seat) not in self.approaches
             and self.partners.get(me) != seat
+            and self.reliability(me, seat) >= self.numbers.least_reliability
         ]
 
     def alternative(self, me: Seat, other: Seat) -> tuple[float, Seat | None]:
@@ -249,7 +254,7 @@ class Outlook:
     def price(self, me: Seat, other: Seat) -> Terms | None:
         """Return the least for which `me` would take a deal with `other`, or None if they cannot pay it."""
         gain, means = self.gain_by_deal(me, other), self.means[other]
-        for terms in (NO_TERMS, *USUAL_PAYMENTS):
+        for terms in _PRICES:
             is_affordable = terms.vp <= means.vp and terms.cards <= means.cards
             if is_affordable and gain + self.worth_of_terms(me, other, terms) >= 0:
                 return terms

@@ -18,6 +18,7 @@ from gm_assist.engine.model.records import GameStartRecord
 from gm_assist.engine.model.state import GameState
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.action import NEXT
+from gm_assist.engine.rules.check import refusal_reason
 from gm_assist.engine.rules.rulebook import Phase, Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.judging import begin_transaction
@@ -164,7 +165,9 @@ def _play_the_turn(start: Game, choices: Mapping[Seat, Seat]) -> _TurnResult:
     living, turn, phases = things[GAME]["living"], things[GAME]["turn"], book.schedule.phases
     unscored = _rest_of_the_turn(book, rules.phase)
     with suppress(CommandRefused):
-        game.play(*(rules.choosing(seat, choices.get(seat))._replace(forced=True) for seat in living))
+        for command in (rules.choosing(seat, choices.get(seat)) for seat in living):
+            if refusal_reason(book.actions[rules.choice], things, command.args, forced=True) is None:
+                game.play(command._replace(forced=True))
         for _ in range(_MOST_PHASES):
             attacks.update(_possible_attacks(game))
             game.play(NEXT._replace(forced=True))

@@ -25,10 +25,11 @@ from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, P
 from gm_assist.scenario.limits import LARGEST
 from gm_assist.text import counted, fold
 
-USUAL_PAYMENTS = (Terms(cards=1), Terms(cards=2), Terms(vp=1), Terms(vp=2), Terms(vp=3))
-"""The payments that a form lists and that bots think of. A typed command can name any other."""
-_PAYMENT_KEYS = "cd123"
-_ASKING_KEYS = "efghi"
+_LISTED_TERMS = (
+    *(NO_TERMS, Terms(vp=1), Terms(vp=2), Terms(vp=3), Terms(cards=1), Terms(cards=2)),
+    *(Terms(vp=-1), Terms(vp=-2), Terms(cards=-1), Terms(cards=-2)),
+)
+"""The terms that a form lists, under the keys 0 to 9. A typed command can name any others."""
 _SIGNS = {"offer": 1, "ask": -1}
 _UNITS = {"vp": "vp", "card": "cards", "cards": "cards"}
 
@@ -83,11 +84,10 @@ class TermsParam(ActionParam):
 
     def _choices(self, things: FieldStore, args: Args) -> tuple[FormAnswerOption, ...]:
         """List the usual terms that the two players can afford. Each always has the same key."""
-        choices = [FormAnswerOption((*NO_TERMS,), "Nothing", key="0")]
-        for terms, key in zip(USUAL_PAYMENTS, _PAYMENT_KEYS, strict=True):
-            choices.append(FormAnswerOption((*terms,), f"Offer {terms.amounts()}", key=key))
-        for terms, key in zip(USUAL_PAYMENTS, _ASKING_KEYS, strict=True):
-            choices.append(FormAnswerOption((*-terms,), f"Ask for {terms.amounts()}", key=key))
+        choices = []
+        for key, terms in enumerate(_LISTED_TERMS):
+            label = f"Offer {terms.amounts()}" if terms.amounts() else f"Ask for {(-terms).amounts()}"
+            choices.append(FormAnswerOption((*terms,), label if any(terms) else "Nothing", key=str(key)))
         return tuple(choice for choice in choices if not self.fault(choice.value, things, args))
 
 

@@ -7,6 +7,7 @@ from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.private_fields import BookkeepingField, Held, secret_key
 from gm_assist.engine.model.transaction import Effect, GameTransaction
 from gm_assist.mechanics.bargains.talks import (
+    ANSWERS,
     APPROACHES,
     DEALS,
     DEBTS,
@@ -23,7 +24,7 @@ from gm_assist.mechanics.bargains.talks import (
     unpaid_debts,
 )
 from gm_assist.mechanics.cards.deck import how_many
-from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, Seat
+from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, Phrase, Seat
 
 EXPLANATION = BookkeepingField[str | None](secret_key("explanation"), None)
 """A player's reason for a betrayal that is still secret. It is logged when the betrayal comes out."""
@@ -44,13 +45,14 @@ class BargainEffects:
         rest = [one for one in PROPOSALS.of(of_game) if {*one[:2]} != {me, other}]
         tx.put(GAME, APPROACHES, (*APPROACHES.of(of_game), (me, other)))
         tx.put(GAME, PROPOSALS, (*rest, (me, other, *terms, is_a_counter)))
+        _put(tx, ANSWERS, tuple(one for one in ANSWERS.of(of_game) if one[0] != me))
         _note_a_change(tx, (me, other))
-        reason, kind = _because(args["reason"]), LogLineKind.ROUTINE
+        reason = _because(args["reason"])
         if is_a_counter and not terms.amounts() and (price := (-terms).amounts()):
-            tx.say("{player} names a price to {player}: {text}{text}.", me, other, price, reason, kind=kind)
+            _answer(tx, other, ("{player} wants {text} from {player}{text}.", (me, price, other, reason)))
         else:
             words = "{player} proposes {text} to {player}{text}{text}."
-            tx.say(words, me, self._rules.noun, other, terms.clause(), reason, kind=kind)
+            tx.say(words, me, self._rules.noun, other, terms.clause(), reason, kind=LogLineKind.ROUTINE)
 
     def agree(self, tx: GameTransaction, args: Args) -> None:
         """Make a deal. It replaces any other deal of either player's, which breaks that player's word."""
@@ -59,29 +61,32 @@ class BargainEffects:
         assert proposal is not None
         sides = ((other, me, proposal.terms.offered()), (me, other, (-proposal.terms).offered()))
         debts = [(debtor, creditor, *amounts) for debtor, creditor, amounts in sides if any(amounts)]
-        tx.say(
-            "{player} agrees to {text} with {player}{text}.",
-            me,
-            self._rules.noun,
-            other,
-            _because(args["reason"]),
+        words = "{player} agrees to {text} with {player}{text}."
+        _answer(
+            tx, other, (words, (me, self._rules.noun, other, _because(args["reason"]))), LogLineKind.EVENT
         )
         for seat, left in partners(things).items():
             if seat in pair and left not in pair:
-                tx.say("{player} goes back on the deal with {player}.", seat, left)
+                _answer(
+                    tx,
+                    left,
+                    ("{player} goes back on the deal with {player}.", (seat, left)),
+                    LogLineKind.EVENT,
+                )
                 if not _owes(things, left):
                     _record(tx, seat, left, kept=False)
+        _put(tx, ANSWERS, tuple(one for one in ANSWERS.of(things[GAME]) if one[0] != me))
         _put(tx, DEALS, (*(one for one in DEALS.of(things[GAME]) if pair.isdisjoint(one)), (other, me)))
         _put(tx, DEBTS, (*(one for one in DEBTS.of(things[GAME]) if pair.isdisjoint(one[:2])), *debts))
         _put(tx, PROPOSALS, tuple(one for one in PROPOSALS.of(things[GAME]) if one[0] not in pair))
-        _note_a_change(tx, things[GAME]["living"])
+        deals = partners(things)
+        _note_a_change(tx, (seat for seat in things[GAME]["living"] if seat in pair or seat not in deals))
 
     def refuse(self, tx: GameTransaction, args: Args) -> None:
         me, other = args[ACTOR], args["other"]
         _put(tx, PROPOSALS, tuple(one for one in PROPOSALS.of(tx.things[GAME]) if one[:2] != (other, me)))
         _note_a_change(tx, (me, other))
-        words = "{player} turns {player} down{text}."
-        tx.say(words, me, other, _because(args["reason"]), kind=LogLineKind.ROUTINE)
+        _answer(tx, other, ("{player} turns {player} down{text}.", (me, other, _because(args["reason"]))))
 
     def explain(self, tx: GameTransaction, args: Args) -> None:
         tx.put(args[ACTOR], EXPLANATION, args["reason"])
@@ -156,7 +161,7 @@ class BargainEffects:
     def end_the_talks(self, tx: GameTransaction, args: Args) -> None:
         """Clear the turn's proposals, deals and debts. A game in which nobody has talked is not touched."""
         if APPROACHES.of(tx.things[GAME]):
-            for field in (PROPOSALS, DEALS, DEBTS, APPROACHES, MAY_RECONSIDER):
+            for field in (PROPOSALS, DEALS, DEBTS, APPROACHES, ANSWERS, MAY_RECONSIDER):
                 tx.set(GAME, field.key, ())
             for seat in tx.things[GAME]["players"]:  # for everyone, so as not to show who had one
                 tx.put(seat, EXPLANATION, None)
@@ -167,6 +172,13 @@ class BargainEffects:
 
 def _because(reason: str | None) -> str:
     return f", because {reason}" if reason else ""
+
+
+def _answer(tx: GameTransaction, to: Seat, words: Phrase, kind: LogLineKind = LogLineKind.ROUTINE) -> None:
+    """Log an answer to a player, and keep it as the latest that they have had."""
+    if tx.for_people:
+        tx.log(words, kind=kind)
+        tx.put(GAME, ANSWERS, (*(one for one in ANSWERS.of(tx.things[GAME]) if one[0] != to), (to, words)))
 
 
 def _owes(things: FieldStore, seat: Seat) -> bool:

@@ -10,7 +10,7 @@ from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.private_fields import BookkeepingField
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.views.viewpoint import BaseViewSection, DisplayedScreenNote
-from gm_assist.scenario.field_store import GAME, FieldStore, Seat
+from gm_assist.scenario.field_store import GAME, FieldStore, Phrase, Seat
 from gm_assist.text import counted, listing
 
 
@@ -75,6 +75,8 @@ DEBTS = BookkeepingField[tuple[tuple[Seat, Seat, int, int], ...]]("~debts", ())
 VERDICTS = BookkeepingField[tuple[tuple[int, Seat, Seat, bool], ...]]("~promises", ())
 APPROACHES = BookkeepingField[tuple[tuple[Seat, Seat], ...]]("~approaches", ())
 """Each player who has made a proposal in this turn, with the player that it was made to."""
+ANSWERS = BookkeepingField[tuple[tuple[Seat, Phrase], ...]]("~answers", ())
+"""Each player who has had a proposal answered in this turn, with the words of the latest answer."""
 MAY_RECONSIDER = BookkeepingField[tuple[Seat, ...]]("~may_reconsider", ())
 """The players who have not made their secret choice since the talks last changed for them."""
 TALK_COUNT = BookkeepingField[int]("~talk_count", 0)
@@ -179,6 +181,10 @@ class BargainView(BaseViewSection):
     def debts(self) -> list[Debt]:
         return unpaid_debts(self._things)
 
+    def with_a_new_deal(self) -> list[Seat]:
+        """List the players who have a deal, and have not made their secret choice since they last talked."""
+        return [seat for seat in partners(self._things) if seat in MAY_RECONSIDER.of(self._things[GAME])]
+
     def own_actions(self) -> list[str]:
         """Name the actions by which the viewer can bargain now. Without bots, people simply talk."""
         if (rules := self.rules()) is None or not self._view.bots:
@@ -189,6 +195,13 @@ class BargainView(BaseViewSection):
     def notes(self) -> list[DisplayedScreenNote]:
         """Return a note for each deal, debt and proposal, and one for the promises that were broken."""
         return [DisplayedScreenNote(*note) for note in self._notes_as_text()] if self.rules() else []
+
+    def answers(self) -> list[DisplayedScreenNote]:
+        """Return the latest answer that each person has had, which the bots' talk may push off the log."""
+        answers = ANSWERS.of(self._things[GAME]) if self.rules() else ()
+        return [
+            DisplayedScreenNote("", self._say(words)) for seat, words in answers if seat in self._view.people
+        ]
 
     def _notes_as_text(self) -> Iterator[tuple[str, str]]:
         name = self._view.name

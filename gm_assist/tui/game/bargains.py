@@ -34,15 +34,27 @@ class BargainMenu:
         given = {ACTOR: self._people[0]} if len(self._people) == 1 else None
         return [*offers, MenuActionWithShortcut("m", action.label, partial(flow.start, action, given=given))]
 
-    def payment(self) -> MenuActionWithShortcut | None:
-        """Return the entry that pays what a person owes for a deal, as the step that Enter takes."""
-        debts = [debt for debt in self._talks.debts() if debt.debtor in self._people]
-        if not (self._rules and debts):
+    def natural_step(self) -> MenuActionWithShortcut | None:
+        """Return what Enter does after a deal: pay for it, or make again a choice that came before it."""
+        if (rules := self._rules) is None:
             return None
-        debt, name = debts[0], self._view.name
-        amounts = debt.amounts._replace(cards=0) if debt.amounts.vp else debt.amounts
-        label = f"{self._whose(debt.debtor)}Pay {name(debt.creditor)} {amounts.amounts()}, as agreed"
-        return MenuActionWithShortcut("enter", label, partial(self._pay, self._rules, debt))
+        flow, choice = self._flow, self._view.book.actions[rules.choice]
+        for debt in (debt for debt in self._talks.debts() if debt.debtor in self._people):
+            amounts = (debt.amounts._replace(cards=0) if debt.amounts.vp else debt.amounts).amounts()
+            label = f"{self._whose(debt.debtor)}Pay {self._view.name(debt.creditor)} {amounts}, as agreed"
+            return MenuActionWithShortcut("enter", label, partial(self._pay, rules, debt))
+        for seat in self._talks.with_a_new_deal():
+            if seat in self._people and seat not in self._view.phones and not flow.menu.owes(choice, seat):
+                choose = partial(flow.behind_curtain, [seat], lambda private: private.start(choice))
+                return MenuActionWithShortcut("enter", f"{self._whose(seat)}{choice.label} again", choose)
+        return None
+
+    def choice_label(self) -> str | None:
+        """Say what the private screen is for, if one person plays alone and has still to name a partner."""
+        if not (self._rules and self._view.alone and len(self._people) == 1):
+            return None
+        choice = self._view.book.actions[self._rules.choice]
+        return f"{choice.label}, in private" if self._flow.menu.owes(choice, self._people[0]) else None
 
     def turn_all_down(self) -> bool:
         """Turn down every proposal that waits for a person, and say whether there was any."""

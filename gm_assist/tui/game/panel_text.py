@@ -128,6 +128,7 @@ def in_play_lines(view: View, *, in_full: bool) -> list[StyledLine]:
     return [
         *map(StyledLine, titled_notes(view.scores.team_totals(), paint)),
         *progress_lines(view, in_full=in_full),
+        *(StyledLine(paint(note.text, STRONG)) for note in BargainView(view).answers()),
         *bargain_lines(view),
         *map(StyledLine, titled_notes(view.notes.panel() + pieces, paint)),
         *(bullet(paint(text, MUTED)) for text in view.notes.lasting()),

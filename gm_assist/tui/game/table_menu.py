@@ -67,9 +67,10 @@ class MoveMenuBuilder:
             MenuActionWithShortcut(action.presentation.key, action.label, partial(flow.interrupt, action))
             for action in menu.interrupts()
         ]
-        any_time += (offer_of(flow, entry) for entry in all_turn)
+        bargaining = BargainMenu(flow).offers()  # beside these there is no room for moves that are closed
+        any_time += (offer_of(flow, entry) for entry in all_turn if not (bargaining and entry.closed))
         this_phase = [] if table.mode() == "screen" and view.turn else _piece_offers(flow)
-        this_phase += BargainMenu(flow).offers()
+        this_phase += bargaining
         this_phase += [offer_of(flow, entry) for entry in entries if entry not in all_turn]
         this_phase += bots.offers(flow) if (bots := self._bots) else []
         this_phase += self._other_ways(step) + self._fact_offers() + list(self._extra_offers)
@@ -165,8 +166,8 @@ class MoveMenuBuilder:
         flow, menu, bots = self.flow, self.flow.menu, self._bots
         if bots and not menu.unseen() and (step := bots.natural_step()):
             return step, None
-        if payment := BargainMenu(flow).payment():
-            return payment, None
+        if after_a_deal := BargainMenu(flow).natural_step():
+            return after_a_deal, None
         if bots and (muster := bots.muster(flow)):
             return muster, None
         if (slips := menu.on_slips()) and slips[1] and menu.owing(slips[0]) and not flow.game.settings.bots:
@@ -213,6 +214,7 @@ class MoveMenuBuilder:
             "Pass the laptop round" if everyone else f"Pass the laptop to {listing(map(view.name, seats))}"
         )
         label = f"Look at the secrets of {listing(map(view.name, seats))}" if view.alone else label
+        label = BargainMenu(self.flow).choice_label() or label
         then = None if view.alone else self._leave_when_ready()
         call_players = partial(self.flow.behind_curtain, seats, then=then, brisk=then is not None)
         return MenuActionWithShortcut(key, label, call_players) if seats else None
