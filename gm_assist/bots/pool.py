@@ -90,7 +90,7 @@ class BotPool:
         """Return the command that logs a tactician's reasons for a decision. Other bots give none."""
         if self._game.settings.bots.get(decision.seat) not in TACTICIANS:
             return ()
-        told, real = public_reason(self._game, decision), None
+        told, real = public_reason(situation, self._tactician(), decision), None
         if isinstance(decision, ChosenMove):
             real = private_reason(situation, self._tactician().policy, decision)
         why = builtin_action_name("why", self._game.book.scenario)
@@ -110,7 +110,7 @@ class BotPool:
         if not (words := max(sentences, key=sentences.count)):
             return _NO_HINT
         decision = decisions[sentences.index(words)]
-        reason = public_reason(game, decision) if isinstance(decision, ChosenMove) else None
+        reason = public_reason(choice[0], tactician, decision) if isinstance(decision, ChosenMove) else None
         return f"Hint: {words}, {reason}." if reason else f"Hint: {words}."
 
     def use_weights(self, training: TrainingSetup, runs: list[Weights]) -> None:
@@ -146,8 +146,11 @@ def _at_an_even_pace(bot: Bot, situation: BotDecisionContext, prompt: DecisionRe
 
 
 def _fight_choice_in_words(situation: BotDecisionContext, prompt: FightChoiceRequest) -> str:
-    """Word the answer that every bot would give to a choice in a fight, as the person's menu has it."""
-    command, question = fight_choice(situation, prompt).command, fight_question(situation.game)
+    """Word the answer that a tactician would give to a choice in a fight, as the person's menu has it."""
+    command, question = (
+        fight_choice(situation, prompt, keeps_high_cards=True).command,
+        fight_question(situation.game),
+    )
     words = next((words for words, answer in question.answers if answer == command), "") if question else ""
     if card := command.args.get("card"):
         return f"cheat with {words or cards_in_words([card])}"
