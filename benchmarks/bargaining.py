@@ -2,7 +2,7 @@
 
 Run with `python -m benchmarks.bargaining [gain] [joint] [habits] [cost] [--model table] [--games N]`, with
 the test dependencies installed. The default is every part, by the odds. The bots' numbers were compared on
-seeds below 1,000, and these games start at seed 100,000. Each game moves the bots round by one seat.
+seeds below 1,000, and these games start at seed 200,000. Each game moves the bots round by one seat.
 """
 
 import argparse
@@ -18,7 +18,7 @@ from tests.bots.bargaining_games import HABITS, CreatureOfHabit, lead_of, play_g
 from tests.scripted_game import shipped
 
 BOOK = shipped().find("alliance-and-betrayal")
-FIRST_SEED = 100_000
+FIRST_SEED = 200_000
 
 
 def mean(values, form):

@@ -23,6 +23,7 @@ from gm_assist.engine.run.opening import open_game
 from gm_assist.engine.views.menus import ActionMenu
 from gm_assist.engine.views.view import View
 from gm_assist.errors import CommandRefused
+from gm_assist.mechanics.bargains.talks import BargainRules
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.scenario.field_store import GAME
 
@@ -33,8 +34,11 @@ NEXT, FINISH = Command("next", {"phase": None}), Command("finish", {})
 
 
 def actions_without_a_table(book):
-    table = book.registry.find(MiniatureRules)
-    return [name for name in book.actions if name != "why" and not (table and name in table.names.values())]
+    """The actions of a game without bots or positions."""
+    table, bargains = book.registry.find(MiniatureRules), book.registry.find(BargainRules)
+    left_out = ["why", *(table.names.values() if table else ())]
+    left_out += [bargains.propose, bargains.agree, bargains.refuse, bargains.explain] if bargains else []
+    return [name for name in book.actions if name not in left_out]
 
 
 class RandomGame:

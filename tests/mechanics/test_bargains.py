@@ -1,17 +1,21 @@
 """Proposals, deals, debts and the record of promises, as commands make them."""
 
+from contextlib import suppress
+from random import Random
+
 import pytest
 
 from gm_assist.bots.resampling import resample_secrets
+from gm_assist.engine.commands.forms import CommandForm
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.menus import ActionMenu
 from gm_assist.engine.views.view import View
-from gm_assist.errors import GmError
+from gm_assist.errors import CommandRefused, GmError
 from gm_assist.journal.saves import open_saved, save_new
-from gm_assist.mechanics.bargains.talks import BargainView, partners, unpaid_debts, verdicts
+from gm_assist.mechanics.bargains.talks import BargainView, partners, standing_deals, unpaid_debts, verdicts
 from tests.bots.bargaining_games import caravans, talking
 from tests.bots.bot_games import log_of
-from tests.random_games import check_printing, state_of
+from tests.random_games import check_printing, fill_in, state_of
 from tests.scripted_game import ScriptedGame, library_of
 
 DEAL = ("propose Ann Bob", "agree Bob Ann")
@@ -144,6 +148,25 @@ def test_the_talks_are_saved_and_undone():
     again.close()
     table.console.game = again.game
     assert notes(table) == ["Ann and Bob have a deal", "Bob owes Ann 1 card", "Cy proposes to Ann"]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_random_talk_keeps_deals_apart_prints_as_commands_and_tells_no_secret(seed):
+    table, rng = talking(), Random(seed)
+    game, names = table.game, ["propose", "propose", "agree", "agree", "refuse", "bribe", "give", "ally"]
+    for _ in range(80):
+        with suppress(CommandRefused):
+            form = CommandForm(game, rng.randint(1, 3), game.book.actions[rng.choice(names)])
+            if command := fill_in(form, rng):
+                game.play(command)
+        deals = [{*deal} for deal in standing_deals(game.state.things)]
+        assert len(deals) <= 1
+        assert all({debt.debtor, debt.creditor} in deals for debt in unpaid_debts(game.state.things))
+    assert verdicts(game.state.things)
+    check_printing(game)
+    for viewer in (TABLE, 1):
+        views = [View(one, viewer) for one in (game, resample_secrets(game, viewer, seed))]
+        assert len({str((view.as_json(), BargainView(view).notes())) for view in views}) == 1
 
 
 def test_a_ballot_needs_no_condition_and_its_names_are_the_files_own():

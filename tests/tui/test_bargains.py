@@ -1,9 +1,10 @@
 """Bargaining with bots on screen, at 80 by 24."""
 
+import asyncio
 from contextlib import asynccontextmanager
 
 from gm_assist.mechanics.bargains.talks import partners, unpaid_debts
-from tests.tui.bot_driver import press, with_bots
+from tests.tui.bot_driver import is_busy, press, with_bots
 from tests.tui.driver import app_for, using
 
 START = ("new alliance-and-betrayal Ann Bob Cy seed=1", "next alliances")
@@ -13,7 +14,9 @@ LEADING = (*START, 'vp Ann 9 "a head start"')
 @asynccontextmanager
 async def against_bots(lines):
     async with using(with_bots(lines, 2, 3, kind="tactician")) as user:
-        await press(user, "f12")  # a key that does nothing, to wait for the bots' first words
+        await user.app.keys_taken()
+        while is_busy(user.app):
+            await asyncio.sleep(0.005)
         yield user
 
 
@@ -41,7 +44,7 @@ async def test_a_price_is_named_in_three_keys_and_paid_in_two():
 async def test_a_typed_proposal_is_answered_at_once_and_an_undo_stays_undone():
     async with against_bots(LEADING) as user:
         await press(user, *":propose", "space", *"Ann", "space", *"Cy", "enter")
-        assert user.view()["log"][-1].startswith("Cy wants")
+        assert "Cy wants" in await user.sees("#side")
         steps = len(user.game.done)
         await press(user, "u")
         await press(user, *["y"] * ("Yes, undo" in await user.sees()))

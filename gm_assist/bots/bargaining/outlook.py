@@ -62,7 +62,7 @@ class BargainingJudgement(NamedTuple):
     temptation: float = 0.5
     """The share of its trust that a bot keeps in a partner whom it would pay to betray it."""
     least_reliability: float = 0.5
-    """A bot makes no proposal to a player whose record gives less than this chance of a kept promise."""
+    """The least chance of a kept promise at which a bot approaches a player, or leaves a partner for pay."""
     other_deal: float = 0.7
     """The chance that two players who have no deal will make one, if they can still talk."""
     bother: float = 0.02
@@ -135,6 +135,8 @@ class Outlook:
         """Return the worth of being paid some terms by a player, who may not pay. Negative parts are paid."""
         amounts = (received.vp, self.numbers.card * received.cards)
         chance = self.reliability(me, other)
+        if chance < self.numbers.least_reliability and self.partners.get(me, other) != other:
+            chance = 0
         return (1 - self.weights(me)[other]) * sum(part * chance if part > 0 else part for part in amounts)
 
     def cost_of_breaking_word(self, me: Seat, partner: Seat) -> float:

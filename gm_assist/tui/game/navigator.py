@@ -50,10 +50,13 @@ class GameScreenNavigator:
         self._let_the_bots_talk(view)
 
     def _let_the_bots_talk(self, view: View) -> None:
-        """Have the bots speak without a key press while people bargain with them, except after an undo."""
+        """Have the bots speak without a key press while people bargain with them, except after an undo.
+
+        They wait while a secret is showing, since the key that was meant for that screen would stop them.
+        """
         game, host = self._game, self._host
         is_talking = view.bots and view.people and not view.just_deal and BargainView(view).rules()
-        if not is_talking or game.undone or game.serial == self._talks_followed_at:
+        if not is_talking or host.page.secret or game.undone or game.serial == self._talks_followed_at:
             return
         self._talks_followed_at = game.serial
         if (bots := self._bots()) and not bots.running and bots.live.has_more():
