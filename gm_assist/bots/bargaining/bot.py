@@ -148,7 +148,7 @@ class BargainingBot:
     ) -> bool:
         """Say whether a move, such as a card, goes back on a promise for less than that costs the bot."""
         game, me = situation.game, move.seat
-        if (promise := promise_being_kept(game.state.things, me)) is None or _only_announces(game, move):
+        if (promise := promise_being_kept(game.state.things, me)) is None or not _could_betray(game, move):
             return False
         after = game.branch(0)
         with suppress(CommandRefused):
@@ -214,10 +214,12 @@ def _propose(
     return Command(rules.propose, {ACTOR: me, "other": other, "terms": (*terms,), "reason": None})
 
 
-def _only_announces(game: Game, move: ChosenMove) -> bool:
-    """Say whether a move plays a card that has no steps of its own, and so cannot end an alliance."""
-    faces = game.book.registry.find(DeckCardEffects) if move.finder.move.action == "play" else None
-    return faces is not None and faces.of(game.state.things, move.args).action.effect is no_effect
+def _could_betray(game: Game, move: ChosenMove) -> bool:
+    """Say whether a move runs any of the scenario's own steps, without which it cannot break a promise."""
+    action = move.finder.move.action
+    if action == "play" and (faces := game.book.registry.find(DeckCardEffects)):
+        return faces.of(game.state.things, move.args).action.effect is not no_effect
+    return action in game.book.scenario.actions
 
 
 def _is_legal(situation: BotDecisionContext, command: Command) -> bool:

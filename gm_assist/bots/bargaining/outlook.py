@@ -101,6 +101,11 @@ class Outlook:
     _trust: dict[tuple[Seat, Seat], float] = field(init=False, default_factory=dict)
     _worths: dict[tuple[Seat, int], float] = field(init=False, default_factory=dict)
 
+    def reuse(self, earlier: "Outlook") -> None:
+        """Take over the worths that an earlier outlook of this phase has worked out, if they still hold."""
+        if earlier.payoffs is self.payoffs and (earlier.vp, earlier.teams) == (self.vp, self.teams):
+            self._weights, self._worths = earlier._weights, earlier._worths
+
     # What things are worth
 
     def weights(self, me: Seat) -> dict[Seat, float]:
@@ -271,6 +276,8 @@ def outlook_of(situation: BotDecisionContext, rules: BargainRules, numbers: Barg
         if (allowed := situation.phase_cache.get(key := (rules, things[GAME]["living"]))) is None:
             allowed = situation.phase_cache[key] = _allowed_partners(book, rules, things)
         outlook = situation.state_cache[numbers] = _gather(book, rules, things, allowed, numbers)
+        outlook.reuse(situation.phase_cache.get(numbers, outlook))
+        situation.phase_cache[numbers] = outlook
     return outlook
 
 
