@@ -1,6 +1,6 @@
 """The tactician's command of a force on a table with VP: which miniature activates, and its next order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from math import dist
 from typing import NamedTuple
@@ -23,6 +23,8 @@ from gm_assist.scenario.field_store import FieldStore, PieceId, Seat
 
 _MOST_TRIES = 16
 """How many of a miniature's best options are planned by the exact rules, before it gives up and holds."""
+_CANNOT_WAIT = 3
+"""The urgency above which a miniature goes first, whatever the others could do."""
 _NEAR_ENOUGH = 0.3
 """The inches by which a walk may miss the place that was scored, and still be taken at once."""
 
@@ -55,45 +57,55 @@ class ForceCommander:
         things, walking, self._walking = situation.game.state.things, self._walking, None
         if walking and (plan := self._after_the_walk(things, prompt, walking)):
             return plan
-        miniature = self.in_order_of_urgency(things)[0]
+        urgencies = self._urgencies(things)
+        miniature = max(urgencies, key=urgencies.__getitem__)
         plan = self.best_plan(things, prompt, miniature, self.stakes.tuning)
         self._walking = plan if plan.option.end else None
         return plan
+
+    def plan_for_each(self, things: FieldStore, prompt: MiniatureOrderRequest) -> list[ActivationPlan]:
+        """Return the best plan of every miniature that can act: any that cannot wait, and then by what they gain.
+
+        This is several times the work of `next_plan`, which picks its miniature by rules of thumb alone.
+        """
+        urgencies = self._urgencies(things)
+        plans = [self.best_plan(things, prompt, miniature, self.stakes.tuning) for miniature in urgencies]
+        return sorted(
+            plans,
+            key=lambda plan: (
+                -max(urgencies[plan.miniature], _CANNOT_WAIT),
+                plan.evaluator.worths.total[0] - plan.option.score,
+            ),
+        )
 
     def best_plan(
         self, things: FieldStore, prompt: MiniatureOrderRequest, miniature: PieceId, tuning: EvaluatorTuning
     ) -> ActivationPlan:
         """Return a miniature's best option that the rules allow."""
-        return next(self.plans(things, prompt, miniature, tuning))
-
-    def plans(
-        self, things: FieldStore, prompt: MiniatureOrderRequest, miniature: PieceId, tuning: EvaluatorTuning
-    ) -> Iterator[ActivationPlan]:
-        """Yield a miniature's legal options from the best down. The last is always open to it."""
         position = TablePosition(self.stakes, things, miniature, tuning)
         evaluator, part_way = OptionEvaluator(position, prompt.finders, prompt.ruled_out), None
         for option in islice(evaluator.options(), _MOST_TRIES):
             if not (option.end or option.enemy or option.objective):
-                yield ActivationPlan(miniature, None, option, evaluator)
-            elif option.end:
-                if option.enemy and not can_see(
-                    self.stakes.table, things, miniature, option.enemy, option.end
-                ):
-                    continue
-                order = walk_to(self.stakes.orders.plain_walk, things, miniature, option.end)
-                if legs := order.approach(things).legs:
-                    plan = ActivationPlan(miniature, order, option, evaluator)
-                    if dist(legs[-1].points[-1], option.end) <= _NEAR_ENOUGH:
-                        yield plan
-                    part_way = part_way or plan
-            elif legal := self._legal_order(things, prompt, miniature, option):
-                yield ActivationPlan(miniature, legal, option, evaluator)
-        yield part_way or ActivationPlan(miniature, None, ScoredOption(0), evaluator)
+                return ActivationPlan(miniature, None, option, evaluator)
+            if (order := self._legal_order(things, prompt, miniature, option)) is None:
+                continue
+            plan, legs = ActivationPlan(miniature, order, option, evaluator), order.approach(things).legs
+            if legs and tuning.clear_path and position.stops_own_marker(legs[-1].points[-1]):
+                continue
+            if not option.end or dist(legs[-1].points[-1], option.end) <= _NEAR_ENOUGH:
+                return plan
+            part_way = part_way or plan._replace(option=option._replace(enemy=None))
+        return part_way or ActivationPlan(miniature, None, ScoredOption(0), evaluator)
 
     def _legal_order(
         self, things: FieldStore, prompt: MiniatureOrderRequest, miniature: PieceId, option: ScoredOption
     ) -> MiniatureOrder | None:
-        """Return the attack or the objective of an option, if it can really be carried out from here."""
+        """Return the first order of an option, if the exact rules allow it."""
+        if option.end:
+            if option.enemy and not can_see(self.stakes.table, things, miniature, option.enemy, option.end):
+                return None
+            walk = walk_to(self.stakes.orders.plain_walk, things, miniature, option.end)
+            return walk if walk.approach(things).legs else None
         if option.objective:
             return option.objective if option.objective.can_be_finished(things) else None
         assert option.enemy is not None
@@ -130,22 +142,25 @@ class ForceCommander:
         ):
             return None
         if option.enemy:
+            option = option._replace(end=None)
             order = (
-                None if things[option.enemy]["down"] else self._legal_order(things, prompt, miniature, option)
+                None
+                if things[option.enemy or 0]["down"]
+                else self._legal_order(things, prompt, miniature, option)
             )
-            return plan._replace(order=order, option=option._replace(end=None)) if order else None
+            return plan._replace(order=order, option=option) if order else None
         has_objectives = any(not (finder.spec.attack or finder.rule.only_walks) for finder in prompt.finders)
         return None if has_objectives else plan._replace(order=None)
 
-    def in_order_of_urgency(self, things: FieldStore) -> Sequence[PieceId]:
-        """List the miniatures that can act, beginning with the one that would lose most by waiting.
+    def _urgencies(self, things: FieldStore) -> dict[PieceId, float]:
+        """Return how much each miniature that can act would lose by waiting, as a rank.
 
-        That is one on which a rival could carry out an objective, then one in a race for an objective that
-        pays in every turn, and then one that can attack. The rest wait to see what comes near.
+        First comes one on which a rival could carry out an objective, then a carrier or one in a race for an
+        area, and then one that can attack. The rest wait to see what comes near.
         """
         stakes = self.stakes
         if len(able := can_act(things, stakes.seat)) == 1:
-            return able
+            return {able[0]: 0}
         enemies = [things[enemy]["at"] for rival in stakes.rivals for enemy in STANDING.of(things[rival])]
         objectives = [order for order, _ in stakes.rival_objectives(things)]
         hunted = {order.target for order in objectives}
@@ -156,11 +171,11 @@ class ForceCommander:
             row, figure = stakes.miniatures.index(miniature), things[miniature]
             inches, strength = nearest(figure["at"], enemies), float(stakes.strengths[row])
             if miniature in hunted and inches < stakes.strides[row] / 2:
-                return 9
+                return 3 * _CANNOT_WAIT
             if figure["carries"] or (races and nearest(figure["at"], races) <= stakes.strides[row]):
-                return 3 + strength
+                return _CANNOT_WAIT + strength
             if figure.get("engaged_by"):
                 return 2 * strength
             return strength if inches <= stakes.striking_distances[row] else -strength
 
-        return sorted(able, key=urgency, reverse=True)
+        return {miniature: urgency(miniature) for miniature in able}
