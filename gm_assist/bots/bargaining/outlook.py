@@ -35,8 +35,8 @@ _PRICES = (NO_TERMS, Terms(cards=1), Terms(cards=2), Terms(vp=1), Terms(vp=2), T
 class BargainingJudgement(NamedTuple):
     """The numbers by which a bot bargains.
 
-    They were set by reasoning. Higher and lower values of the first five made no difference that 600 games
-    could show, on seeds that `benchmarks/bargaining.py` does not use.
+    They were set by reasoning. By the odds, other values for cards, truces, the swing and reputation made no
+    difference that 600 games could show. All trials were on seeds that `benchmarks/bargaining.py` leaves out.
     """
 
     card: float = 0.15
@@ -45,6 +45,8 @@ class BargainingJudgement(NamedTuple):
     """What a player loses, in VP, by not being able to attack another for a turn."""
     spared: float = 0.15
     """What that other player gains by it, in VP."""
+    spared_on_a_table: float = 1.2
+    """The same in a game with positions, where lost miniatures also lose ground. It won more than 0.15."""
     swing: float = 2.5
     """How far one turn moves a score against another, in VP. The smaller, the more the leader is feared."""
     reputation: float = 0.35
@@ -275,7 +277,8 @@ def outlook_of(situation: BotDecisionContext, rules: BargainRules, numbers: Barg
         book, things = situation.game.book, situation.game.state.things
         if (allowed := situation.phase_cache.get(key := (rules, things[GAME]["living"]))) is None:
             allowed = situation.phase_cache[key] = _allowed_partners(book, rules, things)
-        outlook = situation.state_cache[numbers] = _gather(book, rules, things, allowed, numbers)
+        in_use = numbers._replace(spared=numbers.spared_on_a_table) if situation.rules.table else numbers
+        outlook = situation.state_cache[numbers] = _gather(book, rules, things, allowed, in_use)
         outlook.reuse(situation.phase_cache.get(numbers, outlook))
         situation.phase_cache[numbers] = outlook
     return outlook
