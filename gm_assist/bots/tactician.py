@@ -163,7 +163,7 @@ class TacticianBot:
         from gm_assist.bots.positional.commander import ForceCommander  # NumPy is slow to import
 
         commander: ForceCommander | None = situation.phase_cache.get((self, seat))
-        if commander is None:
+        if commander is None or not commander.stakes.keep_up(situation.game):
             rivals = self.policy.observe(situation, seat).rivals
             commander = situation.phase_cache[self, seat] = ForceCommander(
                 situation, seat, rivals, self.tuning
@@ -174,7 +174,7 @@ class TacticianBot:
 def is_on_a_table_with_vp(situation: BotDecisionContext) -> bool:
     """Say whether the turns have begun of a game that has positions and is played for VP."""
     game = situation.game
-    return bool(situation.rules.table and game.book.schedule.is_scored and game.state.things[GAME]["turn"])
+    return bool(situation.rules.table and game.book.has_vp and game.state.things[GAME]["turn"])
 
 
 def _can_wait_for_the_roll(finder: LegalMoveFinder) -> bool:
