@@ -18,6 +18,7 @@ from gm_assist.mechanics.variants import VariantsSchemaMixin
 from gm_assist.scenario.field_store import PieceId, Seat
 from gm_assist.text import listing
 from gm_assist.tui.dialogs import QuestionDialog
+from gm_assist.tui.game.bargains import BargainMenu
 from gm_assist.tui.game.flow import GameInputFlow, MenuActionWithShortcut, offer_of, with_keys
 from gm_assist.tui.game.next_phase import NextPhaseFlow
 from gm_assist.tui.widgets.key_menu import KEYS, seat_key
@@ -66,8 +67,10 @@ class MoveMenuBuilder:
             MenuActionWithShortcut(action.presentation.key, action.label, partial(flow.interrupt, action))
             for action in menu.interrupts()
         ]
-        any_time += (offer_of(flow, entry) for entry in all_turn)
+        bargaining = BargainMenu(flow).offers()  # beside these there is no room for moves that are closed
+        any_time += (offer_of(flow, entry) for entry in all_turn if not (bargaining and entry.closed))
         this_phase = [] if table.mode() == "screen" and view.turn else _piece_offers(flow)
+        this_phase += bargaining
         this_phase += [offer_of(flow, entry) for entry in entries if entry not in all_turn]
         this_phase += bots.offers(flow) if (bots := self._bots) else []
         this_phase += self._other_ways(step) + self._fact_offers() + list(self._extra_offers)
@@ -163,6 +166,8 @@ class MoveMenuBuilder:
         flow, menu, bots = self.flow, self.flow.menu, self._bots
         if bots and not menu.unseen() and (step := bots.natural_step()):
             return step, None
+        if after_a_deal := BargainMenu(flow).natural_step():
+            return after_a_deal, None
         if bots and (muster := bots.muster(flow)):
             return muster, None
         if (slips := menu.on_slips()) and slips[1] and menu.owing(slips[0]) and not flow.game.settings.bots:
@@ -209,6 +214,7 @@ class MoveMenuBuilder:
             "Pass the laptop round" if everyone else f"Pass the laptop to {listing(map(view.name, seats))}"
         )
         label = f"Look at the secrets of {listing(map(view.name, seats))}" if view.alone else label
+        label = BargainMenu(self.flow).choice_label() or label
         then = None if view.alone else self._leave_when_ready()
         call_players = partial(self.flow.behind_curtain, seats, then=then, brisk=then is not None)
         return MenuActionWithShortcut(key, label, call_players) if seats else None
