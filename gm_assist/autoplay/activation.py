@@ -21,6 +21,8 @@ from gm_assist.autoplay.legal_moves import ChosenMove, LegalMoveFinder
 from gm_assist.autoplay.order_results import DeclaredOrder, OrderResult, PlayedReactionCard
 from gm_assist.autoplay.orders import MiniatureOrder, OrderId
 from gm_assist.autoplay.phase_moves import MiniatureOrderFinders
+from gm_assist.autoplay.real_table.answers import AppliedLine, LineOutcome, possible_targets, still_stands
+from gm_assist.autoplay.real_table.lines import OrderList
 from gm_assist.autoplay.resolvers import AUTOMATIC, BotAttemptResolver
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.records import ORDER_GIVEN
@@ -31,7 +33,7 @@ from gm_assist.mechanics.miniatures.activation import out_of_turn
 from gm_assist.mechanics.miniatures.fight_actions import ALTERABLE
 from gm_assist.mechanics.miniatures.fighting.resolution import OUTCOMES
 from gm_assist.mechanics.miniatures.fighting.steps import PendingStep, next_step
-from gm_assist.mechanics.miniatures.store import PLAY_MODE, acting, can_act
+from gm_assist.mechanics.miniatures.store import PLAY_MODE, acting, can_act, holds_real_cards
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
 
 FIGHT_RESULT = "The result of a fight"
@@ -86,6 +88,12 @@ class MiniatureActivationProgress:
     holding: PieceId | None = None
     """The miniature that its player has told to do nothing more."""
     has_ended: bool = False
+    order_list: OrderList | None = None
+    """Beside real miniatures, the bot's order, until a player has said how it ended."""
+    applied: AppliedLine | None = None
+    """The line of that order which the player has said applies. `declared` then stands for it."""
+    has_looked: bool = False
+    """Whether the player has told the bot, in this activation, which enemy its miniature can reach."""
 
     def next_step(
         self,
@@ -109,7 +117,13 @@ class MiniatureActivationProgress:
         pending = next_step(things)
         if pending is None and self.unfinished:
             self._take_up_the_order(situation, self.unfinished)
-        elif pending and self.orders.reactions and not self.has_offered_cards and pending.kind in ALTERABLE:
+        elif (
+            pending
+            and self.orders.reactions
+            and not self.has_offered_cards
+            and pending.kind in ALTERABLE
+            and situation.rules.fights  # beside real miniatures, cards are played on the order
+        ):
             offers = self.orders.reactions.offers_on_a_roll(situation.game, pending, situation.phase_cache)
             self.card_prompts += tuple([ReactionCardRequest(own[0].card.seat, own, True) for own in offers])
             self.has_offered_cards = True
@@ -118,6 +132,10 @@ class MiniatureActivationProgress:
                 return step
         if pending:
             return self._fight_step(situation.game, pending, people, resolver)
+        if self.order_list:
+            if resolver.asks_about_orders:
+                return self._sure_result(situation.game) or ActivationPauseReason.WAITING
+            self.withdraw_order()
         if self.declared:
             # A cancelled order leaves nothing to ask a person about.
             resolver = AUTOMATIC if self.declared.card_that("cancel") else resolver
@@ -158,9 +176,14 @@ class MiniatureActivationProgress:
                 else Command(table.names["roll"], {})
             )
         if step.chooser not in people:
+            if step.kind.startswith("cheat") and holds_real_cards(
+                things, step.chooser
+            ):  # it has just taken the seat
+                return Command(table.names["cheat"], {ACTOR: step.chooser, "card": None})
             return FightChoiceRequest(step.chooser, (), step=step)
         options = fight_options(table, things, step)
-        if resolver.waits_for_people and (len(options) > 1 or not game.settings.alone):
+        may_tell = not (game.settings.alone or holds_real_cards(things, step.chooser))
+        if resolver.waits_for_people and (len(options) > 1 or may_tell):
             return ActivationPauseReason.WAITING
         return Command(table.names[options[0].command], options[0].args)
 
@@ -206,9 +229,47 @@ class MiniatureActivationProgress:
         self.declared, things = DeclaredOrder(order), situation.game.state.things
         if not order.approach(things).does_anything:
             self.withdraw_order(impossible=True)
-        elif reactions := self.orders.reactions:
-            offers = reactions.offers_on(situation.game, self.declared, situation.phase_cache)
+        else:
+            self._line_up_cards(situation, self.declared)
+
+    def _line_up_cards(self, situation: BotDecisionContext, declared: DeclaredOrder) -> None:
+        if reactions := self.orders.reactions:
+            offers = reactions.offers_on(situation.game, declared, situation.phase_cache)
             self.card_prompts = tuple([ReactionCardRequest(own[0].card.seat, own, True) for own in offers])
+
+    # An order list, beside real miniatures
+
+    def apply_line(self, situation: BotDecisionContext, applied: AppliedLine) -> None:
+        """Take in hand the line that a player says applies, and line up the cards that could be played."""
+        self.applied, self.declared = applied, applied.declared(situation.game)
+        self._line_up_cards(situation, self.declared)
+
+    def outcomes(self, game: Game) -> list[LineOutcome]:
+        """List the ways in which the line in hand can end, or none if no line is in hand."""
+        return self.applied.outcomes(game, self.declared) if self.applied and self.declared else []
+
+    def _sure_result(self, game: Game) -> PendingOrderResult | None:
+        """Return the result of a line that can end in only one way, unless a player has a card to read."""
+        if len(outcomes := self.outcomes(game)) == 1 and self.declared and not self.declared.cards:
+            return PendingOrderResult(outcomes[0].result, by_the_app=False)
+        return None
+
+    def end_line(self, situation: BotDecisionContext, outcome: LineOutcome) -> None:
+        """Play the line in hand with its outcome, which uses up the activation."""
+        game, applied, declared = situation.game, self.applied, self.declared
+        assert applied is not None and declared is not None
+        things, is_one_roll = game.state.things, outcome.result == "roll" and outcome.weapon is None
+        if is_one_roll:
+            chance = declared.chance(things, situation.odds, situation.rules.usual_odds)
+            outcome = outcome._replace(result="done" if situation.random() < chance else "failed")
+        commands = applied.commands(game, declared, outcome)
+        game.play(*commands, label=ORDER_GIVEN, by_chance=is_one_roll or bool(declared.cards))
+        self.order_list = self.applied = self.declared = None
+        attack = declared.rolled_order(things) if applied.line.is_an_attack else None
+        if attack and attack.target_token and game.state.things[attack.target_token]["down"]:
+            self._offer_cards_for_a_loss(situation, attack.target_token, attack.miniature)
+
+    # Cards and results
 
     def play_card(self, game: Game, card: PlayedReactionCard | None) -> None:
         """Play a reaction card that has been offered. None is a person's answer that they play no card."""
@@ -227,6 +288,9 @@ class MiniatureActivationProgress:
         """Play the declared order's next stage and its cards as one step. After a kill, cards are offered."""
         game, things, declared = situation.game, situation.game.state.things, self.declared
         assert declared is not None
+        if self.applied:
+            self.end_line(situation, self.outcomes(game)[0])
+            return
         order, stage, is_cancelled = (
             declared.order,
             declared.stage(things),
@@ -254,10 +318,14 @@ class MiniatureActivationProgress:
         if self.declared and impossible:
             self.ruled_out |= {self.declared.order.id}
         self.declared, self.card_prompts, self.shown_cards, self.wants_an_order = None, (), None, True
+        self.order_list = self.applied = None
 
     def review(self, game: Game, people: Collection[Seat]) -> None:
         """Check the declared order and the cards on offer against a game that people have changed."""
-        if self.declared:
+        if self.order_list:
+            if self.seat in people or not self._list_still_stands(game, self.order_list):
+                self.withdraw_order()
+        elif self.declared:
             self._review_the_order(game, self.declared)
         things, prompts = game.state.things, []
         for prompt in self.card_prompts:
@@ -273,6 +341,15 @@ class MiniatureActivationProgress:
         ):
             self.shown_cards = None  # so the offer is made afresh
         self.card_prompts = tuple(prompts)
+
+    def _list_still_stands(self, game: Game, orders: OrderList) -> bool:
+        applied, cards = self.applied, self.declared.cards if self.declared else ()
+        if applied and applied.target not in (
+            None,
+            *possible_targets(game.state.things, orders, applied.line),
+        ):
+            return False
+        return still_stands(game, orders) and all(_can_be_played(game, card) for card in cards)
 
     def _review_the_order(self, game: Game, declared: DeclaredOrder) -> None:
         """Measure the declared order again, or withdraw it if it or one of its cards is no longer legal."""

@@ -15,7 +15,7 @@ from gm_assist.mechanics.miniatures.fighting.decks import card_in_words
 from gm_assist.mechanics.miniatures.fighting.dice_pool import chance_after_spending
 from gm_assist.mechanics.miniatures.fighting.steps import FightOption, PendingStep, next_step
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
-from gm_assist.mechanics.miniatures.store import DUEL_HAND
+from gm_assist.mechanics.miniatures.store import DUEL_HAND, holds_real_cards
 from gm_assist.scenario.field_store import FieldStore, PieceId, Seat
 from gm_assist.text import counted
 
@@ -36,6 +36,8 @@ class FightQuestion(NamedTuple):
     """The words and the command of each answer. The first changes nothing."""
     hand: tuple[int, ...] | None
     """The hand that the player chooses from, or None if the choice involves no secret."""
+    is_from_a_real_hand: bool = False
+    """True if the player cheats with a card that they hold at a real table. Any card is then an answer."""
 
     @property
     def action(self) -> str:
@@ -65,10 +67,11 @@ def fight_question(game: Game, seat: Seat | None = None) -> FightQuestion | None
         (_with_chance(table, things, step, option), Command(table.names[option.command], option.args))
         for option in fight_options(table, things, step)
     ]
-    hand = DUEL_HAND.of(things[step.chooser]) if table.kit.spec.cards else None
+    is_real = step.kind.startswith("cheat") and holds_real_cards(things, step.chooser)
+    hand = DUEL_HAND.of(things[step.chooser]) if table.kit.spec.cards and not is_real else None
     situation = "" if step.kind == "refill" else f"{roll_in_words(table, things, step)}."
     prompt = f"{things[step.chooser]['name']} may {_what_is_open(table, things, step)}."
-    return FightQuestion(step.chooser, step, situation, prompt, answers, hand)
+    return FightQuestion(step.chooser, step, situation, prompt, answers, hand, is_real)
 
 
 def roll_in_words(table: MiniatureRules, things: FieldStore, step: PendingStep) -> str:

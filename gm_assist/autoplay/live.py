@@ -30,10 +30,20 @@ from gm_assist.autoplay.order_results import DeclaredOrder, OrderResult, PlayedR
 from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.autoplay.phase_moves import autoplay_rules, orders_of
 from gm_assist.autoplay.proxies import has_real_hands, proxy_hand, with_hand
+from gm_assist.autoplay.real_table.answers import (
+    AppliedLine,
+    LineOutcome,
+    possible_targets,
+    sighting_commands,
+)
+from gm_assist.autoplay.real_table.estimate import ESTIMATE, estimate_commands
+from gm_assist.autoplay.real_table.hands import cheating_command, hand_to_deal
+from gm_assist.autoplay.real_table.lines import LineKind, OrderLine, OrderList
+from gm_assist.autoplay.real_table.planning import write_order_list
 from gm_assist.autoplay.resolvers import AUTOMATIC, AskAPersonResolver, BotAttemptResolver
 from gm_assist.autoplay.undo_points import was_a_persons_decision
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.model.records import ATTEMPT, UndoHistoryEntry
+from gm_assist.engine.model.records import ATTEMPT, ORDER_GIVEN, UndoHistoryEntry
 from gm_assist.engine.model.state import GameState
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.check import refusal_reason
@@ -92,12 +102,19 @@ class LiveGameWithBots:
         """False from when a person gives an order until its first step has been played."""
         self._later_stages: set[int] = set()
         """The serial numbers of the steps that went on with an order after a roll, such as a dash's."""
+        self._upkeep_for: tuple[object, object] | None = None
+        self._upkeep: list[Command] = []
+        """The commands of `_upkeep_due`, for the state and the bots' seats in `_upkeep_for`."""
 
     @property
     def cursor(self) -> AutoplayCursor:
         """The game's cursor, brought up to date with whatever people have done since it was last read."""
         self._catch_up()
         self._cursor.resolver = self.resolver or self._usual_resolver()
+        if self._mode == "miniatures" and next_step(self.game.state.things) and self._cursor.agenda():
+            # The cursor takes up a fight by itself only on screen.
+            fight = MiniatureActivationProgress(orders_of(self.game.book), Seat(GAME))
+            self._cursor.activation = self._cursor.activation or fight
         return self._cursor
 
     # The bots' steps
@@ -112,6 +129,8 @@ class LiveGameWithBots:
             return True
         if not (cursor.rules.table or self.game.settings.bots):
             return False
+        if self._upkeep_due():
+            return True
         ahead = self._copy(cursor)
         return bool(ahead.next_step() or (ahead.shown_cards and not cursor.shown_cards))
 
@@ -120,7 +139,7 @@ class LiveGameWithBots:
         if think := self.begin_step():
             self.end_step(think())
 
-    def begin_step(self) -> Callable[[], Decision] | None:
+    def begin_step(self) -> Callable[[], Decision | OrderList] | None:
         """Take one step, unless a bot has to think. Then return its thinking, whose result `end_step` takes.
 
         The thinking works on copies, so it can run in another thread.
@@ -128,12 +147,16 @@ class LiveGameWithBots:
         cursor = self.cursor
         if cursor.attempt:
             cursor.settle_attempt()
+        elif upkeep := self._upkeep_due():
+            self.game.play(*upkeep, label=ESTIMATE if upkeep != [hand_to_deal(self.game)] else "")
         else:
             self._before_the_choice = self._copy(cursor)
             step = cursor.next_step()
             # These are answered at once, because a pause would tell of the bot's hand.
             if isinstance(step, ReactionCardRequest | FightChoiceRequest):
                 cursor.carry_out(self._with_reasons(self._bots.bot_for(step)(cursor, step)))
+            elif isinstance(step, MiniatureOrderRequest) and cursor.resolver.asks_about_orders:
+                return self._list_writing(step)
             elif isinstance(step, DecisionRequest):
                 return partial(self._bots.bot_for(step), self._situation_for_thinking(step.seat), step)
             elif step:
@@ -146,12 +169,19 @@ class LiveGameWithBots:
         self._close_the_choice()
         return None
 
-    def end_step(self, decision: Decision) -> None:
+    def end_step(self, decision: Decision | OrderList) -> None:
         """Carry out a bot's decision. If the game has changed meanwhile, the bot is asked again later."""
         cursor = self.cursor
-        if self._before_the_choice:
+        if not self._before_the_choice:
+            return
+        if isinstance(decision, OrderList):
+            if decision.chosen:
+                self._with_reasons(decision.chosen)
+            self._activation.order_list = decision
+            self._checkpoints[len(self.game.done)] = self.game.state, self._copy(cursor)  # for an undo
+        else:
             cursor.carry_out(self._with_reasons(decision))
-            self._close_the_choice()
+        self._close_the_choice()
 
     def skip_to_the_end_of_the_phase(self) -> None:
         """Have the bots make only the choices that the phase cannot end without, and any
@@ -166,7 +196,7 @@ class LiveGameWithBots:
             self._before_the_choice = None
         self._catch_up()
 
-    def _situation_for_thinking(self, seat: Seat) -> BotDecisionContext:
+    def _situation_for_thinking(self, seat: Seat) -> AutoplayCursor:
         """Return copies of the game and the cursor for a bot to think with, holding any proxy cards."""
         game = copy.copy(self.game)
         game.done = list(self.game.done)
@@ -244,6 +274,82 @@ class LiveGameWithBots:
         attempts = (past for past in steps_of_this_phase(self.game) if past.step.label == ATTEMPT)
         return any(self._attempted_by.get(past.serial, seat) == seat for past in attempts)
 
+    # Bots beside real miniatures
+
+    @property
+    def order_list(self) -> OrderList | None:
+        """The bot's order that waits for a player to say which of its lines applied, and how that ended."""
+        return activation.order_list if (activation := self.cursor.activation) else None
+
+    @property
+    def applied_line(self) -> AppliedLine | None:
+        """The line of the order that applied, while the player has yet to say how it ended."""
+        return activation.applied if (activation := self.cursor.activation) else None
+
+    def apply_line(self, line: OrderLine, target: PieceId | None = None) -> None:
+        """Take a player's word for the first line that applies, and for the enemy that it is aimed at.
+
+        The line is played at once if it can end in only one way. Otherwise `line_outcomes` lists the ways.
+        """
+        activation, orders = self._activation, self.order_list
+        if orders is None or line not in orders.lines:
+            raise IllegalCommand("The game has changed, and that order is no longer in hand.")
+        targets = possible_targets(self.game.state.things, orders, line)
+        if target not in targets and (target or targets):
+            raise IllegalCommand("That line is not aimed at that miniature.")
+        if line.kind is LineKind.LOOK and target:
+            commands = sighting_commands(self.game, orders, target)
+            activation.withdraw_order()
+            activation.has_looked = True
+            if commands:
+                self.game.play(*commands, label=ORDER_GIVEN)
+        else:
+            activation.apply_line(self.cursor, AppliedLine(orders, line, target))
+            self._finish_the_order()
+
+    def take_back_line(self) -> None:
+        """Go back from a line to the whole list, as after a wrong key."""
+        if (declared := self.declared_order) and declared.cards:
+            raise IllegalCommand("A card has been played on it, so say how it went.")
+        self._activation.applied = self._activation.declared = None
+
+    def line_outcomes(self) -> list[LineOutcome]:
+        """List the ways in which the line that applied can end."""
+        return self._activation.outcomes(self.game)
+
+    def end_line(self, outcome: LineOutcome) -> None:
+        """Play the line that applied as a player says that it ended, with any rolls that they ask for."""
+        if outcome not in self.line_outcomes():
+            raise IllegalCommand("The game has changed, and that order is no longer in hand.")
+        self._activation.end_line(self.cursor, outcome)
+        self._finish_the_order()
+
+    def ask_to_cheat(self, seat: Seat, needed: int) -> int | None:
+        """Have a bot cheat a real flip if it can, given the lowest card that would do. Return its card."""
+        self.game.play(command := cheating_command(self.game, seat, needed))
+        card: int | None = command.args["card"]
+        return card
+
+    def _list_writing(self, request: MiniatureOrderRequest) -> Callable[[], OrderList]:
+        # A seat's bot never searches before it plays a card, so that is the one to ask many times over.
+        quick_bot = self._bots.bot_for(ReactionCardRequest(request.seat, ()))
+        bot, situation = self._bots.bot_for(request), self._situation_for_thinking(request.seat)
+        return partial(
+            write_order_list, bot, quick_bot, situation, request, has_looked=self._activation.has_looked
+        )
+
+    def _upkeep_due(self) -> list[Command]:
+        """Return what the app has to do first beside real miniatures: correct its map, or deal a hand."""
+        game = self.game
+        if self._mode != "miniatures" or not game.settings.bots or next_step(game.state.things):
+            return []
+        if self._upkeep_for != (now := (game.state, game.settings.bots)):
+            self._upkeep_for = now
+            self._upkeep = estimate_commands(game, self._cursor.people) or [
+                *filter(None, [hand_to_deal(game)])
+            ]
+        return self._upkeep
+
     # People at a modelled table
 
     @property
@@ -252,8 +358,9 @@ class LiveGameWithBots:
         return activation.declared if (activation := self.cursor.activation) else None
 
     def awaits_an_order_result(self) -> bool:
-        """Say whether play waits for a person to say how the declared order went on the real table."""
-        return bool(self.declared_order) and not (self.cursor.shown_cards or self.has_more())
+        """Say whether play waits for a person to say how their own order went on the real table."""
+        is_waiting = self.declared_order and not self.order_list
+        return bool(is_waiting) and not (self.cursor.shown_cards or self.has_more())
 
     def spent_miniature(self) -> PieceId | None:
         """Return the person's miniature that is activating, if it has nothing left to do or to wait for."""

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from math import cos, sin, tau
 from typing import NamedTuple
 
-from gm_assist.autoplay.audience import public_reason_for
 from gm_assist.autoplay.cursor import AutoplayCursor
 from gm_assist.autoplay.order_results import DeclaredOrder, OrderResult
 from gm_assist.autoplay.order_terms import moves_and_cost, moves_in_words, order_terms
 from gm_assist.autoplay.orders import LegalOrderFinder, MiniatureOrder, walk_to
 from gm_assist.autoplay.phase_moves import orders_of
+from gm_assist.autoplay.real_table.landmarks import heading_of_walk
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
@@ -19,8 +19,8 @@ from gm_assist.mechanics.miniatures.activation import activation_allowance
 from gm_assist.mechanics.miniatures.attempts import spot_fault
 from gm_assist.mechanics.miniatures.fighting_kit import stats_of
 from gm_assist.mechanics.miniatures.sight import engagers
-from gm_assist.mechanics.miniatures.store import describe_token, radius_of
-from gm_assist.scenario.field_store import Evaluator, FieldStore, PieceId
+from gm_assist.mechanics.miniatures.store import PLAY_MODE, describe_token, radius_of
+from gm_assist.scenario.field_store import GAME, Evaluator, FieldStore, PieceId
 
 
 class MiniatureOrderMenuEntry(NamedTuple):
@@ -50,9 +50,6 @@ class MiniatureOrderBriefing(NamedTuple):
 
     order: MiniatureOrder
     plan: str
-    instruction: str
-    """The plan, followed by what to do if the miniature falls short."""
-    reason: str | None
     cards: Sequence[str]
     """A line for each card that has been played on the order."""
     outcomes: dict[OrderResult, str]
@@ -75,6 +72,10 @@ class MiniatureOrderDescriber:
         """Say which miniature goes where and does what, as in "Bob's Scout (B1): attack Ann's Sage (A1)"."""
         rule, who, figure = order.finder.rule, self.token(order.miniature), self._things[order.miniature]
         legs = order.approach(self._things).legs
+        if not rule.number and PLAY_MODE.of(self._things[GAME]) == "miniatures":
+            end = legs[-1].points[-1] if legs else order.goal
+            heading = heading_of_walk(order.finder.book, self._things, order.miniature, figure["at"], end)
+            return f"{who}: {heading.going(self._things)}"
         if not rule.number:
             ground = order.finder.table.ground(self._things)
             inches = sum(sum(map(ground.distance, leg.points, leg.points[1:])) for leg in legs)
@@ -96,16 +97,6 @@ class MiniatureOrderDescriber:
             going = "charge" if legs[-1].manoeuvre == "charge" else "walk towards"
             return f"{who}: {going} {target} and {action}"
         return f"{who}: attack {target}" if rule.spec.attack else f"{who}: at {target}, {action}"
-
-    def instruction(self, order: MiniatureOrder, fallback: MiniatureOrder | None) -> str:
-        """Give an order's plan as a sentence, and say what to do if the miniature cannot get into range."""
-        rule = order.finder.rule
-        if order.target is None or rule.only_walks:
-            return f"{self.plan(order)}."
-        within = rule.range_of(self._things[order.miniature])
-        otherwise = self.action(fallback) if fallback else "walk as far as it can"
-        near = f'within {within:g}"' if within else "there"
-        return f"{self.plan(order)}. If it cannot get {near}, {otherwise}."
 
     def action(self, order: MiniatureOrder) -> str:
         """Say what the miniature does once it is in range, as in "control it"."""
@@ -138,7 +129,7 @@ class MiniatureOrderDescriber:
             return str(self._things[token]["label"])
         return self._target(order).removeprefix("the ")
 
-    def outcomes(self, declared: DeclaredOrder, fallback: MiniatureOrder | None) -> dict[OrderResult, str]:
+    def outcomes(self, declared: DeclaredOrder) -> dict[OrderResult, str]:
         """Return the words for each result that a declared order can have."""
         order, rolled = declared.order, declared.rolled_order(self._things)
         rule, found = order.finder.rule, dict[OrderResult, str]()
@@ -149,8 +140,7 @@ class MiniatureOrderDescriber:
         else:
             found = {"done": self._filled(rule.done, order) or "it is done", "failed": "it tries, and fails"}
         if order.target is not None or order.approach(self._things).legs:
-            instead = self._filled(fallback.finder.rule.done, fallback) if fallback else ""
-            found["short"] = f"too far, so {instead}" if instead else "it falls short"
+            found["short"] = "it falls short"
         return {result: words[:1].upper() + words[1:] for result, words in found.items()}
 
     def _target(self, order: MiniatureOrder) -> str:
@@ -300,6 +290,16 @@ def _place_in_the_menu(entry: MiniatureOrderMenuEntry) -> tuple[int, bool, bool,
     return group, not entry.in_reach, bool(is_lesser), entry.order.walk_length
 
 
+def cards_played(game: Game, declared: DeclaredOrder) -> list[str]:
+    """Return a line for each card that has been played on an order, with the card's text."""
+    things, faces = game.state.things, game.book.registry.find(DeckCardEffects)
+    return [
+        f"{things[card.seat]['name']} plays {face.name}: {face.text}"
+        for card in declared.cards
+        if faces and (face := faces.of(things, card.command.args))
+    ]
+
+
 def order_briefing(cursor: AutoplayCursor) -> MiniatureOrderBriefing | None:
     """Describe the order that has been declared and not yet resolved, or return None if there is none."""
     if not (cursor.activation and (declared := cursor.activation.declared)):
@@ -310,23 +310,11 @@ def order_briefing(cursor: AutoplayCursor) -> MiniatureOrderBriefing | None:
         declared.order,
         MiniatureOrderDescriber(cursor.game),
     )
-    shorter = (
-        None if order.seat in cursor.people else declared.fallback(things, orders_of(game.book).fallbacks)
-    )
-    fallback = shorter[1] if shorter else None
-    faces = game.book.registry.find(DeckCardEffects)
-    cards = [
-        f"{things[card.seat]['name']} plays {face.name}: {face.text}"
-        for card in declared.cards
-        if faces and (face := faces.of(things, card.command.args))
-    ]
     return MiniatureOrderBriefing(
         order,
         plan=words.plan(order),
-        instruction=words.instruction(order, fallback),
-        reason=public_reason_for(order),
-        cards=cards,
-        outcomes=words.outcomes(declared, fallback),
+        cards=cards_played(game, declared),
+        outcomes=words.outcomes(declared),
         expected="short" if declared.falls_short(things) else None if order.finder.spec.odds else "done",
         percent=round(100 * declared.chance(things, cursor.odds, cursor.rules.usual_odds)),
     )

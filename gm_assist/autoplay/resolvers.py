@@ -17,6 +17,8 @@ class BotAttemptResolver(ABC):
     """True if the app rolls the `must` moves of a go. Otherwise they are left to the dice on a real table."""
     waits_for_people = True
     """True if play stops for people's miniatures and reaction cards. Otherwise they hold and play no card."""
+    asks_about_orders = False
+    """True if a bot's order is carried out on a real table, and so is a list for a person to answer."""
 
     @abstractmethod
     def resolve_attempt(self, situation: BotDecisionContext, chance: float) -> bool | None:
@@ -53,6 +55,8 @@ class UnattendedAttemptResolver(MeasureAndRollResolver):
 
 class AskAPersonResolver(BotAttemptResolver):
     """Leaves every attempt and order open, until a person says how it went on the real table."""
+
+    asks_about_orders = True
 
     def __init__(self, *, rolls_compulsory_moves: bool = False) -> None:
         self.rolls_compulsory_moves = rolls_compulsory_moves

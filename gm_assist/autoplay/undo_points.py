@@ -6,12 +6,13 @@ It reads only the game's history, so it works as well after a saved game is open
 from gm_assist.autoplay.fights import fight_options
 from gm_assist.autoplay.order_menu import has_nothing_left
 from gm_assist.autoplay.phase_moves import orders_of
+from gm_assist.autoplay.real_table.estimate import ESTIMATE
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.model.records import UndoHistoryEntry
+from gm_assist.engine.model.records import ORDER_GIVEN, UndoHistoryEntry
 from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.miniatures.fighting.steps import next_step
 from gm_assist.mechanics.miniatures.store import DEPLOYED, PLAY_MODE, acting
-from gm_assist.scenario.field_store import GAME
+from gm_assist.scenario.field_store import GAME, Seat
 
 _COMMANDS_OF_AN_ACTIVATION = ("walk", "dash", "retreat", "charge", "try", "focus", "rest")
 
@@ -24,7 +25,7 @@ def was_a_persons_decision(game: Game, past: UndoHistoryEntry) -> bool:
         return True
     table, first = orders_of(game.book).table, moves[0]
     if PLAY_MODE.of(things[GAME]) != "screen":
-        return not (things[GAME]["phase"] in table.phases and first.action == table.names["rest"])
+        return _was_decided_at_a_real_table(game, past, people)
     if any(move.action == "play" and move.args[ACTOR] in people for move in moves):
         return True
     if (pending := next_step(things)) and first.action in map(table.names.get, ("cheat", "discard", "spend")):
@@ -43,3 +44,16 @@ def was_a_persons_decision(game: Game, past: UndoHistoryEntry) -> bool:
     if actor is None and first.action == table.names["place"]:
         return not past.step.by_chance  # a bot's deployment is played as the app's chance
     return actor not in game.settings.bots
+
+
+def _was_decided_at_a_real_table(game: Game, past: UndoHistoryEntry, people: set[Seat]) -> bool:
+    """Say whether a step was a person's answer or record, and not what the app or a bot then did."""
+    things, first, table = past.before.things, past.step.moves[0], orders_of(game.book).table
+    if pending := next_step(things):
+        return pending.chooser in people and len(fight_options(table, things, pending)) > 1
+    if past.step.label == ESTIMATE or first.action == table.names["new-hand"]:
+        return False
+    if things[GAME]["phase"] not in table.phases or past.step.label == ORDER_GIVEN:
+        return True
+    is_a_bots = past.step.by_chance and first.args.get(ACTOR) in game.settings.bots
+    return not (is_a_bots or first.action == table.names["rest"])

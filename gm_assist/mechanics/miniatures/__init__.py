@@ -20,7 +20,7 @@ from gm_assist.mechanics.miniatures.deployment import deploy
 from gm_assist.mechanics.miniatures.fighting.decks import resample_hands
 from gm_assist.mechanics.miniatures.fighting.resolution import drop_steps_of_those_out
 from gm_assist.mechanics.miniatures.fighting.steps import Fight, next_step
-from gm_assist.mechanics.miniatures.measuring import measure_facts
+from gm_assist.mechanics.miniatures.measuring import measure_facts, note_facts_of_the_map
 from gm_assist.mechanics.miniatures.placement import drift, remove_miniatures_of_those_out
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.miniatures.schema import (
@@ -30,6 +30,7 @@ from gm_assist.mechanics.miniatures.schema import (
 )
 from gm_assist.mechanics.miniatures.store import (
     DEPLOYED,
+    HAND_DEALT_IN,
     PENDING,
     PLAY_MODE,
     ZONES,
@@ -44,7 +45,7 @@ from gm_assist.scenario.expressions.loops import compile_reference
 from gm_assist.scenario.expressions.scope import ExpressionScope
 from gm_assist.scenario.expressions.types import NUMBER, YESNO
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, ScenarioVocabulary
-from gm_assist.scenario.field_store import GAME, Args
+from gm_assist.scenario.field_store import GAME, Args, FieldStore
 from gm_assist.scenario.schema.fields import FieldSpec
 from gm_assist.scenario.schema.scenario import Scenario
 
@@ -97,9 +98,9 @@ def _add_miniatures(vocabulary: ScenarioVocabulary, registry: MechanicContributi
             registry.leaving_checks.append(_insist_on_finishing_the_fight)
         if rules.kit and rules.kit.spec.cards:
             registry.resamplers.append(partial(resample_hands, rules.kit, rules.names["refill"]))
-            registry.secrets_in_play.append(lambda things, args: rules.kit_in(things) is not None)
+            registry.secrets_in_play.append(_has_hands_for_duels)
         for phase in rules.phases:
-            registry.on_entering.setdefault(phase, []).append(partial(_begin_activations, rules))
+            registry.on_entering.setdefault(phase, []).append(partial(_begin_activations, rules, facts))
         for index, drift_spec in enumerate(spec.drifts):
             with vocabulary.at(f"playtest.table.drifts[{index}]"):
                 for phase in vocabulary.phases_named(drift_spec.phases):
@@ -117,6 +118,13 @@ def _add_miniatures(vocabulary: ScenarioVocabulary, registry: MechanicContributi
                 registry.on_entering.setdefault(phase_spec.id, []).append(measure)
 
 
+def _has_hands_for_duels(things: FieldStore, args: Args) -> bool:
+    """Say whether the app keeps any player's hand. Beside real miniatures, it keeps only those it deals."""
+    return PLAY_MODE.of(things[GAME]) == "screen" or any(
+        HAND_DEALT_IN.of(things[seat]) for seat in things[GAME]["players"]
+    )
+
+
 def _follow_roster_changes(rules: MiniatureRules, tx: GameTransaction, args: Args) -> None:
     """Remove the miniatures of players and pieces that are out, and deploy a player who has joined late."""
     things = tx.things
@@ -128,12 +136,16 @@ def _follow_roster_changes(rules: MiniatureRules, tx: GameTransaction, args: Arg
             deploy(rules, tx, 0)
 
 
-def _begin_activations(rules: MiniatureRules, tx: GameTransaction, args: Args) -> None:
+def _begin_activations(
+    rules: MiniatureRules, facts: PlayerFactQuestions, tx: GameTransaction, args: Args
+) -> None:
     """Begin a phase with activations, in a game that has positions."""
     things = tx.things
     if PLAY_MODE.of(things[GAME]):
         if not DEPLOYED.of(things[GAME]):  # set-up was skipped by force
             deploy(rules, tx, 0)
+        if PLAY_MODE.of(things[GAME]) == "miniatures":
+            note_facts_of_the_map(rules, facts.recordable, tx)
         begin_activations(rules, tx)
 
 

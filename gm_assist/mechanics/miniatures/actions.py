@@ -35,6 +35,7 @@ from gm_assist.mechanics.miniatures.fight_actions import fight_actions
 from gm_assist.mechanics.miniatures.force_schema import MOST_WEAPONS
 from gm_assist.mechanics.miniatures.measuring import measure_facts
 from gm_assist.mechanics.miniatures.placement import placing_fault, remove_miniature
+from gm_assist.mechanics.miniatures.real_table_actions import real_table_actions
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.miniatures.sight import put_at
 from gm_assist.mechanics.miniatures.store import (
@@ -69,6 +70,7 @@ def miniature_actions(
         *terrain_actions(factory),
         *_moving_actions(factory),
         *_acting_actions(factory, facts),
+        *real_table_actions(factory),
         *(fight_actions(factory) if rules.kit else ()),
     ]
 

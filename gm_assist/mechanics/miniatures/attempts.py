@@ -58,7 +58,7 @@ def manoeuvre_of(
     rules: MiniatureRules, rule: CompiledMiniatureOrder, fields: GameObjectFields, weapon: int | None
 ) -> str | None:
     """Return the fighting kit's manoeuvre that an order counts as, or None if it is none."""
-    if rules.kit is None or "stats" not in fields:
+    if rules.kit is None or "engaged_by" not in fields:
         return None
     if weapon is not None and rule.spec.attack:
         return rules.kit.manoeuvre_for(stats_of(fields).weapons[weapon])
@@ -169,7 +169,7 @@ def miniature_fault(
     return "It carries nothing." if (spec.puts_down or spec.passes) and not fields["carries"] else None
 
 
-def _aim_fault(
+def aim_fault(
     rules: MiniatureRules, rule: CompiledMiniatureOrder, things: FieldStore, args: Args
 ) -> str | None:
     """Return why an order's target is of the wrong kind, or None if the order can be aimed at it."""
@@ -221,7 +221,7 @@ def try_fault(rules: MiniatureRules, things: FieldStore, args: Args) -> str | No
     if things[GAME]["phase"] not in rules.phases:
         if not is_fought_anywhere(rules, things, rule):
             return "That order is given only in an activation."
-        return _aim_fault(rules, rule, things, args)
+        return aim_fault(rules, rule, things, args)
     fields, (left, done) = things[miniature], activation_allowance(rules, things, miniature)
     if fault := out_of_turn(things, miniature) or miniature_fault(rule, things, miniature, done):
         return fault
@@ -236,7 +236,7 @@ def try_fault(rules: MiniatureRules, things: FieldStore, args: Args) -> str | No
         return f"That takes {cost} AP, and {fields['name']} has {left}."
     if rules.kit and manoeuvre and (fault := rules.kit.refusal(manoeuvre, fields["name"], left, done)):
         return fault
-    return _aim_fault(rules, rule, things, args) or position_fault(
+    return aim_fault(rules, rule, things, args) or position_fault(
         rules, things, rule, miniature, args["aim"], weapon, fields["at"]
     )
 

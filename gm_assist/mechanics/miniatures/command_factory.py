@@ -29,6 +29,10 @@ _IS_ON_SCREEN = must(
     "The app does the fighting only in a game on screen.",
     PythonSnippet(f"T[0].get({PLAY_MODE.key!r}) == 'screen'"),
 )
+IS_BESIDE_REAL_MINIATURES = must(
+    "That is only for a game with real miniatures.",
+    PythonSnippet(f"T[0].get({PLAY_MODE.key!r}) == 'miniatures'"),
+)
 
 
 class TableCommandFactory:

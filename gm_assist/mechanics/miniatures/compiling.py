@@ -85,6 +85,7 @@ COMMANDS = (
         "rest",
     ),
     *("lay-terrain", "add-terrain", "move-terrain", "remove-terrain", "spend", "cheat", "discard"),
+    *("report", "carry-out", "add-marker", "remove-marker", "carry", "new-hand", "use-card"),
     *_FOLLOW_FROM_ORDERS,
 )
 """The usual names of the commands that the table model can add to a scenario."""

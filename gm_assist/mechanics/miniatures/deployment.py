@@ -214,7 +214,12 @@ def _deploy_side(rules: MiniatureRules, tx: GameTransaction, seat: Seat, dice: R
         if radius or ground.terrain:
             taken.append((at := _free_place(ground, zones[index % len(zones)], at, radius, taken), radius))
         fields |= {"carries": (), "at": at, "radius": radius, "keeps_off": radius}
-        force.append(create_token(tx, MINIATURE, fields | (fighting_fields(kit, profile) if kit else {})))
+        if rules.kit:
+            fields |= fighting_fields(rules.kit, profile)
+        if kit:
+            # `engaged_by` lists the other sides' miniatures that are near enough, friendly or not.
+            fields |= {"keeps_off": radius + kit.stats(profile).engages, "engaged_by": (), "engaging": ()}
+        force.append(create_token(tx, MINIATURE, fields))
     for key in (FORCE, STANDING, READY):
         tx.put(seat, key, tuple(force))
     for miniature in force if kit else ():
@@ -225,15 +230,12 @@ def _deploy_side(rules: MiniatureRules, tx: GameTransaction, seat: Seat, dice: R
 
 
 def fighting_fields(kit: FightingKit, profile: MiniatureProfile) -> dict[str, FieldValue]:
-    """Return the fields that a fighting kit gives a miniature as it is deployed."""
+    """Return the fields that a fighting kit gives a miniature as it is deployed, on any kind of table."""
     stats = kit.stats(profile)
     return {
         "stats": stats,
         "health": stats.health,
         "engages": stats.engages,
-        "keeps_off": base_radius(profile.base) + stats.engages,
-        "engaged_by": (),  # the other sides' miniatures that are near enough to engage it, friendly or not
-        "engaging": (),
         "wound_markers": 0,
         "prone": False,
         "slowed": False,  # it is down, or has got up in this activation

@@ -118,7 +118,7 @@ class _DrawnByTheApp(ActionParam):
         return BY_THE_APP
 
 
-class _DuelCardType(ArgumentType):
+class DuelCardArgumentType(ArgumentType):
     """A kind of argument that names a card of a deck for duels: 1 to 13, `black` or `red`."""
 
     def parse(self, text: str, things: FieldStore) -> int:
@@ -154,7 +154,7 @@ def fight_actions(factory: TableCommandFactory) -> list[Action]:
             apply(fight := Fight(rules, tx), fight.steps.pop(), args)
             carry_on(fight)
 
-        return factory.action(name, words, effect, ["turn"], usage, params, *needs, needs_the_kit=True)
+        return factory.action(name, words, effect, ["turn"], usage, params, *needs)
 
     def roll(fight: Fight, step: PendingStep, args: Args) -> None:
         rolls[step.kind].settle(fight, step, args["results"])
@@ -245,7 +245,7 @@ def fight_actions(factory: TableCommandFactory) -> list[Action]:
         )
     if kit.spec.cards:
         card = SingleValueParam(
-            "card", _DuelCardType(), "With which card? Leave it empty for none.", optional=True
+            "card", DuelCardArgumentType(), "With which card? Leave it empty for none.", optional=True
         )
         # A flip shows cards that are not in the hand, and the refusal of a typed flip shows cards that are.
         actions[0] = replace(actions[0], secrecy=ActionSecrecy(discloses=True, checks_secrets=True))
@@ -259,7 +259,7 @@ def fight_actions(factory: TableCommandFactory) -> list[Action]:
             _choice_of("That player has no flip to cheat now.", lambda step: step.kind.startswith("cheat")),
             must(
                 "That card is not in the hand.",
-                lambda things, args: args["card"] in (None, *DUEL_HAND.of(things[args[ACTOR]])),
+                lambda things, args: args["card"] in (None, *card_duels.cards_to_cheat(things, args[ACTOR])),
                 ACTOR,
                 "card",
             ),

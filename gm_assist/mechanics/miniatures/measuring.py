@@ -8,6 +8,7 @@ from gm_assist.mechanics.miniatures.fighting_kit import stats_of
 from gm_assist.mechanics.miniatures.rules import CompiledFactMeasurement, MiniatureRules
 from gm_assist.mechanics.miniatures.schema import FactMeasurementSpec
 from gm_assist.mechanics.miniatures.store import (
+    FACTS_OF_THE_MAP,
     FORCE,
     PLAY_MODE,
     STANDING,
@@ -30,17 +31,37 @@ def measure_facts(
 ) -> None:
     """Work out from positions every fact that this game asks for, and record the answers.
 
-    With real miniatures the positions are only estimates, so an answer that a person gave is left alone.
+    With real miniatures the positions are only estimates, so an answer that a person gave is left alone,
+    unless the map agreed with it when this turn's activations began.
     """
     things, is_estimating = tx.things, PLAY_MODE.of(tx.things[GAME]) == "miniatures"
     for field, measures in rules.measures:
         wanted = facts[field.name].wanted
         for seat in things[GAME]["players"]:
             recorded, me = things[seat][field.name], {"me": seat}
-            if not wanted(things, me) or (is_estimating and recorded != field.starting(things, seat)):
+            if not wanted(things, me):
+                continue
+            is_a_persons = is_estimating and (field.name, recorded) not in FACTS_OF_THE_MAP.of(things[seat])
+            if is_a_persons and recorded != field.starting(things, seat):
                 continue
             if (answer := _measured_answer(rules, field, measures, things, me)) != recorded:
                 tx.set(seat, field.name, answer)
+
+
+def note_facts_of_the_map(
+    rules: MiniatureRules, facts: Mapping[str, PlayerFactQuestion], tx: GameTransaction
+) -> None:
+    """Note which recorded facts the map agrees with, so that the app may go on suggesting answers to them."""
+    things = tx.things
+    for seat in things[GAME]["players"]:
+        me = {"me": seat}
+        agreed = tuple(
+            (field.name, recorded)
+            for field, measures in rules.measures
+            if facts[field.name].wanted(things, me)
+            and (recorded := things[seat][field.name]) == _measured_answer(rules, field, measures, things, me)
+        )
+        tx.put(seat, FACTS_OF_THE_MAP, agreed)
 
 
 def _measured_answer(
@@ -71,7 +92,8 @@ def markers_of(things: FieldStore, sign: str, seat: Seat) -> list[GameObjectFiel
     ]
 
 
-def _may_count(spec: FactMeasurementSpec, miniature: GameObjectFields) -> bool:
+def may_count(spec: FactMeasurementSpec, miniature: GameObjectFields) -> bool:
+    """Say whether a miniature has none of the keywords that a measure leaves out."""
     return "stats" not in miniature or {*map(fold, spec.without)}.isdisjoint(stats_of(miniature).keywords)
 
 
@@ -86,14 +108,14 @@ def _count(rules: MiniatureRules, measure: CompiledFactMeasurement, things: Fiel
                 token for token in found if (token["carrier"] and things[token["carrier"]]["owner"]) == holder
             ]
         found = [
-            token for token in found if not token["carrier"] or _may_count(spec, things[token["carrier"]])
+            token for token in found if not token["carrier"] or may_count(spec, things[token["carrier"]])
         ]
     else:
         found = [
             things[token] for token in (STANDING if spec.count == "standing" else FORCE).of(things[whose])
         ]
         found = [token for token in found if token["kind"] in spec.kinds] if spec.kinds else found
-        found = [token for token in found if _may_count(spec, token)] if spec.without else found
+        found = [token for token in found if may_count(spec, token)] if spec.without else found
         if spec.count == "wiped":
             return bool(found) and all(token["down"] for token in found)
         found = [token for token in found if token["down"]] if spec.count == "lost" else found

@@ -119,7 +119,8 @@ def remove_miniature(tx: GameTransaction, miniature: PieceId) -> None:
     tx.set(seat, "fallen", things[seat]["fallen"] + 1)
     if "stats" in fields:
         tx.set(miniature, "health", 0)
-        set_engagement(tx, miniature, [], [])
+        if "engaged_by" in fields:
+            set_engagement(tx, miniature, [], [])
         if fields["prone"]:
             tx.set(seat, "knocked_down", things[seat]["knocked_down"] - 1)
     if (activation := ACTING.of(things[GAME])) and activation[0] == miniature:

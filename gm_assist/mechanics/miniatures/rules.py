@@ -112,7 +112,7 @@ class CompiledMiniatureOrder(BotMove):
                 else max(spec.within, BASE_CONTACT * bool(miniature.get("radius") or not spec.marker))
             )
         if spec.within is not None:
-            return spec.within + (base_radius(spec.base) if "stats" in miniature else 0)
+            return spec.within + (base_radius(spec.base) if "engaged_by" in miniature else 0)
         return float(miniature["reach"]) if self.needs_an_enemy else 0
 
 
@@ -208,11 +208,16 @@ class MiniatureRules:
         """The order whose action records a kill that no order was given for, such as by a free attack."""
 
     def kit_in(self, things: FieldStore) -> FightingKit | None:
-        """Return the fighting kit that a game is played with.
+        """Return the fighting kit by which miniatures move and fight on a game's map.
 
-        Beside real miniatures, the players do the fighting.
+        Beside real miniatures there is none, though the app can roll an attack that a player has measured.
         """
         return self.kit if self.kit and PLAY_MODE.of(things[GAME]) == "screen" else None
+
+    def has_dice_for(self, rule: CompiledMiniatureOrder) -> bool:
+        """Say whether the file's fighting kit has dice or cards for an order."""
+        kit, spec = self.kit, rule.spec
+        return kit is not None and (spec.attack or bool(kit.spec.cards and (spec.duel or spec.hardness)))
 
     def are_friendly(self, things: FieldStore, seat: Seat, other: Seat) -> bool:
         """Say whether two sides' miniatures neither engage nor block one another just now."""
@@ -220,8 +225,7 @@ class MiniatureRules:
 
     def is_fought(self, rule: CompiledMiniatureOrder, things: FieldStore) -> bool:
         """Say whether an order is decided by the fighting kit's dice or cards, and not by its `odds`."""
-        kit, spec = self.kit_in(things), rule.spec
-        return kit is not None and (spec.attack or bool(kit.spec.cards and (spec.duel or spec.hardness)))
+        return self.kit_in(things) is not None and self.has_dice_for(rule)
 
     @cached_property
     def _actions(self) -> Evaluator:

@@ -4,7 +4,8 @@ Each miniature and each marker is a thing of its own, and code that takes either
 A miniature has `name`, `label`, `owner`, `at`, `down` (it is off the table; knocked down is `prone`),
 `piece`, `carries` and the simple figures of its profile. With a base it has `radius`, and `keeps_off`, the
 distance from its centre at which an enemy's base is engaged. With a fighting kit it also has the fields
-that `fighting_fields` lists. A marker has `sign`, `label`, `number`, `owner`, `at`, `carrier` and
+that `fighting_fields` lists, but beside real miniatures not those for engagement.
+A marker has `sign`, `label`, `number`, `owner`, `at`, `carrier` and
 `taken_by`, the order that picked it up. It has a `radius` if miniatures have bases.
 """
 
@@ -16,6 +17,7 @@ from gm_assist.mechanics.battlefield.ground import Zone
 from gm_assist.scenario.field_store import (
     GAME,
     FieldStore,
+    FieldValue,
     GameObjectFields,
     Phrase,
     PieceId,
@@ -70,6 +72,10 @@ DUEL_HAND = BookkeepingField[tuple[int, ...]](secret_key("duel_hand"), ())
 """The cards with which a player can cheat in duels, from low to high. Only their number is public."""
 DUEL_DISCARDS = BookkeepingField[tuple[int, ...]]("~duel_discards", ())
 """The cards of a player's deck for duels that have been shown since it was last shuffled."""
+HAND_DEALT_IN = BookkeepingField[int]("~hand_dealt_in", 0)
+"""Beside real miniatures, the turn in which the app last filled a player's hand for duels, or else 0."""
+FACTS_OF_THE_MAP = BookkeepingField[tuple[tuple[str, FieldValue], ...]]("~facts_of_the_map", ())
+"""Beside real miniatures, a player's facts that agreed with the map as the activations began, with values."""
 CHOSEN_STAND_INS = BookkeepingField[str | None](option_key("~stand_ins"), None)
 """The key of the stand-in force that a player has chosen, if they have chosen one."""
 
@@ -84,6 +90,12 @@ def can_act(things: FieldStore, seat: Seat) -> tuple[PieceId, ...]:
     """Return the player's miniatures that may act: the one in mid-activation, or else all that are ready."""
     activation = acting(things)
     return activation[:1] if activation and things[activation[0]]["owner"] == seat else READY.of(things[seat])
+
+
+def holds_real_cards(things: FieldStore, seat: Seat) -> bool:
+    """Say whether a player's hand for duels is on a real table this turn, and so is unknown to the app."""
+    of_game = things[GAME]
+    return PLAY_MODE.of(of_game) == "miniatures" and HAND_DEALT_IN.of(things[seat]) != of_game["turn"]
 
 
 def all_standing(things: FieldStore) -> list[PieceId]:

@@ -34,6 +34,7 @@ from gm_assist.mechanics.miniatures.store import (
     PlayMode,
     acting,
     can_act,
+    holds_real_cards,
     position,
     radius_of,
 )
@@ -148,7 +149,7 @@ class MiniaturesView(BaseViewSection):
 
     def duel_hand_note(self, seat: Seat) -> DisplayedScreenNote | None:
         """Return a player's hand as a note, or None if the game has no hands or the viewer may not see it."""
-        kit = self.kit()
+        kit = self._rules.kit if self.mode() and not holds_real_cards(self._things, seat) else None
         if not (kit and kit.spec.cards and self._view.turn) or (hand := self.duel_hand(seat)) is None:
             return None
         name = kit.spec.cards.hand_name
@@ -458,7 +459,10 @@ def positions_as_json(book: Rulebook, things: FieldStore, viewer: Viewer) -> dic
             "hands": {
                 things[seat]["name"]: hand_keys(seat)
                 for seat in things[GAME]["players"]
-                if kit and kit.spec.cards
+                if rules.kit
+                and rules.kit.spec.cards
+                and not holds_real_cards(things, seat)
+                and (kit or things[GAME]["turn"])
             },
         }
     }

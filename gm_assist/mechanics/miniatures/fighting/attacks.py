@@ -77,21 +77,25 @@ def attacks_of_one_action(
 def with_circumstances(
     rules: MiniatureRules, things: FieldStore, step: PendingStep, at: Point | None = None
 ) -> PendingStep:
-    """Return the `strike` that an attack comes to as the game stands, with the attacker at `at` if given."""
+    """Return the `strike` that an attack comes to as the game stands, with the attacker at `at` if given.
+
+    Beside real miniatures nothing is measured, since the step has the circumstances that a player reported.
+    """
     kit, attacker, target = rules.kit, things[step.miniature], things[step.target]
     assert kit is not None
     found, hit, at = [*step.circumstances], step.hit, at or attacker["at"]
+    is_measured = rules.kit_in(things) is not None
     if attacker["focus"] and step.purpose in ("attack", "duel", "break"):
         found.append("focus")
     if step.purpose == "duel":
-        if things[GAME]["phase"] in rules.phases:  # outside them, a duel ignores range and sight
+        if is_measured and things[GAME]["phase"] in rules.phases:  # outside them, range and sight are ignored
             found += {"concealed"}.intersection(shelter_of(kit, rules.ground(things), attacker, at, target))
     elif step.purpose != "break":
         weapon = weapon_of(step, attacker)
-        if weapon.ranged or kit.modifiers(("cover",), False) != _NO_MODIFIERS:
+        if is_measured and (weapon.ranged or kit.modifiers(("cover",), False) != _NO_MODIFIERS):
             found += shelter_of(kit, rules.ground(things), attacker, at, target)
         if weapon.ranged:
-            if gap_between(attacker, target, at) > weapon.range / 2:
+            if is_measured and gap_between(attacker, target, at) > weapon.range / 2:
                 found.append("long-range")
             if crowd := engagers(rules, things, step.target):
                 found += ["into-melee", *["each-engager"] * len(crowd)]

@@ -39,7 +39,7 @@ from gm_assist.mechanics.miniatures.fighting.steps import (
 from gm_assist.mechanics.miniatures.fighting_kit import FightingKit, stats_of
 from gm_assist.mechanics.miniatures.fighting_schema import CardDuelSpec
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
-from gm_assist.mechanics.miniatures.store import DUEL_HAND, describe_token
+from gm_assist.mechanics.miniatures.store import DUEL_HAND, describe_token, holds_real_cards
 from gm_assist.scenario.field_store import FieldStore, GameObjectFields, Seat
 
 _MODIFIERS_IN_WORDS = {
@@ -232,8 +232,16 @@ def _may_cheat(
     things: FieldStore, seat: Seat, card: int, extra: int, opposing_card: int | None = None
 ) -> bool:
     return (
-        extra >= 0 and card != BLACK_JOKER and opposing_card != RED_JOKER and bool(DUEL_HAND.of(things[seat]))
+        extra >= 0
+        and card != BLACK_JOKER
+        and opposing_card != RED_JOKER
+        and bool(cards_to_cheat(things, seat))
     )
+
+
+def cards_to_cheat(things: FieldStore, seat: Seat) -> Sequence[int]:
+    """Return the cards that a player may cheat with, from low to high. A real hand could hold any."""
+    return range(BLACK_JOKER, RED_JOKER + 1) if holds_real_cards(things, seat) else DUEL_HAND.of(things[seat])
 
 
 def _strike(fight: Fight, step: PendingStep) -> None:
@@ -279,7 +287,7 @@ def _go_on_with_the_duel(
 ) -> None:
     things = fight.things
     for place, side in enumerate(sides):
-        if DUEL_HAND.of(things[seat := things[step.target if side else step.miniature]["owner"]]):
+        if cards_to_cheat(things, seat := things[step.target if side else step.miniature]["owner"]):
             fight.push(step.then("cheat duel", (cards, sides[place:]), seat))
             return
     margin = _margin(fight.rules, things, step, cards)
@@ -405,7 +413,7 @@ def cheating_options(rules: MiniatureRules, things: FieldStore, step: PendingSte
 
     options = [FightOption("cheat", {"me": step.chooser, "card": None}, f"Keep the flip: {words(None)}")]
     cards, sides = step.data if is_duel else ([], [])
-    for card in sorted(set(DUEL_HAND.of(things[step.chooser])), reverse=True):
+    for card in sorted(set(cards_to_cheat(things, step.chooser)), reverse=True):
         result = result_of_cheating(rules, things, step, card)
         may_be_answered = len(sides) > 1 and card > cards[sides[0]]
         is_better = result < now if is_the_defenders_choice(step) else result > now
@@ -423,7 +431,8 @@ def cheat(fight: Fight, step: PendingStep, card: int | None) -> None:
     """Replace the pending flip with a card from the hand, or with None keep it, and go on with the attack."""
     assert step.chooser is not None
     if card is not None:
-        decks.play_from_hand(fight.kit, fight.tx, step.chooser, [card])
+        if not holds_real_cards(fight.things, step.chooser):
+            decks.play_from_hand(fight.kit, fight.tx, step.chooser, [card])
         if fight.tx.for_people:
             who = describe_token(
                 fight.things[step.target if is_the_defenders_choice(step) else step.miniature]

@@ -20,8 +20,14 @@ from gm_assist.reports.map_shapes import MapHighlight
 from gm_assist.scenario.field_store import PieceId, Seat
 from gm_assist.tui.game.flow import GameInputFlow, MenuActionWithShortcut
 from gm_assist.tui.game.solo.bots import BotRunner
-from gm_assist.tui.game.solo.placing import TokenPlacementControls, pick_one, say_how_to_point
-from gm_assist.tui.game.solo.questions import MiniatureOrderPanelContent, TableQuestions, open_hand_lines
+from gm_assist.tui.game.solo.order_list import OrderListPanel
+from gm_assist.tui.game.solo.placing import TokenPlacementControls, say_how_to_point
+from gm_assist.tui.game.solo.questions import (
+    MiniatureOrderPanelContent,
+    TableQuestions,
+    open_hand_lines,
+    pick_one,
+)
 from gm_assist.tui.text.paint import PlayerNameHighlighter, key_width
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, StyledLine, WrappedLines, styled
 from gm_assist.tui.widgets.key_menu import MenuItem
@@ -43,6 +49,7 @@ class MiniatureOrderControls:
     def __init__(self, flow: GameInputFlow, bots: BotRunner) -> None:
         self._flow, self._bots, self._live = flow, bots, bots.live
         self._questions = TableQuestions(flow, bots, self._move)
+        self._order_list = OrderListPanel(flow, bots, self._move)
         self._placing = TokenPlacementControls(flow, self._drop_pointer)
         self._pointer: Point | None = None
         self._only_move: str | None = None
@@ -56,7 +63,7 @@ class MiniatureOrderControls:
 
     def redraw_key(self) -> object:
         """Return a value that changes whenever the question changes without the game itself changing."""
-        waiting = self._live.declared_order, self._live.cursor.shown_cards
+        waiting = self._live.declared_order, self._live.order_list, self._live.cursor.shown_cards
         return self._selected, self._declaring_at, self._placing.held, self._pointer, self._only_move, waiting
 
     def asking(self, room: tuple[int, int]) -> MiniatureOrderPanelContent | None:
@@ -71,21 +78,20 @@ class MiniatureOrderControls:
             self._placing.asking(self._pointer)
             or self._questions.reaction_card()
             or self._questions.fight_choice()
+            or self._order_list.asking(self._placing.offer())
             or self._questions.how_it_went(self._placing.offer())
             or self._ask_for_an_order(room)
         )
 
     def offers(self) -> list[MenuActionWithShortcut]:
-        """Return the table's entries for the usual menu: to declare an order, and to move a token."""
+        """Return the table's entries in the usual menu: to ask a bot to cheat, declare, or move a token."""
         if self._bots.running or not self._placing.movable():
             return []
         # With real miniatures, a person declares an order only so that the bots can react to it.
+        offers = self._order_list.cheating_offers() if self._is_real else []
         if self._is_real and (seat := self._active_person()) and self._table.can_act(seat):
-            return [
-                MenuActionWithShortcut("O", "Declare an order", self._begin_declaring),
-                self._placing.offer(),
-            ]
-        return [self._placing.offer()]
+            offers.append(MenuActionWithShortcut("O", "Declare an order", self._begin_declaring))
+        return [*offers, self._placing.offer()]
 
     def nudge(self, across: float, down: float) -> None:
         """Move the pointer by so many inches east and south, starting from the token in hand."""

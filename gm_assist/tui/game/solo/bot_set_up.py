@@ -22,7 +22,7 @@ from gm_assist.tui.page import AppInterfaceForPages
 
 _WAYS_TO_PLAY = (
     FormAnswerOption("screen", "On screen. The map is the table, and the app measures and rolls."),
-    FormAnswerOption("miniatures", "With miniatures. A bot gives an order, and you say how it went."),
+    FormAnswerOption("miniatures", "With miniatures. A bot gives orders for your real table."),
     FormAnswerOption(None, "With no positions. A bot says what it attempts, at flat odds."),
 )
 _SAME_PERSON = "the same person"

@@ -10,12 +10,12 @@ from functools import partial
 from gm_assist.autoplay.audience import UnresolvedBotAttempt
 from gm_assist.autoplay.choices import Decision
 from gm_assist.autoplay.live import LiveGameWithBots
+from gm_assist.autoplay.real_table.lines import OrderList
 from gm_assist.autoplay.resolvers import AUTOMATIC, BotAttemptResolver, UnattendedAttemptResolver
 from gm_assist.bots.learned.vp_estimates import Weights
 from gm_assist.bots.learned.weights_cache import TrainingSetup, save_weights
 from gm_assist.bots.pool import BotPool
 from gm_assist.engine.arguments.questions import FormAnswerOption, FormQuestion
-from gm_assist.engine.model.line_kinds import LogLineKind
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
@@ -199,7 +199,7 @@ class BotRunner:
                 self._host.in_background(partial(_think, think), partial(self._decided, run, before, serial))
 
     def _decided(
-        self, run: _ConsecutiveBotMoves, before: View, serial: int, decision: Decision | GmError
+        self, run: _ConsecutiveBotMoves, before: View, serial: int, decision: Decision | OrderList | GmError
     ) -> None:
         self.thinking = False
         with self._stopping_on_error():
@@ -227,10 +227,7 @@ class BotRunner:
             self._host.later(PACE if run.is_watched and moved else _AT_ONCE, partial(self._step, run))
         else:
             self.stop()
-            if MiniaturesView(now).mode() == "miniatures":
-                lines = now.log.since(self._host.fresh_after)
-                self._host.page.tell(" ".join(line.text for line in lines if line.kind == LogLineKind.HOLD))
-            elif self.live.spent_miniature():  # its last fight was finished in this run
+            if self.live.spent_miniature():  # its last fight was finished in this run
                 self.go_on()
 
     def _resolve(self, attempt: UnresolvedBotAttempt, success: bool | None = None) -> None:
@@ -251,7 +248,7 @@ class BotRunner:
         self._host.open_page(QuestionDialog("Attempt", question, self._resolve, View(self.game, TABLE)))
 
 
-def _think(think: Callable[[], Decision]) -> Decision | GmError:
+def _think(think: Callable[[], Decision | OrderList]) -> Decision | OrderList | GmError:
     """Run a bot's thinking in a worker, and return any error so that the screen's own thread can raise it."""
     try:
         return think()

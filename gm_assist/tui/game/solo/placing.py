@@ -1,28 +1,19 @@
 """Moving a miniature or a marker by hand: in deployment, or to bring the map nearer to a real table."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
-from gm_assist.engine.arguments.questions import FormAnswerOption, FormQuestion
+from gm_assist.engine.arguments.questions import FormAnswerOption
 from gm_assist.engine.rules.action import Command
 from gm_assist.errors import IllegalCommand
 from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.miniatures.view import MiniatureOrMarker, MiniaturesView
 from gm_assist.reports.map_shapes import MapHighlight
 from gm_assist.scenario.field_store import PieceId
-from gm_assist.tui.dialogs import QuestionDialog
 from gm_assist.tui.game.flow import GameInputFlow, MenuActionWithShortcut
-from gm_assist.tui.game.solo.questions import MiniatureOrderPanelContent
+from gm_assist.tui.game.solo.questions import MiniatureOrderPanelContent, pick_one
 from gm_assist.tui.text.paint import PlayerNameHighlighter
 from gm_assist.tui.text.paragraphs import STRONG, StyledLine
-
-
-def pick_one(flow: GameInputFlow, title: str, prompt: str, choices: Sequence[FormAnswerOption]) -> None:
-    """Open a list to pick from, in which each choice's value is the function to call."""
-    question = FormQuestion(prompt, "pick", tuple(choices))
-    pick = QuestionDialog(title, question, lambda run: run(), flow.view, wide=True)
-    pick.interruptible = False  # a card could change what its choices were made for
-    flow.host.open_page(pick)
 
 
 def say_how_to_point() -> None:

@@ -5,26 +5,35 @@ from functools import partial
 from typing import NamedTuple
 
 from gm_assist.autoplay.audience import is_in_own_fight
-from gm_assist.autoplay.fight_questions import chance_with_a_card, fight_question, roll_in_words
+from gm_assist.autoplay.fight_questions import (
+    FightQuestion,
+    chance_with_a_card,
+    fight_question,
+    roll_in_words,
+)
 from gm_assist.autoplay.order_menu import MiniatureOrderBriefing, order_briefing
 from gm_assist.autoplay.order_results import OrderResult
 from gm_assist.autoplay.order_terms import moves_in_words, order_terms, route_of
 from gm_assist.autoplay.phase_moves import orders_of
 from gm_assist.autoplay.reactions import PlayableReactionCard
+from gm_assist.autoplay.real_table.lines import applied_line_in_words
+from gm_assist.engine.arguments.questions import FormAnswerOption, FormQuestion
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.miniatures.fighting.steps import PendingStep, next_step
 from gm_assist.reports.map_shapes import MapHighlight
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.privacy import needs_no_curtain
+from gm_assist.tui.dialogs import QuestionDialog
 from gm_assist.tui.game.fight_choice import answer_offers, question_lines
 from gm_assist.tui.game.flow import GameInputFlow, MenuActionWithShortcut
 from gm_assist.tui.game.panel_text import duel_hand_lines
 from gm_assist.tui.game.solo.bots import BotRunner
 from gm_assist.tui.text.paint import PlayerNameHighlighter
-from gm_assist.tui.text.paragraphs import MUTED, STRONG, StyledLine
+from gm_assist.tui.text.paragraphs import STRONG, StyledLine
 
 _RESULT_WORDS: dict[OrderResult, str] = {"done": "done", "failed": "failed", "short": "too far"}
-_RESULT_KEYS: dict[OrderResult, str] = {"done": "y", "failed": "f", "short": "s"}
+RESULT_KEYS: dict[OrderResult, str] = {"done": "y", "failed": "f", "short": "s"}
+"""The key by which a player reports each result of an order on a real table."""
 
 
 class MiniatureOrderPanelContent(NamedTuple):
@@ -44,6 +53,19 @@ def open_hand_lines(flow: GameInputFlow, seat: Seat) -> list[StyledLine]:
     return duel_hand_lines(View(flow.game, seat), [seat]) if needs_no_curtain(flow.game, seat) else []
 
 
+def pick_one(flow: GameInputFlow, title: str, prompt: str, choices: Sequence[FormAnswerOption]) -> None:
+    """Open a list to pick from, in which each choice's value is the function to call."""
+    question = FormQuestion(prompt, "pick", tuple(choices))
+    pick = QuestionDialog(title, question, lambda run: run(), flow.view, wide=True)
+    pick.interruptible = False  # a card could change what its choices were made for
+    flow.host.open_page(pick)
+
+
+def card_key(card: int) -> str:
+    """Return the key that picks a real card: its number, or the initial of its usual rank or of Red Joker."""
+    return "b123456789tjqkr"[card]
+
+
 class TableQuestions:
     """Builds the Now panel for whatever play is waiting for, other than an order."""
 
@@ -52,20 +74,19 @@ class TableQuestions:
         self._flow, self._live, self._move = flow, bots.live, move
 
     def how_it_went(self, correcting: MenuActionWithShortcut) -> MiniatureOrderPanelContent | None:
-        """Ask how the declared order went on the real table. `correcting` is the offer to correct the map."""
+        """Ask how a person's own order went on the real table. `correcting` is the offer to correct the map."""
         if not (self._live.awaits_an_order_result() and (briefing := order_briefing(self._live.cursor))):
             return None
         report, expected = self._live.report_order_result, briefing.expected
         usual = f"Go by the map: {_RESULT_WORDS[expected]}" if expected else f"Roll it: {briefing.percent}%"
         offers = [MenuActionWithShortcut("enter", usual, self._move(report, expected))]
         for result, words in briefing.outcomes.items():
-            offers.append(MenuActionWithShortcut(_RESULT_KEYS[result], words, self._move(report, result)))
+            offers.append(MenuActionWithShortcut(RESULT_KEYS[result], words, self._move(report, result)))
         if not briefing.cards:
             ruling_out = self._move(self._live.rule_out_order)
             offers.append(MenuActionWithShortcut("i", "Impossible: another order", ruling_out))
         paint = PlayerNameHighlighter(self._flow.view)
-        lines = [StyledLine(paint(briefing.instruction, STRONG))]
-        lines += [StyledLine(paint(f"Why: {briefing.reason}.", MUTED))] if briefing.reason else []
+        lines = [StyledLine(paint(f"{briefing.plan}.", STRONG))]
         lines += [StyledLine(paint(card)) for card in briefing.cards]
         return MiniatureOrderPanelContent(lines, [*offers, correcting], self._order_highlight(briefing))
 
@@ -76,7 +97,13 @@ class TableQuestions:
         game, play = self._flow.game, self._live.play_card
         name, paint = self._flow.view.name(shown.seat), PlayerNameHighlighter(self._flow.view)
         is_after_a_loss = shown.finders[0].card.effect.when == "loses"
-        if briefing := order_briefing(self._live.cursor):
+        briefing = order_briefing(self._live.cursor)
+        if applied := self._live.applied_line:
+            occasion = applied_line_in_words(
+                game.book, game.state.things, applied.orders, applied.line, applied.target
+            )
+            highlight = MapHighlight(applied.orders.miniature)
+        elif briefing:
             occasion, highlight = self._order_and_odds(briefing), self._order_highlight(briefing)
         elif not is_after_a_loss and (step := next_step(game.state.things)):
             occasion = roll_in_words(orders_of(game.book).table, game.state.things, step)
@@ -103,7 +130,9 @@ class TableQuestions:
             return None
         view, seat = flow.view, question.seat
         lines = question_lines(view, question)
-        if question.hand is None or needs_no_curtain(flow.game, seat):
+        if question.is_from_a_real_hand:
+            offers = self._real_hand_offers(question)
+        elif question.hand is None or needs_no_curtain(flow.game, seat):
             lines += open_hand_lines(flow, seat)
             offers = answer_offers(flow, question, lambda command: self._move(self._live.choose, command)())
         else:
@@ -114,6 +143,21 @@ class TableQuestions:
             calling = partial(flow.behind_curtain, [seat], then=flow.host.let_the_bots_follow, brisk=True)
             offers = [MenuActionWithShortcut("enter", f"Pass the laptop to {view.name(seat)}", calling)]
         return MiniatureOrderPanelContent(lines, offers, self._fight_highlight(question.step))
+
+    def _real_hand_offers(self, question: FightQuestion) -> list[MenuActionWithShortcut]:
+        """Return the offers to keep a flip, or to name the card of one's real hand that replaces it."""
+        (keeping, keep), *cheats = question.answers
+        offers = [MenuActionWithShortcut("enter", keeping, self._move(self._live.choose, keep))]
+        choices = [
+            FormAnswerOption(
+                self._move(self._live.choose, command), words, key=card_key(command.args["card"])
+            )
+            for words, command in reversed(cheats)
+        ]
+        if choices:
+            asking = partial(pick_one, self._flow, "Cheat", "Which card do you play?", choices)
+            offers.append(MenuActionWithShortcut("F", "Cheat from your own hand", asking))
+        return offers
 
     def _card_in_words(self, offer: PlayableReactionCard) -> str:
         """Name a card on offer and say what it does, with the chance before and after if it changes one."""

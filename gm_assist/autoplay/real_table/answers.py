@@ -1,0 +1,344 @@
+"""Turns a player's answers to an order list into commands, and corrects the app's map by what they show."""
+
+from dataclasses import dataclass
+from itertools import product
+from math import dist
+from typing import NamedTuple
+
+from gm_assist.autoplay.approach import Approach, Leg
+from gm_assist.autoplay.order_results import (
+    DeclaredOrder,
+    OrderResult,
+    dropping_commands,
+    kill_commands,
+    result_commands,
+)
+from gm_assist.autoplay.orders import MiniatureOrder, walk_to
+from gm_assist.autoplay.phase_moves import orders_of
+from gm_assist.autoplay.real_table.estimate import MapSketch, inches_of_movement
+from gm_assist.autoplay.real_table.landmarks import STAY, TOUCHING, Enemies, Marker, Place, inches_to
+from gm_assist.autoplay.real_table.lines import LineKind, OrderLine, OrderList, is_concealed
+from gm_assist.engine.rules.action import Command
+from gm_assist.engine.run.game import Game
+from gm_assist.errors import CommandRefused
+from gm_assist.mechanics.miniatures.activation import out_of_turn
+from gm_assist.mechanics.miniatures.attempts import attack_step
+from gm_assist.mechanics.miniatures.fighting.attacks import circumstances_in_words
+from gm_assist.mechanics.miniatures.fighting_kit import FightingKit, stats_of
+from gm_assist.mechanics.miniatures.profiles import MELEE_REACH
+from gm_assist.mechanics.miniatures.real_table_actions import CIRCUMSTANCES
+from gm_assist.scenario.field_store import Args, FieldStore, PieceId
+
+_DOUBT = 4.0
+"""A player is asked whether a miniature arrived if, by the map, it arrives or fails by fewer inches."""
+_MOST_WAYS_TO_ROLL = 8
+
+
+class LineOutcome(NamedTuple):
+    """One way in which a line can end, as a player reports it."""
+
+    result: OrderResult
+    """With `roll`, the app is to roll for it."""
+    words: str
+    weapon: int | None = None
+    """The place of the weapon that the app rolls for. With None it makes one roll, at the file's odds."""
+    times: int = 1
+    how: str = "open"
+    """The circumstances of the attack, as a key of `CIRCUMSTANCES`."""
+
+
+class _ReportedOrder(MiniatureOrder):
+    """An order that a player has found possible on the real table, whatever the map says."""
+
+    legs: tuple[Leg, ...] = ()
+
+    def approach(self, things: FieldStore) -> Approach:
+        return Approach(self.legs, True)
+
+
+def possible_targets(things: FieldStore, orders: OrderList, line: OrderLine) -> list[PieceId]:
+    """List the enemies that a line could have been carried out against, the likeliest first."""
+    if not isinstance(line.target, Enemies):
+        return []
+    start, finder = things[orders.miniature]["at"], line.deeds[0].finder if line.deeds else None
+    members = (
+        one
+        for one in line.target.members(things)
+        if not finder or finder.order_at(things, orders.miniature, one)
+    )
+    return sorted(members, key=lambda enemy: dist(start, things[enemy]["at"]))
+
+
+def still_stands(game: Game, orders: OrderList) -> bool:
+    """Say whether every line of a list could still be carried out, in a game that people have changed."""
+    things = game.state.things
+    if out_of_turn(things, orders.miniature):
+        return False
+    for line in orders.lines:
+        if not all(landmark.exists(things) for landmark in (line.target, line.heading) if landmark):
+            return False
+        if isinstance(line.target, Enemies):
+            if not possible_targets(things, orders, line):
+                return False
+        elif line.deeds:
+            try:
+                game.branch(0).play(
+                    *(one for deed in line.deeds for one in _deed_commands(things, deed, "done"))
+                )
+            except CommandRefused:
+                return False
+    return True
+
+
+def sighting_commands(game: Game, orders: OrderList, enemy: PieceId) -> list[Command]:
+    """Return the commands that bring an enemy within an easy attack, once a player has said that it is."""
+    sketch, figure = MapSketch(game), game.state.things[orders.miniature]
+    inches = figure["reach"] + inches_of_movement(sketch.table, sketch.things, orders.miniature, 1)
+    sketch.bring_within(enemy, figure["at"], inches)
+    return sketch.commands
+
+
+@dataclass(frozen=True)
+class AppliedLine:
+    """The line of a list that applied on the real table, while the player has yet to say how it ended."""
+
+    orders: OrderList
+    line: OrderLine
+    target: PieceId | None = None
+    """The enemy that the line was carried out against, if it is aimed at one."""
+
+    def declared(self, game: Game) -> DeclaredOrder:
+        """Return the line as an order that cards can be played on: its last deed, or else its walk."""
+        things, miniature, line = game.state.things, self.orders.miniature, self.line
+        sketch = self._sketch(game, 1, "done")
+        start, end = things[miniature]["at"], sketch.at(miniature)
+        if not line.deeds:
+            source = walk_to(orders_of(game.book).plain_walk, things, miniature, end)
+        elif self.target and self.target != line.deeds[-1].target and line.is_an_attack:
+            source = line.deeds[-1].finder.order_at(things, miniature, self.target) or line.deeds[-1]
+        else:
+            source = line.deeds[-1]
+        order = _ReportedOrder(
+            source.finder, miniature, source.args, source.target, source.goal, dist(start, end)
+        )
+        if dist(start, end) > TOUCHING:
+            order.legs = (Leg("walk", (start, end), 1),)
+        chosen = self.orders.chosen
+        if chosen and line is self.orders.chosen_line and self.target in (None, chosen.target):
+            order.preface = chosen.preface
+        return DeclaredOrder(order)
+
+    # How it can end
+
+    def outcomes(self, game: Game, declared: DeclaredOrder) -> list[LineOutcome]:
+        """List the ways in which the line can end. If there is only one, nobody need be asked."""
+        things, order = game.state.things, declared.order
+        rule = order.finder.rule
+        if declared.card_that("cancel"):
+            return [LineOutcome("done", "Its activation ends")]
+        if not self.line.deeds:
+            if self._may_fall_short(game, declared):
+                return [LineOutcome("done", "It gets there"), LineOutcome("short", "It falls short")]
+            return [LineOutcome("done", "It moves")]
+        rolled = declared.rolled_order(things)
+        if rule.spec.attack and rolled and (enemy := rolled.target_token):
+            name = f"{things[enemy]['name']} ({things[enemy]['label']})"
+            found = [LineOutcome("done", f"{name} is killed"), LineOutcome("failed", f"{name} survives")]
+        elif rule.spec.odds or order.finder.table.has_dice_for(rule):
+            said = None if is_concealed(order) or not rule.done else rule.done(things, order.args)
+            words = game.book.field_rules.wording.phrase(said, things) if said else "it succeeds"
+            found = [LineOutcome("done", words[:1].upper() + words[1:]), LineOutcome("failed", "It fails")]
+        else:
+            found = [LineOutcome("done", "It is done")]
+        if len(found) > 1:
+            is_as_declared = rolled is order and "stats" in things[order.miniature]
+            by_the_kit = self._ways_to_roll(things, order) if is_as_declared else []
+            found += by_the_kit or [LineOutcome("roll", "Roll it")]
+        if declared.share_of_pace < 1 and self.line.deeds:
+            found.append(LineOutcome("short", "It now falls short"))
+        return found
+
+    def _may_fall_short(self, game: Game, declared: DeclaredOrder) -> bool:
+        table, things, miniature = orders_of(game.book).table, game.state.things, self.orders.miniature
+        if not isinstance(heading := self.line.heading, Place | Marker):
+            return False
+        gap = inches_to(heading.region(table, things, at := things[miniature]["at"]), at)
+        return (
+            gap > TOUCHING
+            and abs(gap - declared.share_of_pace * inches_of_movement(table, things, miniature)) <= _DOUBT
+        )
+
+    def _ways_to_roll(self, things: FieldStore, order: MiniatureOrder) -> list[LineOutcome]:
+        """List what a player can have the fighting kit roll: each weapon, how often, and in what shelter."""
+        table, rule, figure = order.finder.table, order.finder.rule, things[order.miniature]
+        if not (table.kit and table.has_dice_for(rule) and order.target_token):
+            return []
+        kit, stats = table.kit, stats_of(figure)
+        if rule.spec.duel:
+            return [LineOutcome("roll", "The app flips for it", 0)]
+        if not rule.spec.attack:
+            return [] if stats.melee is None else [LineOutcome("roll", "The app flips for it", stats.melee)]
+        found = []
+        guns = [place for place, weapon in enumerate(stats.weapons) if weapon.ranged][:1]
+        for weapon in (*guns, *([] if stats.melee is None else [stats.melee])):
+            step, manoeuvre = (
+                attack_step(rule, order.miniature, order.target_token, weapon),
+                kit.manoeuvre_for(stats.weapons[weapon]),
+            )
+            most = 1 if rule.spec.once else _most_attacks(kit, manoeuvre, table.actions_of(things, figure))
+            counts = [most] if guns and weapon not in guns else range(most, max(most - 2, 0), -1)
+            for (how, circumstances), times in product(CIRCUMSTANCES.items(), counts):
+                said = circumstances_in_words(kit, step._replace(circumstances=circumstances), figure)
+                is_for_melee = how in ("open", "charge") or (how == "cover" and not guns)
+                fits = how != "charge" if weapon in guns else is_for_melee and not (guns and how == "charge")
+                if fits and len(said) == len(circumstances):
+                    words = f"{stats.weapons[weapon].name}{f' ×{times}' * (most > 1)}"
+                    found.append(LineOutcome("roll", ", ".join([f"Roll {words}", *said]), weapon, times, how))
+        return found[:_MOST_WAYS_TO_ROLL]
+
+    # What it comes to
+
+    def commands(self, game: Game, declared: DeclaredOrder, outcome: LineOutcome) -> list[Command]:
+        """Return the commands that play any cards, correct the map, and record the line with its outcome."""
+        things, order, table = game.state.things, declared.order, orders_of(game.book).table
+        commands = [
+            *order.preface,
+            *(one for card in declared.cards for one in (*card.preface, card.command)),
+        ]
+        if declared.card_that("cancel"):
+            return [*commands, Command(table.names["rest"], {"miniature": order.miniature})]
+        sketch = self._sketch(game, declared.share_of_pace, outcome.result)
+        commands += sketch.commands
+        if outcome.result == "short":
+            what = "falls-short"
+        elif self.line.deeds:
+            what = "acts"
+        elif self.line.heading == STAY:
+            return [*commands, Command(table.names["rest"], {"miniature": order.miniature})]
+        else:
+            what = "arrives" if self._may_fall_short(game, declared) else "moves"
+        commands.append(Command(table.names["report"], {"miniature": order.miniature, "what": what}))
+        if what != "acts":
+            return commands
+        commands += [one for deed in self.line.deeds[:-1] for one in _deed_commands(things, deed, "done")]
+        rolled = declared.rolled_order(things)
+        if rolled and rolled.miniature == order.miniature:
+            details = _roll_arguments(things, declared, outcome) if outcome.result == "roll" else {}
+            commands += _deed_commands(things, rolled, outcome.result, details)
+        else:  # a card has turned the attack back
+            commands += _deed_commands(things, order, "failed")
+            commands += kill_commands(things, rolled) if rolled and outcome.result == "done" else []
+        if self.line.kind is LineKind.ACT_AT_TARGET and self.line.heading and outcome.result != "roll":
+            walked = dist(things[order.miniature]["at"], sketch.at(order.miniature))
+            left = (
+                inches_of_movement(table, things, order.miniature, self.line.action_points(things)) - walked
+            )
+            if left >= table.pace_of(things, things[order.miniature]) / 2:
+                sketch.send(order.miniature, sketch.region(self.line.heading, order.miniature), left)
+                commands.append(sketch.commands[-1])
+        return commands
+
+    def _sketch(self, game: Game, share_of_pace: float, result: OrderResult) -> MapSketch:
+        """Return the map as it must be for this line to have been the first that applied."""
+        sketch, line, miniature = MapSketch(game), self.line, self.orders.miniature
+        for earlier in self.orders.lines[: self.orders.lines.index(line)]:
+            self._rule_out(sketch, earlier)
+        things = sketch.things
+        inches = share_of_pace * inches_of_movement(
+            sketch.table, things, miniature, line.action_points(things)
+        )
+        if self.target and result != "short":
+            self._close_with(sketch, self.target, inches)
+        elif goal := line.target or line.heading:
+            region = sketch.region(goal, miniature)
+            is_there = result != "short" and (
+                line.target is not None
+                or (
+                    not line.deeds
+                    and isinstance(goal, Place | Marker)
+                    and inches_to(region, sketch.at(miniature)) <= inches + _DOUBT
+                )
+            )
+            if is_there:
+                sketch.send(miniature, region)
+            else:
+                sketch.send(miniature, region, inches)
+            if result == "short":
+                sketch.keep_out(miniature, region, TOUCHING)
+        return sketch
+
+    def _close_with(self, sketch: MapSketch, enemy: PieceId, inches: float) -> None:
+        """Move the miniature as its line says, and put its target where it can have been in range."""
+        line, miniature, start = self.line, self.orders.miniature, sketch.at(self.orders.miniature)
+        assert isinstance(line.target, Enemies)
+        reach = max(line.deeds[-1].finder.rule.range_of(sketch.things[miniature]), TOUCHING)
+        if line.target.standing:
+            sketch.send(enemy, sketch.region(line.target.standing, enemy))
+        if line.kind is LineKind.ATTACK_ON_THE_WAY and line.heading:
+            sketch.send(miniature, sketch.region(line.heading, miniature), inches)
+        elif (gap := dist(start, sketch.at(enemy)) - reach) > 0:
+            sketch.put(
+                miniature, sketch.ground.walk_towards(start, sketch.at(enemy), min(gap + reach / 10, inches))
+            )
+        if min(dist(point, sketch.at(enemy)) for point in (start, sketch.at(miniature))) > reach:
+            moved, fixed = (miniature, enemy) if line.target.standing else (enemy, miniature)
+            sketch.bring_within(moved, sketch.at(fixed), reach)
+
+    def _rule_out(self, sketch: MapSketch, line: OrderLine) -> None:
+        """Correct the map by a line that did not apply, if only distance can have been the reason."""
+        miniature, things = self.orders.miniature, sketch.things
+        figure, target = things[miniature], line.target
+        inches = inches_of_movement(sketch.table, things, miniature, line.action_points(things) or 1)
+        if isinstance(target, Enemies):
+            if (
+                line.kind in (LineKind.CHASE, LineKind.LOOK)
+                and figure["reach"] <= MELEE_REACH
+                and not target.standing
+            ):
+                near = Enemies((figure["owner"],), only=miniature)
+                for enemy in target.members(things):
+                    if enemy != self.target:
+                        sketch.keep_out(enemy, sketch.region(near, enemy), max(inches - TOUCHING, TOUCHING))
+        elif (
+            target
+            and target != self.line.target
+            and not any(deed.finder.spec.unengaged for deed in line.deeds)
+        ):
+            sketch.keep_out(miniature, sketch.region(target, miniature), inches + TOUCHING / 2)
+        elif target and not self.line.deeds and inches:
+            sketch.keep_out(miniature, sketch.region(target, miniature), inches)
+
+
+def _most_attacks(kit: FightingKit, manoeuvre: str, actions: int) -> int:
+    spec = kit.manoeuvres[manoeuvre]
+    return max(actions // spec.ap, 1) if spec.ap and not spec.once else 1
+
+
+def _roll_arguments(things: FieldStore, declared: DeclaredOrder, outcome: LineOutcome) -> Args:
+    effects = [card.effect for card in declared.cards]
+    return {
+        "weapon": (outcome.weapon or 0) + 1,
+        "times": outcome.times,
+        "how": outcome.how,
+        "dice": sum(effect.dice for effect in effects) or None,
+        "injury": sum(effect.injury_dice for effect in effects) or None,
+    }
+
+
+def _deed_commands(
+    things: FieldStore, deed: MiniatureOrder, result: OrderResult, details: Args | None = None
+) -> list[Command]:
+    """Return `carry-out` for one deed, followed by the scenario's own actions unless dice have to decide."""
+    finder, rule = deed.finder, deed.finder.rule
+    args: Args = dict.fromkeys(("weapon", "way", "times", "how", "dice", "injury")) | (details or {})
+    if result == "roll" and not rule.spec.attack and (token := deed.target_token):
+        ways = [other.args for other in finder.orders_at(things, deed.miniature, token)]
+        args["way"] = 1 + ways.index(deed.args) if deed.args in ways else None
+    args |= {"miniature": deed.miniature, "order": rule.number, "result": result, "aim": deed.target}
+    commands = [Command(finder.table.names["carry-out"], args)]
+    if result == "roll":
+        return commands
+    dropper = deed.target_token if rule.spec.attack else deed.miniature if rule.spec.puts_down else None
+    if result == "done" and dropper:
+        commands += dropping_commands(finder.table, things, dropper)
+    return commands + result_commands(things, deed, succeeds=result == "done")

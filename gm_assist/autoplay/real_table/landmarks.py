@@ -1,0 +1,361 @@
+"""Names places and enemies by relation, so that a player can find them on a table that the app cannot see.
+
+Such a name is a *landmark*: "the east machine", "Ann's nearest model". Everything here reads only what is
+public.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import dist
+
+from gm_assist.autoplay.orders import MiniatureOrder
+from gm_assist.autoplay.phase_moves import orders_of
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, Point
+from gm_assist.mechanics.miniatures.measuring import may_count
+from gm_assist.mechanics.miniatures.rules import CompiledFactMeasurement, MiniatureRules
+from gm_assist.mechanics.miniatures.scoring_areas import ScoringArea
+from gm_assist.mechanics.miniatures.store import MARKERS, STANDING, markers_lettered, position
+from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
+from gm_assist.text import listing
+
+TOUCHING = 1.0
+"""The inches between the centres of two things that touch, on a map whose miniatures have no bases."""
+_A_RETREAT = 100.0
+"""The inches that a miniature would like between itself and an enemy that it runs from."""
+_LEAST_PROGRESS = 0.6
+"""The share of a walk's length by which it must near a landmark, to be called a walk towards it."""
+_A_SHUFFLE = 3.0
+"""The inches up to which a walk within a scoring area is called staying there."""
+
+
+class Landmark(ABC):
+    """Somewhere that a miniature can be sent, named in a way that holds on any table."""
+
+    @abstractmethod
+    def region(self, table: MiniatureRules, things: FieldStore, start: Point) -> ScoringArea:
+        """Return the part of the map in which a miniature that sets out from `start` has arrived."""
+
+    @abstractmethod
+    def name(self, things: FieldStore) -> str:
+        """Name the landmark, as in "the centre"."""
+
+    def where(self, things: FieldStore) -> str:
+        """Say where a miniature is once it has arrived, as in `within 3" of the centre`."""
+        return f"next to {self.name(things)}"
+
+    def going(self, things: FieldStore) -> str:
+        """Tell a miniature to go there, as in "move towards the centre"."""
+        return f"move towards {self.name(things)}"
+
+    def exists(self, things: FieldStore) -> bool:
+        """Say whether the landmark is still on the table."""
+        return True
+
+
+def _near(name: str, within: float, wholly: bool) -> str:
+    return f'{"wholly " * wholly}within {within:g}" of {name}' if within else f"in contact with {name}"
+
+
+def _circle(table: MiniatureRules, things: FieldStore, centre: Point, inches: float) -> ScoringArea:
+    return ScoringArea(table.ground(things), BattlefieldArea("", *centre), inches)
+
+
+@dataclass(frozen=True)
+class Place(Landmark):
+    """One of the scenario's areas, or the ground within some inches of it."""
+
+    area: BattlefieldArea
+    within: float = 0
+    away_from: tuple[tuple[BattlefieldArea, float], ...] = ()
+    wholly: bool = False
+    """True if all of the miniature's base has to be there."""
+    is_anywhere: bool = False
+    """True if the area is the whole table, so that only `away_from` matters."""
+
+    def region(self, table: MiniatureRules, things: FieldStore, start: Point) -> ScoringArea:
+        within = self.within or TOUCHING * self.area.is_line
+        return ScoringArea(table.ground(things), self.area, within, self.away_from)
+
+    def name(self, things: FieldStore) -> str:
+        return f"a spot {self.where(things)}" if self.is_anywhere else self.area.name
+
+    def where(self, things: FieldStore) -> str:
+        limits = [f'{inches:g}" or more from {area.name}' for area, inches in self.away_from]
+        if self.is_anywhere:
+            return listing(limits)
+        if self.within or self.area.is_line:
+            return ", ".join([_near(self.area.name, self.within, self.wholly), *limits])
+        return ", ".join([f"{'wholly ' * self.wholly}inside {self.area.name}", *limits])
+
+    def going(self, things: FieldStore) -> str:
+        return f"move to get {self.where(things)}"
+
+
+@dataclass(frozen=True)
+class Marker(Landmark):
+    """A marker on the table, or the ground within some inches of it."""
+
+    token: PieceId
+    within: float = 0
+    wholly: bool = False
+    is_numbered: bool = False
+    """True if the rules tell it from its owner's others, by counting from the west. Else any will do."""
+
+    def region(self, table: MiniatureRules, things: FieldStore, start: Point) -> ScoringArea:
+        return _circle(table, things, position(things, things[self.token]), max(self.within, TOUCHING))
+
+    def name(self, things: FieldStore) -> str:
+        marker = things[self.token]
+        whose = f"{things[marker['owner']]['name']}'s" if marker["owner"] else "the"
+        kind = f"{marker['sign']} marker" if marker["name"] == "marker" else marker["name"]
+        if self.is_numbered:
+            return f"{whose} {kind} {marker['number']} (from the west)"
+        alike = sum(
+            things[one]["owner"] == marker["owner"] for one in markers_lettered(things, marker["sign"])
+        )
+        return f"{whose} {'nearest ' * (alike > 1)}{kind}"
+
+    def where(self, things: FieldStore) -> str:
+        return _near(self.name(things), self.within, self.wholly)
+
+    def going(self, things: FieldStore) -> str:
+        return f"move to get {self.where(things)}"
+
+    def exists(self, things: FieldStore) -> bool:
+        return self.token in MARKERS.of(things[GAME])
+
+
+@dataclass(frozen=True)
+class Terrain(Landmark):
+    """Any piece of terrain in an area that the side has not used yet for the same order."""
+
+    area: BattlefieldArea
+    barred: BattlefieldArea | None
+    guess: Point
+    """Where the app's own map has such a piece."""
+
+    def region(self, table: MiniatureRules, things: FieldStore, start: Point) -> ScoringArea:
+        return _circle(table, things, self.guess, TOUCHING)
+
+    def name(self, things: FieldStore) -> str:
+        outside = f" outside {self.barred.name}" if self.barred else ""
+        return f"the nearest unused terrain in {self.area.name}{outside}"
+
+    def where(self, things: FieldStore) -> str:
+        return f"in contact with {self.name(things)}"
+
+
+@dataclass(frozen=True)
+class Enemies(Landmark):
+    """The miniatures of some sides, of which the nearest is meant."""
+
+    sides: tuple[Seat, ...]
+    kinds: tuple[str, ...] = ()
+    standing: Place | Marker | None = None
+    """Where a miniature has to be on the real table to count, if that matters."""
+    only: PieceId | None = None
+    """The one miniature that is meant, if it is a particular one."""
+
+    def members(self, things: FieldStore) -> list[PieceId]:
+        """List the miniatures that could be meant, wherever the map has them."""
+        return [
+            enemy
+            for side in self.sides
+            for enemy in STANDING.of(things[side])
+            if self.only in (None, enemy) and (not self.kinds or things[enemy]["kind"] in self.kinds)
+        ]
+
+    def nearest(self, things: FieldStore, start: Point) -> PieceId:
+        return min(self.members(things), key=lambda enemy: dist(start, things[enemy]["at"]))
+
+    def region(self, table: MiniatureRules, things: FieldStore, start: Point) -> ScoringArea:
+        return _circle(table, things, things[self.nearest(things, start)]["at"], 2 * TOUCHING)
+
+    def name(self, things: FieldStore) -> str:
+        return self._words(things, "the nearest")
+
+    def any_of_them(self, things: FieldStore) -> str:
+        """Name any one of the miniatures, as in `one of Ann's models within 6" of the centre`."""
+        return self._words(things, "one")
+
+    def _words(self, things: FieldStore, which: str) -> str:
+        where = f" {self.standing.where(things)}" if self.standing else ""
+        if len(members := self.members(things)) == 1:
+            enemy = things[members[0]]
+            return f"{things[enemy['owner']]['name']}'s {enemy['name']}{where}"
+        owners = " or ".join(f"{things[side]['name']}'s" for side in self.sides)
+        return (
+            f"{which} of {owners} {' or '.join(f'{kind} models' for kind in self.kinds) or 'models'}{where}"
+        )
+
+    def exists(self, things: FieldStore) -> bool:
+        return bool(self.members(things))
+
+
+@dataclass(frozen=True)
+class AwayFrom(Landmark):
+    """Anywhere that is further from the nearest of some enemies."""
+
+    enemies: Enemies
+
+    def region(self, table: MiniatureRules, things: FieldStore, start: Point) -> ScoringArea:
+        threat = BattlefieldArea("", *things[self.enemies.nearest(things, start)]["at"])
+        return ScoringArea(table.ground(things), table.areas["edges"], 0, [(threat, _A_RETREAT)])
+
+    def name(self, things: FieldStore) -> str:
+        return "safety"
+
+    def going(self, things: FieldStore) -> str:
+        return f"move away from {self.enemies.name(things)}"
+
+    def exists(self, things: FieldStore) -> bool:
+        return self.enemies.exists(things)
+
+
+@dataclass(frozen=True)
+class Stay(Landmark):
+    """The spot where the miniature stands."""
+
+    def region(self, table: MiniatureRules, things: FieldStore, start: Point) -> ScoringArea:
+        return _circle(table, things, start, TOUCHING)
+
+    def name(self, things: FieldStore) -> str:
+        return "where it is"
+
+    def going(self, things: FieldStore) -> str:
+        return "stay where it is"
+
+
+STAY = Stay()
+
+
+def inches_to(region: ScoringArea, point: Point) -> float:
+    """Return how far a point is from a region, which is 0 inside it."""
+    return 0 if region.contains(point) else dist(point, region.entry(point))
+
+
+def rivals_of(things: FieldStore, seat: Seat) -> tuple[Seat, ...]:
+    """Return the other sides that have a miniature standing."""
+    return tuple(side for side in things[GAME]["living"] if side != seat and STANDING.of(things[side]))
+
+
+# The landmarks of a scenario
+
+
+def place_of_measure(
+    table: MiniatureRules, things: FieldStore, measure: CompiledFactMeasurement, seat: Seat
+) -> Place | Marker | None:
+    """Return where a measure counts things for a player's fact, or None if it counts them anywhere."""
+    me, spec = {"me": seat}, measure.spec
+    away_from, wholly = (
+        tuple((table.areas[key(things, me)], inches) for key, inches in measure.away_from),
+        spec.part == "all",
+    )
+    if spec.near:
+        whose = measure.near_whose(things, me)
+        markers = [
+            one for one in markers_lettered(things, spec.near) if things[one]["owner"] in (whose, None)
+        ]
+        return Marker(markers[0], spec.within, wholly) if markers else None
+    if measure.area:
+        return Place(table.areas[measure.area(things, me)], spec.within, away_from, wholly)
+    return Place(table.areas["edges"], 0, away_from, is_anywhere=True) if away_from else None
+
+
+def is_counted_by(measure: CompiledFactMeasurement, things: FieldStore, miniature: PieceId) -> bool:
+    """Say whether a miniature is of a sort that a measure counts."""
+    spec, figure = measure.spec, things[miniature]
+    return (not spec.kinds or figure["kind"] in spec.kinds) and may_count(spec, figure)
+
+
+def scoring_places(book: Rulebook, things: FieldStore, miniature: PieceId) -> list[Place | Marker]:
+    """List the places where a miniature counts towards a fact that this game asks for, the smallest first."""
+    table, owner, found = orders_of(book).table, things[miniature]["owner"], list[Place | Marker]()
+    for field, measures in table.measures:
+        for seat in things[GAME]["living"]:
+            me = {"me": seat}
+            for measure in measures if book.facts.recordable[field.name].wanted(things, me) else ():
+                if measure.spec.marker or measure.spec.count != "standing" or not measure.applies(things, me):
+                    continue
+                if measure.whose(things, me) == owner and is_counted_by(measure, things, miniature):
+                    found += filter(None, [place_of_measure(table, things, measure, seat)])
+                break
+    return sorted(dict.fromkeys(found), key=lambda place: _size(place.region(table, things, (0, 0))))
+
+
+def _size(region: ScoringArea) -> float:
+    return (region.area.width + 2 * region.within) * (region.area.depth + 2 * region.within)
+
+
+def target_of(things: FieldStore, order: MiniatureOrder) -> Landmark | None:
+    """Return the landmark that one of the file's orders is aimed at, or None if it is aimed at nothing."""
+    rule, table, target = order.finder.rule, order.finder.table, order.target
+    if target is None:
+        return None
+    if isinstance(target, str):
+        if not rule.terrain_area:
+            return Place(table.areas[target], rule.spec.within or 0)
+        barred = table.areas[rule.barred_area(things, order.args)] if rule.barred_area else None
+        return Terrain(table.areas[rule.terrain_area(things, order.args)], barred, order.goal)
+    if not rule.spec.marker:
+        return Enemies((things[target]["owner"],), only=target)
+    within = TOUCHING if rule.spec.within is None else rule.spec.within
+    return Marker(target, within, is_numbered="number" in rule.spec.given.values())
+
+
+def objective_orders(book: Rulebook, things: FieldStore, miniature: PieceId) -> Iterator[MiniatureOrder]:
+    """Yield an order for each place or marker at which a miniature has something to do, as all can see."""
+    for finder in orders_of(book).finders:
+        rule, action = finder.rule, finder.action
+        is_secret = any(test.reads_a_secret for test in rule.conditions) or not rule.can_be_listed_publicly
+        if is_secret or (action and action.secrecy.checks_secrets) or rule.needs_an_enemy or rule.spec.passes:
+            continue
+        if finder.is_in_play(things) and finder.is_open_to(things, miniature, 1, ()):
+            for place in finder.destinations(things, miniature):
+                order = next(finder.orders_to(things, miniature, [place]), None)
+                if order and order.target is not None:
+                    yield order
+
+
+def heading_of_walk(
+    book: Rulebook, things: FieldStore, miniature: PieceId, start: Point, end: Point
+) -> Landmark:
+    """Return the landmark that best explains a walk on the map.
+
+    In order, that is a scoring place that it enters, an objective that it nears, a scoring place that it
+    stays in, and an enemy that it nears or runs from.
+    """
+    table, walked = orders_of(book).table, dist(start, end)
+
+    def region(landmark: Landmark) -> ScoringArea:
+        return landmark.region(table, things, end)
+
+    def progress(landmark: Landmark) -> float:
+        return (inches_to(region(landmark), start) - inches_to(region(landmark), end)) / (walked or 1)
+
+    scoring = scoring_places(book, things, miniature)
+    held = next((place for place in scoring if region(place).contains(end)), None)
+    if walked < TOUCHING:
+        return held or STAY
+    aims = [
+        *scoring,
+        *filter(None, (target_of(things, order) for order in objective_orders(book, things, miniature))),
+    ]
+    entered = [aim for aim in aims if region(aim).contains(end) and not region(aim).contains(start)]
+    neared = [aim for aim in aims if not region(aim).contains(end) and progress(aim) >= _LEAST_PROGRESS]
+    if reached := entered[:1] or ([held] if held and walked <= _A_SHUFFLE else []):
+        ring = region(reached[0])
+        return next((aim for aim in neared if region(aim).area == ring.area), reached[0])
+    if neared:
+        best = max(neared, key=lambda aim: progress(aim) - inches_to(region(aim), end) / 100)
+        return next(aim for aim in neared if region(aim).area == region(best).area)
+    if held or not (sides := rivals_of(things, things[miniature]["owner"])):
+        return held or STAY
+    everyone = Enemies(sides)
+    closest = max((Enemies((side,)) for side in sides), key=progress)
+    if progress(closest) >= _LEAST_PROGRESS / 2:
+        return closest
+    gaps = [dist(point, things[everyone.nearest(things, point)]["at"]) for point in (start, end)]
+    return AwayFrom(everyone) if gaps[1] - gaps[0] >= walked * _LEAST_PROGRESS / 2 else STAY

@@ -1,0 +1,181 @@
+"""A bot's order to a real miniature: a short list of lines, as data and in words."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from gm_assist.autoplay.orders import MiniatureOrder
+from gm_assist.autoplay.phase_moves import orders_of
+from gm_assist.autoplay.real_table.landmarks import STAY, Enemies, Landmark, Marker, Place
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.mechanics.miniatures.fighting_kit import stats_of
+from gm_assist.scenario.field_store import FieldStore, PieceId, Seat
+from gm_assist.text import capitalised, listing
+
+
+class LineKind(Enum):
+    """What a line of an order asks about the real table, and what it has the miniature do."""
+
+    CHASE = auto()
+    """If it can attack one of the `target`, moving as it must, it attacks the nearest."""
+    ATTACK_ON_THE_WAY = auto()
+    """If it can attack one of the `target` before or after a move for its `heading`, it does both."""
+    ACT_AT_TARGET = auto()
+    """If it can get to the `target` with enough actions left, it does its `deeds`. Then it makes for any
+    `heading`.
+    """
+    ACT_ON_THE_WAY = auto()
+    """If it can do its `deeds` before or after moving for its `heading`, it does both."""
+    LOOK = auto()
+    """If it could attack one of the `target`, the player says which, and the bot chooses again."""
+    MOVE = auto()
+    """It makes for its `heading`. This always applies, and is the last line of every list."""
+
+
+@dataclass(frozen=True)
+class OrderLine:
+    """One line of an order: a condition that can be seen on the real table, and what to do if it holds."""
+
+    kind: LineKind
+    target: Landmark | None = None
+    deeds: tuple[MiniatureOrder, ...] = ()
+    """The file's orders that the miniature carries out, in turn, as the bot gave them on the app's map."""
+    heading: Landmark | None = None
+    """Where the miniature goes with the movement that its deeds leave it."""
+
+    @property
+    def is_an_attack(self) -> bool:
+        return self.kind in (LineKind.CHASE, LineKind.ATTACK_ON_THE_WAY)
+
+    def action_points(self, things: FieldStore) -> int:
+        """Return the action points that the line's deeds cost."""
+        return sum(deed.finder.cost(things, deed.seat) for deed in self.deeds)
+
+
+@dataclass(frozen=True)
+class OrderList:
+    """A bot's order for one activation of one miniature. The first line that applies is carried out."""
+
+    seat: Seat
+    miniature: PieceId
+    lines: tuple[OrderLine, ...]
+    chosen: MiniatureOrder | None = None
+    """The first order that the bot gave on the map as it stands. It carries the bot's reasons."""
+    chosen_line: OrderLine | None = None
+    """The line that stands for `chosen`."""
+
+
+def miniature_in_words(things: FieldStore, miniature: PieceId) -> str:
+    """Name a miniature as a player at the table would, as in "Bob's Trooper-3 (B6)"."""
+    figure = things[miniature]
+    return f"{things[figure['owner']]['name']}'s {figure['name']} ({figure['label']})"
+
+
+def figures_in_words(book: Rulebook, things: FieldStore, miniature: PieceId) -> str:
+    """Give the figures that a line's conditions depend on, as in `move 6" · Rifle 24"`."""
+    table, figure = orders_of(book).table, things[miniature]
+    parts = [f'move {table.pace_of(things, figure):g}"']
+    if table.kit is None or table.kit.counts_ap:
+        parts.append(f"{table.actions_of(things, figure)} AP")
+    if "stats" in figure:
+        parts += [f'{one.name} {one.range:g}"' for one in stats_of(figure).weapons if one.ranged][:1]
+    else:
+        parts.append(f'reach {figure["reach"]}"')
+    return " · ".join([*parts, *(f"carries {things[marker]['name']}" for marker in figure["carries"])])
+
+
+def deed_in_words(book: Rulebook, things: FieldStore, deed: MiniatureOrder) -> str:
+    """Say what a miniature does once it is in range, as in "control it"."""
+    rule = deed.finder.rule
+    if is_concealed(deed):
+        return f"use {rule.label}"
+    words = book.field_rules.wording.phrase(rule.say(things, deed.args), things) if rule.say else ""
+    return words or rule.label[:1].lower() + rule.label[1:]
+
+
+def is_concealed(deed: MiniatureOrder) -> bool:
+    """Say whether a deed is only named, because it tests a secret or tells its details only if it succeeds."""
+    rule, action = deed.finder.rule, deed.finder.action
+    tests_a_secret = action and (action.secrecy.discloses or action.secrecy.checks_secrets)
+    return bool(tests_a_secret or rule.otherwise) and not rule.spec.attack
+
+
+def line_in_words(book: Rulebook, things: FieldStore, orders: OrderList, line: OrderLine) -> str:
+    """Put one line of a list into a sentence."""
+    if line.kind is LineKind.MOVE:
+        words = _move_in_words(book, things, orders.miniature, line.heading or STAY)
+        return f"Otherwise {words}." if len(orders.lines) > 1 else f"{capitalised(words)}."
+    if line.kind is LineKind.ACT_AT_TARGET:
+        return _deeds_at_a_target(book, things, orders.miniature, line)
+    when = _on_the_way(book, things, orders.miniature, line.heading)
+    if line.kind is LineKind.ACT_ON_THE_WAY:
+        return f"If it can {_deeds(book, things, line)}{_limits(line)} {when}, do so."
+    assert isinstance(line.target, Enemies)
+    whom = line.target.any_of_them(things)
+    if line.kind is LineKind.LOOK:
+        return f"If it could reach and attack {whom}, say which: it will think again."
+    attack = "attack it" if len(line.target.members(things)) == 1 else "attack the nearest"
+    if line.kind is LineKind.CHASE:
+        return f"If it can reach and attack {whom}, {attack}."
+    return f"If it can attack {whom} {when}, {attack}."
+
+
+def applied_line_in_words(
+    book: Rulebook, things: FieldStore, orders: OrderList, line: OrderLine, target: PieceId | None
+) -> str:
+    """Say what a miniature does by a line that applies, as in "Bob's Scout (B1): attack Ann's Sage (A1)"."""
+    who = miniature_in_words(things, orders.miniature)
+    if not line.deeds:
+        return f"{who}: {(line.heading or STAY).going(things)}"
+    if line.is_an_attack and target:
+        return f"{who}: attack {miniature_in_words(things, target)}"
+    aim = miniature_in_words(things, target) if target else line.target.name(things) if line.target else None
+    return f"{who}{f', at {aim}' if aim else ''}: {_deeds(book, things, line)}"
+
+
+def _deeds(book: Rulebook, things: FieldStore, line: OrderLine) -> str:
+    return listing(deed_in_words(book, things, deed) for deed in line.deeds)
+
+
+def _deeds_at_a_target(book: Rulebook, things: FieldStore, miniature: PieceId, line: OrderLine) -> str:
+    table, target, rule = orders_of(book).table, line.target or STAY, line.deeds[0].finder.rule
+    if isinstance(target, Enemies):
+        where = f'within {rule.range_of(things[miniature]):g}" of {target.any_of_them(things)}'
+        where += " and see it" * bool(rule.spec.duel)
+    else:
+        where = target.where(things)
+    cost = line.action_points(things) if table.kit is None or table.kit.counts_ap else 0
+    spare = f" with {cost} AP left" if cost else ""
+    onward = f" Then {line.heading.going(things)}." if line.heading else ""
+    return f"If it can get {where}{spare}{_limits(line)}, {_deeds(book, things, line)}.{onward}"
+
+
+def _move_in_words(book: Rulebook, things: FieldStore, miniature: PieceId, heading: Landmark) -> str:
+    if heading == STAY:
+        return heading.going(things)
+    if _is_there(book, things, miniature, heading):
+        return f"stay or get {heading.where(things)}, in cover if it can"
+    return f"{heading.going(things)}, into cover if it can"
+
+
+def _is_there(book: Rulebook, things: FieldStore, miniature: PieceId, heading: Landmark) -> bool:
+    at = things[miniature]["at"]
+    return isinstance(heading, Place | Marker) and heading.region(orders_of(book).table, things, at).contains(
+        at
+    )
+
+
+def _on_the_way(book: Rulebook, things: FieldStore, miniature: PieceId, heading: Landmark | None) -> str:
+    if heading is None or heading == STAY:
+        return "without moving"
+    if _is_there(book, things, miniature, heading):
+        return f"while it stays or gets {heading.where(things)}"
+    return f"as it {heading.going(things).replace('move', 'moves', 1)}"
+
+
+def _limits(line: OrderLine) -> str:
+    """Word what the file asks of the spot where a line's deeds are done, such as " (unengaged)"."""
+    specs = [deed.finder.spec for deed in line.deeds]
+    limits = ["unengaged"] * any(spec.unengaged for spec in specs)
+    limits += ["outside its deployment area"] * any(spec.outside_zone for spec in specs)
+    limits += [f'{spec.apart:g}" from its other markers' for spec in specs if spec.apart][:1]
+    return f" ({', '.join(limits)})" if limits else ""
