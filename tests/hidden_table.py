@@ -11,6 +11,7 @@ card, since the two tables would each want to play it.
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from math import cos, dist, sin, tau
 from random import Random
 
@@ -58,6 +59,15 @@ _TRUE_OF_THE_GAME = [
 ]
 _TRUE_OF_A_SIDE = [one.key for one in (READY, STANDING, store.DUEL_HAND, store.DUEL_DISCARDS)]
 _TRUE_OF_A_SIDE += ["standing", "fallen", "knocked_down"]
+
+
+def _spots_round(centre):
+    """Yield a point, and then others in ever wider rings round it."""
+    yield centre
+    for inches in (0.5, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 18, 24, 30):
+        for turn in range(24):
+            angle = tau * turn / 24
+            yield round(centre[0] + inches * cos(angle), 2), round(centre[1] + inches * sin(angle), 2)
 
 
 class BotsWithoutReactions(BotPool):
@@ -123,6 +133,13 @@ class HiddenTableGame:
         if self.table.spec.terrain:
             game.play(Command(self.table.names["lay-terrain"], {"layout": 100 + self.rng.randrange(8)}))
         game.play(Command(self.table.names["deploy"], {}))
+        known, ground = self.app.state.things, self.table.ground(game.state.things)
+        for marker in MARKERS.of(known[GAME]):  # a bot chooses where its own markers go, if there is room
+            fields = game.state.things[marker]
+            is_a_bots = fields["owner"] not in (None, PLAYER) and fields["sign"] not in self.table.spec.solid
+            spots = (spot for spot in _spots_round(known[marker]["at"]) if ground.has_room_for(spot, fields["radius"]))
+            if is_a_bots:
+                game.state.write(marker, "at", next(spots))
         for seat in game.state.things[GAME]["living"]:
             if commands := forward_deployment(self.table, game, seat):
                 game.play(*commands)
@@ -480,12 +497,7 @@ class LineReader:
     def _walks(self, landmark, **limits):
         """Yield walks that end nearer to a landmark, the best first: there and in cover, there, and nearest."""
         things, ground = self.things, self.table.ground(self.things)
-        around, (x, y) = Surroundings(self.table, things, self.miniature), self.at
-        spots = [
-            (round(x + inches * cos(tau * turn / 24), 2), round(y + inches * sin(tau * turn / 24), 2))
-            for inches in (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 18, 24, 30)
-            for turn in range(24)
-        ]
+        around, spots = Surroundings(self.table, things, self.miniature), [*_spots_round(self.at)][1:]
         now = self._gap(landmark, self.at)
 
         def rank(spot):
@@ -535,7 +547,7 @@ class LineReader:
         ):
             return
         melee = engagers(self.table, things, self.miniature)
-        for enemy in self._enemies(line.target):
+        for enemy in sorted(self._enemies(line.target), key=self._strength):
             for weapon in finder.weapons_for(things, self.miniature) if not melee or enemy in melee else ():
                 order = MiniatureOrder(
                     finder, self.miniature, {"me": self.seat}, enemy, things[enemy]["at"], 0, weapon
@@ -545,39 +557,45 @@ class LineReader:
                     yield enemy, order
                     break
 
-    def _strike(self, line, enemy, *, moving, times=9):
-        """Attack an enemy as often as the activation allows, and return why that is illegal if it is."""
-        for count in range(times):
-            order = self._can_go_on() and dict(self._attacks(line, moving=moving and not count)).get(enemy)
-            if not order:
-                return None
-            if not (legal := order.finder.order_at(self.things, self.miniature, enemy)):
+    def _strength(self, enemy):
+        figure = self.things[enemy]
+        return figure.get("health", 1), -figure.get("prone", 0), -figure.get("wound_markers", 0)
+
+    def _strike(self, line, order, *, again=True):
+        """Make an attack, and more with any actions left. Return why that is illegal, if it is."""
+        while order:
+            if not (legal := order.finder.order_at(self.things, self.miniature, order.target)):
                 return "The scenario does not allow that attack."
-            order.args = legal.args
+            order.args, steps = legal.args, len(self.game.done)
             self._do(order)
+            may_go_on = again and len(self.game.done) > steps and self._can_go_on()
+            in_range = dict(self._attacks(line, moving=False)) if may_go_on else {}
+            order = in_range.get(order.target) or next(iter(in_range.values()), None)
         return None
 
     def _chase(self, line):
         if found := next(self._attacks(line, moving=True), None):
-            return found[0], lambda: self._strike(line, found[0], moving=True)
+            return found[0], lambda: self._strike(line, found[1])
         return None
 
     def _attack_on_the_way(self, line):
+        gap, kit = 0 if line.heading == STAY else self._gap(line.heading, self.at), self.table.kit
         if found := next(self._attacks(line, moving=False), None):
-
-            def attack_and_move():
-                is_there = line.heading == STAY or not self._gap(line.heading, self.at)
-                stays = is_there or engagers(self.table, self.things, self.miniature)
-                fault = self._strike(line, found[0], moving=False, times=9 if stays else 1)
-                return fault or (None if stays else self._move(line.heading))
-
-            return found[0], attack_and_move
-        if line.heading == STAY or not self._gap(line.heading, self.at):
+            stays = not gap or engagers(self.table, self.things, self.miniature)
+            return found[0], lambda: self._strike(line, found[1], again=stays) or (None if stays else self._move(line.heading))
+        if line.heading == STAY or gap is None:
             return None
-        kit = self.table.kit
-        for walk in self._walks(line.heading, keeping=int(not kit or kit.counts_ap))[:1]:
+        for walk in self._walks(line.heading, keeping=int(not kit or kit.counts_ap))[:1] if gap else ():
             if found := next(self._supposing(walk)._attacks(line, moving=False), None):
-                return found[0], lambda: self._do(walk) or self._strike(line, found[0], moving=False)  # noqa: B023
+
+                def move_and_attack(walk=walk, enemy=found[0]):
+                    self._do(walk)
+                    return self._strike(line, self._can_go_on() and dict(self._attacks(line, moving=False)).get(enemy))
+
+                return found[0], move_and_attack
+        for enemy, order in self._attacks(line, moving=True):  # a charge may lead the right way too
+            if self._gap(line.heading, order.approach(self.things).legs[-1].points[-1]) <= gap:
+                return enemy, partial(self._strike, line, order)
         return None
 
     # Other deeds

@@ -175,8 +175,6 @@ class LiveGameWithBots:
         if not self._before_the_choice:
             return
         if isinstance(decision, OrderList):
-            if decision.chosen:
-                self._with_reasons(decision.chosen)
             self._activation.order_list = decision
             self._checkpoints[len(self.game.done)] = self.game.state, self._copy(cursor)  # for an undo
         else:
@@ -331,12 +329,10 @@ class LiveGameWithBots:
         return card
 
     def _list_writing(self, request: MiniatureOrderRequest) -> Callable[[], OrderList]:
-        # A seat's bot never searches before it plays a card, so that is the one to ask many times over.
-        quick_bot = self._bots.bot_for(ReactionCardRequest(request.seat, ()))
-        bot, situation = self._bots.bot_for(request), self._situation_for_thinking(request.seat)
-        return partial(
-            write_order_list, bot, quick_bot, situation, request, has_looked=self._activation.has_looked
-        )
+        """Return a bot's thinking for an order list. It is asked many times over, so it does not search."""
+        bot = self._bots.bot_for(ReactionCardRequest(request.seat, ()))  # no bot searches before a card
+        situation, has_looked = self._situation_for_thinking(request.seat), self._activation.has_looked
+        return partial(write_order_list, bot, situation, request, has_looked=has_looked)
 
     def _upkeep_due(self) -> list[Command]:
         """Return what the app has to do first beside real miniatures: correct its map, or deal a hand."""

@@ -123,9 +123,6 @@ class AppliedLine:
         )
         if dist(start, end) > TOUCHING:
             order.legs = (Leg("walk", (start, end), 1),)
-        chosen = self.orders.chosen
-        if chosen and line is self.orders.chosen_line and self.target in (None, chosen.target):
-            order.preface = chosen.preface
         return DeclaredOrder(order)
 
     # How it can end
@@ -202,7 +199,6 @@ class AppliedLine:
         """Return the commands that play any cards, correct the map, and record the line with its outcome."""
         things, order, table = game.state.things, declared.order, orders_of(game.book).table
         commands = [
-            *order.preface,
             *(one for card in declared.cards for one in (*card.preface, card.command)),
         ]
         if declared.card_that("cancel"):

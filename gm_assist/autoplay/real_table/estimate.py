@@ -200,7 +200,7 @@ def _orders_like(
     compared = [
         name for name in finder.argument_names if name in move.args and name not in rule.text_arguments
     ]
-    for miniature in STANDING.of(things[seat or GAME]):
+    for miniature in STANDING.of(things[int(seat or GAME)]):
         for order in finder.possible_orders(things, miniature):
             arguments = finder.action_arguments(things, order.args)
             if all(arguments.get(name) == move.args[name] for name in compared):

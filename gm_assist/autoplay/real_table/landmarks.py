@@ -27,7 +27,7 @@ _A_RETREAT = 100.0
 _LEAST_PROGRESS = 0.6
 """The share of a walk's length by which it must near a landmark, to be called a walk towards it."""
 _A_SHUFFLE = 3.0
-"""The inches up to which a walk within a scoring area is called staying there."""
+"""The inches up to which a walk is called staying at an objective, and a miniature is said to be by one."""
 
 
 class Landmark(ABC):
@@ -324,8 +324,8 @@ def heading_of_walk(
 ) -> Landmark:
     """Return the landmark that best explains a walk on the map.
 
-    In order, that is a scoring place that it enters, an objective that it nears, a scoring place that it
-    stays in, and an enemy that it nears or runs from.
+    In order, that is a scoring place that it enters, an objective that it nears, one that it stays by,
+    and an enemy that it nears or runs from.
     """
     table, walked = orders_of(book).table, dist(start, end)
 
@@ -337,12 +337,15 @@ def heading_of_walk(
 
     scoring = scoring_places(book, things, miniature)
     held = next((place for place in scoring if region(place).contains(end)), None)
-    if walked < TOUCHING:
-        return held or STAY
     aims = [
         *scoring,
         *filter(None, (target_of(things, order) for order in objective_orders(book, things, miniature))),
     ]
+    beside = min(aims, key=lambda aim: inches_to(region(aim), end), default=None)
+    if held is None and beside and inches_to(region(beside), end) <= _A_SHUFFLE:
+        held = beside
+    if walked < TOUCHING:
+        return held or STAY
     entered = [aim for aim in aims if region(aim).contains(end) and not region(aim).contains(start)]
     neared = [aim for aim in aims if not region(aim).contains(end) and progress(aim) >= _LEAST_PROGRESS]
     if reached := entered[:1] or ([held] if held and walked <= _A_SHUFFLE else []):

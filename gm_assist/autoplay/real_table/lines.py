@@ -9,14 +9,17 @@ from gm_assist.autoplay.real_table.landmarks import STAY, Enemies, Landmark, Mar
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.mechanics.miniatures.fighting_kit import stats_of
 from gm_assist.scenario.field_store import FieldStore, PieceId, Seat
-from gm_assist.text import capitalised, listing
+from gm_assist.text import listing
 
 
 class LineKind(Enum):
     """What a line of an order asks about the real table, and what it has the miniature do."""
 
     CHASE = auto()
-    """If it can attack one of the `target`, moving as it must, it attacks the nearest."""
+    """If it can attack one of the `target`, moving as it must, it does.
+
+    Of several it attacks the weakest, in a game with wounds, and then the nearest.
+    """
     ATTACK_ON_THE_WAY = auto()
     """If it can attack one of the `target` before or after a move for its `heading`, it does both."""
     ACT_AT_TARGET = auto()
@@ -58,10 +61,6 @@ class OrderList:
     seat: Seat
     miniature: PieceId
     lines: tuple[OrderLine, ...]
-    chosen: MiniatureOrder | None = None
-    """The first order that the bot gave on the map as it stands. It carries the bot's reasons."""
-    chosen_line: OrderLine | None = None
-    """The line that stands for `chosen`."""
 
 
 def miniature_in_words(things: FieldStore, miniature: PieceId) -> str:
@@ -93,7 +92,7 @@ def deed_in_words(book: Rulebook, things: FieldStore, deed: MiniatureOrder) -> s
 
 
 def is_concealed(deed: MiniatureOrder) -> bool:
-    """Say whether a deed is only named, because it tests a secret or tells its details only if it succeeds."""
+    """Say whether a deed is only named, as one that tests a secret or gives details only on a success."""
     rule, action = deed.finder.rule, deed.finder.action
     tests_a_secret = action and (action.secrecy.discloses or action.secrecy.checks_secrets)
     return bool(tests_a_secret or rule.otherwise) and not rule.spec.attack
@@ -103,7 +102,7 @@ def line_in_words(book: Rulebook, things: FieldStore, orders: OrderList, line: O
     """Put one line of a list into a sentence."""
     if line.kind is LineKind.MOVE:
         words = _move_in_words(book, things, orders.miniature, line.heading or STAY)
-        return f"Otherwise {words}." if len(orders.lines) > 1 else f"{capitalised(words)}."
+        return f"Otherwise {words}." if len(orders.lines) > 1 else f"{words[:1].upper()}{words[1:]}."
     if line.kind is LineKind.ACT_AT_TARGET:
         return _deeds_at_a_target(book, things, orders.miniature, line)
     when = _on_the_way(book, things, orders.miniature, line.heading)
@@ -113,7 +112,8 @@ def line_in_words(book: Rulebook, things: FieldStore, orders: OrderList, line: O
     whom = line.target.any_of_them(things)
     if line.kind is LineKind.LOOK:
         return f"If it could reach and attack {whom}, say which: it will think again."
-    attack = "attack it" if len(line.target.members(things)) == 1 else "attack the nearest"
+    which = "the weakest" if orders_of(book).table.kit else "the nearest"
+    attack = f"attack {'it' if len(line.target.members(things)) == 1 else which}"
     if line.kind is LineKind.CHASE:
         return f"If it can reach and attack {whom}, {attack}."
     return f"If it can attack {whom} {when}, {attack}."

@@ -219,6 +219,8 @@ def _deploy_side(rules: MiniatureRules, tx: GameTransaction, seat: Seat, dice: R
         if kit:
             # `engaged_by` lists the other sides' miniatures that are near enough, friendly or not.
             fields |= {"keeps_off": radius + kit.stats(profile).engages, "engaged_by": (), "engaging": ()}
+        elif rules.kit:
+            fields["base_radius"] = base_radius(profile.base)  # for bots to imagine the real table by
         force.append(create_token(tx, MINIATURE, fields))
     for key in (FORCE, STANDING, READY):
         tx.put(seat, key, tuple(force))

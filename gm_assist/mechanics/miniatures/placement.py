@@ -141,6 +141,9 @@ def drift(rules: MiniatureRules, tx: GameTransaction, marker: PieceId, goal: Poi
     things = tx.things
     radius = radius_of(things[marker])
     bases = bases_on_the_table(rules, things, marker)
+    if PLAY_MODE.of(things[GAME]) == "miniatures" and (owner := things[marker]["owner"]):
+        own = {things[miniature]["at"] for miniature in STANDING.of(things[owner])}
+        bases = [base for base in bases if base[0] not in own]  # real players keep out of their marker's way
     circles = [(at, radius + other if radius else _DRIFT_CLEARANCE) for at, other in bases]
     tx.set(
         marker,

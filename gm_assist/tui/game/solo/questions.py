@@ -62,7 +62,7 @@ def pick_one(flow: GameInputFlow, title: str, prompt: str, choices: Sequence[For
 
 
 def card_key(card: int) -> str:
-    """Return the key that picks a real card: its number, or the initial of its usual rank or of Red Joker."""
+    """Return the key that picks a real card: its number, or else the initial of its rank or colour."""
     return "b123456789tjqkr"[card]
 
 
