@@ -20,6 +20,8 @@ _DIRECTIONS = 16
 """In how many directions walks of each length are tried."""
 _SHORT_OF_FULL = 0.04
 """The inches by which a walk that is tried stops short of the miniature's full move, for rounding."""
+_MOST_MARKERS = 3
+"""How many wound markers, at most, are reckoned to be spent on one roll to injure."""
 _SCREEN_GAP = 2.5
 """The inches in front of a carrier at which a miniature screens it best."""
 
@@ -53,6 +55,11 @@ class CandidatePlaces:
         contacts = self.start + ways * np.maximum(
             1 - (bases + self.fighter.melee_range) / (np.abs(ways) + 1e-9), 0
         )
+        self.contact_enemies = np.arange(len(self.enemies))
+        """The enemy that each place in reach is for. The places after the first for each are on its flanks."""
+        for enemy, flanks in self._flanks(bases) if may_walk else ():
+            contacts = np.concatenate([contacts, flanks])
+            self.contact_enemies = np.concatenate([self.contact_enemies, np.full(len(flanks), enemy)])
         ends = [self._end_of(order) for order in objectives]
         self.first_contact, self.first_objective = 1 + len(walks), 1 + len(walks) + len(contacts)
         self.spots = spots = stakes.terrain.spots(np.concatenate([[self.start], walks, contacts, ends]))
@@ -92,6 +99,15 @@ class CandidatePlaces:
         found: Array = walks[is_open & stakes.terrain.has_room(walks, self.radius)]
         return found
 
+    def _flanks(self, bases: Array) -> Iterator[tuple[int, Array]]:
+        """Yield each enemy that blocks a marker of the miniature's side, with places beside it to strike from."""
+        position = self._position
+        for path in position.drift_paths if self.radius and not self.melee else ():
+            in_the_way = path.blocked_from(self.enemy_spots.at, position.radii[self.enemy_rows]) * path.is_own
+            for enemy in in_the_way.nonzero()[0].tolist():
+                ring = self.enemy_spots.at[enemy] + _ring(bases[enemy] + self.fighter.melee_range - ROOM, 12)
+                yield enemy, ring[position.stakes.terrain.has_room(ring, self.radius)]
+
     def _end_of(self, order: MiniatureOrder) -> complex:
         way = complex(*order.goal) - self.start
         return self.start + way * min(order.walk_length / (abs(way) or 1), 1)
@@ -114,15 +130,11 @@ class CandidatePlaces:
         columns = np.array(shares).reshape(-1, 8).T[:, :, None]
         return columns[:4], columns[4:]
 
-    def _state_of(self, fighter: Fighter, figure: GameObjectFields) -> tuple[int, bool]:
-        """Return the health that a miniature is reckoned to have, and whether it is knocked down."""
-        if fighter.stats is None:
-            return 1, False
-        return (
-            (figure["health"], figure["prone"])
-            if self._position.tuning.wounded
-            else (fighter.stats.health, False)
-        )
+    def _state_of(self, fighter: Fighter, figure: GameObjectFields) -> tuple[int, bool, int]:
+        """Return a miniature's health, whether it is knocked down, and the wound markers that count on it."""
+        if fighter.stats is None or not self._position.tuning.wounded:
+            return fighter.stats.health if fighter.stats else 1, False, 0
+        return figure["health"], figure["prone"], min(figure["wound_markers"], _MOST_MARKERS)
 
 
 def _ring(radius: float, points: int, turned: float = 0) -> Array:
