@@ -28,10 +28,10 @@ from gm_assist.autoplay.cursor import AutoplayCursor
 from gm_assist.autoplay.deployment import forward_deployment
 from gm_assist.autoplay.live import LiveGameWithBots
 from gm_assist.autoplay.models import lay_table, model_of
-from gm_assist.autoplay.order_results import DeclaredOrder
 from gm_assist.autoplay.orders import MiniatureOrder, walk_to
 from gm_assist.autoplay.phase_moves import orders_of
 from gm_assist.autoplay.real_table.answers import possible_targets
+from gm_assist.autoplay.real_table.estimate import inches_of_movement
 from gm_assist.autoplay.real_table.landmarks import STAY, AwayFrom, Enemies, Marker, Place, Terrain
 from gm_assist.autoplay.real_table.lines import LineKind
 from gm_assist.autoplay.resolvers import AUTOMATIC
@@ -45,7 +45,7 @@ from gm_assist.engine.run.opening import open_game
 from gm_assist.errors import CommandRefused
 from gm_assist.mechanics.miniatures import store
 from gm_assist.mechanics.miniatures.activation import act, activation_allowance
-from gm_assist.mechanics.miniatures.attempts import position_fault, spot_fault
+from gm_assist.mechanics.miniatures.attempts import spot_fault
 from gm_assist.mechanics.miniatures.fighting.steps import next_step
 from gm_assist.mechanics.miniatures.sight import engagers, put_at
 from gm_assist.mechanics.miniatures.store import MARKERS, READY, STANDING, acting, all_standing, position
@@ -54,6 +54,8 @@ from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import GAME
 
 PLAYER = 1
+_WORTH_A_DETOUR = 1.5
+"""The inches of progress that a player gives up to end a move in cover."""
 _TRUE_OF_THE_GAME = [
     one.key for one in (store.PLAY_MODE, store.TERRAIN, store.ACTING, store.PENDING, store.HOLDING)
 ]
@@ -137,7 +139,11 @@ class HiddenTableGame:
         for marker in MARKERS.of(known[GAME]):  # a bot chooses where its own markers go, if there is room
             fields = game.state.things[marker]
             is_a_bots = fields["owner"] not in (None, PLAYER) and fields["sign"] not in self.table.spec.solid
-            spots = (spot for spot in _spots_round(known[marker]["at"]) if ground.has_room_for(spot, fields["radius"]))
+            spots = (
+                spot
+                for spot in _spots_round(known[marker]["at"])
+                if ground.has_room_for(spot, fields["radius"])
+            )
             if is_a_bots:
                 game.state.write(marker, "at", next(spots))
         for seat in game.state.things[GAME]["living"]:
@@ -384,7 +390,10 @@ class LineReader:
             LineKind.ATTACK_ON_THE_WAY: self._attack_on_the_way,
             LineKind.ACT_AT_TARGET: self._act_at_target,
             LineKind.ACT_ON_THE_WAY: self._act_on_the_way,
-            LineKind.MOVE: lambda line: (None, lambda: self._move(line.heading, must=True)),
+            LineKind.MOVE: lambda line: (
+                None,
+                lambda: self._move(line.heading, must=True, keeps_off=line.keeps_off),
+            ),
         }[line.kind](line)
         return reading and (line, *reading)
 
@@ -494,42 +503,52 @@ class LineReader:
     def _is_at(self, landmark, point, who=None):
         return self._gap(landmark, point, who) == 0
 
-    def _walks(self, landmark, **limits):
+    def _walks(self, landmark, keeps_off=0, **limits):
         """Yield walks that end nearer to a landmark, the best first: there and in cover, there, and nearest."""
         things, ground = self.things, self.table.ground(self.things)
         around, spots = Surroundings(self.table, things, self.miniature), [*_spots_round(self.at)][1:]
         now = self._gap(landmark, self.at)
 
-        def rank(spot):
-            gap = self._gap(landmark, spot)
-            return gap + dist(self.at, spot) / 20 - 0.2 * (not gap and bool(ground.pieces_at(spot, "cover")))
+        enemies = [things[one]["at"] for one in all_standing(things) if things[one]["owner"] != self.seat]
+        shelters = [piece.key for piece in ground.terrain if {"cover", "concealing"} & {*piece.traits}]
 
+        def cost(spot):
+            gap = self._gap(landmark, spot)
+            is_sheltered = any(ground.distance_to_piece(spot, key) <= 1 for key in shelters)
+            return (gap and gap + _WORTH_A_DETOUR) - _WORTH_A_DETOUR * is_sheltered * (1 if gap else 0.2)
+
+        def is_safe(spot):
+            return not keeps_off or ground.distance_to_nearest(spot, enemies) >= keeps_off
+
+        spots = [
+            spot
+            for spot in spots
+            if around.has_room_at(spot) and is_safe(spot) and self._gap(landmark, spot) < now
+        ]
+        best = sorted(spots, key=lambda spot: self._gap(landmark, spot) + dist(self.at, spot) / 20)[:3]
+        inches = inches_of_movement(self.table, things, self.miniature, limits.get("keeping", 0)) + 1
+        near = sorted(
+            (spot for spot in spots if dist(self.at, spot) <= inches),
+            key=lambda spot: self._gap(landmark, spot),
+        )
         found = []
-        for spot in sorted(filter(around.has_room_at, spots), key=rank)[:6]:
+        for spot in (*best, *sorted(near[:16], key=cost)[:3]):
             order = walk_to(self.finders.plain_walk, things, self.miniature, spot)
             order._approach = order.planner(things).plan(spot, **limits)
-            if legs := order._approach.legs:
-                end = legs[-1].points[-1]
-                # A way round a building may begin by leading no nearer, so the planner is trusted.
-                if self._gap(landmark, spot) < now:
-                    found.append((self._gap(landmark, end) + order._approach.ap / 100, len(found), order))
-                    if not self._gap(landmark, end):
-                        break
+            if (legs := order._approach.legs) and is_safe(end := legs[-1].points[-1]):
+                found.append((cost(end) + order._approach.ap / 100, len(found), order))
         return [order for *_, order in sorted(found)]
 
-    def _move(self, landmark, *, must=False):
+    def _move(self, landmark, *, must=False, keeps_off=0):
         if landmark in (None, STAY) or not self._can_go_on():
             return None
         if (gap := self._gap(landmark, self.at)) is None:
             return "There is no such place."
-        if gap and (walks := self._walks(landmark)):
+        if gap and (walks := self._walks(landmark, keeps_off)):
             self._do(walks[0])
-        elif gap > 1 and must and not isinstance(landmark, AwayFrom):
-            return (
-                "It is held in melee."
-                if engagers(self.table, self.things, self.miniature)
-                else "It cannot move that way."
-            )
+        elif gap > 1 and must and not (keeps_off or isinstance(landmark, AwayFrom)):
+            is_held = engagers(self.table, self.things, self.miniature)
+            return "It is held in melee." if is_held else "It cannot move that way."
         return None
 
     # Attacking
@@ -582,7 +601,12 @@ class LineReader:
         gap, kit = 0 if line.heading == STAY else self._gap(line.heading, self.at), self.table.kit
         if found := next(self._attacks(line, moving=False), None):
             stays = not gap or engagers(self.table, self.things, self.miniature)
-            return found[0], lambda: self._strike(line, found[1], again=stays) or (None if stays else self._move(line.heading))
+            return (
+                found[0],
+                lambda: (
+                    self._strike(line, found[1], again=stays) or (None if stays else self._move(line.heading))
+                ),
+            )
         if line.heading == STAY or gap is None:
             return None
         for walk in self._walks(line.heading, keeping=int(not kit or kit.counts_ap))[:1] if gap else ():
@@ -590,7 +614,9 @@ class LineReader:
 
                 def move_and_attack(walk=walk, enemy=found[0]):
                     self._do(walk)
-                    return self._strike(line, self._can_go_on() and dict(self._attacks(line, moving=False)).get(enemy))
+                    return self._strike(
+                        line, self._can_go_on() and dict(self._attacks(line, moving=False)).get(enemy)
+                    )
 
                 return found[0], move_and_attack
         for enemy, order in self._attacks(line, moving=True):  # a charge may lead the right way too
@@ -639,8 +665,8 @@ class LineReader:
                 if order.target == aim
                 and (
                     wanted.items() <= order.args.items()
-                    or isinstance(aim, int)
-                    and not deed.finder.has_free_arguments
+                    or (isinstance(aim, int)
+                    and not deed.finder.has_free_arguments)
                 )
             )
             if not (order := next(legal, None)) or not order.can_be_finished(self.things):

@@ -16,10 +16,20 @@ from gm_assist.autoplay.order_results import (
 from gm_assist.autoplay.orders import MiniatureOrder, walk_to
 from gm_assist.autoplay.phase_moves import orders_of
 from gm_assist.autoplay.real_table.estimate import MapSketch, inches_of_movement
-from gm_assist.autoplay.real_table.landmarks import STAY, TOUCHING, Enemies, Marker, Place, inches_to
+from gm_assist.autoplay.real_table.landmarks import (
+    STAY,
+    TOUCHING,
+    Enemies,
+    Marker,
+    Place,
+    inches_to,
+    rivals_of,
+)
 from gm_assist.autoplay.real_table.lines import LineKind, OrderLine, OrderList, is_concealed
+from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
+from gm_assist.engine.views.view import View
 from gm_assist.errors import CommandRefused
 from gm_assist.mechanics.miniatures.activation import out_of_turn
 from gm_assist.mechanics.miniatures.attempts import attack_step
@@ -27,7 +37,10 @@ from gm_assist.mechanics.miniatures.fighting.attacks import circumstances_in_wor
 from gm_assist.mechanics.miniatures.fighting_kit import FightingKit, stats_of
 from gm_assist.mechanics.miniatures.profiles import MELEE_REACH
 from gm_assist.mechanics.miniatures.real_table_actions import CIRCUMSTANCES
-from gm_assist.scenario.field_store import Args, FieldStore, PieceId
+from gm_assist.mechanics.miniatures.scoring_areas import ScoringArea
+from gm_assist.mechanics.miniatures.store import STANDING
+from gm_assist.mechanics.miniatures.view import MiniaturesView
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, PieceId
 
 _DOUBT = 4.0
 """A player is asked whether a miniature arrived if, by the map, it arrives or fails by fewer inches."""
@@ -88,6 +101,19 @@ def still_stands(game: Game, orders: OrderList) -> bool:
             except CommandRefused:
                 return False
     return True
+
+
+def loss_commands(game: Game, victim: PieceId) -> list[Command]:
+    """Return the commands for a miniature that a player has killed: by the active side, if that is a rival."""
+    things, finders = game.state.things, orders_of(game.book)
+    seat, at = things[GAME]["active"], things[victim]["at"]
+    killers = STANDING.of(things[seat]) if seat and seat != things[victim]["owner"] else ()
+    for killer in sorted(killers, key=lambda one: dist(at, things[one]["at"]))[:1]:
+        for finder in finders.finders:
+            if finder.spec.attack and (attack := finder.order_at(things, killer, victim)):
+                return kill_commands(things, attack)
+    removal = MiniaturesView(View(game, TABLE)).removal(victim)
+    return [*dropping_commands(finders.table, things, victim), removal]
 
 
 def sighting_commands(game: Game, orders: OrderList, enemy: PieceId) -> list[Command]:
@@ -160,10 +186,8 @@ class AppliedLine:
         if not isinstance(heading := self.line.heading, Place | Marker):
             return False
         gap = inches_to(heading.region(table, things, at := things[miniature]["at"]), at)
-        return (
-            gap > TOUCHING
-            and abs(gap - declared.share_of_pace * inches_of_movement(table, things, miniature)) <= _DOUBT
-        )
+        spare = declared.share_of_pace * inches_of_movement(table, things, miniature) - gap
+        return gap > TOUCHING and spare >= -_DOUBT and (spare <= _DOUBT or bool(self.line.keeps_off))
 
     def _ways_to_roll(self, things: FieldStore, order: MiniatureOrder) -> list[LineOutcome]:
         """List what a player can have the fighting kit roll: each weapon, how often, and in what shelter."""
@@ -258,10 +282,20 @@ class AppliedLine:
             if is_there:
                 sketch.send(miniature, region)
             else:
-                sketch.send(miniature, region, inches)
+                sketch.send(miniature, region, self._until_too_near(sketch, region, inches))
             if result == "short":
                 sketch.keep_out(miniature, region, TOUCHING)
         return sketch
+
+    def _until_too_near(self, sketch: MapSketch, region: ScoringArea, inches: float) -> float:
+        """Return how far the miniature gets towards a region, if its line has it stop short of enemies."""
+        things, start = sketch.things, sketch.at(self.orders.miniature)
+        enemies = [sketch.at(one) for one in Enemies(rivals_of(things, self.orders.seat)).members(things)]
+        for walked in range(int(inches)) if self.line.keeps_off else ():
+            ahead = sketch.ground.walk_towards(start, region.entry(start), walked + 1)
+            if sketch.ground.distance_to_nearest(ahead, enemies) < self.line.keeps_off:
+                return walked
+        return inches
 
     def _close_with(self, sketch: MapSketch, enemy: PieceId, inches: float) -> None:
         """Move the miniature as its line says, and put its target where it can have been in range."""

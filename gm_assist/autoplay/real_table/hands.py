@@ -9,19 +9,18 @@ from gm_assist.scenario.field_store import GAME, Seat
 
 
 def bots_with_hands(game: Game) -> list[Seat]:
-    """List the bots that can cheat now, in a game whose duels are fought with cards."""
-    things, kit = game.state.things, orders_of(game.book).table.kit
-    phase = game.book.schedule.phases.get(things[GAME]["phase"])
-    if not (kit and kit.spec.cards and phase and phase.stage == "turn"):
-        return []
-    return [seat for seat in things[GAME]["living"] if seat in game.settings.bots]
+    """List the bots whose hands the app has filled in this turn, which can cheat."""
+    things = game.state.things
+    bots = (seat for seat in things[GAME]["living"] if seat in game.settings.bots)
+    return [seat for seat in bots if things[GAME]["turn"] and not holds_real_cards(things, seat)]
 
 
 def hand_to_deal(game: Game) -> Command | None:
     """Return the command that fills the hand of a bot which has not had this turn's, as activations begin."""
     things, table = game.state.things, orders_of(game.book).table
-    for seat in bots_with_hands(game) if things[GAME]["phase"] in table.phases else ():
-        if holds_real_cards(things, seat):
+    has_hands = table.kit and table.kit.spec.cards and things[GAME]["phase"] in table.phases
+    for seat in things[GAME]["living"] if has_hands else ():
+        if seat in game.settings.bots and holds_real_cards(things, seat):
             return Command(table.names["new-hand"], {ACTOR: seat})
     return None
 

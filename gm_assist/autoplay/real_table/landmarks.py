@@ -90,7 +90,11 @@ class Place(Landmark):
         return ", ".join([f"{'wholly ' * self.wholly}inside {self.area.name}", *limits])
 
     def going(self, things: FieldStore) -> str:
-        return f"move to get {self.where(things)}"
+        if self.is_anywhere:
+            return f"move to get {self.where(things)}"
+        if self.area.is_line and not self.within:
+            return super().going(things)
+        return f"move {'to ' * bool(self.within)}{self.where(things)}"
 
 
 @dataclass(frozen=True)
@@ -121,7 +125,7 @@ class Marker(Landmark):
         return _near(self.name(things), self.within, self.wholly)
 
     def going(self, things: FieldStore) -> str:
-        return f"move to get {self.where(things)}"
+        return f"move to {self.where(things)}" if self.within else super().going(things)
 
     def exists(self, things: FieldStore) -> bool:
         return self.token in MARKERS.of(things[GAME])

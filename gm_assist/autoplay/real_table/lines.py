@@ -1,11 +1,12 @@
 """A bot's order to a real miniature: a short list of lines, as data and in words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.autoplay.phase_moves import orders_of
-from gm_assist.autoplay.real_table.landmarks import STAY, Enemies, Landmark, Marker, Place
+from gm_assist.autoplay.real_table.landmarks import STAY, AwayFrom, Enemies, Landmark, Marker, Place
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.mechanics.miniatures.fighting_kit import stats_of
 from gm_assist.scenario.field_store import FieldStore, PieceId, Seat
@@ -44,6 +45,8 @@ class OrderLine:
     """The file's orders that the miniature carries out, in turn, as the bot gave them on the app's map."""
     heading: Landmark | None = None
     """Where the miniature goes with the movement that its deeds leave it."""
+    keeps_off: int = 0
+    """For a move, the inches from an enemy at which the miniature stops, so as not to be charged."""
 
     @property
     def is_an_attack(self) -> bool:
@@ -98,25 +101,12 @@ def is_concealed(deed: MiniatureOrder) -> bool:
     return bool(tests_a_secret or rule.otherwise) and not rule.spec.attack
 
 
-def line_in_words(book: Rulebook, things: FieldStore, orders: OrderList, line: OrderLine) -> str:
-    """Put one line of a list into a sentence."""
-    if line.kind is LineKind.MOVE:
-        words = _move_in_words(book, things, orders.miniature, line.heading or STAY)
-        return f"Otherwise {words}." if len(orders.lines) > 1 else f"{words[:1].upper()}{words[1:]}."
-    if line.kind is LineKind.ACT_AT_TARGET:
-        return _deeds_at_a_target(book, things, orders.miniature, line)
-    when = _on_the_way(book, things, orders.miniature, line.heading)
-    if line.kind is LineKind.ACT_ON_THE_WAY:
-        return f"If it can {_deeds(book, things, line)}{_limits(line)} {when}, do so."
-    assert isinstance(line.target, Enemies)
-    whom = line.target.any_of_them(things)
-    if line.kind is LineKind.LOOK:
-        return f"If it could reach and attack {whom}, say which: it will think again."
-    which = "the weakest" if orders_of(book).table.kit else "the nearest"
-    attack = f"attack {'it' if len(line.target.members(things)) == 1 else which}"
-    if line.kind is LineKind.CHASE:
-        return f"If it can reach and attack {whom}, {attack}."
-    return f"If it can attack {whom} {when}, {attack}."
+def list_in_words(
+    book: Rulebook, things: FieldStore, miniature: PieceId, lines: Sequence[OrderLine]
+) -> list[str]:
+    """Put each line of a list into a sentence. A place that was the last to be named is called "there"."""
+    wording = _ListWording(book, things, miniature)
+    return [wording.sentence(line, is_alone=len(lines) == 1) for line in lines]
 
 
 def applied_line_in_words(
@@ -136,40 +126,81 @@ def _deeds(book: Rulebook, things: FieldStore, line: OrderLine) -> str:
     return listing(deed_in_words(book, things, deed) for deed in line.deeds)
 
 
-def _deeds_at_a_target(book: Rulebook, things: FieldStore, miniature: PieceId, line: OrderLine) -> str:
-    table, target, rule = orders_of(book).table, line.target or STAY, line.deeds[0].finder.rule
-    if isinstance(target, Enemies):
-        where = f'within {rule.range_of(things[miniature]):g}" of {target.any_of_them(things)}'
-        where += " and see it" * bool(rule.spec.duel)
-    else:
-        where = target.where(things)
-    cost = line.action_points(things) if table.kit is None or table.kit.counts_ap else 0
-    spare = f" with {cost} AP left" if cost else ""
-    onward = f" Then {line.heading.going(things)}." if line.heading else ""
-    return f"If it can get {where}{spare}{_limits(line)}, {_deeds(book, things, line)}.{onward}"
+class _ListWording:
+    """Words the lines of one list in turn, and remembers which place it named last."""
 
+    def __init__(self, book: Rulebook, things: FieldStore, miniature: PieceId) -> None:
+        self._book, self._things, self._table = book, things, orders_of(book).table
+        self._figure = things[miniature]
+        self._named: str | None = None
 
-def _move_in_words(book: Rulebook, things: FieldStore, miniature: PieceId, heading: Landmark) -> str:
-    if heading == STAY:
-        return heading.going(things)
-    if _is_there(book, things, miniature, heading):
-        return f"stay or get {heading.where(things)}, in cover if it can"
-    return f"{heading.going(things)}, into cover if it can"
+    def sentence(self, line: OrderLine, *, is_alone: bool) -> str:
+        if line.kind is LineKind.MOVE:
+            words = self._move(line)
+            return f"{words[:1].upper()}{words[1:]}." if is_alone else f"Otherwise {words}."
+        if line.kind is LineKind.ACT_AT_TARGET:
+            return self._deeds_at_a_target(line)
+        if line.kind is LineKind.ACT_ON_THE_WAY:
+            deeds = _deeds(self._book, self._things, line)
+            return f"If it can {deeds}{_limits(line)} {self._on_the_way(line.heading)}, do so."
+        assert isinstance(line.target, Enemies)
+        whom = line.target.any_of_them(self._things)
+        if line.kind is LineKind.LOOK:
+            return f"If it could reach and attack {whom}, say which: it will think again."
+        which = "the weakest" if self._table.kit else "the nearest"
+        attack = f"attack {'it' if len(line.target.members(self._things)) == 1 else which}"
+        if line.kind is LineKind.CHASE:
+            return f"If it can reach and attack {whom}, {attack}."
+        return f"If it can attack {whom} {self._on_the_way(line.heading)}, {attack}."
 
+    def _is_repeated(self, landmark: Landmark) -> bool:
+        """Say whether a place is the one that was named last, and note that it is now."""
+        earlier, self._named = self._named, landmark.where(self._things)
+        return earlier == self._named and not isinstance(landmark, Enemies | AwayFrom)
 
-def _is_there(book: Rulebook, things: FieldStore, miniature: PieceId, heading: Landmark) -> bool:
-    at = things[miniature]["at"]
-    return isinstance(heading, Place | Marker) and heading.region(orders_of(book).table, things, at).contains(
-        at
-    )
+    def _is_there(self, landmark: Landmark) -> bool:
+        at = self._figure["at"]
+        return isinstance(landmark, Place | Marker) and landmark.region(
+            self._table, self._things, at
+        ).contains(at)
 
+    def _move(self, line: OrderLine) -> str:
+        if (heading := line.heading or STAY) == STAY:
+            return heading.going(self._things)
+        is_repeated = self._is_repeated(heading)
+        if self._is_there(heading):
+            return (
+                f"stay or get {'there' if is_repeated else heading.where(self._things)}, in cover if it can"
+            )
+        wary = f', but stop {line.keeps_off}" from any enemy' * bool(line.keeps_off)
+        return f"{'head there' if is_repeated else heading.going(self._things)}, into cover if it can{wary}"
 
-def _on_the_way(book: Rulebook, things: FieldStore, miniature: PieceId, heading: Landmark | None) -> str:
-    if heading is None or heading == STAY:
-        return "without moving"
-    if _is_there(book, things, miniature, heading):
-        return f"while it stays or gets {heading.where(things)}"
-    return f"as it {heading.going(things).replace('move', 'moves', 1)}"
+    def _on_the_way(self, heading: Landmark | None) -> str:
+        if heading is None or heading == STAY:
+            return "without moving"
+        is_repeated = self._is_repeated(heading)
+        if self._is_there(heading):
+            return f"while it stays or gets {'there' if is_repeated else heading.where(self._things)}"
+        return (
+            "on its way there"
+            if is_repeated
+            else f"as it {heading.going(self._things).replace('move', 'moves', 1)}"
+        )
+
+    def _deeds_at_a_target(self, line: OrderLine) -> str:
+        things, target, rule = self._things, line.target or STAY, line.deeds[0].finder.rule
+        if isinstance(target, Enemies):
+            getting = f'get within {rule.range_of(self._figure):g}" of {target.any_of_them(things)}'
+            getting += " and see it" * bool(rule.spec.duel)
+        else:
+            getting = "get there" if self._is_repeated(target) else f"get {target.where(things)}"
+        cost = line.action_points(things) if self._table.kit is None or self._table.kit.counts_ap else 0
+        spare = f" with {cost} AP left" if cost else ""
+        words = f"If it can {getting}{spare}{_limits(line)}, {_deeds(self._book, things, line)}."
+        if line.heading:
+            self._named = None
+            words += f" Then {line.heading.going(things)}."
+        return words
 
 
 def _limits(line: OrderLine) -> str:

@@ -37,7 +37,7 @@ from gm_assist.autoplay.real_table.landmarks import (
     scoring_places,
     target_of,
 )
-from gm_assist.autoplay.real_table.lines import LineKind, OrderLine, OrderList
+from gm_assist.autoplay.real_table.lines import LineKind, OrderLine, OrderList, list_in_words
 from gm_assist.engine.model.viewers import TABLE, may_see
 from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, Point
@@ -47,6 +47,8 @@ from gm_assist.mechanics.miniatures.store import ZONES
 from gm_assist.scenario.field_store import GAME, FieldValue, Seat, ThingId
 
 MOST_LINES = 4
+_LONGEST = 340
+"""The most characters in a list, beyond which it takes more than a glance, and more than a small screen."""
 _FASTER, _SLOWER = 1.4, 0.6
 """The factors on a miniature's move that stand for its goal being nearer or further than the map has it."""
 _DOUBT = 12.0
@@ -137,8 +139,38 @@ class _OrderListWriter:
         by_need = dict.fromkeys(
             line for line in (*own[:1], *attack, *nearer, *own, *further) if line in lines
         )
-        kept = [*by_need][: MOST_LINES - 1]
-        return [*(line for line in lines if line in kept), _move(heading)]
+        kept, last = [*by_need][: MOST_LINES - 1], self._last_line(heading)
+        while True:
+            found = [*(line for line in lines if line in kept), last]
+            if (
+                len(kept) < 2
+                or len(" ".join(list_in_words(self._book, self._things, self.miniature, found))) <= _LONGEST
+            ):
+                return found
+            kept.pop()
+
+    def _last_line(self, heading: Landmark) -> OrderLine:
+        """Return the move to a heading. It stops short of enemies if the bot would not walk into a charge."""
+        things, start = self._things, self._start
+        brawlers = [one for one in self._enemies.members(things) if things[one]["reach"] <= MELEE_REACH]
+        if heading == STAY or isinstance(heading, AwayFrom) or not brawlers:
+            return _move(heading)
+        region, enemy = (
+            heading.region(self._table, things, start),
+            min(brawlers, key=lambda one: dist(start, things[one]["at"])),
+        )
+        threat = round(inches_of_movement(self._table, things, enemy) + things[enemy]["reach"] + TOUCHING)
+        if (
+            not (gap := inches_to(region, start))
+            or dist(start, things[enemy]["at"]) > threat + self._inches + _DOUBT
+        ):
+            return _move(heading)
+        ground, ahead = self._table.ground(things), min(gap, self._inches) + threat / 2
+        lurking = ground.point_along(start, region.entry(start), max(ahead, threat + TOUCHING))
+        at = ground.nearest_point_in(lurking, ground.edges, TOUCHING)
+        plan = self._peacefully({(enemy, "at"): at})
+        is_wary = dist(plan.end, at) >= threat - TOUCHING and inches_to(region, plan.end) > TOUCHING
+        return replace(_move(heading), keeps_off=threat * is_wary)
 
     def _without_repeats(self, lines: Sequence[OrderLine]) -> list[OrderLine]:
         """Drop each line that could never apply, because an earlier one applies whenever it would."""

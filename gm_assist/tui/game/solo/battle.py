@@ -84,11 +84,13 @@ class MiniatureOrderControls:
         )
 
     def offers(self) -> list[MenuActionWithShortcut]:
-        """Return the table's entries in the usual menu: to ask a bot to cheat, declare, or move a token."""
+        """Return the table's entries in the usual menu. On screen, the only one is to move a token."""
         if self._bots.running or not self._placing.movable():
             return []
         # With real miniatures, a person declares an order only so that the bots can react to it.
         offers = self._order_list.cheating_offers() if self._is_real else []
+        if self._is_real and self._table.is_in_activations():
+            offers.insert(0, self._order_list.loss_offer())
         if self._is_real and (seat := self._active_person()) and self._table.can_act(seat):
             offers.append(MenuActionWithShortcut("O", "Declare an order", self._begin_declaring))
         return [*offers, self._placing.offer()]

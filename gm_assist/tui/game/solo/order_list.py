@@ -4,27 +4,28 @@ from collections.abc import Callable
 from functools import partial
 
 from gm_assist.autoplay.order_menu import cards_played
-from gm_assist.autoplay.real_table.answers import AppliedLine, LineOutcome, possible_targets
+from gm_assist.autoplay.real_table.answers import AppliedLine, LineOutcome, loss_commands, possible_targets
 from gm_assist.autoplay.real_table.hands import bots_with_hands
 from gm_assist.autoplay.real_table.lines import (
     OrderLine,
     OrderList,
     applied_line_in_words,
     figures_in_words,
-    line_in_words,
+    list_in_words,
     miniature_in_words,
 )
 from gm_assist.engine.arguments.questions import FormAnswerOption
 from gm_assist.engine.rules.action import Command
 from gm_assist.mechanics.miniatures.fighting.decks import RED_JOKER, card_in_words
 from gm_assist.mechanics.miniatures.view import MiniaturesView
+from gm_assist.reports.fight_summary import fight_summary
 from gm_assist.reports.map_shapes import MapHighlight
-from gm_assist.scenario.field_store import Seat
+from gm_assist.scenario.field_store import PieceId, Seat
 from gm_assist.tui.game.flow import GameInputFlow, MenuActionWithShortcut
 from gm_assist.tui.game.solo.bots import BotRunner
 from gm_assist.tui.game.solo.questions import RESULT_KEYS, MiniatureOrderPanelContent, card_key, pick_one
 from gm_assist.tui.text.paint import PlayerNameHighlighter
-from gm_assist.tui.text.paragraphs import MUTED, STRONG, StyledLine
+from gm_assist.tui.text.paragraphs import MUTED, STRONG, StyledLine, styled
 
 
 class OrderListPanel:
@@ -46,17 +47,16 @@ class OrderListPanel:
     ) -> MiniatureOrderPanelContent:
         book, things = self._flow.game.book, self._flow.game.state.things
         paint, who = PlayerNameHighlighter(self._flow.view), miniature_in_words(things, orders.miniature)
+        fights = fight_summary(self._flow.game, self._flow.host.fresh_after)  # the list may hide the log
         lines = [
+            *(StyledLine(paint(f"{text}."), styled("» ")) for text in fights),
             StyledLine(paint(who, STRONG)),
             StyledLine(paint(figures_in_words(book, things, orders.miniature), MUTED)),
         ]
-        if len(orders.lines) > 1:
-            lines.append(StyledLine(paint("Do the first that applies:")))
+        sentences = list_in_words(book, things, orders.miniature, orders.lines)
         offers = [
-            MenuActionWithShortcut(
-                str(number), line_in_words(book, things, orders, line), partial(self._take, orders, line)
-            )
-            for number, line in enumerate(orders.lines, 1)
+            MenuActionWithShortcut(str(number), words, partial(self._take, orders, line))
+            for number, (line, words) in enumerate(zip(orders.lines, sentences, strict=True), 1)
         ]
         offers.append(
             MenuActionWithShortcut("i", "Something else…", partial(self._something_else, orders, correcting))
@@ -85,7 +85,7 @@ class OrderListPanel:
         choices = [
             FormAnswerOption(partial(flow.play, resting), "It cannot act, and stays where it is"),
             FormAnswerOption(
-                partial(flow.play, table.removal(orders.miniature)), "It is dead: take it off the map"
+                self._move(self._record_loss, orders.miniature), "It is dead: take it off the map"
             ),
             FormAnswerOption(correcting.run, correcting.label),
         ]
@@ -118,6 +118,27 @@ class OrderListPanel:
             offers.append(MenuActionWithShortcut("b", "Back to the list", self._live.take_back_line))
         goal = game.state.things[applied.target]["at"] if applied.target else None
         return MiniatureOrderPanelContent(lines, offers, MapHighlight(applied.orders.miniature, goal=goal))
+
+    # What happens in a person's own go
+
+    def loss_offer(self) -> MenuActionWithShortcut:
+        """Return the offer to say which miniature has been killed on the real table."""
+
+        def ask() -> None:
+            things, tokens = self._flow.game.state.things, MiniaturesView(self._flow.view).tokens()
+            choices = [
+                FormAnswerOption(
+                    self._move(self._record_loss, token.id), miniature_in_words(things, token.id)
+                )
+                for token in sorted(tokens, key=lambda token: token.owner == self._flow.view.active)
+                if not token.is_marker
+            ]
+            pick_one(self._flow, "A kill", "Which miniature is killed?", choices)
+
+        return MenuActionWithShortcut("K", "A miniature is killed", ask)
+
+    def _record_loss(self, victim: PieceId) -> None:
+        self._flow.game.play(*loss_commands(self._flow.game, victim))
 
     # Flipping a bot's cards on the real table
 
