@@ -1,6 +1,6 @@
 """Measures how well bots play by order lists, on a table that they cannot see.
 
-Run with `python benchmarks/real_table.py [GAMES [SCENARIO ...]]`. `tests/hidden_table.py` has the true table
+Run with `python -m benchmarks.real_table [GAMES [SCENARIO ...]]`. `tests/hidden_table.py` has the true table
 and the script that answers from it. Each seed is played twice: by order lists, and by bots that see the true
 table. The intervals are 95% bootstrap intervals over seeds, since the orders of one game are not independent.
 """

@@ -151,7 +151,7 @@ class HiddenTableGame:
                 game.play(*commands)
         self.truth, self._first_dropped = game.state.things, len(game.state.things)
 
-    def _true_game(self):
+    def _overlaid(self):
         """Return the app's game, with the true table in place of its map."""
         known, truth = self.app.state.things, self.truth
         things = [dict(fields) for fields in known]
@@ -175,7 +175,7 @@ class HiddenTableGame:
 
     def _enter(self, phase):
         """Do on the true table what a new phase does, and answer the phase's questions from it."""
-        tx = begin_transaction(self.book, self._true_game().state, self.rng.getrandbits(32), 0)
+        tx = begin_transaction(self.book, self._overlaid().state, self.rng.getrandbits(32), 0)
         for effect in self.book.registry.on_entering.get(phase, ()):
             effect(tx, {})
         self.truth = tx.things
@@ -248,8 +248,9 @@ class HiddenTableGame:
     def _can_activate(self, seat):
         return READY.of(self.truth[seat]) and not self.app.state.things[seat]["out"]
 
-    def _begin(self, seat):
-        game = self._true_game()
+    def true_game(self, seat):
+        """Return the true table as a game in which a seat is about to activate."""
+        game = self._overlaid()
         game.state.write(GAME, "active", seat)
         if next_step(game.state.things):  # the hands are filled
             cursor = AutoplayCursor(game, {}, self.rng)
@@ -258,10 +259,10 @@ class HiddenTableGame:
                 cursor.carry_out(
                     self.bots.bot_for(step)(cursor, step) if isinstance(step, DecisionRequest) else step
                 )
-        return game, len(game.done)
+        return game
 
     def _activate_by_sight(self, seat):
-        game, start = self._begin(seat)
+        start = len((game := self.true_game(seat)).done)
         before = READY.of(game.state.things[seat])
         self._run(game, seat, self.bots.bot_for(None))
         self.truth = game.state.things
@@ -302,14 +303,15 @@ class HiddenTableGame:
     # Answering a list
 
     def _answer(self, orders):
-        game, start = self._begin(orders.seat)
+        start = len((game := self.true_game(orders.seat)).done)
         reader = LineReader(self, game, orders.miniature)
         line, target, carry_out = next(found for line in orders.lines if (found := reader.read(line)))
         self.on_an_order(orders, line)
         keys = 1 + (len(possible_targets(self.app.state.things, orders, line)) > 1) + self._keys_so_far
         if line.kind is LineKind.LOOK:
             self._keys_so_far = keys
-            return self.live.apply_line(line, target)
+            self.live.apply_line(line, target)
+            return
         self._keys_so_far, fault = 0, carry_out()
         moves = [move for past in game.done[start:] for move in past.step.moves]
         if (
@@ -665,8 +667,7 @@ class LineReader:
                 if order.target == aim
                 and (
                     wanted.items() <= order.args.items()
-                    or (isinstance(aim, int)
-                    and not deed.finder.has_free_arguments)
+                    or (isinstance(aim, int) and not deed.finder.has_free_arguments)
                 )
             )
             if not (order := next(legal, None)) or not order.can_be_finished(self.things):

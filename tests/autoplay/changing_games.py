@@ -14,7 +14,8 @@ import pytest
 
 from gm_assist.autoplay.fight_questions import fight_question
 from gm_assist.autoplay.models import lay_table
-from gm_assist.autoplay.order_menu import order_briefing, order_menu
+from gm_assist.autoplay.order_menu import order_menu
+from gm_assist.autoplay.real_table.answers import possible_targets
 from gm_assist.autoplay.resolvers import AUTOMATIC
 from gm_assist.bots.kinds import KINDS
 from gm_assist.engine.arguments.param import ACTOR
@@ -145,8 +146,13 @@ class ChangingGame:
         elif live.awaited_choice():
             _, answer = rng.choice(fight_question(self.game).answers)
             live.choose(answer)
-        elif live.awaits_an_order_result():
-            live.report_order_result(rng.choice([None, order_briefing(live.cursor).expected]))
+        elif live.applied_line:
+            live.end_line(rng.choice(live.line_outcomes()))
+        elif orders := live.order_list:
+            line = rng.choice(orders.lines)
+            live.apply_line(
+                line, rng.choice(possible_targets(self.game.state.things, orders, line) or [None])
+            )
         elif spent := live.spent_miniature():
             live.end_activation(spent)
         elif (

@@ -6,10 +6,9 @@ import pytest
 
 from gm_assist.autoplay.cursor import AutoplayCursor
 from gm_assist.autoplay.models import model_of, open_for_bots
-from gm_assist.autoplay.order_menu import order_briefing, order_menu
+from gm_assist.autoplay.order_menu import order_menu
 from gm_assist.autoplay.orders import walk_to
 from gm_assist.autoplay.phase_moves import orders_of
-from gm_assist.autoplay.resolvers import AUTOMATIC
 from gm_assist.bots.random_bot import random_bot
 from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.miniatures.fighting.steps import next_step
@@ -97,37 +96,6 @@ def test_an_undo_straight_after_an_order_gives_the_miniature_its_action_points_b
     assert acting(game.state.things) is None
     play_on(live, lambda: acting(game.state.things))
     assert game.done[-1].step == order
-
-
-def awaiting_a_result():
-    table, live = with_bots(
-        "new alchemical-machines Ann Bob seed=1", "lay-table miniatures", kind="tactician"
-    )
-    play_on(live)
-    assert live.awaits_an_order_result()
-    return table.game, live
-
-
-def test_an_order_on_a_real_table_is_asked_about_again_after_an_undo_and_after_a_resume():
-    game, live = awaiting_a_result()
-    briefing, depth = order_briefing(live.cursor), len(game.done)
-    live.report_order_result("short")
-    game.undo()
-    for going_on in (live, live_game(resumed(game))):
-        play_on(going_on)
-        assert going_on.awaits_an_order_result()
-        assert len(going_on.game.done) == depth
-    assert order_briefing(live.cursor).instruction == briefing.instruction
-
-
-def test_a_resolver_that_is_passed_in_settles_an_order_that_was_waiting_for_a_person():
-    game, live = awaiting_a_result()
-    miniature, live.resolver = live.declared_order.order.miniature, AUTOMATIC
-    live.step()
-    assert acting(game.state.things)[0] == miniature
-    live.resolver = None
-    play_on(live)
-    assert live.awaits_an_order_result()
 
 
 def test_a_person_who_takes_a_seat_in_mid_activation_finishes_it_and_a_bot_finishes_a_persons():

@@ -45,6 +45,8 @@ async def plain_key(user):
             "activation|does nothing", await user.sees("#moves")
         ):
             return "1" if "1" in keys else "e"
+        case "PublicGameScreen" if keys and "enter" not in keys:
+            return keys[0]
         case "PlayerQuestionGridDialog":
             return "f" if "Ann: The side's element" in await user.sees() else "d"
         case "QuestionDialog" | "FormDialog" | "ConfirmDialog":
@@ -65,7 +67,7 @@ async def test_a_whole_game(new, way):
             await press(user, await plain_key(user))
             assert user.keys < 250
         actions = {move.action for past in user.game.done for move in past.step.moves}
-        assert {"walk", "rest"} <= actions
+        assert {"walk" if way == "screen" else "report", "rest"} <= actions
         if way == "screen":
             check(words_and_views(user.game))
 
@@ -125,35 +127,56 @@ async def test_on_screen_a_person_cannot_just_record_what_takes_an_order():
         assert user.view()["machines"]["north"]["owner"] is None
 
 
-async def test_a_bots_order_says_which_where_what_and_what_else_and_takes_one_key():
-    async with using(with_bots(REAL, 2)) as user:
+async def test_a_bots_order_is_a_list_and_a_line_that_is_sure_takes_one_key():
+    async with using(with_bots((*REAL, "place B1 36,16", "place B2 38,16"), 2, kind="tactician")) as user:
         await press(user, "enter")
         order = await user.sees("#now")
         assert "Bob's S" in order
-        assert "walk towards the" in order
-        assert 'If it cannot get within 1", ' in order
-        assert "y Bob controls" in order
-        await press(user, "y")
-        assert "Bob" in [one["owner"] for one in user.view()["machines"].values()]
+        assert '1 If it can get within 1" of the east machine with' in order
+        assert "Otherwise " in order
+        await press(user, "1")
+        assert user.view()["machines"]["east"]["owner"] == "Bob"
         assert user.view()["active"] == "Ann"
+        await press(user, "u")
+        assert await user.sees("#now") == order
 
 
-async def test_an_impossible_order_is_not_given_again():
+FACE_TO_FACE = (
+    *("new malifaux-encounter Ann Bob seed=1", "lay-table miniatures", "encounter individual", "next"),
+    *("strategy Ann slaughter", "strategy Bob slaughter", "next initiative", "order Ann Bob", "next"),
+    *("place B2 18,18", "place A4 18,19", *(f"fall B{number}" for number in (1, 3, 4, 5, 6, 7))),
+)
+
+
+async def test_an_attack_takes_three_keys_and_the_bot_says_whether_it_cheats():
+    async with using(with_bots(FACE_TO_FACE, 2, kind="tactician")) as user:
+        await press(user, "enter", "enter", "1", "4")
+        assert "attack Ann's Minion-1 (A4)" in await user.sees("#now")
+        assert "Enter Roll " in await user.sees("#now")
+        await press(user, "F", "1")
+        assert re.search("Bob cheats with [0-9]+", await user.sees())
+        await press(user, "y")
+        assert [one["label"] for one in user.view()["table"]["miniatures"] if not one["standing"]][0] == "A4"
+
+
+async def test_a_person_says_which_miniature_they_have_killed():
+    async with using(with_bots(FACE_TO_FACE, 2)) as user:
+        await press(user, "enter", "K", "1")
+        assert {one["owner"] for one in user.view()["table"]["miniatures"] if one["standing"]} == {"Ann"}
+        assert user.view()["players"]["Ann"]["slain"] == 7
+
+
+async def test_a_miniature_that_cannot_act_loses_its_activation():
     async with using(with_bots(REAL, 2)) as user:
-        await press(user, "enter")
-        orders = []
-        while user.view()["active"] == "Bob":
-            orders.append(await user.sees("#prompt"))
-            await press(user, "i")
-        assert len(set(orders)) == len(orders) > 3
+        await press(user, "enter", "i", "1")
         assert "holds its ground" in user.view()["log"][-1]
 
 
 async def test_enter_leaves_the_phase_once_the_bots_have_no_activations_left():
     async with using(with_bots(REAL, 2)) as user:
         while user.view()["phase"] == "activation":
-            await press(user, "enter")
-            assert user.keys < 10
+            await press(user, await plain_key(user))
+            assert user.keys < 12
 
 
 async def test_a_position_is_corrected_roughly_and_follows_what_a_person_records():

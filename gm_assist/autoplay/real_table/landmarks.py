@@ -340,12 +340,11 @@ def heading_of_walk(
         return (inches_to(region(landmark), start) - inches_to(region(landmark), end)) / (walked or 1)
 
     scoring = scoring_places(book, things, miniature)
-    held = next((place for place in scoring if region(place).contains(end)), None)
-    aims = [
-        *scoring,
-        *filter(None, (target_of(things, order) for order in objective_orders(book, things, miniature))),
-    ]
-    beside = min(aims, key=lambda aim: inches_to(region(aim), end), default=None)
+    held: Landmark | None = next((place for place in scoring if region(place).contains(end)), None)
+    targets = [(target_of(things, order), order) for order in objective_orders(book, things, miniature)]
+    aims = [*scoring, *(aim for aim, _ in targets if aim)]
+    worked = (aim for aim, order in targets if aim and not order.finder.rule.only_walks)
+    beside = min(worked, key=lambda aim: inches_to(region(aim), end), default=None)
     if held is None and beside and inches_to(region(beside), end) <= _A_SHUFFLE:
         held = beside
     if walked < TOUCHING:

@@ -173,7 +173,7 @@ class _OrderListWriter:
         return replace(_move(heading), keeps_off=threat * is_wary)
 
     def _without_repeats(self, lines: Sequence[OrderLine]) -> list[OrderLine]:
-        """Drop each line that could never apply, because an earlier one applies whenever it would."""
+        """Drop each line that adds nothing, because an earlier one does the same in as many cases."""
         kept: list[OrderLine] = []
         for line in lines:
             if not any(self._covers(earlier, line) for earlier in kept):
@@ -184,10 +184,9 @@ class _OrderListWriter:
         things, wide, narrow = self._things, earlier.target, line.target
         if earlier.is_an_attack and line.is_an_attack:
             assert isinstance(wide, Enemies) and isinstance(narrow, Enemies)
-            has_them = wide.standing in (None, narrow.standing) and {*narrow.members(things)} <= {
-                *wide.members(things)
-            }
-            return has_them and (earlier.heading is None or line.heading in (earlier.heading, STAY))
+            has_them = {*narrow.members(things)} <= {*wide.members(things)}
+            is_as_free = earlier.kind is LineKind.CHASE or line.kind is not LineKind.CHASE
+            return has_them and wide.standing in (None, narrow.standing) and is_as_free
         if earlier.kind is not line.kind:
             return False
         is_there_too = (wide or STAY).where(things) == (narrow or STAY).where(things)
