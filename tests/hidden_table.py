@@ -15,6 +15,8 @@ from functools import partial
 from math import cos, dist, sin, tau
 from random import Random
 
+from shapely import LineString, Point
+
 from gm_assist.autoplay.activation import ActivationPauseReason, MiniatureActivationProgress
 from gm_assist.autoplay.choices import (
     DecisionRequest,
@@ -32,7 +34,15 @@ from gm_assist.autoplay.orders import MiniatureOrder, walk_to
 from gm_assist.autoplay.phase_moves import orders_of
 from gm_assist.autoplay.real_table.answers import possible_targets
 from gm_assist.autoplay.real_table.estimate import inches_of_movement
-from gm_assist.autoplay.real_table.landmarks import STAY, AwayFrom, Enemies, Marker, Place, Terrain
+from gm_assist.autoplay.real_table.landmarks import (
+    STAY,
+    AwayFrom,
+    Enemies,
+    Marker,
+    Place,
+    Terrain,
+    own_drifting_marker,
+)
 from gm_assist.autoplay.real_table.lines import LineKind
 from gm_assist.autoplay.resolvers import AUTOMATIC
 from gm_assist.bots.pool import BotPool
@@ -476,6 +486,8 @@ class LineReader:
         """Return how far a miniature at a point is from having arrived, or None if there is no such landmark."""
         things, ground = self.things, self.table.ground(self.things)
         radius = things[who or self.miniature]["radius"]
+        if landmark == STAY:
+            return 0
         if isinstance(landmark, Place):
             edge = -radius if landmark.wholly or (landmark.away_from and not landmark.within) else radius
             if landmark.within or landmark.area.is_line:
@@ -500,7 +512,7 @@ class LineReader:
         if not (enemies := self._enemies(group)):
             return None
         inches = dist(point, things[enemies[0]]["at"])
-        return 200 - inches if isinstance(landmark, AwayFrom) else max(inches - 2 - 2 * radius, 0)
+        return 200 - inches if isinstance(landmark, AwayFrom) else max(inches - 1 - 2 * radius, 0)
 
     def _is_at(self, landmark, point, who=None):
         return self._gap(landmark, point, who) == 0
@@ -520,12 +532,14 @@ class LineReader:
             return (gap and gap + _WORTH_A_DETOUR) - _WORTH_A_DETOUR * is_sheltered * (1 if gap else 0.2)
 
         def is_safe(spot):
+            if self._is_in_the_way(spot):
+                return False
             return not keeps_off or ground.distance_to_nearest(spot, enemies) >= keeps_off
 
         spots = [
             spot
             for spot in spots
-            if around.has_room_at(spot) and is_safe(spot) and self._gap(landmark, spot) < now
+            if around.has_room_at(spot) and is_safe(spot) and self._gap(landmark, spot) < (now or 0.01)
         ]
         best = sorted(spots, key=lambda spot: self._gap(landmark, spot) + dist(self.at, spot) / 20)[:3]
         inches = inches_of_movement(self.table, things, self.miniature, limits.get("keeping", 0)) + 1
@@ -541,12 +555,27 @@ class LineReader:
                 found.append((cost(end) + order._approach.ap / 100, len(found), order))
         return [order for *_, order in sorted(found)]
 
+    def _is_in_the_way(self, spot):
+        """Say whether the miniature would hold up its own side's drifting marker at a spot."""
+        if not (named := own_drifting_marker(self.table, self.hidden.app.state.things, self.seat)):
+            return False
+        marker = self.things[self._marker(named)]
+        goal = next(
+            self.table.areas[one.to].middle for one in self.table.spec.drifts if one.marker == marker["sign"]
+        )
+        room = marker["radius"] + self.things[self.miniature]["radius"] + 0.1
+        return dist(marker["at"], goal) > 1 and LineString([marker["at"], goal]).distance(Point(spot)) < room
+
     def _move(self, landmark, *, must=False, keeps_off=0):
-        if landmark in (None, STAY) or not self._can_go_on():
+        if (
+            landmark is None
+            or not self._can_go_on()
+            or (landmark == STAY and not self._is_in_the_way(self.at))
+        ):
             return None
         if (gap := self._gap(landmark, self.at)) is None:
             return "There is no such place."
-        if gap and (walks := self._walks(landmark, keeps_off)):
+        if (gap or self._is_in_the_way(self.at)) and (walks := self._walks(landmark, keeps_off)):
             self._do(walks[0])
         elif gap > 1 and must and not (keeps_off or isinstance(landmark, AwayFrom)):
             is_held = engagers(self.table, self.things, self.miniature)
@@ -574,7 +603,8 @@ class LineReader:
                     finder, self.miniature, {"me": self.seat}, enemy, things[enemy]["at"], 0, weapon
                 )
                 approach = order.approach(things)
-                if approach.arrives and (moving or not approach.legs):
+                is_clear = not (approach.legs and self._is_in_the_way(approach.legs[-1].points[-1]))
+                if approach.arrives and is_clear and (moving or not approach.legs):
                     yield enemy, order
                     break
 
@@ -600,7 +630,7 @@ class LineReader:
         return None
 
     def _attack_on_the_way(self, line):
-        gap, kit = 0 if line.heading == STAY else self._gap(line.heading, self.at), self.table.kit
+        gap, kit = self._gap(line.heading, self.at), self.table.kit
         if found := next(self._attacks(line, moving=False), None):
             stays = not gap or engagers(self.table, self.things, self.miniature)
             return (
@@ -670,6 +700,10 @@ class LineReader:
                     or (isinstance(aim, int) and not deed.finder.has_free_arguments)
                 )
             )
+            if (
+                deed.finder.rule.terrain_area
+            ):  # the scenario's records have the names of the app's own terrain
+                legal = iter([aimed_order])
             if not (order := next(legal, None)) or not order.can_be_finished(self.things):
                 return f"{deed.finder.rule.label} is not legal."
             self._do(order)

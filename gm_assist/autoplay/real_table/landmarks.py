@@ -235,6 +235,19 @@ class Stay(Landmark):
 STAY = Stay()
 
 
+def is_an_objective(landmark: Landmark) -> bool:
+    """Say whether a landmark is one that the scenario names, and not merely the nearest enemy or safety."""
+    return isinstance(landmark, Place | Marker | Terrain) or (
+        isinstance(landmark, Enemies) and bool(landmark.kinds)
+    )
+
+
+def own_drifting_marker(table: MiniatureRules, things: FieldStore, seat: Seat) -> Marker | None:
+    """Return a player's marker that moves by itself, and so would be held up by their own miniatures."""
+    markers = (marker for spec in table.spec.drifts for marker in markers_lettered(things, spec.marker))
+    return next((Marker(marker) for marker in markers if things[marker]["owner"] == seat), None)
+
+
 def inches_to(region: ScoringArea, point: Point) -> float:
     """Return how far a point is from a region, which is 0 inside it."""
     return 0 if region.contains(point) else dist(point, region.entry(point))
@@ -304,17 +317,18 @@ def target_of(things: FieldStore, order: MiniatureOrder) -> Landmark | None:
         barred = table.areas[rule.barred_area(things, order.args)] if rule.barred_area else None
         return Terrain(table.areas[rule.terrain_area(things, order.args)], barred, order.goal)
     if not rule.spec.marker:
-        return Enemies((things[target]["owner"],), only=target)
+        return Enemies((things[target]["owner"],), tuple(rule.spec.kinds), only=target)
     within = TOUCHING if rule.spec.within is None else rule.spec.within
     return Marker(target, within, is_numbered="number" in rule.spec.given.values())
 
 
 def objective_orders(book: Rulebook, things: FieldStore, miniature: PieceId) -> Iterator[MiniatureOrder]:
-    """Yield an order for each place or marker at which a miniature has something to do, as all can see."""
+    """Yield an order for each place, marker or special enemy at which a miniature has work to do."""
     for finder in orders_of(book).finders:
         rule, action = finder.rule, finder.action
         is_secret = any(test.reads_a_secret for test in rule.conditions) or not rule.can_be_listed_publicly
-        if is_secret or (action and action.secrecy.checks_secrets) or rule.needs_an_enemy or rule.spec.passes:
+        is_a_fight = rule.spec.attack or rule.spec.passes or (rule.spec.enemy and not rule.spec.kinds)
+        if is_secret or is_a_fight or (action and action.secrecy.checks_secrets):
             continue
         if finder.is_in_play(things) and finder.is_open_to(things, miniature, 1, ()):
             for place in finder.destinations(things, miniature):

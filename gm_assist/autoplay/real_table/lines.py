@@ -6,7 +6,15 @@ from enum import Enum, auto
 
 from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.autoplay.phase_moves import orders_of
-from gm_assist.autoplay.real_table.landmarks import STAY, AwayFrom, Enemies, Landmark, Marker, Place
+from gm_assist.autoplay.real_table.landmarks import (
+    STAY,
+    AwayFrom,
+    Enemies,
+    Landmark,
+    Marker,
+    Place,
+    own_drifting_marker,
+)
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.mechanics.miniatures.fighting_kit import stats_of
 from gm_assist.scenario.field_store import FieldStore, PieceId, Seat
@@ -83,6 +91,12 @@ def figures_in_words(book: Rulebook, things: FieldStore, miniature: PieceId) -> 
     else:
         parts.append(f'reach {figure["reach"]}"')
     return " · ".join([*parts, *(f"carries {things[marker]['name']}" for marker in figure["carries"])])
+
+
+def standing_order(book: Rulebook, things: FieldStore, seat: Seat) -> str | None:
+    """Return a sentence that holds for every line of a side's orders, if there is one."""
+    marker = own_drifting_marker(orders_of(book).table, things, seat)
+    return marker and f"It keeps out of the path of {marker.name(things)}."
 
 
 def deed_in_words(book: Rulebook, things: FieldStore, deed: MiniatureOrder) -> str:

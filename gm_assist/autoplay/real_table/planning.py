@@ -8,7 +8,7 @@ done would tell more than what it does.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import dist
+from math import dist, inf
 
 from gm_assist.autoplay.choices import Bot, MiniatureOrderRequest
 from gm_assist.autoplay.models import role_field
@@ -28,11 +28,10 @@ from gm_assist.autoplay.real_table.landmarks import (
     AwayFrom,
     Enemies,
     Landmark,
-    Marker,
     Place,
-    Terrain,
     heading_of_walk,
     inches_to,
+    is_an_objective,
     rivals_of,
     scoring_places,
     target_of,
@@ -57,7 +56,6 @@ _ALL_THE_WAY = 4
 """The factor on a miniature's move that lets it cross the table in one activation."""
 _A_FLIGHT = 0.8
 """The share of its whole move that a miniature must go away from enemies, for that to be worth an order."""
-_OBJECTIVES = (Place, Marker, Terrain)
 
 
 def has_secret_aims(game: Game) -> bool:
@@ -105,6 +103,9 @@ class _OrderListWriter:
         )
         self._start: Point = self._figure["at"]
         self._inches = inches_of_movement(self._table, self._things, self.miniature)
+        last_turn = game.book.schedule.last_turn(self._things)
+        self._turns_left = inf if last_turn is None else last_turn - self._things[GAME]["turn"]
+        """How many turns follow this one."""
 
     # The two kinds of list
 
@@ -153,7 +154,14 @@ class _OrderListWriter:
         """Return the move to a heading. It stops short of enemies if the bot would not walk into a charge."""
         things, start = self._things, self._start
         brawlers = [one for one in self._enemies.members(things) if things[one]["reach"] <= MELEE_REACH]
-        if heading == STAY or isinstance(heading, AwayFrom) or not brawlers:
+        is_a_hunt = isinstance(heading, Enemies) and is_an_objective(heading)
+        if (
+            heading == STAY
+            or isinstance(heading, AwayFrom)
+            or is_a_hunt
+            or not brawlers
+            or self._turns_left < 2
+        ):
             return _move(heading)
         region, enemy = (
             heading.region(self._table, things, start),
@@ -220,9 +228,9 @@ class _OrderListWriter:
         chased = self._heading_of(plan) if plan.attack and plan.chased else None
         plan = self._peacefully({}) if plan.attack else plan
         heading = self._heading_of(plan)
-        if isinstance(heading, _OBJECTIVES) or self._is_hunted(heading):
+        if is_an_objective(heading) or self._is_hunted(heading):
             return heading
-        if isinstance(unopposed := self._heading_of(self._peacefully(self._unopposed())), _OBJECTIVES):
+        if is_an_objective(unopposed := self._heading_of(self._peacefully(self._unopposed()))):
             return unopposed
         is_a_dodge = isinstance(heading, AwayFrom) and dist(plan.start, plan.end) < _A_FLIGHT * self._inches
         return chased or (STAY if is_a_dodge else heading)
@@ -246,10 +254,12 @@ class _OrderListWriter:
 
         The players set out the terrain and the markers, so those may be anywhere.
         """
-        if not isinstance(heading, _OBJECTIVES):
+        if not is_an_objective(heading):
             return []
         region = heading.region(self._table, self._things, self._start)
         if isinstance(heading, Place) and inches_to(region, self._start) > self._inches + _DOUBT / 4:
+            return []
+        if isinstance(heading, Enemies) and inches_to(region, self._start) > _DOUBT:
             return []
         there = self._start if region.contains(self._start) else region.entry(self._start)
         lines = self._lines_of(self._peacefully({(self.miniature, "at"): there}))[-1:]
@@ -263,6 +273,13 @@ class _OrderListWriter:
 
     def _attack_of_opportunity(self, heading: Landmark) -> list[OrderLine]:
         """Return a line against every side that the bot would attack if one of its miniatures were near."""
+        if (
+            not self._turns_left
+            and is_an_objective(heading)
+            and self._base.end != self._base.start
+            and not self._base.attack
+        ):
+            return []  # a fight could cost it its last move
         plans = {
             side: plan
             for side in filter(self._may_be_in_reach, self._enemies.sides)
@@ -271,7 +288,8 @@ class _OrderListWriter:
         for plan in plans.values():
             assert plan.attack is not None
             victims = Enemies(tuple(plans), tuple(plan.attack.finder.spec.kinds))
-            if plan.chased or not isinstance(heading, (*_OBJECTIVES, AwayFrom)):
+            has_work = is_an_objective(heading) or isinstance(heading, AwayFrom)
+            if not has_work or (plan.chased and self._turns_left > 1):
                 return [OrderLine(LineKind.CHASE, victims, (plan.attack,))]
             return [OrderLine(LineKind.ATTACK_ON_THE_WAY, victims, (plan.attack,), heading)]
         return []

@@ -13,6 +13,7 @@ from gm_assist.autoplay.real_table.lines import (
     figures_in_words,
     list_in_words,
     miniature_in_words,
+    standing_order,
 )
 from gm_assist.engine.arguments.questions import FormAnswerOption
 from gm_assist.engine.rules.action import Command
@@ -53,6 +54,8 @@ class OrderListPanel:
             StyledLine(paint(who, STRONG)),
             StyledLine(paint(figures_in_words(book, things, orders.miniature), MUTED)),
         ]
+        if always := standing_order(book, things, orders.seat):
+            lines.append(StyledLine(paint(always)))
         sentences = list_in_words(book, things, orders.miniature, orders.lines)
         offers = [
             MenuActionWithShortcut(str(number), words, partial(self._take, orders, line))
