@@ -1,7 +1,7 @@
 """A real table that the app cannot see, and a player at it who answers the bots' order lists.
 
-The app plays a game with `table=miniatures`. The true table has its own terrain, deployment, bases, wounds and
-hands, and is played by the full rules of a game on screen. The app learns only what a player would tell it:
+The app plays a game with `table=miniatures`. The true table has its own terrain, deployment, bases, wounds
+and hands, and is played by the full rules of a game on screen. The app learns only what a player would say:
 which line applied and how it ended, the scenario's own actions, and the answers to the scoring questions.
 
 The first seat is the player's, and a tactician that sees the true table plays it. Nobody plays a reaction
@@ -94,7 +94,7 @@ class BotsWithoutReactions(BotPool):
 
 
 class HiddenTableGame:
-    """One game of bots against a player. With `bots_see`, the bots play on the true table as the player does."""
+    """One game of bots against a player. With `bots_see`, the bots see the true table too."""
 
     def __init__(self, book, players, seed, *, bots_see=False, options=None):
         names = ["Ann", "Bob", "Cy", "Dee"][:players]
@@ -226,7 +226,7 @@ class HiddenTableGame:
             cursor.carry_out(bot(cursor, step) if isinstance(step, DecisionRequest) else step)
 
     def _owed(self, game):
-        """Return a choice that an action has opened, such as the element of a stone, as a bot would make it."""
+        """Return a choice that an action has opened, such as the element of a stone, as a bot makes it."""
         things = game.state.things
         cursor = AutoplayCursor(game, {}, self.rng)
         for owed in cursor.rules.phases[things[GAME]["phase"]].owed:
@@ -483,7 +483,7 @@ class LineReader:
         return sorted(members, key=lambda enemy: dist(self.at, self.things[enemy]["at"]))
 
     def _gap(self, landmark, point, who=None):
-        """Return how far a miniature at a point is from having arrived, or None if there is no such landmark."""
+        """Return how far a miniature at a point is from a landmark, or None if there is no such thing."""
         things, ground = self.things, self.table.ground(self.things)
         radius = things[who or self.miniature]["radius"]
         if landmark == STAY:
@@ -518,7 +518,7 @@ class LineReader:
         return self._gap(landmark, point, who) == 0
 
     def _walks(self, landmark, keeps_off=0, **limits):
-        """Yield walks that end nearer to a landmark, the best first: there and in cover, there, and nearest."""
+        """List some walks towards a landmark, beginning with the one that ends nearest, or in cover."""
         things, ground = self.things, self.table.ground(self.things)
         around, spots = Surroundings(self.table, things, self.miniature), [*_spots_round(self.at)][1:]
         now = self._gap(landmark, self.at)
@@ -585,7 +585,7 @@ class LineReader:
     # Attacking
 
     def _attacks(self, line, *, moving):
-        """Yield each enemy that a line names, with an attack that reaches it, whatever the scenario allows."""
+        """Yield each enemy that a line names, with an attack that reaches it, legal or not."""
         finder = (
             line.deeds[0].finder
             if line.deeds

@@ -68,6 +68,9 @@ class LiveBotProvider(Protocol):
     def bot_for(self, prompt: DecisionRequest) -> Bot:
         """Return the bot that is to answer a prompt. It may then be called in another thread."""
 
+    def bot(self, kind: str) -> Bot:
+        """Return this game's bot of the named kind."""
+
     def reasons_for(
         self, situation: BotDecisionContext, decision: ChosenMove | RedeploymentDecision
     ) -> tuple[Command, ...]:
@@ -330,7 +333,8 @@ class LiveGameWithBots:
 
     def _list_writing(self, request: MiniatureOrderRequest) -> Callable[[], OrderList]:
         """Return a bot's thinking for an order list. It is asked many times over, so it does not search."""
-        bot = self._bots.bot_for(ReactionCardRequest(request.seat, ()))  # no bot searches before a card
+        kind = self.game.settings.bots[request.seat]
+        bot = self._bots.bot("tactician" if kind in ("planner", "master") else kind)
         situation, has_looked = self._situation_for_thinking(request.seat), self._activation.has_looked
         return partial(write_order_list, bot, situation, request, has_looked=has_looked)
 

@@ -1,4 +1,4 @@
-"""Bots beside real miniatures: their order lists, the answers to them, and the app's estimate of the table."""
+"""Bots beside real miniatures: their order lists, the answers to them, and the estimate of the table."""
 
 import re
 from math import dist

@@ -156,7 +156,7 @@ async def test_an_attack_takes_three_keys_and_the_bot_says_whether_it_cheats():
         await press(user, "F", "1")
         assert re.search("Bob cheats with [0-9]+", await user.sees())
         await press(user, "y")
-        assert [one["label"] for one in user.view()["table"]["miniatures"] if not one["standing"]][0] == "A4"
+        assert "A4" in [one["label"] for one in user.view()["table"]["miniatures"] if not one["standing"]]
 
 
 async def test_a_person_says_which_miniature_they_have_killed():

@@ -35,7 +35,6 @@ from gm_assist.mechanics.miniatures.activation import out_of_turn
 from gm_assist.mechanics.miniatures.attempts import attack_step
 from gm_assist.mechanics.miniatures.fighting.attacks import circumstances_in_words
 from gm_assist.mechanics.miniatures.fighting_kit import FightingKit, stats_of
-from gm_assist.mechanics.miniatures.profiles import MELEE_REACH
 from gm_assist.mechanics.miniatures.real_table_actions import CIRCUMSTANCES
 from gm_assist.mechanics.miniatures.scoring_areas import ScoringArea
 from gm_assist.mechanics.miniatures.store import STANDING
@@ -44,6 +43,8 @@ from gm_assist.scenario.field_store import GAME, Args, FieldStore, PieceId
 
 _DOUBT = 4.0
 """A player is asked whether a miniature arrived if, by the map, it arrives or fails by fewer inches."""
+_SURELY_IN_SIGHT = 6
+"""The inches within which an enemy that cannot be shot is taken not to be there, rather than hidden."""
 _MOST_WAYS_TO_ROLL = 8
 
 
@@ -104,7 +105,7 @@ def still_stands(game: Game, orders: OrderList) -> bool:
 
 
 def loss_commands(game: Game, victim: PieceId) -> list[Command]:
-    """Return the commands for a miniature that a player has killed: by the active side, if that is a rival."""
+    """Return the commands for a kill on the real table. It is the active side's, if that is a rival."""
     things, finders = game.state.things, orders_of(game.book)
     seat, at = things[GAME]["active"], things[victim]["at"]
     killers = STANDING.of(things[seat]) if seat and seat != things[victim]["owner"] else ()
@@ -320,15 +321,12 @@ class AppliedLine:
         figure, target = things[miniature], line.target
         inches = inches_of_movement(sketch.table, things, miniature, line.action_points(things) or 1)
         if isinstance(target, Enemies):
-            if (
-                line.kind in (LineKind.CHASE, LineKind.LOOK)
-                and figure["reach"] <= MELEE_REACH
-                and not target.standing
-            ):
+            if (line.is_an_attack or line.kind is LineKind.LOOK) and not target.standing:
+                clear = min(figure["reach"], _SURELY_IN_SIGHT) + (0 if line.heading else inches)
                 near = Enemies((figure["owner"],), only=miniature)
                 for enemy in target.members(things):
                     if enemy != self.target:
-                        sketch.keep_out(enemy, sketch.region(near, enemy), max(inches - TOUCHING, TOUCHING))
+                        sketch.keep_out(enemy, sketch.region(near, enemy), clear)
         elif (
             target
             and target != self.line.target

@@ -196,11 +196,12 @@ def _orders_like(
     action, rule = finder.action, finder.rule
     if action is None or action.secrecy.checks_secrets or action.secrecy.private(things, {}):
         return
-    seat = things[GAME]["active"] if ACTOR in rule.given else move.args.get(ACTOR)
+    if (seat := things[GAME]["active"] if ACTOR in rule.given else move.args.get(ACTOR)) is None:
+        return
     compared = [
         name for name in finder.argument_names if name in move.args and name not in rule.text_arguments
     ]
-    for miniature in STANDING.of(things[int(seat or GAME)]):
+    for miniature in STANDING.of(things[seat]):
         for order in finder.possible_orders(things, miniature):
             arguments = finder.action_arguments(things, order.args)
             if all(arguments.get(name) == move.args[name] for name in compared):
@@ -211,7 +212,8 @@ def _orders_like(
 def _follow_kills(sketch: MapSketch, past: UndoHistoryEntry, people: Collection[Seat]) -> None:
     """Bring one of a person's miniatures into range of each enemy that fell in their go."""
     before, things = past.before.things, sketch.things
-    if (seat := before[GAME]["active"]) not in people or not (own := STANDING.of(things[seat])):
+    seat = before[GAME]["active"]
+    if seat is None or seat not in people or not (own := STANDING.of(things[seat])):
         return
     for victim in all_standing(before):
         if past.after.things[victim]["down"] and before[victim]["owner"] != seat:

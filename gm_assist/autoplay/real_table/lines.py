@@ -96,7 +96,7 @@ def figures_in_words(book: Rulebook, things: FieldStore, miniature: PieceId) -> 
 def standing_order(book: Rulebook, things: FieldStore, seat: Seat) -> str | None:
     """Return a sentence that holds for every line of a side's orders, if there is one."""
     marker = own_drifting_marker(orders_of(book).table, things, seat)
-    return marker and f"It keeps out of the path of {marker.name(things)}."
+    return f"It keeps out of the path of {marker.name(things)}." if marker else None
 
 
 def deed_in_words(book: Rulebook, things: FieldStore, deed: MiniatureOrder) -> str:

@@ -28,6 +28,7 @@ from gm_assist.autoplay.real_table.landmarks import (
     AwayFrom,
     Enemies,
     Landmark,
+    Marker,
     Place,
     heading_of_walk,
     inches_to,
@@ -52,6 +53,8 @@ _FASTER, _SLOWER = 1.4, 0.6
 """The factors on a miniature's move that stand for its goal being nearer or further than the map has it."""
 _DOUBT = 12.0
 """The inches by which an enemy may well be nearer than the map has it."""
+_ACTIVATIONS_AHEAD = 2
+"""For how many more activations a miniature is followed, to see where it is going."""
 _ALL_THE_WAY = 4
 """The factor on a miniature's move that lets it cross the table in one activation."""
 _A_FLIGHT = 0.8
@@ -227,13 +230,32 @@ class _OrderListWriter:
         """
         chased = self._heading_of(plan) if plan.attack and plan.chased else None
         plan = self._peacefully({}) if plan.attack else plan
-        heading = self._heading_of(plan)
+        heading = self._further_on(plan)
         if is_an_objective(heading) or self._is_hunted(heading):
             return heading
         if is_an_objective(unopposed := self._heading_of(self._peacefully(self._unopposed()))):
             return unopposed
         is_a_dodge = isinstance(heading, AwayFrom) and dist(plan.start, plan.end) < _A_FLIGHT * self._inches
         return chased or (STAY if is_a_dodge else heading)
+
+    def _further_on(self, plan: ImaginedActivation) -> Landmark:
+        """Return where a plan is going, by following the miniature through its next activations.
+
+        One walk may lead towards several objectives, and only what comes after it tells which is meant.
+        """
+        start, turn = plan.start, self._things[GAME]["turn"]
+        for ahead in range(1, int(min(_ACTIVATIONS_AHEAD, self._turns_left)) + 1):
+            if any(order.target is not None for order in plan.orders):
+                break
+            heading = self._heading(start, plan.end)
+            if (
+                isinstance(heading, Place | Marker)
+                and heading.within
+                and heading.region(self._table, self._things, start).contains(plan.end)
+            ):
+                break
+            plan = self._peacefully({(self.miniature, "at"): plan.end, (GAME, "turn"): turn + ahead})
+        return self._heading_of(plan._replace(start=start))
 
     def _unopposed(self) -> Changes:
         """Return the changes that put the rivals back in their zones, and everywhere within one last move."""
@@ -245,7 +267,7 @@ class _OrderListWriter:
         return changes
 
     def _is_hunted(self, heading: Landmark) -> bool:
-        """Say whether the miniature runs from enemies who have an order, other than an attack, for its kind."""
+        """Say whether the miniature runs from enemies who have a special order for its kind."""
         hunts = (finder.spec for finder in self._request.finders if finder.spec.enemy)
         return isinstance(heading, AwayFrom) and any(self._figure["kind"] in spec.kinds for spec in hunts)
 

@@ -74,7 +74,7 @@ class TableQuestions:
         self._flow, self._live, self._move = flow, bots.live, move
 
     def how_it_went(self, correcting: MenuActionWithShortcut) -> MiniatureOrderPanelContent | None:
-        """Ask how a person's own order went on the real table. `correcting` is the offer to correct the map."""
+        """Ask how a person's own order went on the real table. `correcting` offers to correct the map."""
         if not (self._live.awaits_an_order_result() and (briefing := order_briefing(self._live.cursor))):
             return None
         report, expected = self._live.report_order_result, briefing.expected
