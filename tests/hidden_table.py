@@ -404,7 +404,7 @@ class LineReader:
             LineKind.ACT_ON_THE_WAY: self._act_on_the_way,
             LineKind.MOVE: lambda line: (
                 None,
-                lambda: self._move(line.heading, must=True, keeps_off=line.keeps_off),
+                lambda: self._move(line.heading, must=True),
             ),
         }[line.kind](line)
         return reading and (line, *reading)
@@ -517,13 +517,12 @@ class LineReader:
     def _is_at(self, landmark, point, who=None):
         return self._gap(landmark, point, who) == 0
 
-    def _walks(self, landmark, keeps_off=0, **limits):
+    def _walks(self, landmark, **limits):
         """List some walks towards a landmark, beginning with the one that ends nearest, or in cover."""
         things, ground = self.things, self.table.ground(self.things)
         around, spots = Surroundings(self.table, things, self.miniature), [*_spots_round(self.at)][1:]
         now = self._gap(landmark, self.at)
 
-        enemies = [things[one]["at"] for one in all_standing(things) if things[one]["owner"] != self.seat]
         shelters = [piece.key for piece in ground.terrain if {"cover", "concealing"} & {*piece.traits}]
 
         def cost(spot):
@@ -531,15 +530,12 @@ class LineReader:
             is_sheltered = any(ground.distance_to_piece(spot, key) <= 1 for key in shelters)
             return (gap and gap + _WORTH_A_DETOUR) - _WORTH_A_DETOUR * is_sheltered * (1 if gap else 0.2)
 
-        def is_safe(spot):
-            if self._is_in_the_way(spot):
-                return False
-            return not keeps_off or ground.distance_to_nearest(spot, enemies) >= keeps_off
-
         spots = [
             spot
             for spot in spots
-            if around.has_room_at(spot) and is_safe(spot) and self._gap(landmark, spot) < (now or 0.01)
+            if around.has_room_at(spot)
+            and not self._is_in_the_way(spot)
+            and self._gap(landmark, spot) < (now or 0.01)
         ]
         best = sorted(spots, key=lambda spot: self._gap(landmark, spot) + dist(self.at, spot) / 20)[:3]
         inches = inches_of_movement(self.table, things, self.miniature, limits.get("keeping", 0)) + 1
@@ -551,7 +547,7 @@ class LineReader:
         for spot in (*best, *sorted(near[:16], key=cost)[:3]):
             order = walk_to(self.finders.plain_walk, things, self.miniature, spot)
             order._approach = order.planner(things).plan(spot, **limits)
-            if (legs := order._approach.legs) and is_safe(end := legs[-1].points[-1]):
+            if (legs := order._approach.legs) and not self._is_in_the_way(end := legs[-1].points[-1]):
                 found.append((cost(end) + order._approach.ap / 100, len(found), order))
         return [order for *_, order in sorted(found)]
 
@@ -566,7 +562,7 @@ class LineReader:
         room = marker["radius"] + self.things[self.miniature]["radius"] + 0.1
         return dist(marker["at"], goal) > 1 and LineString([marker["at"], goal]).distance(Point(spot)) < room
 
-    def _move(self, landmark, *, must=False, keeps_off=0):
+    def _move(self, landmark, *, must=False):
         if (
             landmark is None
             or not self._can_go_on()
@@ -575,9 +571,9 @@ class LineReader:
             return None
         if (gap := self._gap(landmark, self.at)) is None:
             return "There is no such place."
-        if (gap or self._is_in_the_way(self.at)) and (walks := self._walks(landmark, keeps_off)):
+        if (gap or self._is_in_the_way(self.at)) and (walks := self._walks(landmark)):
             self._do(walks[0])
-        elif gap > 1 and must and not (keeps_off or isinstance(landmark, AwayFrom)):
+        elif gap > 1 and must and not isinstance(landmark, AwayFrom):
             is_held = engagers(self.table, self.things, self.miniature)
             return "It is held in melee." if is_held else "It cannot move that way."
         return None

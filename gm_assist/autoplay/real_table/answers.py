@@ -23,7 +23,6 @@ from gm_assist.autoplay.real_table.landmarks import (
     Marker,
     Place,
     inches_to,
-    rivals_of,
 )
 from gm_assist.autoplay.real_table.lines import LineKind, OrderLine, OrderList, is_concealed
 from gm_assist.engine.model.viewers import TABLE
@@ -36,7 +35,6 @@ from gm_assist.mechanics.miniatures.attempts import attack_step
 from gm_assist.mechanics.miniatures.fighting.attacks import circumstances_in_words
 from gm_assist.mechanics.miniatures.fighting_kit import FightingKit, stats_of
 from gm_assist.mechanics.miniatures.real_table_actions import CIRCUMSTANCES
-from gm_assist.mechanics.miniatures.scoring_areas import ScoringArea
 from gm_assist.mechanics.miniatures.store import STANDING
 from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, PieceId
@@ -188,7 +186,7 @@ class AppliedLine:
             return False
         gap = inches_to(heading.region(table, things, at := things[miniature]["at"]), at)
         spare = declared.share_of_pace * inches_of_movement(table, things, miniature) - gap
-        return gap > TOUCHING and spare >= -_DOUBT and (spare <= _DOUBT or bool(self.line.keeps_off))
+        return gap > TOUCHING and abs(spare) <= _DOUBT
 
     def _ways_to_roll(self, things: FieldStore, order: MiniatureOrder) -> list[LineOutcome]:
         """List what a player can have the fighting kit roll: each weapon, how often, and in what shelter."""
@@ -283,20 +281,10 @@ class AppliedLine:
             if is_there:
                 sketch.send(miniature, region)
             else:
-                sketch.send(miniature, region, self._until_too_near(sketch, region, inches))
+                sketch.send(miniature, region, inches)
             if result == "short":
                 sketch.keep_out(miniature, region, TOUCHING)
         return sketch
-
-    def _until_too_near(self, sketch: MapSketch, region: ScoringArea, inches: float) -> float:
-        """Return how far the miniature gets towards a region, if its line has it stop short of enemies."""
-        things, start = sketch.things, sketch.at(self.orders.miniature)
-        enemies = [sketch.at(one) for one in Enemies(rivals_of(things, self.orders.seat)).members(things)]
-        for walked in range(int(inches)) if self.line.keeps_off else ():
-            ahead = sketch.ground.walk_towards(start, region.entry(start), walked + 1)
-            if sketch.ground.distance_to_nearest(ahead, enemies) < self.line.keeps_off:
-                return walked
-        return inches
 
     def _close_with(self, sketch: MapSketch, enemy: PieceId, inches: float) -> None:
         """Move the miniature as its line says, and put its target where it can have been in range."""

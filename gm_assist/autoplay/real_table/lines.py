@@ -53,8 +53,6 @@ class OrderLine:
     """The file's orders that the miniature carries out, in turn, as the bot gave them on the app's map."""
     heading: Landmark | None = None
     """Where the miniature goes with the movement that its deeds leave it."""
-    keeps_off: int = 0
-    """For a move, the inches from an enemy at which the miniature stops, so as not to be charged."""
 
     @property
     def is_an_attack(self) -> bool:
@@ -186,8 +184,7 @@ class _ListWording:
             return (
                 f"stay or get {'there' if is_repeated else heading.where(self._things)}, in cover if it can"
             )
-        wary = f', but stop {line.keeps_off}" from any enemy' * bool(line.keeps_off)
-        return f"{'head there' if is_repeated else heading.going(self._things)}, into cover if it can{wary}"
+        return f"{'head there' if is_repeated else heading.going(self._things)}, into cover if it can"
 
     def _on_the_way(self, heading: Landmark | None) -> str:
         if heading is None or heading == STAY:

@@ -28,11 +28,11 @@ from gm_assist.autoplay.real_table.landmarks import (
     AwayFrom,
     Enemies,
     Landmark,
-    Marker,
     Place,
     heading_of_walk,
     inches_to,
     is_an_objective,
+    objective_orders,
     rivals_of,
     scoring_places,
     target_of,
@@ -53,8 +53,6 @@ _FASTER, _SLOWER = 1.4, 0.6
 """The factors on a miniature's move that stand for its goal being nearer or further than the map has it."""
 _DOUBT = 12.0
 """The inches by which an enemy may well be nearer than the map has it."""
-_ACTIVATIONS_AHEAD = 2
-"""For how many more activations a miniature is followed, to see where it is going."""
 _ALL_THE_WAY = 4
 """The factor on a miniature's move that lets it cross the table in one activation."""
 _A_FLIGHT = 0.8
@@ -136,6 +134,7 @@ class _OrderListWriter:
             for kind in (False, True)
         )
         aimed, others = ([line for line in deeds if (line.target is None) == kind] for kind in (False, True))
+        attacks = [line for line in attacks if line in own][:1] or attacks[:1]
         in_order = (
             [*aimed, *attacks, *attack, *others] if base.attack else [*aimed, *others, *attacks, *attack]
         )
@@ -143,7 +142,7 @@ class _OrderListWriter:
         by_need = dict.fromkeys(
             line for line in (*own[:1], *attack, *nearer, *own, *further) if line in lines
         )
-        kept, last = [*by_need][: MOST_LINES - 1], self._last_line(heading)
+        kept, last = [*by_need][: MOST_LINES - 1], _move(heading)
         while True:
             found = [*(line for line in lines if line in kept), last]
             if (
@@ -152,36 +151,6 @@ class _OrderListWriter:
             ):
                 return found
             kept.pop()
-
-    def _last_line(self, heading: Landmark) -> OrderLine:
-        """Return the move to a heading. It stops short of enemies if the bot would not walk into a charge."""
-        things, start = self._things, self._start
-        brawlers = [one for one in self._enemies.members(things) if things[one]["reach"] <= MELEE_REACH]
-        is_a_hunt = isinstance(heading, Enemies) and is_an_objective(heading)
-        if (
-            heading == STAY
-            or isinstance(heading, AwayFrom)
-            or is_a_hunt
-            or not brawlers
-            or self._turns_left < 2
-        ):
-            return _move(heading)
-        region, enemy = (
-            heading.region(self._table, things, start),
-            min(brawlers, key=lambda one: dist(start, things[one]["at"])),
-        )
-        threat = round(inches_of_movement(self._table, things, enemy) + things[enemy]["reach"] + TOUCHING)
-        if (
-            not (gap := inches_to(region, start))
-            or dist(start, things[enemy]["at"]) > threat + self._inches + _DOUBT
-        ):
-            return _move(heading)
-        ground, ahead = self._table.ground(things), min(gap, self._inches) + threat / 2
-        lurking = ground.point_along(start, region.entry(start), max(ahead, threat + TOUCHING))
-        at = ground.nearest_point_in(lurking, ground.edges, TOUCHING)
-        plan = self._peacefully({(enemy, "at"): at})
-        is_wary = dist(plan.end, at) >= threat - TOUCHING and inches_to(region, plan.end) > TOUCHING
-        return replace(_move(heading), keeps_off=threat * is_wary)
 
     def _without_repeats(self, lines: Sequence[OrderLine]) -> list[OrderLine]:
         """Drop each line that adds nothing, because an earlier one does the same in as many cases."""
@@ -226,36 +195,20 @@ class _OrderListWriter:
         """Return where the miniature goes if it can do none of a plan's deeds.
 
         A bot dodges and waits by inches that it cannot be sure of, and may fear enemies that are not there.
-        So if it makes for no objective, it is asked where it would like to end the game, unopposed.
+        So if it makes for no objective, it is asked where it would like to end the game, unopposed. Failing
+        that, it goes to the nearest place that the file has an order for.
         """
         chased = self._heading_of(plan) if plan.attack and plan.chased else None
         plan = self._peacefully({}) if plan.attack else plan
-        heading = self._further_on(plan)
+        heading = self._heading_of(plan)
         if is_an_objective(heading) or self._is_hunted(heading):
             return heading
         if is_an_objective(unopposed := self._heading_of(self._peacefully(self._unopposed()))):
             return unopposed
+        if orders := [*objective_orders(self._book, self._things, self.miniature)]:
+            return target_of(self._things, min(orders, key=lambda order: order.walk_length)) or STAY
         is_a_dodge = isinstance(heading, AwayFrom) and dist(plan.start, plan.end) < _A_FLIGHT * self._inches
         return chased or (STAY if is_a_dodge else heading)
-
-    def _further_on(self, plan: ImaginedActivation) -> Landmark:
-        """Return where a plan is going, by following the miniature through its next activations.
-
-        One walk may lead towards several objectives, and only what comes after it tells which is meant.
-        """
-        start, turn = plan.start, self._things[GAME]["turn"]
-        for ahead in range(1, int(min(_ACTIVATIONS_AHEAD, self._turns_left)) + 1):
-            if any(order.target is not None for order in plan.orders):
-                break
-            heading = self._heading(start, plan.end)
-            if (
-                isinstance(heading, Place | Marker)
-                and heading.within
-                and heading.region(self._table, self._things, start).contains(plan.end)
-            ):
-                break
-            plan = self._peacefully({(self.miniature, "at"): plan.end, (GAME, "turn"): turn + ahead})
-        return self._heading_of(plan._replace(start=start))
 
     def _unopposed(self) -> Changes:
         """Return the changes that put the rivals back in their zones, and everywhere within one last move."""

@@ -64,7 +64,7 @@ class OrderListPanel:
         offers.append(
             MenuActionWithShortcut("i", "Something else…", partial(self._something_else, orders, correcting))
         )
-        return MiniatureOrderPanelContent(lines, offers, MapHighlight(orders.miniature))
+        return MiniatureOrderPanelContent(lines, offers, MapHighlight())
 
     def _take(self, orders: OrderList, line: OrderLine) -> None:
         """Apply a line, first asking which enemy it was carried out against if there is more than one."""
@@ -119,8 +119,7 @@ class OrderListPanel:
         offers = [*map(offer, outcomes), *(self.cheating_offers() if applied.line.deeds and usual else [])]
         if not declared.cards:
             offers.append(MenuActionWithShortcut("b", "Back to the list", self._live.take_back_line))
-        goal = game.state.things[applied.target]["at"] if applied.target else None
-        return MiniatureOrderPanelContent(lines, offers, MapHighlight(applied.orders.miniature, goal=goal))
+        return MiniatureOrderPanelContent(lines, offers, MapHighlight())
 
     # What happens in a person's own go
 

@@ -102,7 +102,7 @@ class TableQuestions:
             occasion = applied_line_in_words(
                 game.book, game.state.things, applied.orders, applied.line, applied.target
             )
-            highlight = MapHighlight(applied.orders.miniature)
+            highlight = MapHighlight()
         elif briefing:
             occasion, highlight = self._order_and_odds(briefing), self._order_highlight(briefing)
         elif not is_after_a_loss and (step := next_step(game.state.things)):
