@@ -312,6 +312,17 @@ def test_scoring_facts_correct_the_map_both_ways():
     assert all(dist(at, CENTRE) > 6 for at in table.places(2))
 
 
+def test_the_map_goes_on_suggesting_a_fact_unless_a_person_has_answered_it_in_this_turn():
+    table = ScriptedGame(*encounter("turf-war", "turf-war"), "next", "next activation")
+    table.do("set Ann across=5", "next", "next activation", "place A1 18,3", "place B1 18,30")
+    while table.view()["turn"] < 6:
+        table.do("next", "next activation")
+    table.do("set Bob across=3")
+    while not table.view()["over"]:
+        table.do("next")
+    assert [table.view()["players"][name]["across"] for name in ("Ann", "Bob")] == [1, 3]
+
+
 def test_a_count_of_markers_puts_them_on_the_map_and_takes_them_off():
     table = RealTable(
         "new masquerade Ann Bob Cy seed=1",

@@ -20,7 +20,7 @@ from gm_assist.mechanics.miniatures.deployment import deploy
 from gm_assist.mechanics.miniatures.fighting.decks import resample_hands
 from gm_assist.mechanics.miniatures.fighting.resolution import drop_steps_of_those_out
 from gm_assist.mechanics.miniatures.fighting.steps import Fight, next_step
-from gm_assist.mechanics.miniatures.measuring import measure_facts, note_facts_of_the_map
+from gm_assist.mechanics.miniatures.measuring import measure_facts
 from gm_assist.mechanics.miniatures.placement import drift, remove_miniatures_of_those_out
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.miniatures.schema import (
@@ -100,7 +100,7 @@ def _add_miniatures(vocabulary: ScenarioVocabulary, registry: MechanicContributi
             registry.resamplers.append(partial(resample_hands, rules.kit, rules.names["refill"]))
             registry.secrets_in_play.append(_has_hands_for_duels)
         for phase in rules.phases:
-            registry.on_entering.setdefault(phase, []).append(partial(_begin_activations, rules, facts))
+            registry.on_entering.setdefault(phase, []).append(partial(_begin_activations, rules))
         for index, drift_spec in enumerate(spec.drifts):
             with vocabulary.at(f"playtest.table.drifts[{index}]"):
                 for phase in vocabulary.phases_named(drift_spec.phases):
@@ -136,16 +136,12 @@ def _follow_roster_changes(rules: MiniatureRules, tx: GameTransaction, args: Arg
             deploy(rules, tx, 0)
 
 
-def _begin_activations(
-    rules: MiniatureRules, facts: PlayerFactQuestions, tx: GameTransaction, args: Args
-) -> None:
+def _begin_activations(rules: MiniatureRules, tx: GameTransaction, args: Args) -> None:
     """Begin a phase with activations, in a game that has positions."""
     things = tx.things
     if PLAY_MODE.of(things[GAME]):
         if not DEPLOYED.of(things[GAME]):  # set-up was skipped by force
             deploy(rules, tx, 0)
-        if PLAY_MODE.of(things[GAME]) == "miniatures":
-            note_facts_of_the_map(rules, facts.recordable, tx)
         begin_activations(rules, tx)
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
+from gm_assist.engine.model.events import FieldChangedEvent
+from gm_assist.engine.model.records import since_the_last_new_deal
 from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.rules.facts import PlayerFactQuestion
 from gm_assist.mechanics.miniatures.fighting_kit import stats_of
 from gm_assist.mechanics.miniatures.rules import CompiledFactMeasurement, MiniatureRules
 from gm_assist.mechanics.miniatures.schema import FactMeasurementSpec
 from gm_assist.mechanics.miniatures.store import (
-    FACTS_OF_THE_MAP,
     FORCE,
     PLAY_MODE,
     STANDING,
@@ -17,7 +18,7 @@ from gm_assist.mechanics.miniatures.store import (
     radius_of,
 )
 from gm_assist.scenario.expressions.fields import CompiledField
-from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, GameObjectFields, Seat
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, GameObjectFields, Seat, ThingId
 from gm_assist.text import fold
 
 SHARE_OF_RADIUS = {"any": 1, "half": 0, "all": -1}
@@ -31,37 +32,36 @@ def measure_facts(
 ) -> None:
     """Work out from positions every fact that this game asks for, and record the answers.
 
-    With real miniatures the positions are only estimates, so an answer that a person gave is left alone,
-    unless the map agreed with it when this turn's activations began.
+    With real miniatures the positions are only estimates, so an answer that a person gave is left alone.
+    That lasts only for the turn if the answer is about where things stand.
     """
-    things, is_estimating = tx.things, PLAY_MODE.of(tx.things[GAME]) == "miniatures"
+    things = tx.things
+    answered = _turns_of_answers(tx) if PLAY_MODE.of(things[GAME]) == "miniatures" else {}
     for field, measures in rules.measures:
         wanted = facts[field.name].wanted
         for seat in things[GAME]["players"]:
             recorded, me = things[seat][field.name], {"me": seat}
             if not wanted(things, me):
                 continue
-            is_a_persons = is_estimating and (field.name, recorded) not in FACTS_OF_THE_MAP.of(things[seat])
-            if is_a_persons and recorded != field.starting(things, seat):
-                continue
+            if answered and (turn := answered.get((seat, field.name))) is not None and recorded is not None:
+                is_of_a_place = any(one.area or one.spec.near or one.away_from for one in measures)
+                if turn == things[GAME]["turn"] or not (is_of_a_place or (field.spec and field.spec.resets)):
+                    continue
             if (answer := _measured_answer(rules, field, measures, things, me)) != recorded:
                 tx.set(seat, field.name, answer)
 
 
-def note_facts_of_the_map(
-    rules: MiniatureRules, facts: Mapping[str, PlayerFactQuestion], tx: GameTransaction
-) -> None:
-    """Note which recorded facts the map agrees with, so that the app may go on suggesting answers to them."""
-    things = tx.things
-    for seat in things[GAME]["players"]:
-        me = {"me": seat}
-        agreed = tuple(
-            (field.name, recorded)
-            for field, measures in rules.measures
-            if facts[field.name].wanted(things, me)
-            and (recorded := things[seat][field.name]) == _measured_answer(rules, field, measures, things, me)
-        )
-        tx.put(seat, FACTS_OF_THE_MAP, agreed)
+def _turns_of_answers(tx: GameTransaction) -> dict[tuple[ThingId, str], int]:
+    """Return the turn in which a command last set or corrected each field, by its holder and name."""
+    steps = [(past.before.things, past.step.moves) for past in since_the_last_new_deal(tx.history)]
+    return {
+        (event.thing, event.field): things[GAME]["turn"]
+        for things, moves in (*steps, (tx.things, tx.moves))
+        for move in moves
+        if move.action == "set" or move.action.endswith("correct")
+        for event in move.events
+        if isinstance(event, FieldChangedEvent)
+    }
 
 
 def _measured_answer(

@@ -17,7 +17,6 @@ from gm_assist.mechanics.battlefield.ground import Zone
 from gm_assist.scenario.field_store import (
     GAME,
     FieldStore,
-    FieldValue,
     GameObjectFields,
     Phrase,
     PieceId,
@@ -74,8 +73,6 @@ DUEL_DISCARDS = BookkeepingField[tuple[int, ...]]("~duel_discards", ())
 """The cards of a player's deck for duels that have been shown since it was last shuffled."""
 HAND_DEALT_IN = BookkeepingField[int]("~hand_dealt_in", 0)
 """Beside real miniatures, the turn in which the app last filled a player's hand for duels, or else 0."""
-FACTS_OF_THE_MAP = BookkeepingField[tuple[tuple[str, FieldValue], ...]]("~facts_of_the_map", ())
-"""Beside real miniatures, a player's facts that agreed with the map as the activations began, with values."""
 CHOSEN_STAND_INS = BookkeepingField[str | None](option_key("~stand_ins"), None)
 """The key of the stand-in force that a player has chosen, if they have chosen one."""
 
