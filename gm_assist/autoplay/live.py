@@ -53,7 +53,7 @@ from gm_assist.errors import IllegalCommand
 from gm_assist.mechanics.miniatures.attempts import attack_step
 from gm_assist.mechanics.miniatures.fighting.resolution import chances_of
 from gm_assist.mechanics.miniatures.fighting.steps import PendingStep, next_step
-from gm_assist.mechanics.miniatures.store import PLAY_MODE, acting, can_act
+from gm_assist.mechanics.miniatures.store import PLAY_MODE, acting, can_act, holds_real_cards
 from gm_assist.scenario.field_store import GAME, PieceId, Seat
 
 _MOST_ATTEMPTS_LISTED = 30
@@ -510,6 +510,8 @@ class LiveGameWithBots:
         if shown := situation.shown_cards:
             return (situation, shown) if shown.seat == seat else None
         if step := next_step(things):
+            if step.kind.startswith("cheat") and holds_real_cards(things, seat):
+                return None
             return (situation, FightChoiceRequest(seat, (), step=step)) if step.chooser == seat else None
         moves = agenda.moves
         # A choice may be open in a phase before the one that it is due in.
