@@ -157,6 +157,8 @@ class _ListWording:
             return f"If it can {deeds}{_limits(line)} {self._on_the_way(line.heading)}, do so."
         assert isinstance(line.target, Enemies)
         whom = line.target.any_of_them(self._things)
+        if line.target.standing or line.heading is None:
+            self._named = None
         if line.kind is LineKind.LOOK:
             return f"If it could reach and attack {whom}, say which: it will think again."
         which = "the weakest" if self._table.kit else "the nearest"
