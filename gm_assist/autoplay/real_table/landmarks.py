@@ -189,7 +189,8 @@ class Enemies(Landmark):
         if len(members := self.members(things)) == 1:
             enemy = things[members[0]]
             return f"{things[enemy['owner']]['name']}'s {enemy['name']}{where}"
-        owners = " or ".join(f"{things[side]['name']}'s" for side in self.sides)
+        *others, last = (f"{things[side]['name']}'s" for side in self.sides)
+        owners = f"{', '.join(others)} or {last}" if others else last
         return (
             f"{which} of {owners} {' or '.join(f'{kind} models' for kind in self.kinds) or 'models'}{where}"
         )
