@@ -32,6 +32,7 @@ def one_seed(book, seed):
     seeing = HiddenTableGame(book, PLAYERS[book.scenario.id], seed, bots_see=True).play()
     counts = blind.counts + Counter(blind=score(blind), seeing=score(seeing), games=1)
     counts["carried out"] = counts["orders"] - counts["failed"]
+    counts["activations"] = blind.keys.total()
     counts["in three keys"] = sum(number for keys, number in blind.keys.items() if keys <= 3)
     return counts
 
@@ -54,7 +55,7 @@ def main(games="40", *scenarios):
         print(f"{name}: {games} seeds, {total['orders']} orders")
         print(f"  carried out as written: {ratio(results, 'carried out', 'orders')}")
         print(f"  only the last line applied: {ratio(results, 'last_line', 'orders')}")
-        print(f"  answered in at most 3 keys: {ratio(results, 'in three keys', 'orders')}")
+        print(f"  answered in at most 3 keys: {ratio(results, 'in three keys', 'activations')}")
         print(
             f"  {unit}, {total['blind']} against {total['seeing']}: {ratio(results, 'blind', 'seeing')}",
             flush=True,

@@ -322,11 +322,13 @@ class HiddenTableGame:
             self._keys_so_far = keys
             self.live.apply_line(line, target)
             return
-        self._keys_so_far, fault = 0, carry_out()
+        fault = carry_out()
+        goes_on = line.kind is LineKind.ACT_AND_THINK and not fault
         moves = [move for past in game.done[start:] for move in past.step.moves]
         if (
             game.state.things[GAME]["phase"] in self.table.phases
             and game.state.things[GAME]["active"] == orders.seat
+            and not goes_on
         ):
             game.play(
                 Command(
@@ -354,7 +356,8 @@ class HiddenTableGame:
             if result == "failed" and not line.deeds[-1].finder.rule.otherwise:
                 told.pop()
             self.live.end_line(next(one for one in self.live.line_outcomes() if one.result == result))
-        self.keys[keys] += 1
+        self._keys_so_far = keys * goes_on
+        self.keys[keys] += not goes_on
         while self.app.state.things[GAME]["phase"] != OVER and (owed := self._owed(self.app)):
             self.app.play(owed)
         owed = [action.name for action in self.book.due[self.app.done[-1].before.things[GAME]["phase"]]]
@@ -402,6 +405,7 @@ class LineReader:
             LineKind.ATTACK_ON_THE_WAY: self._attack_on_the_way,
             LineKind.ACT_AT_TARGET: self._act_at_target,
             LineKind.ACT_ON_THE_WAY: self._act_on_the_way,
+            LineKind.ACT_AND_THINK: lambda line: self._act_on_the_way(replace(line, heading=STAY)),
             LineKind.MOVE: lambda line: (
                 None,
                 lambda: self._move(line.heading, must=True),

@@ -22,7 +22,7 @@ from gm_assist.autoplay.order_results import DeclaredOrder, OrderResult, PlayedR
 from gm_assist.autoplay.orders import MiniatureOrder, OrderId
 from gm_assist.autoplay.phase_moves import MiniatureOrderFinders
 from gm_assist.autoplay.real_table.answers import AppliedLine, LineOutcome, possible_targets, still_stands
-from gm_assist.autoplay.real_table.lines import OrderList
+from gm_assist.autoplay.real_table.lines import LineKind, OrderList
 from gm_assist.autoplay.resolvers import AUTOMATIC, BotAttemptResolver
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.records import ORDER_GIVEN
@@ -255,7 +255,7 @@ class MiniatureActivationProgress:
         return None
 
     def end_line(self, situation: BotDecisionContext, outcome: LineOutcome) -> None:
-        """Play the line in hand with its outcome, which uses up the activation."""
+        """Play the line in hand with its outcome. Nearly every line uses up the activation."""
         game, applied, declared = situation.game, self.applied, self.declared
         assert applied is not None and declared is not None
         things, is_one_roll = game.state.things, outcome.result == "roll" and outcome.weapon is None
@@ -265,6 +265,7 @@ class MiniatureActivationProgress:
         commands = applied.commands(game, declared, outcome)
         game.play(*commands, label=ORDER_GIVEN, by_chance=is_one_roll or bool(declared.cards))
         self.order_list = self.applied = self.declared = None
+        self.wants_an_order = applied.line.kind is LineKind.ACT_AND_THINK
         attack = declared.rolled_order(things) if applied.line.is_an_attack else None
         if attack and attack.target_token and game.state.things[attack.target_token]["down"]:
             self._offer_cards_for_a_loss(situation, attack.target_token, attack.miniature)

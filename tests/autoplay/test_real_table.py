@@ -133,7 +133,7 @@ def test_a_list_is_short_names_things_by_relation_and_ends_with_a_move(scenario)
     game.play(last_turn=2)
     assert any(len(words) > 1 for words in seen)
     assert game.counts["failed"] <= 0.05 * game.counts["orders"]
-    assert sum(count for keys, count in game.keys.items() if keys <= 3) >= 0.8 * game.counts["orders"]
+    assert sum(count for keys, count in game.keys.items() if keys <= 3) >= 0.8 * game.keys.total()
 
 
 def test_the_hidden_table_notices_an_order_that_cannot_be_carried_out():

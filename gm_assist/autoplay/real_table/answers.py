@@ -30,7 +30,7 @@ from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.errors import CommandRefused
-from gm_assist.mechanics.miniatures.activation import out_of_turn
+from gm_assist.mechanics.miniatures.activation import activation_allowance, out_of_turn
 from gm_assist.mechanics.miniatures.attempts import attack_step
 from gm_assist.mechanics.miniatures.fighting.attacks import circumstances_in_words
 from gm_assist.mechanics.miniatures.fighting_kit import FightingKit, stats_of
@@ -205,7 +205,11 @@ class AppliedLine:
                 attack_step(rule, order.miniature, order.target_token, weapon),
                 kit.manoeuvre_for(stats.weapons[weapon]),
             )
-            most = 1 if rule.spec.once else _most_attacks(kit, manoeuvre, table.actions_of(things, figure))
+            most = (
+                1
+                if rule.spec.once
+                else _most_attacks(kit, manoeuvre, activation_allowance(table, things, order.miniature)[0])
+            )
             counts = [most] if guns and weapon not in guns else range(most, max(most - 2, 0), -1)
             for (how, circumstances), times in product(CIRCUMSTANCES.items(), counts):
                 said = circumstances_in_words(kit, step._replace(circumstances=circumstances), figure)
@@ -226,6 +230,10 @@ class AppliedLine:
         ]
         if declared.card_that("cancel"):
             return [*commands, Command(table.names["rest"], {"miniature": order.miniature})]
+        if self.line.kind is LineKind.ACT_AND_THINK:  # `try` spends only what each deed costs
+            *sure, last = (DeclaredOrder(deed.renewed()) for deed in self.line.deeds)
+            commands += [one for deed in sure for one in deed.commands(things, "done")]
+            return commands + last.commands(things, outcome.result)
         sketch = self._sketch(game, declared.share_of_pace, outcome.result)
         commands += sketch.commands
         if outcome.result == "short":

@@ -30,6 +30,7 @@ from gm_assist.engine.model.records import ORDER_GIVEN, RecordedMove, UndoHistor
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, Point
+from gm_assist.mechanics.miniatures.activation import activation_allowance
 from gm_assist.mechanics.miniatures.fighting.dice_pool import chance_of_success
 from gm_assist.mechanics.miniatures.rules import CompiledFactMeasurement, MiniatureRules
 from gm_assist.mechanics.miniatures.scoring_areas import ScoringArea
@@ -59,9 +60,9 @@ _WELL_INSIDE = 0.5
 def inches_of_movement(
     table: MiniatureRules, things: FieldStore, miniature: PieceId, keeping: int = 0
 ) -> float:
-    """Return about how far a real miniature gets in an activation, if it keeps some action points back."""
+    """Return about how far a real miniature gets in this activation, if it keeps some action points back."""
     figure, kit = things[miniature], table.kit
-    pace, actions = table.pace_of(things, figure), table.actions_of(things, figure)
+    pace, actions = table.pace_of(things, figure), activation_allowance(table, things, miniature)[0]
     if kit is None:
         return max(actions - keeping, 0) * pace * _LEFT_BY_TERRAIN
     actions -= keeping * kit.counts_ap

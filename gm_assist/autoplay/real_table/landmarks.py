@@ -189,8 +189,7 @@ class Enemies(Landmark):
         if len(members := self.members(things)) == 1:
             enemy = things[members[0]]
             return f"{things[enemy['owner']]['name']}'s {enemy['name']}{where}"
-        *others, last = (f"{things[side]['name']}'s" for side in self.sides)
-        owners = f"{', '.join(others)} or {last}" if others else last
+        owners = listing((f"{things[side]['name']}'s" for side in self.sides), "or")
         return (
             f"{which} of {owners} {' or '.join(f'{kind} models' for kind in self.kinds) or 'models'}{where}"
         )

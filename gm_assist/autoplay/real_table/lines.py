@@ -16,6 +16,7 @@ from gm_assist.autoplay.real_table.landmarks import (
     own_drifting_marker,
 )
 from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.mechanics.miniatures.activation import activation_allowance
 from gm_assist.mechanics.miniatures.fighting_kit import stats_of
 from gm_assist.scenario.field_store import FieldStore, PieceId, Seat
 from gm_assist.text import listing
@@ -37,6 +38,8 @@ class LineKind(Enum):
     """
     ACT_ON_THE_WAY = auto()
     """If it can do its `deeds` before or after moving for its `heading`, it does both."""
+    ACT_AND_THINK = auto()
+    """If it can do its `deeds` where it stands, it does. The bot then gives a new list, by the result."""
     LOOK = auto()
     """If it could attack one of the `target`, the player says which, and the bot chooses again."""
     MOVE = auto()
@@ -83,7 +86,7 @@ def figures_in_words(book: Rulebook, things: FieldStore, miniature: PieceId) -> 
     table, figure = orders_of(book).table, things[miniature]
     parts = [f'move {table.pace_of(things, figure):g}"']
     if table.kit is None or table.kit.counts_ap:
-        parts.append(f"{table.actions_of(things, figure)} AP")
+        parts.append(f"{activation_allowance(table, things, miniature)[0]} AP")
     if "stats" in figure:
         parts += [f'{one.name} {one.range:g}"' for one in stats_of(figure).weapons if one.ranged][:1]
     else:
@@ -155,6 +158,9 @@ class _ListWording:
         if line.kind is LineKind.ACT_ON_THE_WAY:
             deeds = _deeds(self._book, self._things, line)
             return f"If it can {deeds}{_limits(line)} {self._on_the_way(line.heading)}, do so."
+        if line.kind is LineKind.ACT_AND_THINK:
+            deeds = _deeds(self._book, self._things, line)
+            return f"If it can {deeds}{_limits(line)} without moving, do so: it will think again."
         assert isinstance(line.target, Enemies)
         whom = line.target.any_of_them(self._things)
         if line.target.standing or line.heading is None:

@@ -41,6 +41,8 @@ from gm_assist.autoplay.real_table.lines import LineKind, OrderLine, OrderList, 
 from gm_assist.engine.model.viewers import TABLE, may_see
 from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, Point
+from gm_assist.mechanics.miniatures.activation import activation_allowance
+from gm_assist.mechanics.miniatures.attempts import spot_fault
 from gm_assist.mechanics.miniatures.force_schema import MOST_WEAPONS
 from gm_assist.mechanics.miniatures.profiles import MELEE_REACH
 from gm_assist.mechanics.miniatures.store import ZONES
@@ -298,6 +300,8 @@ class _OrderListWriter:
             return [OrderLine(LineKind.ATTACK_ON_THE_WAY, victims, (first,), heading)]
         chain = _deeds_at_one_spot(plan.deeds)
         aimed = next((deed for deed in chain if deed.target is not None), None)
+        if aimed is None and is_left_to_chance(chain[-1]) and self._has_work_at_hand(chain):
+            return [OrderLine(LineKind.ACT_AND_THINK, None, chain)]
         if aimed is None:
             heading = self._heading(plan.start, plan.end) if is_guarded else self._last_heading(plan)
             return [OrderLine(LineKind.ACT_ON_THE_WAY, None, chain, heading)]
@@ -310,6 +314,20 @@ class _OrderListWriter:
         if len(shorter := chain[: chain.index(aimed) + 1]) < len(chain):
             lines.append(OrderLine(LineKind.ACT_AT_TARGET, target, shorter))
         return lines
+
+    def _has_work_at_hand(self, deeds: Sequence[MiniatureOrder]) -> bool:
+        """Say whether some deeds need no move, and leave an action for a place that the miniature is near."""
+        things, table = self._things, self._table
+        left = activation_allowance(table, things, self.miniature)[0]
+        left -= sum(deed.finder.cost(things, deed.seat) for deed in deeds)
+        if left < 1 or any(
+            spot_fault(table, deed.finder.rule, things, self.miniature, self._start) for deed in deeds
+        ):
+            return False
+        inches = TOUCHING * 2 + (left - 1) * table.pace_of(things, self._figure)
+        worked = (rule for rule in table.orders if not rule.only_walks)
+        areas = (table.areas[key] for rule in worked for key in rule.areas)
+        return any(table.ground(things).distance_to_area(self._start, area) <= inches for area in areas)
 
     def _group_of(self, attack: MiniatureOrder) -> Enemies:
         """Describe an attack's victim by what made it worth attacking: where it scores, or who it is."""
