@@ -30,6 +30,7 @@ from gm_assist.mechanics.miniatures.schema import (
 )
 from gm_assist.mechanics.miniatures.store import (
     DEPLOYED,
+    HAND_DEALT_IN,
     PENDING,
     PLAY_MODE,
     ZONES,
@@ -44,7 +45,7 @@ from gm_assist.scenario.expressions.loops import compile_reference
 from gm_assist.scenario.expressions.scope import ExpressionScope
 from gm_assist.scenario.expressions.types import NUMBER, YESNO
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, ScenarioVocabulary
-from gm_assist.scenario.field_store import GAME, Args
+from gm_assist.scenario.field_store import GAME, Args, FieldStore
 from gm_assist.scenario.schema.fields import FieldSpec
 from gm_assist.scenario.schema.scenario import Scenario
 
@@ -97,7 +98,7 @@ def _add_miniatures(vocabulary: ScenarioVocabulary, registry: MechanicContributi
             registry.leaving_checks.append(_insist_on_finishing_the_fight)
         if rules.kit and rules.kit.spec.cards:
             registry.resamplers.append(partial(resample_hands, rules.kit, rules.names["refill"]))
-            registry.secrets_in_play.append(lambda things, args: rules.kit_in(things) is not None)
+            registry.secrets_in_play.append(_has_hands_for_duels)
         for phase in rules.phases:
             registry.on_entering.setdefault(phase, []).append(partial(_begin_activations, rules))
         for index, drift_spec in enumerate(spec.drifts):
@@ -115,6 +116,13 @@ def _add_miniatures(vocabulary: ScenarioVocabulary, registry: MechanicContributi
         for phase_spec in (*phases.turn, *phases.closing):
             if phase_spec.asks or phase_spec.score or phase_spec.id in registry.extra_scoring:
                 registry.on_entering.setdefault(phase_spec.id, []).append(measure)
+
+
+def _has_hands_for_duels(things: FieldStore, args: Args) -> bool:
+    """Say whether the app keeps any player's hand. Beside real miniatures, it keeps only those it deals."""
+    return PLAY_MODE.of(things[GAME]) == "screen" or any(
+        HAND_DEALT_IN.of(things[seat]) for seat in things[GAME]["players"]
+    )
 
 
 def _follow_roster_changes(rules: MiniatureRules, tx: GameTransaction, args: Args) -> None:

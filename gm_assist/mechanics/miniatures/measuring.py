@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from gm_assist.engine.model.events import FieldChangedEvent
+from gm_assist.engine.model.records import since_the_last_new_deal
 from gm_assist.engine.model.transaction import GameTransaction
 from gm_assist.engine.rules.facts import PlayerFactQuestion
 from gm_assist.mechanics.miniatures.fighting_kit import stats_of
@@ -16,7 +18,7 @@ from gm_assist.mechanics.miniatures.store import (
     radius_of,
 )
 from gm_assist.scenario.expressions.fields import CompiledField
-from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, GameObjectFields, Seat
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, GameObjectFields, Seat, ThingId
 from gm_assist.text import fold
 
 SHARE_OF_RADIUS = {"any": 1, "half": 0, "all": -1}
@@ -31,16 +33,35 @@ def measure_facts(
     """Work out from positions every fact that this game asks for, and record the answers.
 
     With real miniatures the positions are only estimates, so an answer that a person gave is left alone.
+    That lasts only for the turn if the answer is about where things stand.
     """
-    things, is_estimating = tx.things, PLAY_MODE.of(tx.things[GAME]) == "miniatures"
+    things = tx.things
+    answered = _turns_of_answers(tx) if PLAY_MODE.of(things[GAME]) == "miniatures" else {}
     for field, measures in rules.measures:
         wanted = facts[field.name].wanted
         for seat in things[GAME]["players"]:
             recorded, me = things[seat][field.name], {"me": seat}
-            if not wanted(things, me) or (is_estimating and recorded != field.starting(things, seat)):
+            if not wanted(things, me):
                 continue
+            if answered and (turn := answered.get((seat, field.name))) is not None and recorded is not None:
+                is_of_a_place = any(one.area or one.spec.near or one.away_from for one in measures)
+                if turn == things[GAME]["turn"] or not (is_of_a_place or (field.spec and field.spec.resets)):
+                    continue
             if (answer := _measured_answer(rules, field, measures, things, me)) != recorded:
                 tx.set(seat, field.name, answer)
+
+
+def _turns_of_answers(tx: GameTransaction) -> dict[tuple[ThingId, str], int]:
+    """Return the turn in which a command last set or corrected each field, by its holder and name."""
+    steps = [(past.before.things, past.step.moves) for past in since_the_last_new_deal(tx.history)]
+    return {
+        (event.thing, event.field): things[GAME]["turn"]
+        for things, moves in (*steps, (tx.things, tx.moves))
+        for move in moves
+        if move.action == "set" or move.action.endswith("correct")
+        for event in move.events
+        if isinstance(event, FieldChangedEvent)
+    }
 
 
 def _measured_answer(
@@ -71,7 +92,8 @@ def markers_of(things: FieldStore, sign: str, seat: Seat) -> list[GameObjectFiel
     ]
 
 
-def _may_count(spec: FactMeasurementSpec, miniature: GameObjectFields) -> bool:
+def may_count(spec: FactMeasurementSpec, miniature: GameObjectFields) -> bool:
+    """Say whether a miniature has none of the keywords that a measure leaves out."""
     return "stats" not in miniature or {*map(fold, spec.without)}.isdisjoint(stats_of(miniature).keywords)
 
 
@@ -86,14 +108,14 @@ def _count(rules: MiniatureRules, measure: CompiledFactMeasurement, things: Fiel
                 token for token in found if (token["carrier"] and things[token["carrier"]]["owner"]) == holder
             ]
         found = [
-            token for token in found if not token["carrier"] or _may_count(spec, things[token["carrier"]])
+            token for token in found if not token["carrier"] or may_count(spec, things[token["carrier"]])
         ]
     else:
         found = [
             things[token] for token in (STANDING if spec.count == "standing" else FORCE).of(things[whose])
         ]
         found = [token for token in found if token["kind"] in spec.kinds] if spec.kinds else found
-        found = [token for token in found if _may_count(spec, token)] if spec.without else found
+        found = [token for token in found if may_count(spec, token)] if spec.without else found
         if spec.count == "wiped":
             return bool(found) and all(token["down"] for token in found)
         found = [token for token in found if token["down"]] if spec.count == "lost" else found

@@ -1,0 +1,231 @@
+"""A bot's order to a real miniature: a short list of lines, as data and in words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from gm_assist.autoplay.orders import MiniatureOrder
+from gm_assist.autoplay.phase_moves import orders_of
+from gm_assist.autoplay.real_table.landmarks import (
+    STAY,
+    AwayFrom,
+    Enemies,
+    Landmark,
+    Marker,
+    Place,
+    own_drifting_marker,
+)
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.mechanics.miniatures.activation import activation_allowance
+from gm_assist.mechanics.miniatures.fighting_kit import stats_of
+from gm_assist.scenario.field_store import FieldStore, PieceId, Seat
+from gm_assist.text import listing
+
+
+class LineKind(Enum):
+    """What a line of an order asks about the real table, and what it has the miniature do."""
+
+    CHASE = auto()
+    """If it can attack one of the `target`, moving as it must, it does.
+
+    Of several it attacks the weakest, in a game with wounds, and then the nearest.
+    """
+    ATTACK_ON_THE_WAY = auto()
+    """If it can attack one of the `target` before or after a move for its `heading`, it does both."""
+    ACT_AT_TARGET = auto()
+    """If it can get to the `target` with enough actions left, it does its `deeds`. Then it makes for any
+    `heading`.
+    """
+    ACT_ON_THE_WAY = auto()
+    """If it can do its `deeds` before or after moving for its `heading`, it does both."""
+    ACT_AND_THINK = auto()
+    """If it can do its `deeds` where it stands, it does. The bot then gives a new list, by the result."""
+    LOOK = auto()
+    """If it could attack one of the `target`, the player says which, and the bot chooses again."""
+    MOVE = auto()
+    """It makes for its `heading`. This always applies, and is the last line of every list."""
+
+
+@dataclass(frozen=True)
+class OrderLine:
+    """One line of an order: a condition that can be seen on the real table, and what to do if it holds."""
+
+    kind: LineKind
+    target: Landmark | None = None
+    deeds: tuple[MiniatureOrder, ...] = ()
+    """The file's orders that the miniature carries out, in turn, as the bot gave them on the app's map."""
+    heading: Landmark | None = None
+    """Where the miniature goes with the movement that its deeds leave it."""
+
+    @property
+    def is_an_attack(self) -> bool:
+        return self.kind in (LineKind.CHASE, LineKind.ATTACK_ON_THE_WAY)
+
+    def action_points(self, things: FieldStore) -> int:
+        """Return the action points that the line's deeds cost."""
+        return sum(deed.finder.cost(things, deed.seat) for deed in self.deeds)
+
+
+@dataclass(frozen=True)
+class OrderList:
+    """A bot's order for one activation of one miniature. The first line that applies is carried out."""
+
+    seat: Seat
+    miniature: PieceId
+    lines: tuple[OrderLine, ...]
+
+
+def miniature_in_words(things: FieldStore, miniature: PieceId) -> str:
+    """Name a miniature as a player at the table would, as in "Bob's Trooper-3 (B6)"."""
+    figure = things[miniature]
+    return f"{things[figure['owner']]['name']}'s {figure['name']} ({figure['label']})"
+
+
+def figures_in_words(book: Rulebook, things: FieldStore, miniature: PieceId) -> str:
+    """Give the figures that a line's conditions depend on, as in `move 6" · Rifle 24"`."""
+    table, figure = orders_of(book).table, things[miniature]
+    parts = [f'move {table.pace_of(things, figure):g}"']
+    if table.kit is None or table.kit.counts_ap:
+        parts.append(f"{activation_allowance(table, things, miniature)[0]} AP")
+    if "stats" in figure:
+        parts += [f'{one.name} {one.range:g}"' for one in stats_of(figure).weapons if one.ranged][:1]
+    else:
+        parts.append(f'reach {figure["reach"]}"')
+    return " · ".join([*parts, *(f"carries {things[marker]['name']}" for marker in figure["carries"])])
+
+
+def standing_order(book: Rulebook, things: FieldStore, seat: Seat) -> str | None:
+    """Return a sentence that holds for every line of a side's orders, if there is one."""
+    marker = own_drifting_marker(orders_of(book).table, things, seat)
+    return f"It keeps out of the path of {marker.name(things)}." if marker else None
+
+
+def deed_in_words(book: Rulebook, things: FieldStore, deed: MiniatureOrder) -> str:
+    """Say what a miniature does once it is in range, as in "control it"."""
+    rule = deed.finder.rule
+    if is_concealed(deed):
+        return f"use {rule.label}"
+    words = book.field_rules.wording.phrase(rule.say(things, deed.args), things) if rule.say else ""
+    return words or rule.label[:1].lower() + rule.label[1:]
+
+
+def is_concealed(deed: MiniatureOrder) -> bool:
+    """Say whether a deed is only named, as one that tests a secret or gives details only on a success."""
+    rule, action = deed.finder.rule, deed.finder.action
+    tests_a_secret = action and (action.secrecy.discloses or action.secrecy.checks_secrets)
+    return bool(tests_a_secret or rule.otherwise) and not rule.spec.attack
+
+
+def list_in_words(
+    book: Rulebook, things: FieldStore, miniature: PieceId, lines: Sequence[OrderLine]
+) -> list[str]:
+    """Put each line of a list into a sentence. A place that was the last to be named is called "there"."""
+    wording = _ListWording(book, things, miniature)
+    return [wording.sentence(line, is_alone=len(lines) == 1) for line in lines]
+
+
+def applied_line_in_words(
+    book: Rulebook, things: FieldStore, orders: OrderList, line: OrderLine, target: PieceId | None
+) -> str:
+    """Say what a miniature does by a line that applies, as in "Bob's Scout (B1): attack Ann's Sage (A1)"."""
+    who = miniature_in_words(things, orders.miniature)
+    if not line.deeds:
+        return f"{who}: {(line.heading or STAY).going(things)}"
+    if line.is_an_attack and target:
+        return f"{who}: attack {miniature_in_words(things, target)}"
+    aim = miniature_in_words(things, target) if target else line.target.name(things) if line.target else None
+    return f"{who}{f', at {aim}' if aim else ''}: {_deeds(book, things, line)}"
+
+
+def _deeds(book: Rulebook, things: FieldStore, line: OrderLine) -> str:
+    return listing(deed_in_words(book, things, deed) for deed in line.deeds)
+
+
+class _ListWording:
+    """Words the lines of one list in turn, and remembers which place it named last."""
+
+    def __init__(self, book: Rulebook, things: FieldStore, miniature: PieceId) -> None:
+        self._book, self._things, self._table = book, things, orders_of(book).table
+        self._figure = things[miniature]
+        self._named: str | None = None
+
+    def sentence(self, line: OrderLine, *, is_alone: bool) -> str:
+        if line.kind is LineKind.MOVE:
+            words = self._move(line)
+            return f"{words[:1].upper()}{words[1:]}." if is_alone else f"Otherwise {words}."
+        if line.kind is LineKind.ACT_AT_TARGET:
+            return self._deeds_at_a_target(line)
+        if line.kind is LineKind.ACT_ON_THE_WAY:
+            deeds = _deeds(self._book, self._things, line)
+            return f"If it can {deeds}{_limits(line)} {self._on_the_way(line.heading)}, do so."
+        if line.kind is LineKind.ACT_AND_THINK:
+            deeds = _deeds(self._book, self._things, line)
+            return f"If it can {deeds}{_limits(line)} without moving, do so: it will think again."
+        assert isinstance(line.target, Enemies)
+        whom = line.target.any_of_them(self._things)
+        if line.target.standing or line.heading is None:
+            self._named = None
+        if line.kind is LineKind.LOOK:
+            return f"If it could reach and attack {whom}, say which: it will think again."
+        which = "the weakest" if self._table.kit else "the nearest"
+        attack = f"attack {'it' if len(line.target.members(self._things)) == 1 else which}"
+        if line.kind is LineKind.CHASE:
+            return f"If it can reach and attack {whom}, {attack}."
+        return f"If it can attack {whom} {self._on_the_way(line.heading)}, {attack}."
+
+    def _is_repeated(self, landmark: Landmark) -> bool:
+        """Say whether a place is the one that was named last, and note that it is now."""
+        earlier, self._named = self._named, landmark.where(self._things)
+        return earlier == self._named and not isinstance(landmark, Enemies | AwayFrom)
+
+    def _is_there(self, landmark: Landmark) -> bool:
+        at = self._figure["at"]
+        return isinstance(landmark, Place | Marker) and landmark.region(
+            self._table, self._things, at
+        ).contains(at)
+
+    def _move(self, line: OrderLine) -> str:
+        if (heading := line.heading or STAY) == STAY:
+            return heading.going(self._things)
+        is_repeated = self._is_repeated(heading)
+        if self._is_there(heading):
+            return (
+                f"stay or get {'there' if is_repeated else heading.where(self._things)}, in cover if it can"
+            )
+        return f"{'head there' if is_repeated else heading.going(self._things)}, into cover if it can"
+
+    def _on_the_way(self, heading: Landmark | None) -> str:
+        if heading is None or heading == STAY:
+            return "without moving"
+        is_repeated = self._is_repeated(heading)
+        if self._is_there(heading):
+            return f"while it stays or gets {'there' if is_repeated else heading.where(self._things)}"
+        return (
+            "on its way there"
+            if is_repeated
+            else f"as it {heading.going(self._things).replace('move', 'moves', 1)}"
+        )
+
+    def _deeds_at_a_target(self, line: OrderLine) -> str:
+        things, target, rule = self._things, line.target or STAY, line.deeds[0].finder.rule
+        if isinstance(target, Enemies):
+            getting = f'get within {rule.range_of(self._figure):g}" of {target.any_of_them(things)}'
+            getting += " and see it" * bool(rule.spec.duel)
+        else:
+            getting = "get there" if self._is_repeated(target) else f"get {target.where(things)}"
+        cost = line.action_points(things) if self._table.kit is None or self._table.kit.counts_ap else 0
+        spare = f" with {cost} AP left" if cost else ""
+        words = f"If it can {getting}{spare}{_limits(line)}, {_deeds(self._book, things, line)}."
+        if line.heading:
+            self._named = None
+            words += f" Then {line.heading.going(things)}."
+        return words
+
+
+def _limits(line: OrderLine) -> str:
+    """Word what the file asks of the spot where a line's deeds are done, such as " (unengaged)"."""
+    specs = [deed.finder.spec for deed in line.deeds]
+    limits = ["unengaged"] * any(spec.unengaged for spec in specs)
+    limits += ["outside its deployment area"] * any(spec.outside_zone for spec in specs)
+    limits += [f'{spec.apart:g}" from its other markers' for spec in specs if spec.apart][:1]
+    return f" ({', '.join(limits)})" if limits else ""

@@ -1,0 +1,382 @@
+"""Writes a bot's order list, by asking the bot what it would do on the map and on maps that differ a little.
+
+The bot imagines the activation with the map as it is, with its miniature faster and slower, with the
+miniature already where it is going, and with each rival's nearest miniature in range. Each different answer
+becomes a line. In a game with secret aims it is asked only the first of these, because what it would have
+done would tell more than what it does.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import dist, inf
+
+from gm_assist.autoplay.choices import Bot, MiniatureOrderRequest
+from gm_assist.autoplay.models import role_field
+from gm_assist.autoplay.orders import MiniatureOrder
+from gm_assist.autoplay.phase_moves import orders_of
+from gm_assist.autoplay.real_table.estimate import inches_of_movement
+from gm_assist.autoplay.real_table.imagining import (
+    Changes,
+    CopyableSituation,
+    Imagination,
+    ImaginedActivation,
+    is_left_to_chance,
+)
+from gm_assist.autoplay.real_table.landmarks import (
+    STAY,
+    TOUCHING,
+    AwayFrom,
+    Enemies,
+    Landmark,
+    Place,
+    heading_of_walk,
+    inches_to,
+    is_an_objective,
+    objective_orders,
+    rivals_of,
+    scoring_places,
+    target_of,
+)
+from gm_assist.autoplay.real_table.lines import LineKind, OrderLine, OrderList, list_in_words
+from gm_assist.engine.model.viewers import TABLE, may_see
+from gm_assist.engine.run.game import Game
+from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, Point
+from gm_assist.mechanics.miniatures.activation import activation_allowance
+from gm_assist.mechanics.miniatures.attempts import spot_fault
+from gm_assist.mechanics.miniatures.force_schema import MOST_WEAPONS
+from gm_assist.mechanics.miniatures.profiles import MELEE_REACH
+from gm_assist.mechanics.miniatures.store import ZONES
+from gm_assist.scenario.field_store import GAME, FieldValue, Seat, ThingId
+
+MOST_LINES = 4
+_LONGEST = 340
+"""The most characters in a list, beyond which it takes more than a glance, and more than a small screen."""
+_FASTER, _SLOWER = 1.4, 0.6
+"""The factors on a miniature's move that stand for its goal being nearer or further than the map has it."""
+_DOUBT = 12.0
+"""The inches by which an enemy may well be nearer than the map has it."""
+_ALL_THE_WAY = 4
+"""The factor on a miniature's move that lets it cross the table in one activation."""
+_A_FLIGHT = 0.8
+"""The share of its whole move that a miniature must go away from enemies, for that to be worth an order."""
+
+
+def has_secret_aims(game: Game) -> bool:
+    """Say whether any player has a hidden role, or scores by lines that depend on a secret."""
+    book, things = game.book, game.state.things
+    role = book.field_rules.fields["player"].get(role_field(book) or "")
+    if role and not all(may_see(things, TABLE, seat, role) for seat in things[GAME]["living"]):
+        return True
+    scorings = (phase.scoring for phase in book.schedule.phases.values() if phase.scoring)
+    return any(group.secrets for scoring in scorings for group in scoring.groups)
+
+
+def write_order_list(
+    bot: Bot, situation: CopyableSituation, request: MiniatureOrderRequest, *, has_looked: bool
+) -> OrderList:
+    """Return the order list for a bot's next activation.
+
+    `has_looked` says that the player has already told the bot what its miniature can reach.
+    """
+    writer = _OrderListWriter(Imagination(bot, situation, request), situation.game, request)
+    lines = (
+        writer.guarded_lines(has_looked=has_looked)
+        if has_secret_aims(situation.game)
+        else writer.open_lines()
+    )
+    return OrderList(request.seat, writer.miniature, tuple(lines))
+
+
+class _OrderListWriter:
+    """Asks a bot about its next activation, and turns its answers into lines."""
+
+    def __init__(self, imagination: Imagination, game: Game, request: MiniatureOrderRequest) -> None:
+        self._imagination, self._request, self._book, self._things = (
+            imagination,
+            request,
+            game.book,
+            game.state.things,
+        )
+        self._base = imagination.activation()
+        """What the bot does on the map as it stands."""
+        self.miniature, self._table = self._base.miniature, orders_of(game.book).table
+        self._figure, self._enemies = (
+            self._things[self.miniature],
+            Enemies(rivals_of(self._things, request.seat)),
+        )
+        self._start: Point = self._figure["at"]
+        self._inches = inches_of_movement(self._table, self._things, self.miniature)
+        last_turn = game.book.schedule.last_turn(self._things)
+        self._turns_left = inf if last_turn is None else last_turn - self._things[GAME]["turn"]
+        """How many turns follow this one."""
+
+    # The two kinds of list
+
+    def guarded_lines(self, *, has_looked: bool) -> list[OrderLine]:
+        """Return a list that is made only of what everyone would see the miniature do on the map."""
+        base = self._base
+        if lines := self._lines_of(base, is_guarded=True)[:1]:
+            return [*lines, _move(lines[0].target or lines[0].heading)]
+        last = _move(self._heading(base.start, base.end))
+        if has_looked or not any(map(self._may_be_in_reach, self._enemies.sides)):
+            return [last]
+        return [OrderLine(LineKind.LOOK, self._enemies), last]
+
+    def open_lines(self) -> list[OrderLine]:
+        """Return a list that also has what the bot would do if things stood a little differently."""
+        base = self._base
+        own, slow = self._lines_of(base), self._at_speed(_SLOWER) if base.deeds else base
+        nearer, further = self._lines_of(self._at_speed(_FASTER))[:1], self._lines_of(slow)[:1]
+        heading = self._last_heading(slow)
+        if not any(line.kind is LineKind.ACT_AT_TARGET for line in own):
+            nearer += self._on_arrival(heading)
+        attack = self._attack_of_opportunity(heading)
+        deeds, attacks = (
+            [line for line in (*nearer, *own, *further) if line.is_an_attack == kind]
+            for kind in (False, True)
+        )
+        aimed, others = ([line for line in deeds if (line.target is None) == kind] for kind in (False, True))
+        attacks = [line for line in attacks if line in own][:1] or attacks[:1]
+        in_order = (
+            [*aimed, *attacks, *attack, *others] if base.attack else [*aimed, *others, *attacks, *attack]
+        )
+        lines = self._without_repeats(in_order)
+        by_need = dict.fromkeys(
+            line for line in (*own[:1], *attack, *nearer, *own, *further) if line in lines
+        )
+        kept, last = [*by_need][: MOST_LINES - 1], _move(heading)
+        while True:
+            found = [*(line for line in lines if line in kept), last]
+            if (
+                len(kept) < 2
+                or len(" ".join(list_in_words(self._book, self._things, self.miniature, found))) <= _LONGEST
+            ):
+                return found
+            kept.pop()
+
+    def _without_repeats(self, lines: Sequence[OrderLine]) -> list[OrderLine]:
+        """Drop each line that adds nothing, because an earlier one does the same in as many cases."""
+        kept: list[OrderLine] = []
+        for line in lines:
+            if not any(self._covers(earlier, line) for earlier in kept):
+                kept.append(line)
+        return kept
+
+    def _covers(self, earlier: OrderLine, line: OrderLine) -> bool:
+        things, wide, narrow = self._things, earlier.target, line.target
+        if earlier.is_an_attack and line.is_an_attack:
+            assert isinstance(wide, Enemies) and isinstance(narrow, Enemies)
+            has_them = {*narrow.members(things)} <= {*wide.members(things)}
+            is_as_free = earlier.kind is LineKind.CHASE or line.kind is not LineKind.CHASE
+            return has_them and wide.standing in (None, narrow.standing) and is_as_free
+        if earlier.kind is not line.kind:
+            return False
+        is_there_too = (wide or STAY).where(things) == (narrow or STAY).where(things)
+        return is_there_too and earlier.action_points(things) <= line.action_points(things)
+
+    # What the bot is asked
+
+    def _imagine(self, changes: Changes) -> ImaginedActivation:
+        return self._imagination.activation(self.miniature, changes)
+
+    def _at_speed(self, factor: float) -> ImaginedActivation:
+        return self._imagine({(self.miniature, "move"): max(round(self._figure["move"] * factor), 1)})
+
+    def _peacefully(self, changes: Changes) -> ImaginedActivation:
+        """Imagine the activation with every attack ruled out."""
+        attacks = frozenset(
+            (finder.rule.number, self.miniature, enemy, weapon)
+            for finder in self._request.finders
+            for enemy in self._enemies.members(self._things)
+            for weapon in (None, *range(MOST_WEAPONS))
+            if finder.spec.attack
+        )
+        return self._imagination.activation(self.miniature, changes, attacks)
+
+    def _last_heading(self, plan: ImaginedActivation) -> Landmark:
+        """Return where the miniature goes if it can do none of a plan's deeds.
+
+        A bot dodges and waits by inches that it cannot be sure of, and may fear enemies that are not there.
+        So if it makes for no objective, it is asked where it would like to end the game, unopposed. Failing
+        that, it goes to the nearest place that the file has an order for.
+        """
+        chased = self._heading_of(plan) if plan.attack and plan.chased else None
+        plan = self._peacefully({}) if plan.attack else plan
+        heading = self._heading_of(plan)
+        if is_an_objective(heading) or self._is_hunted(heading):
+            return heading
+        if is_an_objective(unopposed := self._heading_of(self._peacefully(self._unopposed()))):
+            return unopposed
+        if orders := [*objective_orders(self._book, self._things, self.miniature)]:
+            return target_of(self._things, min(orders, key=lambda order: order.walk_length)) or STAY
+        is_a_dodge = isinstance(heading, AwayFrom) and dist(plan.start, plan.end) < _A_FLIGHT * self._inches
+        return chased or (STAY if is_a_dodge else heading)
+
+    def _unopposed(self) -> Changes:
+        """Return the changes that put the rivals back in their zones, and everywhere within one last move."""
+        things, changes = self._things, dict[tuple[ThingId, str], FieldValue]()
+        for enemy in self._enemies.members(things):
+            changes[enemy, "at"] = BattlefieldArea(*ZONES.of(things[things[enemy]["owner"]])[0][0]).middle
+        changes[self.miniature, "move"] = _ALL_THE_WAY * self._figure["move"]
+        changes[GAME, "turn"] = self._book.schedule.last_turn(things) or things[GAME]["turn"]
+        return changes
+
+    def _is_hunted(self, heading: Landmark) -> bool:
+        """Say whether the miniature runs from enemies who have a special order for its kind."""
+        hunts = (finder.spec for finder in self._request.finders if finder.spec.enemy)
+        return isinstance(heading, AwayFrom) and any(self._figure["kind"] in spec.kinds for spec in hunts)
+
+    def _on_arrival(self, heading: Landmark) -> list[OrderLine]:
+        """Return the line for what the miniature would do first at its heading, if that may be within reach.
+
+        The players set out the terrain and the markers, so those may be anywhere.
+        """
+        if not is_an_objective(heading):
+            return []
+        region = heading.region(self._table, self._things, self._start)
+        if isinstance(heading, Place) and inches_to(region, self._start) > self._inches + _DOUBT / 4:
+            return []
+        if isinstance(heading, Enemies) and inches_to(region, self._start) > _DOUBT:
+            return []
+        there = self._start if region.contains(self._start) else region.entry(self._start)
+        lines = self._lines_of(self._peacefully({(self.miniature, "at"): there}))[-1:]
+        return [replace(line, heading=None) for line in lines if line.kind is LineKind.ACT_AT_TARGET]
+
+    def _may_be_in_reach(self, side: Seat) -> bool:
+        enemy = Enemies((side,)).nearest(self._things, self._start)
+        return bool(
+            dist(self._start, self._things[enemy]["at"]) <= self._figure["reach"] + self._inches + _DOUBT
+        )
+
+    def _attack_of_opportunity(self, heading: Landmark) -> list[OrderLine]:
+        """Return a line against every side that the bot would attack if one of its miniatures were near."""
+        if (
+            not self._turns_left
+            and is_an_objective(heading)
+            and self._base.end != self._base.start
+            and not self._base.attack
+        ):
+            return []  # a fight could cost it its last move
+        plans = {
+            side: plan
+            for side in filter(self._may_be_in_reach, self._enemies.sides)
+            if (plan := self._with_a_target(side))
+        }
+        for plan in plans.values():
+            assert plan.attack is not None
+            victims = Enemies(tuple(plans), tuple(plan.attack.finder.spec.kinds))
+            has_work = is_an_objective(heading) or isinstance(heading, AwayFrom)
+            if not has_work or (plan.chased and self._turns_left > 1):
+                return [OrderLine(LineKind.CHASE, victims, (plan.attack,))]
+            return [OrderLine(LineKind.ATTACK_ON_THE_WAY, victims, (plan.attack,), heading)]
+        return []
+
+    def _with_a_target(self, side: Seat) -> ImaginedActivation | None:
+        """Return a plan with an attack on a side whose nearest miniature is close, if the bot makes one."""
+        things, reach = self._things, self._figure["reach"]
+        enemy, pace = Enemies((side,)).nearest(things, self._start), self._table.pace_of(things, self._figure)
+        for inches in (reach + 0.8 * pace, reach + TOUCHING / 2) if reach <= MELEE_REACH else (reach / 2,):
+            at = self._table.ground(things).walk_towards(self._start, things[enemy]["at"], inches)
+            plan = self._imagine({(enemy, "at"): at})
+            if plan.attack and plan.attack.args["foe"] == side:
+                return plan
+        return None
+
+    # Turning its answers into lines
+
+    def _lines_of(self, plan: ImaginedActivation, *, is_guarded: bool = False) -> list[OrderLine]:
+        """Return the lines for a plan's deeds: for all of them, and then for as few as reach its target."""
+        if not plan.deeds:
+            return []
+        if (first := plan.deeds[0]).finder.spec.attack:
+            victims = (
+                Enemies((first.args["foe"],), only=first.target_token)
+                if is_guarded
+                else self._group_of(first)
+            )
+            heading = None if plan.chased else self._heading(plan.start, plan.end)
+            if heading is None or isinstance(heading, Enemies) or (heading == STAY and not is_guarded):
+                return [OrderLine(LineKind.CHASE, victims, (first,))]
+            return [OrderLine(LineKind.ATTACK_ON_THE_WAY, victims, (first,), heading)]
+        chain = _deeds_at_one_spot(plan.deeds)
+        aimed = next((deed for deed in chain if deed.target is not None), None)
+        if aimed is None and is_left_to_chance(chain[-1]) and self._has_work_at_hand(chain):
+            return [OrderLine(LineKind.ACT_AND_THINK, None, chain)]
+        if aimed is None:
+            heading = self._heading(plan.start, plan.end) if is_guarded else self._last_heading(plan)
+            return [OrderLine(LineKind.ACT_ON_THE_WAY, None, chain, heading)]
+        target, onward = target_of(self._things, aimed), None
+        if len(chain) == len(plan.deeds) and dist(plan.acted_at, plan.end) > TOUCHING:
+            onward = self._onward(plan)
+        lines = [
+            OrderLine(LineKind.ACT_AT_TARGET, target, chain, None if onward in (STAY, target) else onward)
+        ]
+        if len(shorter := chain[: chain.index(aimed) + 1]) < len(chain):
+            lines.append(OrderLine(LineKind.ACT_AT_TARGET, target, shorter))
+        return lines
+
+    def _has_work_at_hand(self, deeds: Sequence[MiniatureOrder]) -> bool:
+        """Say whether some deeds need no move, and leave an action for a place that the miniature is near."""
+        things, table = self._things, self._table
+        left = activation_allowance(table, things, self.miniature)[0]
+        left -= sum(deed.finder.cost(things, deed.seat) for deed in deeds)
+        if left < 1 or any(
+            spot_fault(table, deed.finder.rule, things, self.miniature, self._start) for deed in deeds
+        ):
+            return False
+        inches = TOUCHING * 2 + (left - 1) * table.pace_of(things, self._figure)
+        worked = (rule for rule in table.orders if not rule.only_walks)
+        areas = (table.areas[key] for rule in worked for key in rule.areas)
+        return any(table.ground(things).distance_to_area(self._start, area) <= inches for area in areas)
+
+    def _group_of(self, attack: MiniatureOrder) -> Enemies:
+        """Describe an attack's victim by what made it worth attacking: where it scores, or who it is."""
+        things, victim = self._things, attack.target_token
+        assert victim is not None
+        side, at = Enemies((things[victim]["owner"],), tuple(attack.finder.spec.kinds)), things[victim]["at"]
+        if things[victim]["carries"]:
+            return replace(side, only=victim)
+        holding = [
+            place
+            for place in scoring_places(self._book, things, victim)
+            if place.within and place.region(self._table, things, at).contains(at)
+        ]
+        return replace(side, standing=holding[-1]) if holding else side
+
+    def _heading(self, start: Point, end: Point) -> Landmark:
+        return heading_of_walk(self._book, self._things, self.miniature, start, end)
+
+    def _heading_of(self, plan: ImaginedActivation) -> Landmark:
+        """Return where a plan goes: to the target of an order, or else where its walk suggests."""
+        for order in (*plan.deeds, *plan.orders[-1:]):
+            if aim := target_of(self._things, order):
+                return (
+                    replace(aim, only=None) if isinstance(aim, Enemies) and order.finder.spec.attack else aim
+                )
+        return self._heading(plan.start, plan.end)
+
+    def _onward(self, plan: ImaginedActivation) -> Landmark:
+        """Return where a plan goes after its deeds. What it has picked up, it takes home."""
+        if any(deed.finder.spec.carries for deed in plan.deeds):
+            for finder in (one for one in self._request.finders if one.spec.carrying):
+                for order in finder.possible_orders(self._things, self.miniature):
+                    return target_of(self._things, order) or STAY
+        return self._heading(plan.acted_at, plan.end)
+
+
+def _move(heading: Landmark | None) -> OrderLine:
+    return OrderLine(LineKind.MOVE, heading=heading or STAY)
+
+
+def _deeds_at_one_spot(deeds: Sequence[MiniatureOrder]) -> tuple[MiniatureOrder, ...]:
+    """Return the first deeds that can be done at one spot, with any that is left to chance at the end."""
+    sure: list[MiniatureOrder] = []
+    chancy: list[MiniatureOrder] = []
+    for deed in deeds:
+        targets = {one.target for one in (*sure, *chancy, deed)} - {None}
+        if deed.finder.spec.attack or len(targets) > 1 or (is_left_to_chance(deed) and chancy):
+            break
+        if deed.finder.spec.drops and any(one.finder.spec.drops for one in sure):
+            break
+        (chancy if is_left_to_chance(deed) else sure).append(deed)
+    return *sure, *chancy
