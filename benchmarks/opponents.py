@@ -38,7 +38,8 @@ def record(results, players):
     """Word a bot's results: its share of the decided games for two players, and of all games for more."""
     won = sum(result.won and result.decided for result in results)
     if players > 2:
-        return f"{percent(won, len(results))} of {len(results)} games, {players * won / len(results):.2f}× a fair share"
+        games = len(results)
+        return f"{percent(won, games)} of {games} games, {players * won / games:.2f}× a fair share"
     decided = sum(result.decided for result in results)
     return f"{percent(won, decided)} of {decided} decided games in {len(results)}"
 
@@ -68,9 +69,7 @@ def against_the_simple(book):
         own, best = by_bot["tactician"], max(HABITS, key=lambda habit: fmean(by_bot[habit]))
         error = 1.96 * sqrt(stdev(own) ** 2 / len(own) + stdev(by_bot[best]) ** 2 / len(by_bot[best]))
         lead = fmean(own) - fmean(by_bot[best])
-        print(
-            f"  {held}: {fmean(own):.0%} of {len(own)}, {100 * lead:+.0f} ± {100 * error:.0f} points on {best}"
-        )
+        print(f"  {held}: {fmean(own):.0%} of {len(own)}, {100 * lead:+.0f} ± {100 * error:.0f} on {best}")
 
 
 def master_against_the_tactician(book):

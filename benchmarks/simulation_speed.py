@@ -1,7 +1,8 @@
 """Measures how many games a second bots play, beside the latest release.
 
-Run with `python benchmarks/simulation_speed.py [random|tactician]` in a git checkout, on Linux. The two versions share one core
-at the same time, so that other work on the machine slows both alike, and each is charged its processor time.
+Run with `python benchmarks/simulation_speed.py [random|tactician]` in a git checkout, on Linux. The two
+versions share one core at the same time, so that other work on the machine slows both alike, and each is
+charged its processor time.
 """
 
 import compileall
@@ -15,7 +16,7 @@ from release import CHECKOUT, GAMES, LATEST_RELEASE, source_of
 
 ROUNDS = 3
 LIMITS = {"random": {"odds": 0.9, "table": 0.5}, "tactician": {"table": 1}}
-"""The least ratio wanted of each bot and model. The release's table has no terrain, bases or fighting kits."""
+"""The least ratio wanted of each bot and model. The release's table has no terrain, bases or kits."""
 
 
 def processor_seconds(sources: list[Path], *flags: str) -> list[float]:

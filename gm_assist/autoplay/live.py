@@ -68,8 +68,8 @@ class LiveBotProvider(Protocol):
     def bot_for(self, prompt: DecisionRequest) -> Bot:
         """Return the bot that is to answer a prompt. It may then be called in another thread."""
 
-    def bot(self, kind: str) -> Bot:
-        """Return this game's bot of the named kind."""
+    def bot_without_search(self, seat: Seat) -> Bot:
+        """Return a seat's bot, or a tactician in place of one that searches."""
 
     def reasons_for(
         self, situation: BotDecisionContext, decision: ChosenMove | RedeploymentDecision
@@ -333,8 +333,7 @@ class LiveGameWithBots:
 
     def _list_writing(self, request: MiniatureOrderRequest) -> Callable[[], OrderList]:
         """Return a bot's thinking for an order list. It is asked many times over, so it does not search."""
-        kind = self.game.settings.bots[request.seat]
-        bot = self._bots.bot("tactician" if kind in ("planner", "master") else kind)
+        bot = self._bots.bot_without_search(request.seat)
         situation, has_looked = self._situation_for_thinking(request.seat), self._activation.has_looked
         return partial(write_order_list, bot, situation, request, has_looked=has_looked)
 

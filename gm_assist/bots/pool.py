@@ -43,7 +43,7 @@ from gm_assist.engine.views.menus import ActionMenu
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.miniatures.fighting.decks import cards_in_words
 from gm_assist.mechanics.miniatures.view import MiniaturesView
-from gm_assist.scenario.field_store import GAME
+from gm_assist.scenario.field_store import GAME, Seat
 
 SEARCH_SECONDS = 0.9
 """How long a bot that searches takes over one choice in a live game."""
@@ -77,6 +77,11 @@ class BotPool:
         if kind in SEARCHING and prompt.finders and has_people and game.book.has_secrets(game.state.things):
             return partial(_at_an_even_pace, self.bot(kind))
         return self.bot(kind)
+
+    def bot_without_search(self, seat: Seat) -> Bot:
+        """Return a seat's bot, or a tactician in place of one that searches."""
+        kind = self._game.settings.bots[seat]
+        return self._tactician() if kind in SEARCHING else self.bot(kind)
 
     def bot(self, kind: str) -> Bot:
         """Return this game's bot of the named kind."""

@@ -220,7 +220,7 @@ def _likely_candidates(
 ) -> list[SearchCandidate]:
     """Return a tactician's own choice, and then a few others that a more careless tactician comes up with.
 
-    For an order on a table with VP, they are instead the best orders of the miniatures that have most to gain.
+    For an order on a table with VP, they are the best orders of the miniatures that have most to gain.
     """
     if isinstance(prompt, MiniatureOrderRequest) and prompt.finders and is_on_a_table_with_vp(situation):
         commander = tactician.commander(situation, prompt.seat)

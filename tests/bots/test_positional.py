@@ -16,7 +16,7 @@ from gm_assist.autoplay.cursor import AutoplayCursor
 from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.autoplay.phase_moves import orders_of
 from gm_assist.bots.positional import score_probe
-from gm_assist.bots.positional.scoring_areas import ScoringArea, ScoringAreaArrays
+from gm_assist.bots.positional.scoring_areas import ScoringAreaArrays
 from gm_assist.bots.positional.terrain_tables import terrain_tables
 from gm_assist.bots.random_bot import random_bot
 from gm_assist.bots.reasons import public_reason
@@ -24,6 +24,7 @@ from gm_assist.bots.tactician import TacticianBot
 from gm_assist.mechanics.battlefield.geometry import BattlefieldArea
 from gm_assist.mechanics.battlefield.ground import BattlefieldGround
 from gm_assist.mechanics.miniatures.fighting.steps import next_step
+from gm_assist.mechanics.miniatures.scoring_areas import ScoringArea
 from gm_assist.mechanics.miniatures.store import STANDING, ZONES, markers_lettered
 from tests.bots.bot_games import play_on, with_bots
 from tests.scripted_game import ScriptedGame, shipped

@@ -1,11 +1,14 @@
 """What a tactician says of its moves, and when."""
 
+from random import Random
 from types import SimpleNamespace
 
 import pytest
 
 from gm_assist.autoplay.choices import NoMoveReason
+from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.bots import pool
+from gm_assist.bots.positional.aims import OrderAims
 from gm_assist.bots.reasons import public_reason
 from gm_assist.bots.resampling import resample_secrets
 from gm_assist.engine.model.viewers import TABLE
@@ -19,42 +22,51 @@ GAMES = [
     "malifaux-encounter Ann Bob",
     "alchemical-machines Ann Bob",
 ]
-MODELS = [(), ("lay-table screen",)]
 
 
 def each_reason(monkeypatch, note, *lines):
-    def noting(game, choice):
-        note(game, choice, reason := public_reason(game, choice))
+    def noting(situation, tactician, choice):
+        note(situation, tactician, choice, reason := public_reason(situation, tactician, choice))
         return reason
 
     monkeypatch.setattr(pool, "public_reason", noting)
     return played_out(*lines)
 
 
-@pytest.mark.parametrize("laid", MODELS)
 @pytest.mark.parametrize("game", GAMES)
-def test_nearly_every_open_move_of_a_turn_has_a_reason(game, laid, monkeypatch):
-    has_one = []
-
-    def note(game, choice, reason):
-        if game.state.things[0]["turn"] and not ((action := choice.finder.action) and action.choice.owed):
-            has_one.append(bool(reason))
-
-    each_reason(monkeypatch, note, f"new {game} seed=2", *laid)
-    assert len(has_one) > 10
-    assert sum(has_one) / len(has_one) > 0.9
+def test_a_move_that_is_drawn_by_learned_weights_has_no_reason(game, monkeypatch):
+    reasons = []
+    each_reason(monkeypatch, lambda *args: reasons.append(args[-1]), f"new {game} seed=2")
+    assert len(reasons) > 10
+    assert not any(reasons)
 
 
-@pytest.mark.parametrize("laid", MODELS)
-def test_the_table_is_told_the_same_whatever_the_secrets_are(laid, monkeypatch):
+def test_an_order_has_a_reason_only_if_it_would_change_without_one(monkeypatch):
+    reasons, lines = [], ("new malifaux-encounter Ann Bob seed=2 turns=3", "lay-table screen")
+
+    def note(situation, tactician, choice, reason):
+        if isinstance(choice, MiniatureOrder):
+            reasons.append(reason)
+
+    each_reason(monkeypatch, note, *lines)
+    assert any(reasons)
+    reasons.clear()
+    monkeypatch.setattr(OrderAims, "depends_on", lambda *args: False)
+    each_reason(monkeypatch, note, *lines)
+    assert reasons
+    assert not any(reasons)
+
+
+def test_the_table_is_told_the_same_whatever_the_secrets_are(monkeypatch):
     pairs = []
 
-    def note(game, choice, reason):
-        if game.state.things[0]["turn"]:
-            pairs.append((reason, public_reason(resample_secrets(game, TABLE, len(pairs)), choice)))
+    def note(situation, tactician, choice, reason):
+        if isinstance(choice, MiniatureOrder) and len(pairs) < 12:
+            other = situation.copy(resample_secrets(situation.game, TABLE, len(pairs)), Random(1))
+            pairs.append((reason, public_reason(other, tactician, choice)))
 
-    each_reason(monkeypatch, note, "new masquerade Ann Bob Cy Dee Eve seed=2", *laid)
-    assert len({real for real, _ in pairs}) > 3
+    each_reason(monkeypatch, note, "new alliance-and-betrayal Ann Bob Cy turns=2 seed=2", "lay-table screen")
+    assert any(real for real, _ in pairs)
     assert all(real == other for real, other in pairs)
 
 
@@ -76,10 +88,9 @@ def test_its_real_reasons_come_out_only_with_the_secrets():
     assert any("as the" in line and "because" in line for line in real_reasons(table))
 
 
-def test_a_trade_is_explained_at_once_by_its_count_and_afterwards_by_its_cards():
+def test_a_trade_is_explained_by_its_cards_only_afterwards():
     table, live = with_bots("new alliance-and-betrayal Ann Bob Cy Dee seed=1")
     play_on(live, lambda: any(action in ("accept", "decline") for action, _ in table.game.moves_made()[-1:]))
-    assert any("to keep what it holds" in line or "to take a trade" in line for line in log_of(table))
     assert real_reasons(table) == []
     table.do("finish", "next over", "reveal")
     assert any("can spare" in line and "VP" in line for line in real_reasons(table))

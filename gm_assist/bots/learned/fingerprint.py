@@ -20,6 +20,7 @@ from types import NoneType
 from typing import Annotated, Any, TypeAlias, get_args, get_origin
 
 from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.mechanics.bargains import BargainsSchemaMixin
 from gm_assist.mechanics.battlefield.schema import BattlefieldSpec, MapFeatureSpec
 from gm_assist.mechanics.cards.schema import CardEffectSpec, CardsSchemaMixin, CardsSpec
 from gm_assist.mechanics.clock import ClockSchemaMixin
@@ -50,6 +51,7 @@ _SWITCHED_ON_BY_TEXT: KeysByPart = {ActionSpec: {"blocks"}, FieldSpec: {"ask"}}
 _NO_PART_IN_LEARNING: KeysByPart = {
     ActionSpec: {"key", "also", "menu", "offer"},
     ArgumentSpec: {"likely", "none"},
+    BargainsSchemaMixin: {"bargains"},
     BattlefieldSpec: {"on_screen"},
     BotMoveSpec: {"prefers"},
     ClockSchemaMixin: {"clock"},

@@ -1,7 +1,8 @@
 """Finds what each face of a card is worth in VP, by watching the scoring in the games of self-play.
 
 Wins tell little, since so much else decides them. But the scoring can be asked exactly what a card made due.
-The answers are kept as means, among the weights, by the role of whoever is paid. `vp_estimates.py` reads them.
+The answers are kept as means, among the weights, by the role of whoever is paid. `vp_estimates.py` reads
+them.
 """
 
 from collections import defaultdict

@@ -110,7 +110,7 @@ class ActionValuer:
                     yield (order := next(variants)), self._worth_of_an_objective(things, order, snapshot)
 
     def rival_objectives(self, things: FieldStore) -> list[ValuedObjective]:
-        """List the rivals' objectives that have a target, each as the order of one miniature that could do it."""
+        """List the rivals' objectives that have a target, each as an order for one of their miniatures."""
         if (snapshot := self._probe.snapshot(things)) != self._rival_objectives[0]:
             found = [pair for rival in self._rivals for pair in self._open_objectives(things, rival)]
             self._rival_objectives = snapshot, [pair for pair in found if pair[0].target]
@@ -127,7 +127,7 @@ class ActionValuer:
                     yield from self.objectives_of(things, miniature, [finder])
 
     def _worth_of_an_objective(self, things: FieldStore, order: MiniatureOrder, snapshot: object) -> float:
-        """Value an objective. One at a marker, an enemy or terrain is taken to pay the same at each of them."""
+        """Value an objective. One at a marker, an enemy or terrain is taken to pay the same at each."""
         finder, tuning = order.finder, self._tuning
         target = order.target if finder.rule.area else None
         key = finder.rule.number, order.seat, target, snapshot, self._probe.times_paid, self._viewer

@@ -141,7 +141,7 @@ class OrderAims:
                 yield "next_attack", f"to close with {self._name_of(prey)}"
 
     def _area_words(self) -> str | None:
-        """Word the most valuable scoring area that the miniature enters, or else the nearest that it nears."""
+        """Word the most valuable scoring area that the miniature enters, or else the nearest it nears."""
         evaluator, place = self._plan.evaluator, self._plan.option.place
         worths: Array = evaluator.worths.area_worths
         if not worths.any():

@@ -64,7 +64,7 @@ class ForceCommander:
         return plan
 
     def plan_for_each(self, things: FieldStore, prompt: MiniatureOrderRequest) -> list[ActivationPlan]:
-        """Return the best plan of every miniature that can act: any that cannot wait, and then by what they gain.
+        """Return each ready miniature's best plan: any that cannot wait, and then by what they gain.
 
         This is several times the work of `next_plan`, which picks its miniature by rules of thumb alone.
         """

@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gm_assist.bots.positional.score_probe import ScoreGroup, ScoreProbe, points_of
-from gm_assist.bots.positional.scoring_areas import ScoringArea, area_of_measure
 from gm_assist.bots.positional.terrain_tables import Array
 from gm_assist.mechanics.miniatures.fighting_kit import stats_of
 from gm_assist.mechanics.miniatures.rules import CompiledFactMeasurement, MiniatureRules
+from gm_assist.mechanics.miniatures.scoring_areas import ScoringArea, area_of_measure
 from gm_assist.mechanics.miniatures.store import FORCE
 from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, GameObjectFields, Seat, option_key

@@ -59,7 +59,7 @@ class MoveJudge:
         return best, neutral
 
     def _worth_of(self, commands: list[Command]) -> float:
-        """Return the VP that some commands pay, or else those of the objective that they best open the way to.
+        """Return the VP that some commands pay, or else those of the best objective that they open up.
 
         The second is for a choice that an order has led to, such as which kind of stone to take.
         """

@@ -125,7 +125,7 @@ class PlaceWorths:
         return found
 
     def _posts(self) -> Array | float:
-        """Return what each place is worth for screening a carrier, or for being in a drifting marker's way."""
+        """Return what each place is worth for screening, guarding, or being in a drifting marker's way."""
         position, places, tuning, at = self._position, self._places, self._tuning, self._places.spots.at
         worth: Array | float = 0
         for path in position.drift_paths:
@@ -140,7 +140,7 @@ class PlaceWorths:
         return worth + self._guarding()
 
     def _guarding(self) -> Array | float:
-        """Return what each place is worth for being at a rival's objective, where it engages whoever comes."""
+        """Return what each place is worth for being at a rival's objective, to engage whoever comes."""
         position, places = self._position, self._places
         guarded = [pair for pair in position.rival_objectives if pair[0].finder.spec.unengaged]
         if not (

@@ -56,7 +56,7 @@ class CandidatePlaces:
             1 - (bases + self.fighter.melee_range) / (np.abs(ways) + 1e-9), 0
         )
         self.contact_enemies = np.arange(len(self.enemies))
-        """The enemy that each place in reach is for. The places after the first for each are on its flanks."""
+        """The enemy that each place in reach is for. Any after the first for each are on its flanks."""
         for enemy, flanks in self._flanks(bases) if may_walk else ():
             contacts = np.concatenate([contacts, flanks])
             self.contact_enemies = np.concatenate([self.contact_enemies, np.full(len(flanks), enemy)])
@@ -104,7 +104,7 @@ class CandidatePlaces:
         return found
 
     def _flanks(self, bases: Array) -> Iterator[tuple[int, Array]]:
-        """Yield each enemy that blocks a marker of the miniature's side, with places beside it to strike from."""
+        """Yield each enemy that blocks one of the side's markers, with places to strike it from."""
         position = self._position
         for path in position.drift_paths if self.radius and not self.melee else ():
             in_the_way = path.blocked_from(self.enemy_spots.at, position.radii[self.enemy_rows]) * path.is_own

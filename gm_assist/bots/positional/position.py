@@ -123,7 +123,7 @@ class TablePosition:
         )
 
     def _worth_as_fighters(self) -> Array:
-        """Return what each life is worth wherever the miniature stands: for its kill, and for its fighting."""
+        """Return what each life is worth wherever the miniature stands: for its kill and its fighting."""
         stakes, tuning, turns, rows = self.stakes, self.tuning, self.stakes.turns_left, self.rows
         life: Array | float = tuning.life * (1 if turns else _WORTH_IN_THE_LAST_TURN)
         if stakes.losses_can_rout:
@@ -196,7 +196,7 @@ class TablePosition:
         return self.things[token]["at"] if (token := order.target_token) else order.goal
 
     def stops_own_marker(self, point: Point) -> bool:
-        """Say whether the miniature would stop the next drift of one of its side's markers, by standing at a point."""
+        """Say whether the miniature, at a point, would stop the next drift of one of its side's markers."""
         at, radius = np.array(complex(*point)), self.radii[self.me] - _PATH_ROOM
         return any(path.is_own and path.blocked_from(at, radius) == 1 for path in self.drift_paths)
 

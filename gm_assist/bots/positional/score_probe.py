@@ -68,7 +68,7 @@ def _could_tell_a_secret(book: Rulebook, things: FieldStore, command: Command) -
 
 @lru_cache(maxsize=512)
 def _is_telling(book: Rulebook, action: str, face: str | None) -> bool:
-    """Say whether what an action or a card's face does, or the standing rules after it, may hang on a secret."""
+    """Say whether an action, a card's face or the standing rules after it may hang on a secret."""
     cards, own = CardsSchemaMixin.of(book.scenario).cards, book.scenario.actions.get(action)
     specs: list[ActionSpec | CardEffectSpec] = [
         *filter(None, [own]),

@@ -47,7 +47,7 @@ class PhaseStakes:
         self._read_the_kills(things)
 
     def keep_up(self, game: Game) -> bool:
-        """Follow the game to where it is now. Return False if it has a miniature that these stakes do not know.
+        """Follow the game to where it is now. Return False if it has a miniature that is new.
 
         The kills are valued again once a side is down to its last miniature, whose death may end the game.
         """

@@ -1,7 +1,8 @@
 """The tuned numbers of the table evaluator, in one record.
 
-`benchmarks/tune.py` sets them by self-play, on scenarios and seeds that no benchmark uses. None is below 0,
-and setting one to 0 takes its consideration away, which is how `aims.py` tests a reason.
+They were set by hand, from games of the shipped scenarios on a seed that no benchmark uses.
+`benchmarks/tune.py` tunes them by self-play, and the page of benchmarks says why its numbers are not these.
+None is below 0, and setting one to 0 takes its consideration away, which is how `aims.py` tests a reason.
 """
 
 from typing import NamedTuple
@@ -87,7 +88,7 @@ class EvaluatorTuning(NamedTuple):
     """The share of a carried marker's VP that is won by standing between its carrier and the nearest enemy.
     """
     guarding: float = 0.15
-    """The share of a rival's objective that is won by standing at it, if an engaged miniature cannot do it."""
+    """The share of a rival's objective that is won by guarding it, if an engaged miniature cannot do it."""
     clear_path: float = 1.5
     """The share of a drifting marker's VP that is lost by standing in the way of one's own."""
     blocking: float = 0.69

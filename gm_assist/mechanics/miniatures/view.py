@@ -301,28 +301,6 @@ class MiniaturesView(BaseViewSection):
 
     # Keeping up with real miniatures, from the actions that a person records
 
-    def places_implied(self, command: Command) -> list[Command]:
-        """Return the `place` commands that move a miniature to the area at which it is recorded as acting.
-
-        This is only for real miniatures, whose positions the app has to estimate.
-        """
-        if self.mode() != "miniatures" or not self.is_deployed():
-            return []
-        things, ground, commands = self._things, self.ground(), []
-        for rule in self._rules.orders:
-            if rule.spec.action == command.action and rule.area and rule.piece_argument and not rule.loop:
-                piece = command.args[rule.piece_argument]
-                for miniature in STANDING.of(things[things[piece]["owner"]]):
-                    if (fields := things[miniature])["piece"] != piece:
-                        continue
-                    area = self._rules.areas[rule.area(things, command.args)]
-                    goal, inches = ground.way_to_area(fields["at"], area, rule.range_of(fields))
-                    if inches:
-                        to = ground.walk_towards(fields["at"], goal, inches)
-                        commands.append(Command(self.command("place"), {"token": miniature, "to": to}))
-                break
-        return commands
-
     def possible_victims(self, command: Command) -> list[list[PieceId]]:
         """Return, for each kill that a command records against a player, the miniatures that it could mean.
 

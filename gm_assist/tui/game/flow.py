@@ -73,7 +73,7 @@ class GameInputFlow:
         action, table = self.game.book.actions[commands[-1].action], MiniaturesView(self.view)
         if not commands[-1].forced and (objection := table.objection(commands[-1])):
             raise IllegalCommand(objection, forceable=True)
-        self.game.play(*table.places_implied(commands[-1]), *commands)
+        self.game.play(*commands)
         self.host.fresh_after = before
         for victims in MiniaturesView(self.view).possible_victims(commands[-1]):
             self.host.afterwards(partial(self._ask_who_fell, victims))
