@@ -22,9 +22,9 @@ from gm_assist.playtest.intervals import estimate_share
 SEED = 2027
 GAMES = {
     "masquerade": 500,
-    "alliance-and-betrayal": 240,
-    "malifaux-encounter": 400,
-    "alchemical-machines": 200,
+    "alliance-and-betrayal": 100,
+    "malifaux-encounter": 200,
+    "alchemical-machines": 100,
 }
 MASTERS_GAMES = {"malifaux-encounter": 60, "alchemical-machines": 60}
 

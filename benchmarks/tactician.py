@@ -1,6 +1,6 @@
-"""Measures how strong the tactician is, what it costs, and how far its runs of learning disagree.
+"""Measures how strong the tactician is among random bots, and what it costs.
 
-Run with `python benchmarks/tactician.py [wins] [cost] [levels] [search] [spread]`. The default is all.
+Run with `python benchmarks/tactician.py [wins] [cost] [levels] [search]`. The default is all.
 """
 
 import gc
@@ -119,14 +119,7 @@ def search():
         contest("alchemical-machines", model, ("master", "planner"), games)
 
 
-def spread():
-    study = study_of(SHIPPED["masquerade"], "odds", ["tactician"], 8000)
-    list(study.play())
-    for role, found in study.report().data["roles"].items():
-        print(f"{role}: {percent(found['share'])}, by run {found['share'].get('runs', 'alike')}")
-
-
 if __name__ == "__main__":
-    parts = {"wins": wins, "cost": cost, "levels": levels, "search": search, "spread": spread}
+    parts = {"wins": wins, "cost": cost, "levels": levels, "search": search}
     for part in sys.argv[1:] or parts:
         parts[part]()
