@@ -59,7 +59,9 @@ def time_to_results() -> None:
 def variants() -> Iterator[tuple[str, Rulebook, dict[str, str]]]:
     """Yield versions of shipped scenarios that have not been learned, each with its options."""
     books = ScenarioCatalog(shipped_folder()).books
-    yield "masquerade with turns=4", books["masquerade"], {"turns": "4"}
+    document = copy.deepcopy(books["masquerade"].document)
+    del document["playtest"]["motives"]  # with them, nothing is learned
+    yield "masquerade with turns=4", compile_scenario(document, "the variant", trusted=True), {"turns": "4"}
     document = copy.deepcopy(books["alchemical-machines"].document)
     document["playtest"]["moves"].reverse()
     for odds in document["playtest"]["odds"].values():

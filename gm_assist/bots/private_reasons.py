@@ -54,7 +54,7 @@ def _is_decisive(
         again, rng = copy(situation), Random()
         rng.setstate(deliberation.luck)
         again.rng, again.random, again.state_cache, again.phase_cache = rng, rng.random, {}, {}
-        return gist_of(deliberation.bot.ignoring(*ignored)(again, deliberation.prompt))
+        return gist_of(deliberation.bot.ignoring(*ignored).decide(again, deliberation.prompt, None))
 
     return decision_without() == gist_of(choice) != decision_without(consideration)
 

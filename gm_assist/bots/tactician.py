@@ -98,15 +98,16 @@ class TacticianBot:
     ) -> Decision:
         """Decide on a move. If a `trace` is given, each draw that led to the decision is added to it."""
         if not situation.game.settings.bots:
-            return self._decide(situation, prompt, trace)
+            return self.decide(situation, prompt, trace)
         luck = situation.rng.getstate()
-        if isinstance(decision := self._decide(situation, prompt, trace), ChosenMove):
+        if isinstance(decision := self.decide(situation, prompt, trace), ChosenMove):
             DELIBERATIONS[decision] = Deliberation(self, prompt, luck)
         return decision
 
-    def _decide(
+    def decide(
         self, situation: BotDecisionContext, prompt: DecisionRequest, trace: ChoiceTrace | None
     ) -> Decision:
+        """Decide on a move, with no bargaining and no record of how it came about."""
         motives = None if self._is_learning else situation.game.book.registry.find(ScenarioMotives)
         if motives:
             from gm_assist.bots.hidden_roles.player import decide_by_motives  # NumPy is slow to import

@@ -36,7 +36,7 @@ class Explained(NamedTuple):
         world, rng = self.situation.game.after_steps(len(self.situation.game.done)), Random()
         world.state = GameState(with_values(self.things, changes or {}))
         rng.setstate(luck)
-        return gist_of(bot.ignoring(*ignored)(self.situation.copy(world, rng), prompt))
+        return gist_of(bot.ignoring(*ignored).decide(self.situation.copy(world, rng), prompt, None))
 
     def considerations_named(self):
         """Read the reason back as a motive of the bot's role, with the player whom it names, if any."""
