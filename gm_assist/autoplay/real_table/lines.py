@@ -160,13 +160,13 @@ class _ListWording:
             return f"If it can {deeds}{_limits(line)} {self._on_the_way(line.heading)}, do so."
         if line.kind is LineKind.ACT_AND_THINK:
             deeds = _deeds(self._book, self._things, line)
-            return f"If it can {deeds}{_limits(line)} without moving, do so: it will think again."
+            return f"If it can {deeds}{_limits(line)} without moving, do so. It then gets a new order."
         assert isinstance(line.target, Enemies)
         whom = line.target.any_of_them(self._things)
         if line.target.standing or line.heading is None:
             self._named = None
         if line.kind is LineKind.LOOK:
-            return f"If it could reach and attack {whom}, say which: it will think again."
+            return f"If it could reach and attack {whom}, say which. It then gets a new order."
         which = "the weakest" if self._table.kit else "the nearest"
         attack = f"attack {'it' if len(line.target.members(self._things)) == 1 else which}"
         if line.kind is LineKind.CHASE:
