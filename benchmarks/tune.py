@@ -1,17 +1,18 @@
 """Tunes the numbers of the tactician's table evaluator by self-play, and writes them into their record.
 
-Run with `python -m benchmarks.tune [PAIRS]` in a checkout. The default of 2,500 pairs of games takes about
-ten minutes. The games are of the scenarios in `benchmarks/tuning/`, which no benchmark plays, with their
-own seeds.
+Run with `python -m benchmarks.tune [ROUNDS]` in a checkout. A round is 1,200 pairs of games, and takes about
+five minutes. The games are of the scenarios in `benchmarks/tuning/`, which no benchmark plays, with their own
+seeds.
 
-The method is SPSA (Spall, 1992). For each pair, every number is scaled up or down at random, and a tactician
-with those numbers plays one with the opposite changes, once in each seat. The numbers then move a little
-towards the winner's. They are written only if they go on to beat the old ones in fresh games.
+The method is simultaneous perturbation (SPSA: Spall, 1992). For each pair, every number is scaled up or down
+at random, and a tactician with those numbers plays one with the opposite changes, once in each seat. After a
+round, a number moves only if its effect stands out from luck, since the rest would drift at random. The new
+numbers are written only if they do better than the old ones in fresh games, and worse in no scenario.
 """
 
 import re
 import sys
-from math import exp, log, tanh
+from math import copysign, exp, log, sqrt, tanh
 from pathlib import Path
 from random import Random
 
@@ -23,8 +24,11 @@ from gm_assist.playtest.intervals import estimate_share
 
 SCENARIOS = sorted((Path(__file__).parent / "tuning").glob("*.json"))
 TUNING_SEED, CHECKING_SEED = 90_001, 90_002
-SPREAD, RATE = 0.35, 0.012
-"""How far each number is scaled in a trial, and how far one pair of games moves it, both as logarithms."""
+PAIRS_IN_A_ROUND, PAIRS_IN_A_CHECK = 1200, 200
+SPREAD = 0.35
+"""How far each number is scaled in a trial, as a logarithm."""
+STANDS_OUT = 2.5
+"""The standard errors by which a number's effect must differ from 0 for it to move. It moves by `SPREAD`."""
 AT_MOST_1 = {"helping", "wound", "wounded", "cover", "next_turn_danger", "hazard"}
 FIXED = {"wounded", "clear_path"}
 """These say whether a rule of good play is kept at all, so they are not for luck to weaken."""
@@ -46,24 +50,30 @@ def advantage(games, number, one, other):
     return (first - second) / 2
 
 
-def tune(books, pairs):
-    """Return a tactician with the numbers that so many pairs of games lead to."""
-    tables, rng = [TableGames(book, TUNING_SEED) for book in books], Random(TUNING_SEED)
-    now = {name: log(value) for name, value in tuning.TUNED._asdict().items() if name not in FIXED}
-    for pair in range(pairs):
-        signs = {name: rng.choice((-1, 1)) for name in now}
+def tuned_for_a_round(tables, logarithms, round_number):
+    """Return the logarithms of the numbers after one more round of games."""
+    rng, effects, variance = Random(TUNING_SEED + round_number), dict.fromkeys(logarithms, 0.0), 0
+    for pair in range(round_number * PAIRS_IN_A_ROUND, (round_number + 1) * PAIRS_IN_A_ROUND):
+        signs = {name: rng.choice((-1, 1)) for name in logarithms}
         up, down = (
-            tactician({name: now[name] + way * signs[name] for name in now}) for way in (SPREAD, -SPREAD)
+            tactician({name: logarithms[name] + way * sign for name, sign in signs.items()})
+            for way in (SPREAD, -SPREAD)
         )
         gain = advantage(tables[pair % len(tables)], pair // len(tables), up, down)
-        now = {name: value + RATE * gain * signs[name] for name, value in now.items()}
-    return tactician(now)
+        effects = {name: effect + gain * signs[name] for name, effect in effects.items()}
+        variance += gain**2
+    moved = {name: effect for name, effect in effects.items() if abs(effect) > STANDS_OUT * sqrt(variance)}
+    print(
+        f"Round {round_number + 1}:",
+        *(f"{name} {'up' if way > 0 else 'down'};" for name, way in moved.items()),
+    )
+    return logarithms | {name: logarithms[name] + copysign(SPREAD, effect) for name, effect in moved.items()}
 
 
-def wins_against_the_old(books, bot, pairs):
+def share_of_pairs_won(book, bot):
     """Return how often a bot does better than the record's own in the same seat of the same game."""
-    old, tables = TacticianBot({}), [TableGames(book, CHECKING_SEED) for book in books]
-    gains = [advantage(games, number, bot, old) for games in tables for number in range(pairs // len(tables))]
+    old, games = TacticianBot({}), TableGames(book, CHECKING_SEED)
+    gains = [advantage(games, number, bot, old) for number in range(PAIRS_IN_A_CHECK)]
     return estimate_share(sum(gain > 0 for gain in gains), sum(gain != 0 for gain in gains))
 
 
@@ -75,16 +85,23 @@ def write(record):
     path.write_text(source)
 
 
-def main(pairs=2500):
+def main(rounds=3):
     books = [load_scenario(path) for path in SCENARIOS]
-    bot = tune(books, pairs)
-    share = wins_against_the_old(books, bot, max(pairs // 8, len(books)))
-    print(bot.tuning)
-    print(
-        f"The new numbers do better in {share.value:.0%} of the pairs ({share.low:.0%} to {share.high:.0%})."
-    )
-    if share.value > 0.5:
+    tables = [TableGames(book, TUNING_SEED) for book in books]
+    first = now = {name: log(value) for name, value in tuning.TUNED._asdict().items() if name not in FIXED}
+    for round_number in range(rounds):
+        now = tuned_for_a_round(tables, now, round_number)
+    if now == first:
+        return print("No number has moved.")
+    bot = tactician(now)
+    shares = [share_of_pairs_won(book, bot) for book in books]
+    for book, share in zip(books, shares, strict=True):
+        print(
+            f"{book.scenario.id}: better in {share.value:.0%} of the pairs ({share.low:.0%} to {share.high:.0%})"
+        )
+    if any(share.low > 0.5 for share in shares) and all(share.high > 0.5 for share in shares):
         write(bot.tuning)
+        print("The record has the new numbers.")
 
 
 if __name__ == "__main__":

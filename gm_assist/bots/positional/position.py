@@ -135,15 +135,21 @@ class TablePosition:
         return found
 
     def _fear_of_a_rout(self) -> Array:
-        """Return how much each miniature's loss would matter for the checks that can rout its side."""
+        """Return how much each miniature's loss would matter for the checks that can rout its side.
+
+        Losses matter more and more until half of the side is gone. From then on it checks in every turn
+        anyway, and what matters is a miniature that helps it to pass.
+        """
         stakes, things, tuning = self.stakes, self.things, self.tuning
         lead = things[stakes.seat]["vp"] - max([things[rival]["vp"] for rival in stakes.rivals], default=0)
-        fears = np.zeros(self.owners.max() + 1)
+        way_to_checks = np.zeros(self.owners.max() + 1)
         for side in {*self.owners.tolist()}:
-            lost = 1 - len(STANDING.of(things[side])) / len(FORCE.of(things[side]))
-            fears[side] = 1 + tuning.near_a_rout * min(2 * lost, 1)
-        fears[stakes.seat] *= 1 + tuning.sitting_on_a_lead * max(lead, 0)
-        found: Array = fears[self.owners] * (1 if stakes.turns_left else 3 * _WORTH_IN_THE_LAST_TURN)
+            way_to_checks[side] = 2 - 2 * len(STANDING.of(things[side])) / len(FORCE.of(things[side]))
+        way = way_to_checks[self.owners]
+        fears = np.where(way < 1, 1 + tuning.near_a_rout * way, tuning.past_half)
+        fears += tuning.steadying * stakes.helps_in_checks[self.rows]
+        fears[self.owners == stakes.seat] *= 1 + tuning.sitting_on_a_lead * max(lead, 0)
+        found: Array = fears * (1 if stakes.turns_left else 3 * _WORTH_IN_THE_LAST_TURN)
         return found
 
     def _worth_as_counted(self) -> Array | float:

@@ -15,8 +15,10 @@ from gm_assist.bots.positional.scoring_areas import ScoringAreaArrays
 from gm_assist.bots.positional.terrain_tables import terrain_tables
 from gm_assist.bots.positional.tuning import EvaluatorTuning
 from gm_assist.engine.run.game import Game
+from gm_assist.mechanics.miniatures.fighting_kit import stats_of
 from gm_assist.mechanics.miniatures.store import STANDING, all_standing, radius_of
 from gm_assist.scenario.field_store import FieldStore, Seat
+from gm_assist.text import fold
 
 
 class PhaseStakes:
@@ -79,6 +81,10 @@ class PhaseStakes:
         self.strides = np.array([one.stride for one in fresh])
         self.striking_distances = np.array([one.striking_distance for one in fresh])
         self.strengths = np.array([strength_of(self.table, fighter) for fighter in self.fighters])
+        bonuses = {fold(keyword) for check in self.table.checks for keyword in check.spec.bonus_for}
+        self.helps_in_checks = np.array(
+            ["stats" in figure and not bonuses.isdisjoint(stats_of(figure).keywords) for figure in figures]
+        )
         self.side_shares = np.array([self._share_of.get(figure["owner"], 0) for figure in figures])
         self.is_rival = self.side_shares < 0
 

@@ -39,7 +39,11 @@ class EvaluatorTuning(NamedTuple):
     life_with_checks: float = 1.5
     """The VP that are added to that if losses force checks that can rout a side, before it has any."""
     near_a_rout: float = 2.5
-    """How much more that is when half of the side has been lost, as a multiple of it."""
+    """How much more that is when nearly half of the side has been lost, as a multiple of it."""
+    past_half: float = 0.2
+    """What is left of it once half has been lost, and the side has to check anyway, as a multiple of it."""
+    steadying: float = 1.0
+    """How much more it is for a miniature that gives its side a bonus in the checks, as a multiple of it."""
     sitting_on_a_lead: float = 0.15
     """How much more that is for each VP by which the player leads, since a rout is then the way to lose."""
     fighting_strength: float = 0.62
