@@ -49,6 +49,7 @@ class Habit(NamedTuple):
 HABITS = {
     "always promises, always betrays": Habit(keeps_word=False),
     "always asks for 1 VP": Habit(Terms(vp=-1)),
+    "always asks for 2 cards": Habit(Terms(cards=-2)),
     "takes 1 VP, never delivers": Habit(Terms(vp=-1), keeps_word=False),
     "takes a card, never delivers": Habit(Terms(cards=-1), keeps_word=False),
     "offers 1 VP, never pays": Habit(Terms(vp=1), pays=False),

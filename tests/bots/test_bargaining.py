@@ -151,6 +151,11 @@ def test_it_names_a_price_to_the_leader():
     assert answer == "Bob wants 1 card from Ann, because Ann leads."
 
 
+def test_it_does_not_pay_a_player_who_needs_the_deal_as_much_as_it_does():
+    answer = answer_of_bob(talking(), "propose Ann Bob ask 2 cards")
+    assert answer == "Bob proposes an alliance to Ann, because the price is too high."
+
+
 def test_it_takes_its_own_price():
     answer = answer_of_bob(talking('vp Ann 9 "a head start"'), "propose Ann Bob offer 1 card")
     assert answer == "Bob agrees to an alliance with Ann, because Ann adds 1 card."

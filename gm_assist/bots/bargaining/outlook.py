@@ -258,7 +258,12 @@ class Outlook:
         return self.worth_of_deal(me, other) - self.alternative(me, other)[0] - self.numbers.bother
 
     def accepts(self, me: Seat, other: Seat, received: Terms) -> bool:
-        return self.gain_by_deal(me, other) + self.worth_of_terms(me, other, received) >= 0
+        """Say whether a player takes a deal on some terms. They pay no more than the other side needs."""
+        worth = self.worth_of_terms(me, other, received)
+        if self.gain_by_deal(me, other) + worth < 0:
+            return False
+        needed = self.price(other, me) if worth < 0 else None
+        return needed is None or worth >= self.worth_of_terms(me, other, -needed)
 
     def price(self, me: Seat, other: Seat) -> Terms | None:
         """Return the least for which `me` would take a deal with `other`, or None if they cannot pay it."""
