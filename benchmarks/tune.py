@@ -92,13 +92,13 @@ def main(rounds=3):
     for round_number in range(rounds):
         now = tuned_for_a_round(tables, now, round_number)
     if now == first:
-        return print("No number has moved.")
+        print("No number has moved.")
+        return
     bot = tactician(now)
     shares = [share_of_pairs_won(book, bot) for book in books]
     for book, share in zip(books, shares, strict=True):
-        print(
-            f"{book.scenario.id}: better in {share.value:.0%} of the pairs ({share.low:.0%} to {share.high:.0%})"
-        )
+        interval = f"{share.low:.0%} to {share.high:.0%}"
+        print(f"{book.scenario.id}: better in {share.value:.0%} of the pairs ({interval})")
     if any(share.low > 0.5 for share in shares) and all(share.high > 0.5 for share in shares):
         write(bot.tuning)
         print("The record has the new numbers.")

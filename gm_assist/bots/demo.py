@@ -23,6 +23,7 @@ from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError, SaveError
 from gm_assist.folders import home
 from gm_assist.journal.journal import GameJournal
+from gm_assist.mechanics.bargains.talks import BargainView
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.mechanics.playtest_model.schema import PlaytestSchemaMixin
@@ -61,9 +62,10 @@ def open_demo(library: ScenarioCatalog) -> GameJournal:
 
 
 def _play_to_a_good_moment(game: Game) -> bool:
-    """Play bots up to the first seat's go in turn 2, and say whether that would make a good demo.
+    """Play bots into turn 2, and say whether the moment at which they stop would make a good demo.
 
-    It would if everyone is still in the game, and the first seat has a secret and a real choice.
+    Where players bargain, they stop as the talks begin. Elsewhere they stop at the first seat's go, and that
+    seat must have a secret and a real choice. Either way, everyone must still be in the game.
     """
     if game.book.registry.find(MiniatureRules):
         game.play(lay_table(game.book, "screen"))
@@ -71,6 +73,8 @@ def _play_to_a_good_moment(game: Game) -> bool:
     live = LiveGameWithBots(game, BotPool(game))
     live.resolver = AUTOMATIC
     while not (view := View(game, TABLE)).over and view.turn <= 2:
+        if view.turn == 2 and BargainView(view).rules():
+            return not any(map(view.is_out, view.seats))
         if (view.turn, view.active) == (2, 1) and not MiniaturesView(view).is_in_a_fight():
             has_a_secret = any(tag.withheld for tag in view.notes.tags(Seat(1)))
             return has_a_secret and not any(map(view.is_out, view.seats)) and _has_a_choice(live, view)

@@ -45,6 +45,7 @@ from gm_assist.bots.targets import (
     weigh_order_targets,
 )
 from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.mechanics.cards.trading import cards_on_offer
 from gm_assist.mechanics.motives import ScenarioMotives
 from gm_assist.scenario.field_store import GAME, Args, Seat
 
@@ -122,6 +123,8 @@ class TacticianBot:
                 if isinstance(prompt, RedeploymentRequest)
                 else NoMoveReason.NOTHING_LEGAL
             )
+        if _could_only_withdraw_its_offer(situation, prompt):
+            return NoMoveReason.NOTHING_LEGAL
         if isinstance(prompt, MiniatureOrderRequest) and is_on_a_table_with_vp(situation):
             return self.commander(situation, prompt.seat).next_plan(situation, prompt).decision
         if type(prompt) is MoveDecisionRequest and is_on_a_table_with_vp(situation):
@@ -222,6 +225,16 @@ def is_on_a_table_with_vp(situation: BotDecisionContext) -> bool:
     """Say whether the turns have begun of a game that has positions and is played for VP."""
     game = situation.game
     return bool(situation.rules.table and game.book.has_vp and game.state.things[GAME]["turn"])
+
+
+def _could_only_withdraw_its_offer(situation: BotDecisionContext, prompt: DecisionRequest) -> bool:
+    """Say whether a bot is asked to answer a trade, when the only trade that waits is its own."""
+    return (
+        type(prompt) is MoveDecisionRequest
+        and all(finder.move.action in ("accept", "decline") for finder in prompt.finders)
+        and features_of(situation.game.book).has_cards
+        and not cards_on_offer(situation.game.state.things, prompt.seat)[0]
+    )
 
 
 def _can_wait_for_the_roll(finder: LegalMoveFinder) -> bool:

@@ -52,8 +52,8 @@ def _outcome(table: MiniatureRules, run: Sequence[UndoHistoryEntry]) -> Iterator
     elif step.kind == "break away":
         return
     elif step.purpose in ("duel", "break"):
-        order, verdict = table.orders[step.order - 1].label, "succeeds" if "success" in kinds else "fails"
-        yield f"{who} {verdict} against {before[step.target]['label']}: {order}"
+        order, verdict = table.orders[step.order - 1].label, "wins" if "success" in kinds else "loses"
+        yield f"{who} {verdict} the duel with {before[step.target]['label']}: {order}"
     elif step.purpose in ("attack", "hazard") and step.target:
         target, was, now = before[step.target]["label"], before[step.target], after[step.target]
         harm = _harm(table, was, now)

@@ -13,7 +13,7 @@ from gm_assist.bots.reasons import public_reason
 from gm_assist.bots.resampling import resample_secrets
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.session.seats import seat_at_the_start
-from tests.bots.bot_games import hint_for, live_game, log_of, play_on, played_out, with_bots
+from tests.bots.bot_games import hint_for, live_game, log_of, played_out
 from tests.scripted_game import ScriptedGame
 
 GAMES = [

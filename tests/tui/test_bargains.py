@@ -69,3 +69,11 @@ async def test_a_game_without_bots_has_no_such_entry():
     async with using(app_for(*START)) as user:
         assert "Pass the laptop" in (screen := await user.sees())
         assert "Propose" not in screen
+
+
+async def test_a_bots_offer_of_cards_has_a_key():
+    lines = ("new alliance-and-betrayal Ann Bob Cy seed=1", "next draw", "draw Ann=7C,6C Bob=8H,KH Cy=3D,2C")
+    async with against_bots((*lines, "next alliances", "offer Bob Ann 8H for 1")) as user:
+        assert "k See the cards that Bob offers" in await user.sees("#moves")
+        await press(user, "k")
+        assert "8♥" in await user.sees()

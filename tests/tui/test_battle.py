@@ -1,5 +1,6 @@
 """Playing alone at a modelled table: on screen, and by orders to real miniatures."""
 
+import copy
 import re
 from math import dist
 
@@ -9,7 +10,7 @@ from gm_assist.bots import search
 from gm_assist.bots.demo import open_demo
 from gm_assist.journal.saves import open_saved, save_new
 from gm_assist.tui.app import GmAssistApp
-from tests.scripted_game import shipped
+from tests.scripted_game import library_of, shipped
 from tests.table_games import ACTIVATING, table_game, words_and_views
 from tests.tui.bot_driver import press, with_bots
 from tests.tui.driver import app_for, using
@@ -252,10 +253,13 @@ async def test_a_simulated_game_is_stepped_through_forwards_and_back():
         assert game.serial == len(played.done)
 
 
-async def test_the_demo_opens_on_screen_at_a_real_choice():
-    app = GmAssistApp(shipped(), open_demo(shipped()))
+async def test_a_demo_with_no_talks_opens_on_a_secret_and_then_at_a_real_choice():
+    document = copy.deepcopy(shipped().find("masquerade").document)
+    document["playtest"]["demo"] = True
+    app = GmAssistApp(library := library_of(document), open_demo(library))
     app.welcome = True
     async with using(app) as user:
+        assert "You are the" in await user.sees()
         await press(user, "enter")
         assert user.view()["table"]["mode"] == "screen"
         now = await user.sees("#now")

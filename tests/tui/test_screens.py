@@ -142,16 +142,13 @@ async def test_the_end_screen_writes_a_report_of_the_tables_view():
         assert "Outcast" not in path.read_text(encoding="utf-8")
 
 
-async def test_the_demo_opens_on_the_newcomers_secret_and_then_on_their_go():
+async def test_the_demo_opens_at_the_talks_of_a_game_that_is_under_way():
     app = GmAssistApp(shipped(), open_demo(shipped()))
     app.welcome = True
     async with using(app) as user:
-        assert "You are the" in await user.sees()
-        await user.press("enter")
-        assert "Newcomer's" in await user.sees()
-        serial = user.game.serial
-        await user.press("e")
-        assert user.game.serial > serial
+        assert "Pick an ally" in await user.sees()
+        assert (user.view()["turn"], user.view()["phase"]) == (2, "alliances")
+        assert "m Propose an alliance" in await user.sees("#moves")
     assert saved_games() == []
 
 

@@ -246,10 +246,16 @@ class HandView(BaseViewSection):
             return None
         return faces.hand(self._things, seat, self.book.field_rules.wording)
 
+    def offering_to(self, seat: Seat) -> list[Seat]:
+        """List the players who have offered a trade to a player. That much is public."""
+        if self.book.registry.find(DeckCardEffects) is None:
+            return []
+        return [other for other in self._view.seats if OFFERED_TO.of(self._things[other]) == seat]
+
     def offers(self) -> list[TradeOffer]:
         """List the trades that other players have offered to the viewer."""
         found = []
-        for seat in (seat for seat in self._view.seats if OFFERED_TO.of(self._things[seat]) == self.viewer):
+        for seat in self.offering_to(Seat(self.viewer)):
             cards, wanted = standing_offer(self._things, seat)
             price = f"any {counted(wanted, 'card')}" if isinstance(wanted, int) else self._cards(wanted)
             found.append(TradeOffer(seat, f"{self._cards(cards)} for {price}", price, self._if_held(cards)))

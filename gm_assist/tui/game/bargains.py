@@ -5,6 +5,7 @@ from functools import partial
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.rules.action import Command
 from gm_assist.mechanics.bargains.talks import BargainRules, BargainView, Debt, Proposal
+from gm_assist.mechanics.cards.faces import HandView
 from gm_assist.scenario.field_store import Seat
 from gm_assist.tui.game.flow import GameInputFlow, MenuActionWithShortcut
 from gm_assist.tui.widgets.key_menu import seat_key
@@ -32,7 +33,8 @@ class BargainMenu:
             offers.append(MenuActionWithShortcut("0", label, self.turn_all_down))
         action = self._view.book.actions[rules.propose]
         given = {ACTOR: self._people[0]} if len(self._people) == 1 else None
-        return [*offers, MenuActionWithShortcut("m", action.label, partial(flow.start, action, given=given))]
+        offers.append(MenuActionWithShortcut("m", action.label, partial(flow.start, action, given=given)))
+        return offers + self._trades()
 
     def natural_step(self) -> MenuActionWithShortcut | None:
         """Return what Enter does after a deal: pay for it, or make again a choice that came before it."""
@@ -62,6 +64,20 @@ class BargainMenu:
             return False
         self._flow.play(*(_answer(self._rules.refuse, proposal) for proposal in waiting))
         return True
+
+    def _trades(self) -> list[MenuActionWithShortcut]:
+        """Return an entry that shows the first waiting offer of cards from a bot, if there is one."""
+        hands = HandView(self._view)
+        return [
+            MenuActionWithShortcut(
+                "k",
+                f"{self._whose(seat)}See the cards that {self._view.name(by)} offers",
+                partial(self._flow.behind_curtain, [seat]),
+            )
+            for seat in self._people
+            for by in hands.offering_to(seat)
+            if by in self._view.bots and seat not in self._view.phones
+        ][:1]
 
     def _waiting(self) -> list[Proposal]:
         return [proposal for proposal in self._talks.proposals() if proposal.to in self._people]

@@ -113,14 +113,18 @@ class GameScreenNavigator:
 
             self._host.afterwards(partial(ask_the_way, page.flow))  # a rematch may yet bring its table back
         elif is_demo:
-            how = (
-                "Pick an order, or walk" if MiniaturesView(page.flow.view).mode() else "A attempts something"
-            )
-            page.tell(f"Your go. {how}. p shows your secret again; x ends the game, to see who wins and why.")
-            page.flow.private_look()
-            self._host.page.tell(
-                "This is a demo against bots. Only you know this secret; each of them has one too."
-            )
+            self._welcome_to_the_demo(page)
+
+    def _welcome_to_the_demo(self, page: GameScreen) -> None:
+        """Tell a newcomer what to do. Outside the talks, first show them their secret."""
+        if BargainView(page.flow.view).rules():
+            return page.tell("A demo against bots. Pick an ally for this turn. p shows your secret cards.")
+        how = "Pick an order, or walk" if MiniaturesView(page.flow.view).mode() else "A attempts something"
+        page.tell(f"Your go. {how}. p shows your secret again; x ends the game, to see who wins and why.")
+        page.flow.private_look()
+        return self._host.page.tell(
+            "This is a demo against bots. Only you know this secret; each of them has one too."
+        )
 
     def _resume_deal_with_phones(self, page: DealOnlyModeScreen) -> None:
         """Start the phone server and go on with a saved deal. If nobody has a link yet, list the seats."""

@@ -34,6 +34,8 @@ from gm_assist.tui.widgets.key_menu import MenuItem
 
 _CLICK_RADIUS = 2.5
 """A click within this many inches of the place that an order goes to is a click on that order."""
+_HEMMED_IN = "It has no clear way to anything. Aim a walk, or move a friend first."
+"""What is said of a miniature that has no order to choose from."""
 _FEWEST_ORDERS, _MOST_ORDERS = 2, 9
 """How many orders the menu lists, however little or much room there is."""
 _ROWS_FOR_THE_LOG = 4
@@ -180,6 +182,8 @@ class MiniatureOrderControls:
         figures, entries = self._table.figures(miniature.id), self._entries(miniature.id)
         walk = self._walk_to(miniature, self._pointer) if self._pointer else None
         lines = [*self._heading(miniature, owner), *open_hand_lines(self._flow, owner)]
+        if figures.actions and not (entries or self._table.acting()):
+            lines.append(StyledLine(PlayerNameHighlighter(self._flow.view)(_HEMMED_IN, MUTED)))
         first = [self._enter_key(miniature, walk), *(self._manoeuvre_offer(miniature) if walk else [])]
         last = []
         if len(able := self._table.can_act(owner)) > 1:
