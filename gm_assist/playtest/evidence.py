@@ -1,66 +1,121 @@
-"""Confidence sequences and verdicts for `study` and `sweep`, which hold however often they are looked at."""
+"""Estimates a measure from a study's or a sweep's games, sees what it depends on, and judges it."""
 
-from collections.abc import Iterable, Sequence
-from math import log, sqrt
-from statistics import NormalDist, fmean
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from math import inf, sqrt
+from statistics import fmean
+from types import MappingProxyType
+from typing import Any, NamedTuple, TypeAlias
 
-from gm_assist.playtest.intervals import IntervalEstimate, student_half_width
+from gm_assist.playtest.confidence_sequences import interval_from_moments
+from gm_assist.playtest.intervals import IntervalEstimate, estimate_mean, estimate_share, student_half_width
 from gm_assist.playtest.simulator import ODDS_LEVELS
-from gm_assist.playtest.tally import SampleMoments, pooled
+from gm_assist.playtest.tally import MeasureKey, PlaytestTally, SampleMoments, pooled
 from gm_assist.playtest.training import TRAINING_RUNS
 
 HIGH, LOW, FAIR, UNSURE = "high", "low", "fair", "cannot tell"
 """The verdicts on a measure, as they are printed."""
+LEARNING, ODDS, FORCES, TERRAIN = "learning", "odds", "forces", "terrain"
+"""The factors that games are spread over. Each has several parts, such as the low, usual and high odds."""
 STRATA = TRAINING_RUNS * len(ODDS_LEVELS)
 """How many pairings there are of a training run with a level of odds. A study's games take them in turn."""
+SHARE_SPAN, DIFFERENCE_SPAN = (0.0, 1.0), (-1.0, 1.0)
+"""The least and the most that one game can give to a share of games, and to a difference between two."""
 _PRIOR_RESIDUAL_SQUARES = 2
 """Added to a measure's variation, so that what has not happened yet is not taken to be impossible."""
-_TIGHTEST_NEAR_GAMES = 200
-"""The number of games at which the confidence sequence begins to be tight. It loosens only slowly later."""
 _RISK_OF_FALSE_DIFFERENCE = 0.001
-"""The chance that training runs, or levels of odds, are said to differ when they are alike."""
+"""The chance that the parts of a factor are said to differ when they are alike."""
+
+ValuesByPart: TypeAlias = Mapping[str, Mapping[str, float]]
+"""For each factor, a number for each of its parts."""
+
+
+class MeasureBreakdown(NamedTuple):
+    """A measure's moments in all the games, and in those of each part of each factor."""
+
+    whole: SampleMoments
+    parts: Mapping[str, Mapping[str, SampleMoments]]
+    has_runs: bool = False
+    """Whether the bots had several runs of learning. If not, `LEARNING` has four quarters of the games."""
+
+    @property
+    def values(self) -> ValuesByPart:
+        return {
+            factor: {name: part.value for name, part in parts.items()} for factor, parts in self.parts.items()
+        }
+
+    @property
+    def standard_error(self) -> float:
+        whole = self.whole
+        return sqrt(whole.residual_squares + _PRIOR_RESIDUAL_SQUARES) / whole.weights if whole.weights else 1
+
+
+def breakdown_of(
+    tallies: Sequence[PlaytestTally], key: MeasureKey, *, has_runs: bool, missing_is_zero: bool = False
+) -> MeasureBreakdown:
+    """Gather a measure's moments from some tallies, each of which has the `STRATA`.
+
+    The runs and the odds are left out until each has had a game. Other factors have the parts that have.
+    """
+    by_tally = [tally.by_stratum(key, missing_is_zero=missing_is_zero) for tally in tallies]
+    strata, parts = [*map(pooled, zip(*by_tally, strict=True))], dict[str, dict[str, SampleMoments]]()
+    for factor, names in ((LEARNING, [*map(str, range(1, TRAINING_RUNS + 1))]), (ODDS, ODDS_LEVELS)):
+        found = {name: pooled(strata[index :: len(names)]) for index, name in enumerate(names)}
+        if all(part.weights for part in found.values()):
+            parts[factor] = found
+    for (factor, name), under in (pair for tally in tallies for pair in tally.by_condition.items()):
+        if (part := under.by_stratum(key, missing_is_zero=missing_is_zero)[0]).weights:
+            earlier = parts.setdefault(factor, {}).get(name)
+            parts[factor][name] = pooled([earlier, part]) if earlier else part
+    return MeasureBreakdown(pooled(strata), parts, has_runs)
 
 
 class StratifiedEstimate(NamedTuple):
-    """A measure with its confidence interval, and its value in each training run and at each odds level."""
+    """A measure with its confidence interval, and its value in each part of each factor."""
 
     value: float
     low: float = 0
     high: float = 0
     games: int = 0
-    by_run: tuple[float, ...] = ()
-    """The value in each training run's games. It is empty until every run has had a game."""
-    by_level: tuple[float, ...] = ()
-    """The value at low, usual and high odds. It is empty until every level has had a game."""
-    runs_differ: bool = False
-    """Whether the training runs differ by more than luck."""
-    levels_differ: bool = False
-    """Whether the levels of odds differ by more than luck."""
+    parts: ValuesByPart = MappingProxyType({})
+    depends_on: tuple[str, ...] = ()
+    """The factors whose parts differ by more than luck."""
 
     @property
     def overall(self) -> IntervalEstimate:
         """The value and its interval alone."""
         return IntervalEstimate(self.value, self.low, self.high)
 
-    def clamped(self, least: float, most: float) -> "StratifiedEstimate":
-        """Return this estimate with its interval cut down to what is possible."""
-        return self._replace(low=max(self.low, least), high=min(self.high, most))
+    def gaps_by(self, factor: str, fair: "StratifiedEstimate") -> dict[str, float]:
+        """Return how far each part of a factor is above its own fair value, or else the overall one.
+
+        Parts have fair values of their own because, for example, bloodier games have more winners.
+        """
+        fair_values = fair.parts.get(factor, {})
+        return {
+            name: value - fair_values.get(name, fair.value)
+            for name, value in self.parts.get(factor, {}).items()
+        }
 
     def negated(self) -> "StratifiedEstimate":
         """Return this estimate as seen from the other side, such as B's lead over A from A's over B."""
-        by_run, by_level = (tuple(-value for value in values) for values in (self.by_run, self.by_level))
-        return self._replace(
-            value=-self.value, low=-self.high, high=-self.low, by_run=by_run, by_level=by_level
-        )
+        parts = {
+            factor: {name: -value for name, value in values.items()} for factor, values in self.parts.items()
+        }
+        return self._replace(value=-self.value, low=-self.high, high=-self.low, parts=parts)
 
     def as_json(self) -> dict[str, Any]:
         """Return the estimate under its documented JSON keys."""
+
+        def rounded(factor: str) -> dict[str, float]:
+            return {name: round(value, 5) for name, value in sorted(self.parts.get(factor, {}).items())}
+
         return {
             **self.overall.as_json(),
             "games": self.games,
-            "by_run": [round(value, 5) for value in self.by_run],
-            "by_odds": [round(value, 5) for value in self.by_level],
+            "by_run": [*rounded(LEARNING).values()],
+            "by_odds": [odds[level] for level in ODDS_LEVELS] if (odds := rounded(ODDS)) else [],
+            "by_forces": rounded(FORCES),
+            "by_terrain": rounded(TERRAIN),
         }
 
 
@@ -68,114 +123,108 @@ NO_EFFECT = StratifiedEstimate(0)
 """The fair value of a measure that is a difference."""
 
 
-def standard_error(moments: SampleMoments) -> float:
-    """Return the standard error of a measure's value, or 1 if no game has had the measure."""
-    return (
-        sqrt(moments.residual_squares + _PRIOR_RESIDUAL_SQUARES) / moments.weights if moments.weights else 1
-    )
+def estimate_for_a_verdict(
+    measure: MeasureBreakdown,
+    risk: float,
+    span: tuple[float, float] | None,
+    fair: StratifiedEstimate = NO_EFFECT,
+    least_standard_error: float = 0,
+) -> StratifiedEstimate:
+    """Estimate a measure by a confidence sequence, which ever misses the truth with a chance of `risk`.
 
-
-def _mixture_boundary(games: float, risk: float) -> float:
-    """Return Robbins's normal mixture boundary in standard errors, which is ever crossed with this risk."""
-    return sqrt((1 + _TIGHTEST_NEAR_GAMES / games) * (log(1 + games / _TIGHTEST_NEAR_GAMES) - 2 * log(risk)))
-
-
-def _regrouped(strata: Sequence[SampleMoments], count: int) -> list[SampleMoments]:
-    """Pool the strata by training run or by level of odds, of which there are `count`.
-
-    The result is empty unless every run or level has had a game.
+    `span` is the least and the most that one game can give. With None, it is taken from the games so far.
+    `least_standard_error` is that of the measure's gap from `fair`, if that is less certain than the measure.
     """
-    parts = [pooled(strata[index::count]) for index in range(count)]
-    return parts if all(part.weights for part in parts) else []
+    whole = measure.whole
+    if not whole.weights:
+        return StratifiedEstimate(0, *(span or DIFFERENCE_SPAN))
+    if span is None:
+        reach = 2 * max(-whole.lowest, whole.highest, 0.5) * whole.games / whole.weights
+        span = -reach, reach
+    return _with_parts(measure, interval_from_moments(whole, *span, risk), span, fair, least_standard_error)
 
 
-def _gaps(values: Sequence[float], fair_values: Sequence[float], overall_fair: float) -> list[float]:
-    """Return how far each run's or level's value is above its own fair value, or else the overall one."""
-    return [
-        value - fair for value, fair in zip(values, fair_values or [overall_fair] * len(values), strict=False)
-    ]
+def describe(measure: MeasureBreakdown, *, is_a_share: bool) -> StratifiedEstimate:
+    """Estimate a measure that gets no verdict, with an ordinary 95% interval.
+
+    A number that no game has had below 0 is taken to be a count.
+    """
+    whole = measure.whole
+    if is_a_share:
+        return _with_parts(measure, estimate_share(whole.amounts, whole.games), SHARE_SPAN)
+    least = 0 if whole.lowest >= 0 else -inf
+    return _with_parts(measure, estimate_mean(whole, least), (least, inf))
 
 
-def _parts_differ(parts: Sequence[SampleMoments], gaps: Sequence[float], whole: SampleMoments) -> bool:
-    """Say whether the runs' or levels' gaps from fair differ by more than luck, by Cochran's Q test."""
+def _with_parts(
+    measure: MeasureBreakdown,
+    interval: IntervalEstimate,
+    span: tuple[float, float],
+    fair: StratifiedEstimate = NO_EFFECT,
+    least_standard_error: float = 0,
+) -> StratifiedEstimate:
+    """Add the parts to an interval, and widen it to cover Student's for the values of any training runs."""
+    estimate = StratifiedEstimate(*interval, measure.whole.games, measure.values)
+    if measure.has_runs and LEARNING in measure.parts:
+        half_width = student_half_width([*estimate.parts[LEARNING].values()])
+        estimate = estimate._replace(
+            low=max(min(estimate.low, estimate.value - half_width), span[0]),
+            high=min(max(estimate.high, estimate.value + half_width), span[1]),
+        )
+    variance = max(measure.standard_error, least_standard_error) ** 2 * measure.whole.weights
+    differing = (
+        factor
+        for factor, parts in measure.parts.items()
+        if len(parts) > 1 and (factor != LEARNING or measure.has_runs)
+        if _differ(estimate.gaps_by(factor, fair), parts, variance)
+    )
+    return estimate._replace(depends_on=tuple(differing))
+
+
+def _differ(gaps: Mapping[str, float], parts: Mapping[str, SampleMoments], variance: float) -> bool:
+    """Say whether some parts' gaps from fair differ by more than luck, by Cochran's Q test."""
     from scipy.special import chdtri  # slow to import, and `simulate` does not need it
 
-    if not parts:
-        return False
-    weights = [part.weights for part in parts]
-    mean, variance = fmean(gaps, weights), standard_error(whole) ** 2 * whole.weights
-    spread = sum(weight * (gap - mean) ** 2 for weight, gap in zip(weights, gaps, strict=True)) / variance
+    mean = fmean([*gaps.values()], [parts[name].weights for name in gaps])
+    spread = sum(parts[name].weights * (gap - mean) ** 2 for name, gap in gaps.items()) / variance
     return bool(spread > chdtri(len(parts) - 1, _RISK_OF_FALSE_DIFFERENCE))
 
 
-def estimate_from_strata(
-    strata: Sequence[SampleMoments],
-    risk: float | None = None,
-    fair: StratifiedEstimate = NO_EFFECT,
-    least_standard_error: float = 0,
-    *,
-    has_runs: bool = True,
-) -> StratifiedEstimate:
-    """Estimate a measure from its moments in each of the `STRATA`.
-
-    With a `risk`, that is the chance that the interval ever misses the truth, however often it is looked at.
-    Without, the interval is an ordinary 95% one. Either way it covers Student's for the training runs' mean.
-    Each run and each level is set against its own fair value, since bloodier games have more winners.
-
-    Unless the bots had several runs of learning (`has_runs`), the games are still split in four. Those
-    quarters are alike but for luck, and so are never said to differ.
-    """
-    whole = pooled(strata)
-    if not whole.weights:
-        return StratifiedEstimate(0, -1, 1)
-    runs, levels = _regrouped(strata, TRAINING_RUNS), _regrouped(strata, len(ODDS_LEVELS))
-    by_run, by_level = (tuple(part.value for part in parts) for parts in (runs, levels))
-    run_gaps, level_gaps = _gaps(by_run, fair.by_run, fair.value), _gaps(by_level, fair.by_level, fair.value)
-    errors = _mixture_boundary(whole.games, risk) if risk else NormalDist().inv_cdf(0.975)
-    half_width = errors * max(standard_error(whole), least_standard_error)
-    if runs:
-        half_width = max(half_width, student_half_width(run_gaps))
-    return StratifiedEstimate(
-        whole.value,
-        whole.value - half_width,
-        whole.value + half_width,
-        whole.games,
-        by_run,
-        by_level,
-        runs_differ=has_runs and _parts_differ(runs, run_gaps, whole),
-        levels_differ=_parts_differ(levels, level_gaps, whole),
-    )
+def mean_of(group: Sequence[MeasureBreakdown]) -> StratifiedEstimate:
+    """Return the mean of some measures, overall and in each part that all of them have, with no interval."""
+    by_member, parts = [member.values for member in group], dict[str, dict[str, float]]()
+    for factor, names in by_member[0].items():
+        for name in names:
+            if all(name in values.get(factor, ()) for values in by_member):
+                parts.setdefault(factor, {})[name] = fmean(values[factor][name] for values in by_member)
+    return StratifiedEstimate(fmean(member.whole.value for member in group), parts=parts)
 
 
-def fair_share_of(group: Iterable[Sequence[SampleMoments]]) -> StratifiedEstimate:
-    """Return the mean of a group's shares of wins, such as all the seats', overall and by run and level.
-
-    Each member of the group is given as its moments in each stratum. The result has no interval.
-    """
-    group = [*group]
-
-    def means(count: int) -> tuple[float, ...]:
-        members = [_regrouped(strata, count) for strata in group]
-        by_part = zip(*members, strict=True) if all(members) else ()
-        return tuple(fmean(moments.value for moments in part) for part in by_part)
-
-    overall = fmean(pooled(strata).value for strata in group)
-    return StratifiedEstimate(overall, by_run=means(TRAINING_RUNS), by_level=means(len(ODDS_LEVELS)))
-
-
-def verdict_on(estimate: StratifiedEstimate, fair: StratifiedEstimate, margin: float) -> str:
+def verdict_on(
+    estimate: StratifiedEstimate,
+    fair: StratifiedEstimate,
+    margin: float,
+    paired_gap: IntervalEstimate | None = None,
+) -> str:
     """Judge whether a measure is `HIGH`, `LOW` or `FAIR`, or return `UNSURE`.
 
-    Fair means that the whole interval is within the margin, and so are runs or levels that really differ.
-    High or low means that the interval, every training run and every level are on one side of the fair value.
+    Fair means that the whole interval is within the margin, and so is each part of a factor that it depends
+    on. High or low means that the interval is on one side of the fair value, and so are all the training
+    runs and levels of odds, if it depends on those.
+
+    Where the fair value is itself measured, `paired_gap` is the gap as measured game by game. It must agree.
     """
-    run_gaps = _gaps(estimate.by_run, fair.by_run, fair.value)
-    level_gaps = _gaps(estimate.by_level, fair.by_level, fair.value)
-    if not (run_gaps and level_gaps):
+    if LEARNING not in estimate.parts or ODDS not in estimate.parts:
         return UNSURE
-    real_gaps = (run_gaps if estimate.runs_differ else []) + (level_gaps if estimate.levels_differ else [])
-    if all(abs(gap) <= margin for gap in (estimate.low - fair.value, estimate.high - fair.value, *real_gaps)):
+    gap = estimate.value - fair.value
+    ends = [estimate.low - fair.value, estimate.high - fair.value]
+    part_gaps = {factor: [*estimate.gaps_by(factor, fair).values()] for factor in estimate.depends_on}
+    paired_ends = [paired_gap.low, paired_gap.high] if paired_gap else []
+    around_the_gap = [gap + end - paired_gap.value for end in paired_ends] if paired_gap else []
+    if (
+        max(map(abs, [*ends, *around_the_gap, *(each for gaps in part_gaps.values() for each in gaps)]))
+        <= margin
+    ):
         return FAIR
-    if estimate.low > fair.value and min(run_gaps + level_gaps) > 0:
-        return HIGH
-    return LOW if estimate.high < fair.value and max(run_gaps + level_gaps) < 0 else UNSURE
+    must_agree = [*ends, *paired_ends, *part_gaps.get(LEARNING, ()), *part_gaps.get(ODDS, ())]
+    return HIGH if min(must_agree) > 0 else LOW if max(must_agree) < 0 else UNSURE

@@ -17,6 +17,7 @@ from gm_assist.engine.model.wording import with_numbers
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import InvalidInput
 from gm_assist.playtest.bot_play import any_bot_searches, has_a_tactician
+from gm_assist.playtest.conditions import conditions_of
 from gm_assist.playtest.evidence import STRATA
 from gm_assist.playtest.outcomes import SimulatedGameOutcome
 from gm_assist.playtest.plan import DEFAULT_GAMES_IN_ALL, ExperimentUserChoices
@@ -24,7 +25,7 @@ from gm_assist.playtest.processes import WorkerPool, all_cores
 from gm_assist.playtest.report import PlaytestReport
 from gm_assist.playtest.samples import StatisticsToCollect
 from gm_assist.playtest.simulator import ODDS_LEVELS, GameSimulator, SimulationSetup, describe_setup
-from gm_assist.playtest.tally import GameSamples, MeasureKey, PlaytestTally
+from gm_assist.playtest.tally import Condition, GameSamples, MeasureKey, PlaytestTally
 from gm_assist.playtest.training import LearningMode, TrainingResult, obtain_weights
 from gm_assist.text import listing, quoted
 
@@ -47,7 +48,7 @@ class ExperimentArm:
     label: str
     book: Rulebook
     setups: list[SimulationSetup]
-    """Either one setup for every game, or one for each of the `ODDS_LEVELS`, which the games take in turn."""
+    """One setup for every game, or those of `setups_for_each_condition`, which the games take in turn."""
     baseline: "ExperimentArm | None" = None
     """The arm whose games, with the same seeds, this arm's games are compared with."""
     training_setup: SimulationSetup | None = None
@@ -115,6 +116,8 @@ class PlaytestExperiment:
         self._preset, self.book, self.plan, self.jobs = preset, book, plan, jobs or all_cores()
         self.arms, self.described_setup = preset.design(book, plan)
         self.games_per_arm = plan.games or DEFAULT_GAMES_IN_ALL // len(self.arms)
+        self._shares_its_games = bool(preset.is_settled and not plan.games)
+        """Whether the games that a settled arm no longer needs go to the arms that are still open."""
         self.seconds = 0.0
         """How long the games have taken so far, by the clock."""
         self.stop = False
@@ -130,8 +133,13 @@ class PlaytestExperiment:
     @property
     def progress(self) -> float:
         """The fraction of the games that have been played, or that are no longer needed."""
-        games_left = sum(self.games_per_arm - arm.tally.games for arm in self.arms if not arm.is_settled)
-        return 1 - games_left / (self.games_per_arm * len(self.arms))
+        games, open_arms = (
+            self.games_per_arm * len(self.arms),
+            [arm for arm in self.arms if not arm.is_settled],
+        )
+        if self._shares_its_games and open_arms:
+            return min(self.games_played / games, 1)
+        return 1 - sum(self.games_per_arm - arm.tally.games for arm in open_arms) / games
 
     @property
     def stopped_early(self) -> bool:
@@ -267,7 +275,7 @@ class PlaytestExperiment:
                         on_outcome(outcome)
                 self.seconds = time.perf_counter() - start
                 yield self.games_played
-                if all(arm.is_settled for arm in self.arms):
+                if self.progress >= 1:
                     return
 
     def _add_to_arm(self, arm: ExperimentArm, tally: PlaytestTally) -> None:
@@ -309,8 +317,9 @@ class PlaytestExperiment:
 
     def _batches(self, arm_groups: Sequence[tuple[int, ...]], size: int) -> Iterator["_GameBatch"]:
         """Yield the batches to play, taking the groups of arms in turn and skipping settled arms."""
-        for first in range(1, self.games_per_arm + 1, size):
-            numbers = range(first, min(first + size, self.games_per_arm + 1))
+        most = self.games_per_arm * (len(self.arms) if self._shares_its_games else 1)
+        for first in range(1, most + 1, size):
+            numbers = range(first, min(first + size, most + 1))
             yield from (
                 _GameBatch(group, numbers) for group in arm_groups if not self.arms[group[0]].is_settled
             )
@@ -372,23 +381,27 @@ class _BatchPlayer:
         try:
             for number in takewhile(lambda _: not should_stop(), batch.numbers):
                 played = {index: self._play_game(index, number, result) for index in batch.arms}
-                for index, samples in played.items():
+                for index, (samples, conditions) in played.items():
                     if self._sampling.compare_pair and (baseline := self._arms[index].baseline) is not None:
-                        samples.update([*self._sampling.compare_pair(played[baseline], samples)])
+                        samples.update([*self._sampling.compare_pair(played[baseline][0], samples)])
                     samples_by_arm[index][number] = samples
+                    result.tallies[index].add_conditions(number, samples, conditions)
             for index, tally in result.tallies.items():
                 tally.add(samples_by_arm[index])
         finally:
             gc.enable()
         return result
 
-    def _play_game(self, arm: int, number: int, result: _BatchResult) -> GameSamples:
-        """Play one game and return its samples. Only a game at the usual odds is kept as an example."""
+    def _play_game(self, arm: int, number: int, result: _BatchResult) -> tuple[GameSamples, list[Condition]]:
+        """Play one game, and return its samples and the conditions that it is also tallied under.
+
+        Only a game with the usual odds and forces is kept as an example.
+        """
         simulators, traced = self._simulators[arm], self._sampling.traced
-        finished = simulators[level := number % len(simulators)].simulate(number, traced=traced)
+        finished = simulators[setup := number % len(simulators)].simulate(number, traced=traced)
         samples, outcome = self._sampling.measure(finished), finished.outcome
-        if traced and ODDS_LEVELS[level] == "usual":
+        if traced and setup == ODDS_LEVELS.index("usual"):
             result.tallies[arm].add_example(number, samples, outcome.ending, outcome.turn)
         if self._keep_outcomes:
             result.outcomes.append(outcome)
-        return samples
+        return samples, conditions_of(finished) if traced else []

@@ -2,37 +2,44 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from math import inf
-from statistics import fmean
 from typing import NamedTuple
 
 from gm_assist.mechanics.order import ORDER
+from gm_assist.playtest.confidence_sequences import games_for_precision
 from gm_assist.playtest.evidence import (
+    DIFFERENCE_SPAN,
     FAIR,
     HIGH,
     LOW,
     NO_EFFECT,
+    SHARE_SPAN,
     UNSURE,
+    MeasureBreakdown,
     StratifiedEstimate,
-    estimate_from_strata,
-    fair_share_of,
-    standard_error,
+    breakdown_of,
+    describe,
+    estimate_for_a_verdict,
     verdict_on,
 )
 from gm_assist.playtest.experiment import ExperimentArm, PlaytestExperiment
+from gm_assist.playtest.fair_shares import WinShareGroup
+from gm_assist.playtest.model_faults import model_faults
 from gm_assist.playtest.outcomes import custom_measure_kinds
 from gm_assist.playtest.plan import name_in
 from gm_assist.playtest.report import NUMBER, SHARE, capitalised
-from gm_assist.playtest.samples import LAST_PLACE_WINS, NO_WINNER, SHARED_WIN, TURNS
+from gm_assist.playtest.samples import LAST_PLACE_WINS, NO_WINNER, SHARED_WIN, TURNS, alone_kind
 from gm_assist.playtest.splits import INITIATIVE
-from gm_assist.playtest.tally import ENDING, LAST_TURN, MeasureKey, SampleMoments, pooled
+from gm_assist.playtest.tally import ENDING, LAST_TURN, MeasureKey
+
+RISK_OF_A_REPORT = 0.05
+"""The chance that a study or a sweep has any false finding."""
 
 
 class FindingThresholds(NamedTuple):
     """The statistical thresholds for one kind of finding, such as `seat`, and its rank in a report."""
 
-    risk: float
-    """This kind's part of the 5% chance that a study has any false finding."""
+    weight: int
+    """This kind's part of the risk of a false finding, beside the other kinds that a report has."""
     margin: float
     """How near to its fair value a measure must be shown to be, for it to be called fair."""
     rank: int
@@ -40,21 +47,23 @@ class FindingThresholds(NamedTuple):
 
 
 FINDING_KINDS = {
-    "seat": FindingThresholds(risk=0.01, margin=0.04, rank=0),
-    "role": FindingThresholds(risk=0.01, margin=0.04, rank=0),
-    "initiative": FindingThresholds(risk=0.008, margin=0.04, rank=0),
-    "split": FindingThresholds(risk=0.004, margin=0.04, rank=0),
-    "tempo": FindingThresholds(risk=0.002, margin=0.04, rank=0),
-    "pair": FindingThresholds(risk=0.006, margin=0.08, rank=1),
-    "card": FindingThresholds(risk=0.005, margin=0.02, rank=2),
-    "action": FindingThresholds(risk=0.004, margin=0.04, rank=3),
-    "skill": FindingThresholds(risk=0.001, margin=0.04, rank=4),
+    "seat": FindingThresholds(weight=10, margin=0.04, rank=0),
+    "role": FindingThresholds(weight=10, margin=0.04, rank=0),
+    "initiative": FindingThresholds(weight=8, margin=0.04, rank=0),
+    "split": FindingThresholds(weight=4, margin=0.04, rank=0),
+    "tempo": FindingThresholds(weight=2, margin=0.04, rank=0),
+    "pair": FindingThresholds(weight=6, margin=0.08, rank=1),
+    "card": FindingThresholds(weight=5, margin=0.02, rank=2),
+    "action": FindingThresholds(weight=4, margin=0.04, rank=3),
+    "skill": FindingThresholds(weight=1, margin=0.04, rank=4),
 }
 """The kinds of measure that get a verdict. `tempo` is the worth of winning one turn's draw for the order."""
 WIN_SHARE_KINDS = ("seat", "role", "initiative", "split")
 """The kinds of finding that are shares of wins. Their fair value is their group's mean, and others' is 0."""
 _POOLED_KINDS = ("tempo", "card", "action", "skill")
 """The kinds of finding that are judged over all numbers of players together."""
+_KINDS_FROM_LUCK = ("tempo", "card")
+"""The kinds of finding that are worked out from the luck of draws, of which a game can have any number."""
 
 
 class FairnessFinding(NamedTuple):
@@ -65,9 +74,15 @@ class FairnessFinding(NamedTuple):
     arm: ExperimentArm | None
     """The arm whose games the finding is about, or None if it is about all of them."""
     estimate: StratifiedEstimate
-    fair: float
+    fair: StratifiedEstimate
     """The value that the measure would have if its subject were exactly fair."""
     verdict: str
+    games_to_settle: float = 0
+    """About how many times as many games as have been played would give a verdict, if the value stays."""
+    is_withheld: bool = False
+    """True if it would be called fair, were the games true to the scenario."""
+    hopeless: Sequence[str] = ()
+    """The subjects that are left out of the fair share, because they hardly ever win."""
 
     @property
     def key(self) -> MeasureKey:
@@ -77,76 +92,101 @@ class FairnessFinding(NamedTuple):
     @property
     def gap(self) -> float:
         """How far the measured value is above the fair one. It is negative if it is below."""
-        return self.estimate.value - self.fair
+        return self.estimate.value - self.fair.value
 
     @property
     def least_gap(self) -> float:
         """The smallest distance from the fair value that the interval allows."""
-        return max(self.estimate.low - self.fair, self.fair - self.estimate.high, 0)
+        return max(self.estimate.low - self.fair.value, self.fair.value - self.estimate.high, 0)
 
     @property
     def greatest_gap(self) -> float:
         """The greatest distance from the fair value that the interval allows."""
-        return max(self.estimate.high - self.fair, self.fair - self.estimate.low)
+        return max(self.estimate.high - self.fair.value, self.fair.value - self.estimate.low)
 
     @property
-    def depends_on(self) -> list[str]:
-        """Which of `learning` and `odds` change the measure by more than luck."""
-        differs = {"learning": self.estimate.runs_differ, "odds": self.estimate.levels_differ}
-        return [cause for cause in differs if differs[cause]]
+    def share_won_alone(self) -> float | None:
+        """The share of its games in which the subject won alone, for a finding on a share of wins."""
+        if self.kind not in WIN_SHARE_KINDS or not self.arm:
+            return None
+        return self.arm.tally.total((alone_kind(self.kind), self.subject)).amounts / self.estimate.games
 
 
 def _groups_to_judge(
-    arms: Sequence[ExperimentArm], kind: str
-) -> Iterator[tuple[ExperimentArm | None, dict[str, list[SampleMoments]]]]:
-    """Yield each group of subjects that are judged together, with their moments by stratum, after its arm."""
-    if kind in _POOLED_KINDS:
-        subjects = sorted({subject for arm in arms for subject in arm.tally.subjects(kind)})
-        by_arm = {subject: [arm.tally.by_stratum((kind, subject)) for arm in arms] for subject in subjects}
-        yield None, {subject: [*map(pooled, zip(*by_arm[subject], strict=True))] for subject in subjects}
-        return
-    for arm in arms:
-        group = {subject: arm.tally.by_stratum((kind, subject)) for subject in arm.tally.subjects(kind)}
-        if len(group) > 1 or kind not in WIN_SHARE_KINDS:
-            yield arm, group
+    experiment: PlaytestExperiment, kind: str
+) -> Iterator[tuple[ExperimentArm | None, dict[str, MeasureBreakdown]]]:
+    """Yield each group of subjects that are judged together, with their moments, after its arm."""
+    has_runs = experiment.training_runs > 1
+    for arm in [None] if kind in _POOLED_KINDS else experiment.arms:
+        tallies = [each.tally for each in ([arm] if arm else experiment.arms)]
+        subjects = sorted({subject for tally in tallies for subject in tally.subjects(kind)})
+        if len(subjects) > (kind in WIN_SHARE_KINDS):
+            yield arm, {name: breakdown_of(tallies, (kind, name), has_runs=has_runs) for name in subjects}
 
 
 def findings_of(
-    experiment: PlaytestExperiment, kinds: Sequence[str] = tuple(FINDING_KINDS)
+    experiment: PlaytestExperiment,
+    kinds: Sequence[str] = tuple(FINDING_KINDS),
+    risk: float = RISK_OF_A_REPORT,
 ) -> list[FairnessFinding]:
     """Judge every subject of these kinds, and return the findings with the worst first.
 
-    Each kind's risk of a false finding is shared among its subjects, by Bonferroni's rule.
+    The risk of a false finding is shared among the kinds that the games have, and then among each kind's
+    subjects, by Bonferroni's rule. Nothing is called fair in games that are not true to the scenario.
     """
     if any(name_in(fix) in (INITIATIVE, ORDER) for fix in experiment.plan.fixes):
         kinds = [kind for kind in kinds if kind != "tempo"]  # going first is then no longer luck
-    groups = [(kind, arm, group) for kind in kinds for arm, group in _groups_to_judge(experiment.arms, kind)]
-    tests, findings = Counter(kind for kind, _, group in groups for _ in group), []
-    has_runs = experiment.training_runs > 1
+    groups = [(kind, arm, group) for kind in kinds for arm, group in _groups_to_judge(experiment, kind)]
+    tests, findings = Counter(kind for kind, _, group in groups for _ in group), list[FairnessFinding]()
     for kind, arm, group in groups:
-        settings, is_share = FINDING_KINDS[kind], kind in WIN_SHARE_KINDS
-        # A gap to the group's mean is no less sure than a share, unless that share is surer than the rest.
-        least_error = fmean(standard_error(pooled(strata)) for strata in group.values()) if is_share else 0
-        fair = fair_share_of(group.values()) if is_share else NO_EFFECT
-        for subject, strata in group.items():
-            risk = settings.risk / tests[kind]
-            estimate = estimate_from_strata(strata, risk, fair, least_error, has_runs=has_runs)
-            estimate = estimate.clamped(0 if is_share else -1, 1)
-            verdict = verdict_on(estimate, fair, settings.margin)
-            findings.append(FairnessFinding(kind, subject, arm, estimate, fair.value, verdict))
+        share_of_the_risk = FINDING_KINDS[kind].weight / sum(FINDING_KINDS[each].weight for each in tests)
+        findings += _judged(kind, arm, group, risk * share_of_the_risk / tests[kind])
+    untrue = {arm for fault in model_faults(experiment) for arm in (*fault.arms, None)}
+    findings = [
+        each._replace(verdict=UNSURE, is_withheld=True)
+        if each.verdict == FAIR and each.arm in untrue
+        else each
+        for each in findings
+    ]
     return sorted(findings, key=_worst_first)
+
+
+def _judged(
+    kind: str, arm: ExperimentArm | None, group: dict[str, MeasureBreakdown], risk: float
+) -> Iterator[FairnessFinding]:
+    """Yield the finding on each subject of a group. `risk` is that of each one."""
+    shares = WinShareGroup(arm.tally, kind, group) if arm and kind in WIN_SHARE_KINDS else None
+    fair, margin = shares.fair if shares else NO_EFFECT, FINDING_KINDS[kind].margin
+    span = SHARE_SPAN if shares else None if kind in _KINDS_FROM_LUCK else DIFFERENCE_SPAN
+    for subject, measure in group.items():
+        paired = shares.paired_gap(subject, risk) if shares else None
+        error = max(measure.standard_error, paired.standard_error if paired else 0)
+        estimate = estimate_for_a_verdict(measure, risk, span, fair, error)
+        estimate = estimate._replace(
+            low=max(estimate.low, min(estimate.value, -1)), high=min(estimate.high, max(estimate.value, 1))
+        )
+        verdict = verdict_on(estimate, fair, margin, paired.interval if paired else None)
+        gap = abs(estimate.value - fair.value)
+        times = games_for_precision(error**2, max(gap, margin - gap), risk)
+        yield FairnessFinding(
+            kind, subject, arm, estimate, fair, verdict, times, hopeless=shares.hopeless if shares else ()
+        )
 
 
 def _worst_first(finding: FairnessFinding) -> tuple[int, int, float]:
     """Return a key that sorts unfair findings first, then undecided ones, and fair ones last."""
-    stage = {HIGH: 0, LOW: 0, FAIR: 3}.get(finding.verdict, 1 if finding.depends_on else 2)
+    stage = {HIGH: 0, LOW: 0, FAIR: 3}.get(finding.verdict, 1 if finding.estimate.depends_on else 2)
     return stage, FINDING_KINDS[finding.kind].rank, -abs(finding.gap)
 
 
 def is_settled(experiment: PlaytestExperiment, arm: ExperimentArm) -> bool:
-    """Say whether every finding that an arm's games count towards has a verdict, so that it can stop."""
-    verdicts = {finding.verdict for finding in findings_of(experiment) if finding.arm in (arm, None)}
-    return bool(verdicts) and UNSURE not in verdicts
+    """Say whether an arm can stop, because all its own findings have a verdict.
+
+    The last arm also plays on for the findings that are about all of them.
+    """
+    is_last = all(other.is_settled for other in experiment.arms if other is not arm)
+    own = [each for each in findings_of(experiment) if each.arm is arm or (is_last and not each.arm)]
+    return bool(own) and all(each.verdict != UNSURE or each.is_withheld for each in own)
 
 
 # Measures that get no verdict
@@ -160,15 +200,19 @@ class DescriptiveStatistic(NamedTuple):
     """Words for the measure that can begin a sentence. They are also its key in JSON."""
     unit: str
 
-    def strata_in(self, arm: ExperimentArm) -> list[SampleMoments]:
-        """Return the measure's moments in each stratum of an arm."""
-        return arm.tally.by_stratum(self.key, missing_is_zero=self.key[0] in (ENDING, LAST_TURN, "left out"))
+    def breakdown_in(self, arms: Sequence[ExperimentArm]) -> MeasureBreakdown:
+        """Return the measure's moments in the games of some arms."""
+        return breakdown_of(
+            [arm.tally for arm in arms],
+            self.key,
+            has_runs=arms[0].has_several_runs,
+            missing_is_zero=self.key[0] in (ENDING, LAST_TURN, "left out", "vp_by_rule"),
+        )
 
     def estimate_in(self, arm: ExperimentArm) -> StratifiedEstimate | None:
         """Return the measure's value in an arm with an ordinary 95% interval, or None if no game had it."""
-        estimate = estimate_from_strata(self.strata_in(arm), has_runs=arm.has_several_runs)
-        least = 0 if self.unit == SHARE or self.key in _NEVER_NEGATIVE else -inf
-        return estimate.clamped(least, 1 if self.unit == SHARE else inf) if estimate.games else None
+        measure = self.breakdown_in([arm])
+        return describe(measure, is_a_share=self.unit == SHARE) if measure.whole.games else None
 
     def estimates_by_arm(self, arms: Sequence[ExperimentArm]) -> dict[ExperimentArm, StratifiedEstimate]:
         """Return the measure's estimate in each of the arms in which some game had it."""
@@ -189,7 +233,6 @@ _MEASURES_OF_EVERY_SCENARIO = (
         ("course", "ends behind"), "How many VP behind the rest the first to be last ends", NUMBER
     ),
 )
-_NEVER_NEGATIVE = {TURNS, ("course", "lead changes"), ("course", "known by")}
 
 
 def descriptive_measures(experiment: PlaytestExperiment) -> list[DescriptiveStatistic]:

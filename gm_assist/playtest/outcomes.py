@@ -1,7 +1,7 @@
 """Records what happened in one simulated game: its outcome, and the course that it took."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -90,6 +90,8 @@ class GameTrace:
         """Each seat's VP after each turn but the last. If only the end is scored, the VP that would give."""
         self.draws: list[ObservedCardDraw] = []
         """Each draw of cards whose chances are known."""
+        self.turns_put_out: dict[Seat, int] = {}
+        """The turn in which each player who is out of the game left it."""
 
     def _current_decks(self) -> dict[Seat, tuple[str, ...]]:
         if not (faces := self._faces):
@@ -123,6 +125,9 @@ class GameTrace:
                     self.draws += [self._named_draw(seat, cards, decks[seat]) for seat, cards in drawn]
                 decks = {}
         self._moves_noted, self._decks = len(moves), self._current_decks()
+        if len(game_fields["living"]) + len(self.turns_put_out) < len(game_fields["players"]):
+            for seat in {*game_fields["players"]}.difference(game_fields["living"]):
+                self.turns_put_out.setdefault(seat, game_fields["turn"])
         if not self.first_turn_order and game_fields["phase"] in self._activation_phases:
             self.first_turn_order = activation_order(things)
         if game_fields["turn"] > self._turn and game.book.schedule.is_scored:
@@ -190,10 +195,7 @@ class SimulatedOutcomeExtractor:
     def _count(self, game: Game) -> Counter[tuple[str, str]]:
         things, counts = game.state.things, _count_actions_and_cards(game)
         for _, points, turn, why, made_by, is_transfer, _, _ in game.state.ledger:
-            is_tier, rule = self._scoring_rules.get(score_line_of(made_by)) or (
-                False,
-                self._without_names(why),
-            )
+            is_tier, rule = self.rule_behind(made_by, why)
             by_turn, by_rule = ("vp_by_turn", str(turn)), ("vp_by_rule", rule)
             counts[by_turn] = counts.get(by_turn, 0) + points
             counts[by_rule] = counts.get(by_rule, 0) + (0 if is_transfer and points < 0 else points)
@@ -203,6 +205,10 @@ class SimulatedOutcomeExtractor:
             for words, _ in VERDICT.of(things[seat]):
                 counts["goals", with_general_words(words)] += words != PLAIN
         return counts
+
+    def rule_behind(self, made_by: str | None, why: Phrase) -> tuple[bool, str]:
+        """Say whether a ledger entry is from a variant's tier, and give its rule's name in reports."""
+        return self._scoring_rules.get(score_line_of(made_by)) or (False, self._without_names(why))
 
     def _without_names(self, phrase: Phrase) -> str:
         if phrase not in self._anonymous_words:
@@ -256,6 +262,24 @@ def countable_names(book: Rulebook) -> dict[str, list[str]]:
         "vp_by_rule": (name for is_tier, name in rules if not is_tier),
     }
     return {section: [*dict.fromkeys(in_section)] for section, in_section in names.items()}
+
+
+def names_in_play(book: Rulebook, things: FieldStore) -> Iterator[tuple[str, str]]:
+    """Yield those of the `countable_names` that apply to some player of one game, with their sections.
+
+    For example, the tiers of a Strategy that nobody has are not in play.
+    """
+    rules, actions = _scoring_rules(book), book.registry.actions.items()
+    yield from (("actions", name) for name, action in actions if action.in_play(things))
+    yield from (("cards", kind) for _, action in actions for kind in action.reporting.kinds)
+    groups = [
+        group for phase in book.schedule.phases.values() if phase.scoring for group in phase.scoring.groups
+    ]
+    for me in ({"me": seat} for seat in things[GAME]["players"]):
+        yield from (("goals", goal.label) for goal in book.victory.goals_of.function(things, me))
+        for group in (group for group in groups if not group.applies or group.applies(things, me)):
+            for is_tier, name in (rules[line.rule] for line in group.lines if line.is_for(things, me)):
+                yield "tiers" if is_tier else "vp_by_rule", name
 
 
 def custom_measure_kinds(book: Rulebook) -> dict[str, bool]:

@@ -9,6 +9,7 @@ from gm_assist.playtest.experiment import (
 )
 from gm_assist.playtest.findings import is_settled
 from gm_assist.playtest.plan import ExperimentUserChoices
+from gm_assist.playtest.role_stories import sample_role_stories
 from gm_assist.playtest.samples import StatisticsToCollect
 from gm_assist.playtest.simulation_report import simulation_report
 from gm_assist.playtest.study_report import study_report
@@ -22,18 +23,24 @@ def create_experiment(
     return PlaytestExperiment(PRESETS[plan.preset], book, plan, jobs)
 
 
-_RESULT_SAMPLERS = (samples.sample_result, samples.sample_ending, samples.sample_wins_by_player)
-_SIMULATION_SAMPLERS = (
-    *_RESULT_SAMPLERS,
-    samples.sample_wins_by_game,
+_COUNTING_SAMPLERS = (
+    samples.sample_result,
+    samples.sample_ending,
     samples.sample_counts,
+    samples.sample_names_in_play,
+)
+_SIMULATION_SAMPLERS = (
+    *_COUNTING_SAMPLERS,
+    samples.sample_wins_by_player,
+    samples.sample_sole_winner,
+    samples.sample_wins_by_game,
     samples.sample_totals,
 )
 _COMPARISON_SAMPLERS = (samples.sample_result, samples.sample_wins_by_game)
-_SWEEP_SAMPLERS = (*_RESULT_SAMPLERS, samples.sample_initiative, samples.sample_race_for_vp)
+_SWEEP_SAMPLERS = (*_COUNTING_SAMPLERS, samples.sample_win_shares, samples.sample_race_for_vp)
 _STUDY_SAMPLERS = (
     *_SWEEP_SAMPLERS,
-    samples.sample_counts,
+    sample_role_stories,
     samples.sample_role_pair,
     samples.sample_luck,
     samples.sample_handicap,

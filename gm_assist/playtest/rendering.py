@@ -22,6 +22,7 @@ from gm_assist.playtest.report import (
     EstimateChartEntry,
     EstimateChartStyle,
     PlaytestReport,
+    PlaytestReportHeadline,
     format_estimate,
     format_value,
 )
@@ -70,36 +71,61 @@ def report_text(report: PlaytestReport, width: int) -> str:
 
 def report_lines(report: PlaytestReport, width: int) -> Iterator[TextLine]:
     """Yield the lines of a whole report, laid out for this width."""
-    hanging_indent = "  " if report.command else "    "
+    yield _heading(report.title)
+    if report.command:
+        yield from _lines_with_findings(report, width)
+        return
 
     def paragraphs(texts: Iterable[str]) -> Iterator[TextLine]:
-        return (line for text in texts for line in _wrapped(text, width, "  ", hanging_indent))
+        return (line for text in texts for line in _wrapped(text, width, "  ", "    "))
 
-    yield _heading(report.title)
+    yield from _headline_lines(report.headlines, width)
     yield from paragraphs(report.introduction)
-    if report.command and not report.headlines:
-        return
-    if report.headlines:
-        yield from ([], _heading("Findings, the worst first"))
-    for headline in report.headlines:
-        game = f" [game{_NO_BREAK_SPACE}{headline.game}]" if headline.game else ""
-        yield from _wrapped(headline.text + game, width, f"  {VERDICT_MARKS[headline.verdict]} ", "    ")
     for part in report.body:
         yield []
         if isinstance(part, EstimateChart):
-            yield from chart_lines(part, report, width)
-            yield from paragraphs(part.footnotes)
+            yield from (*chart_lines(part, report, width), *paragraphs(part.footnotes))
         else:
             yield from (_heading(part.heading), *paragraphs(part.paragraphs))
-    yield []
-    if report.command:
-        yield from (*paragraphs([LEGEND]), [], _heading("Method"))
-    yield from paragraphs(report.method)
-    if report.command:
-        yield from ([], [EmphasisedText(printable(f"  {report.command}"))])
-        yield from paragraphs(
-            ["repeats this. Add --save GAME to keep one of the games that are named above."]
-        )
+    yield from ([], *paragraphs(report.method))
+
+
+def _lines_with_findings(report: PlaytestReport, width: int) -> Iterator[TextLine]:
+    """Yield the lines of a study's or a sweep's report that come after its title."""
+
+    def paragraphs(texts: Iterable[str]) -> Iterator[TextLine]:
+        return (line for text in texts for line in _wrapped(text, width, "  ", "  "))
+
+    if not report.headlines:
+        yield from paragraphs(report.introduction)
+        return
+    layout = report.layout()
+    opening = [headline._replace(more="", game=None) for headline in layout.opening]
+    yield from (
+        *paragraphs(report.introduction[:1]),
+        [],
+        *_headline_lines([*opening, *layout.unsettled], width),
+    )
+    for headline, chart, others in layout.main_findings:
+        yield from ([], *(chart_lines(chart, report, width) if chart else ()))
+        yield from paragraphs(chart.footnotes if chart else ())
+        yield from _headline_lines([headline, *others] if headline.more or headline.game else others, width)
+    for heading, headlines in (("Other findings", layout.other_findings), ("How the games go", layout.notes)):
+        yield from ([], _heading(heading), *_headline_lines(headlines, width)) if headlines else ()
+    for chart in layout.other_charts:
+        yield from ([], *chart_lines(chart, report, width), *paragraphs(chart.footnotes))
+    yield from ([], *paragraphs([LEGEND]))
+    if report.introduction[1:]:
+        yield from ([], _heading("What this rests on"), *paragraphs(report.introduction[1:]))
+    yield from ([], _heading("Method"), *paragraphs(report.method))
+    yield from ([], [EmphasisedText(printable(f"  {report.command}"))])
+    yield from paragraphs(["repeats this. Add --save GAME to keep one of the games that are named above."])
+
+
+def _headline_lines(headlines: Iterable[PlaytestReportHeadline], width: int) -> Iterator[TextLine]:
+    for headline in headlines:
+        game = f" [game{_NO_BREAK_SPACE}{headline.game}]" if headline.game else ""
+        yield from _wrapped(headline.text + game, width, f"  {VERDICT_MARKS[headline.verdict]} ", "    ")
 
 
 def chart_lines(chart: EstimateChart, report: PlaytestReport, width: int) -> Iterator[TextLine]:

@@ -12,12 +12,19 @@ from gm_assist.playtest.intervals import IntervalEstimate
 SHARE, POINTS, NUMBER = "share", "points", "number"
 """The units of a measure: a share of games, a difference between two shares, and a plain number."""
 UNIT_SUFFIXES = {SHARE: "%", POINTS: " points", NUMBER: ""}
-VERDICT_MARKS = {HIGH: "▲", LOW: "▼", FAIR: "=", UNSURE: "?", "": "·"}
+MODEL = "model"
+"""The topic, and the verdict, of a headline which says that the games are not the scenario."""
+VERDICT_MARKS = {HIGH: "▲", LOW: "▼", FAIR: "=", UNSURE: "?", MODEL: "!", "": "·"}
 """The symbol that stands for each verdict. The empty verdict is that of a figure which is not judged."""
 CHANGED_TOPIC = "changed"
 """The topic of the headlines that say what an edit of the scenario file has changed."""
+UNSETTLED_TOPIC = "unsettled"
+"""The topic of the one headline that lists all that has no verdict yet."""
 CAVEAT = "These results speak of the scenario's structure with these bots and odds, not of real armies."
 _MOST_CHANGES_LISTED = 10
+_MOST_MAIN_FINDINGS = 5
+_USELESS_WIDTH = 0.9
+"""An interval for a share, or for a difference of shares, says nothing if it is this wide."""
 
 
 def capitalised(text: str) -> str:
@@ -35,6 +42,11 @@ def format_estimate(estimate: IntervalEstimate, unit: str) -> str:
     """Return a value with its unit and its interval, such as `41.7% (35.0 to 48.4)`."""
     value, low, high = (format_value(number, unit) for number in estimate)
     return f"{value}{UNIT_SUFFIXES[unit]} ({low} to {high})"
+
+
+def says_something(estimate: IntervalEstimate, unit: str) -> bool:
+    """Say whether an estimate's interval is narrow enough to be worth printing."""
+    return unit == NUMBER or estimate.high - estimate.low < _USELESS_WIDTH
 
 
 class EstimateChartStyle(Enum):
@@ -127,13 +139,44 @@ class PlaytestReportHeadline(NamedTuple):
     claim: str
     """The opening words, which are shown in bold."""
     details: str = ""
+    """The rest of the first sentence, with the figures."""
     game: str | None = None
     """The name of a typical game that shows the finding."""
+    more: str = ""
+    """Further sentences, which say what the finding depends on and how it comes about."""
+    chart: str | None = None
+    """The title of the chart that shows the finding."""
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.claim} {self.details}".strip()
 
     @property
     def text(self) -> str:
-        """The claim and its details together."""
-        return f"{self.claim} {self.details}".strip()
+        """All the headline's sentences."""
+        return f"{self.sentence} {self.more}".strip()
+
+
+class MainFinding(NamedTuple):
+    """One of the few findings that a report opens with, and its chart."""
+
+    headline: PlaytestReportHeadline
+    chart: EstimateChart | None
+    others: Sequence[PlaytestReportHeadline]
+    """The other findings that the same chart shows."""
+
+
+class ReportLayout(NamedTuple):
+    """The parts of a study's or a sweep's report, in the order in which they are printed."""
+
+    opening: Sequence[PlaytestReportHeadline]
+    """The few findings whose first sentences open the report. Each is in a chart of the `main_findings`."""
+    main_findings: Sequence[MainFinding]
+    unsettled: Sequence[PlaytestReportHeadline]
+    other_findings: Sequence[PlaytestReportHeadline]
+    notes: Sequence[PlaytestReportHeadline]
+    """The sentences on how the games go, which have no verdict."""
+    other_charts: Sequence[EstimateChart]
 
 
 class PlaytestReportTextSection(NamedTuple):
@@ -156,7 +199,7 @@ class PlaytestReport:
     data: dict[str, Any]
     """The results as `--json` prints them."""
     headlines: list[PlaytestReportHeadline] = field(default_factory=list)
-    """The findings of a study or a sweep, the worst first."""
+    """The findings, the worst first. A plain report has only those which say that the model is at fault."""
     command: str | None = None
     """The command line that repeats a study or a sweep. The plain reports of the other presets have none."""
 
@@ -164,6 +207,34 @@ class PlaytestReport:
     def charts(self) -> list[EstimateChart]:
         """The charts in the report's body."""
         return [part for part in self.body if isinstance(part, EstimateChart)]
+
+    def layout(self) -> ReportLayout:
+        """Pick the main findings, which have different charts and as far as possible different topics."""
+        charts, unsettled = {chart.title: chart for chart in self.charts}, list[PlaytestReportHeadline]()
+        by_chart: dict[object, list[PlaytestReportHeadline]] = {}
+        for headline in self.headlines:
+            if headline.topic == UNSETTLED_TOPIC:
+                unsettled.append(headline)
+            elif headline.chart in charts or headline.topic == MODEL:
+                by_chart.setdefault(headline.chart, []).append(headline)
+        found = [
+            MainFinding(first, charts.get(first.chart or ""), rest) for first, *rest in by_chart.values()
+        ]
+        topics = [each.headline.topic for each in found]
+        places = sorted(range(len(found)), key=lambda place: topics[place] in topics[:place])
+        main = [found[place] for place in sorted(places[:_MOST_MAIN_FINDINGS])]
+        shown = [*unsettled, *(headline for each in main for headline in (each.headline, *each.others))]
+        rest = [headline for headline in self.headlines if headline not in shown]
+        spare = [headline for each in main for headline in each.others if headline.verdict]
+        opening = [*(each.headline for each in main), *spare][:_MOST_MAIN_FINDINGS]
+        return ReportLayout(
+            sorted(opening, key=self.headlines.index),
+            main,
+            unsettled,
+            [headline for headline in rest if headline.verdict],
+            [headline for headline in rest if not headline.verdict],
+            [chart for chart in self.charts if all(chart is not each.chart for each in main)],
+        )
 
     def scale_for(self, chart: EstimateChart) -> EstimateChartAxis:
         """Return a dot plot's axis. It goes by the values, so that it holds still as intervals narrow."""

@@ -1,5 +1,6 @@
 """Measures one finished game. Each `sample_…` function gives the samples for one family of measures."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -9,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from gm_assist.errors import GmError
 from gm_assist.playtest.bot_play import BotHandicap, optional_actions
-from gm_assist.playtest.outcomes import SimulatedGameOutcome
+from gm_assist.playtest.outcomes import SimulatedGameOutcome, names_in_play
 from gm_assist.playtest.simulator import FinishedSimulatedGame
 from gm_assist.playtest.tally import ENDING, LAST_TURN, GameSamples, MeasureKey, OneGameMeasurement
 from gm_assist.scenario.field_store import GAME, Seat
@@ -21,6 +22,7 @@ SUBJECT_SEPARATOR = "\t"
 """Stands between the two names in a subject that is a pair of roles, or a cell of a matrix."""
 TURNS, TOTAL_VP = ("course", "turns"), ("course", "total vp")
 NO_WINNER, SHARED_WIN = ("course", "no winner"), ("course", "shared win")
+ALL_WIN, ALL_OUT = ("course", "all win"), ("course", "all out")
 LAST_PLACE_WINS = ("course", "catching up")
 _FIRST_IN_A_TURN = ("tempo", "first in a turn")
 
@@ -79,12 +81,28 @@ def sample_ending(finished: FinishedSimulatedGame) -> KeyedSamples:
     yield (LAST_TURN, str(outcome.turn)), _YES
     if outcome.left_out:
         yield ("left out", outcome.left_out), _YES
+    elif len(outcome.winners) == len(outcome.vp) > 1:
+        yield ALL_WIN, _YES
+    if not finished.game.state.things[GAME]["living"]:
+        yield ALL_OUT, _YES
 
 
 def sample_counts(finished: FinishedSimulatedGame) -> KeyedSamples:
     """Measure how often each action, card, tier and goal came up, and the VP by turn and by rule."""
     counts = finished.outcome.counts
     return zip(counts, map(_sample, counts.values()), strict=True)
+
+
+def in_play_key(section: str, name: str) -> MeasureKey:
+    """Return the key that a game has if a goal, an action or the like could have come up in it."""
+    return f"{section} in play", name
+
+
+def sample_names_in_play(finished: FinishedSimulatedGame) -> KeyedSamples:
+    """Note what could have come up in a game, if `--fix` may have ruled something out."""
+    if finished.simulator.setup.fixes:
+        for section, name in names_in_play(finished.game.book, finished.game.state.things):
+            yield in_play_key(section, name), _sample(1)
 
 
 def sample_totals(finished: FinishedSimulatedGame) -> KeyedSamples:
@@ -118,6 +136,46 @@ def sample_wins_by_player(finished: FinishedSimulatedGame) -> KeyedSamples:
         for subject in filter(None, set(subjects)):
             wins = winning.count(subject)
             yield (kind, subject), _sample(wins, subjects.count(subject), wins > 0)
+            if winning == [subject]:
+                yield (alone_kind(kind), subject), _YES
+
+
+def sample_sole_winner(finished: FinishedSimulatedGame) -> KeyedSamples:
+    """Note the seat that won a game, if it won alone."""
+    outcome = finished.outcome
+    if len(outcome.winners) == 1 and not outcome.left_out:
+        yield (alone_kind("seat"), f"seat {outcome.winners[0]}"), _YES
+
+
+def alone_kind(kind: str) -> str:
+    """Return the kind of measure that counts the games in which a seat, a role or the like won alone."""
+    return f"{kind} alone"
+
+
+def results_kind(kind: str) -> str:
+    """Return the kind of measure whose subjects say, as JSON, which of a game's seats or roles won."""
+    return f"results by {kind}"
+
+
+def sample_win_shares(finished: FinishedSimulatedGame) -> KeyedSamples:
+    """Measure who won a game by seat, role, group of `--by` and place in turn 1, and who won alone.
+
+    If several players have a role, it counts once, by the share of them that won.
+    """
+    outcome, order = finished.outcome, finished.trace.first_turn_order if finished.trace else ()
+    if outcome.left_out:
+        return
+    seats = range(1, len(outcome.vp) + 1)
+    kinds = [("seat", [f"seat {seat}" for seat in seats]), *_subjects_by_seat(outcome, "role", "split")]
+    if len(order) == len(seats):
+        kinds.append(("initiative", [ordinal(order.index(Seat(seat)) + 1) for seat in seats]))
+    for kind, subjects in kinds:
+        winning = [subjects[seat - 1] for seat in outcome.winners]
+        shares = {one: winning.count(one) / subjects.count(one) for one in sorted({*filter(None, subjects)})}
+        yield from (((kind, one), _sample(share, 1, share > 0)) for one, share in shares.items())
+        yield (results_kind(kind), json.dumps(shares)), _sample(1)
+        if len(winning) == 1 and winning[0]:
+            yield (alone_kind(kind), winning[0]), _sample(shares[winning[0]])
 
 
 def sample_wins_by_game(finished: FinishedSimulatedGame) -> KeyedSamples:
@@ -126,14 +184,6 @@ def sample_wins_by_game(finished: FinishedSimulatedGame) -> KeyedSamples:
         winning = [subjects[seat - 1] for seat in finished.outcome.winners]
         for subject in filter(None, subjects):
             yield (kind, subject), _YES if subject in winning else _NO
-
-
-def sample_initiative(finished: FinishedSimulatedGame) -> KeyedSamples:
-    """Measure whether the player who was first, second and so on to activate in turn 1 won a game."""
-    outcome, trace = finished.outcome, finished.trace
-    if trace and not outcome.left_out and len(trace.first_turn_order) == len(outcome.vp):
-        for place, seat in enumerate(trace.first_turn_order, 1):
-            yield ("initiative", ordinal(place)), _YES if seat in outcome.winners else _NO
 
 
 def sample_role_pair(finished: FinishedSimulatedGame) -> KeyedSamples:

@@ -2,21 +2,24 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
-from math import ceil
+from math import ceil, floor, log10
 
-from gm_assist.playtest.evidence import FAIR, HIGH, LOW, UNSURE, StratifiedEstimate
+from gm_assist.playtest.dependence import causes_in_words, dependence_sentences, holding_sentences
+from gm_assist.playtest.evidence import FAIR, HIGH, LOW, UNSURE
 from gm_assist.playtest.experiment import ExperimentArm, PlaytestExperiment
 from gm_assist.playtest.findings import FINDING_KINDS, WIN_SHARE_KINDS, FairnessFinding
 from gm_assist.playtest.outcomes import role_names
 from gm_assist.playtest.report import (
     POINTS,
     SHARE,
-    UNIT_SUFFIXES,
+    UNSETTLED_TOPIC,
     PlaytestReportHeadline,
     capitalised,
     format_estimate,
     format_value,
+    says_something,
 )
+from gm_assist.playtest.role_stories import story_of_role
 from gm_assist.playtest.samples import SUBJECT_SEPARATOR
 from gm_assist.text import counted, listing
 
@@ -30,9 +33,18 @@ _WHEN_ALL_ARE_FAIR = {
     "initiative": "Going first in turn 1 hardly matters",
     "card": "The cards are all worth about the same",
 }
-_USELESS_BOUND = 50
-"""A bound on the distance from fair of this many points or more says nothing, and is not printed."""
-_CAUSES = {"learning": "how the bots learned to play", "odds": "the odds"}
+_WHOLE_KINDS = {"initiative": "going first", "tempo": "a turn's draw for the order", "skill": "skill"}
+"""The words for all the subjects of a kind of finding, where those are not the plural of its noun."""
+_CHART_TITLES = {
+    "seat": "Wins by seat",
+    "role": "Wins by role",
+    "initiative": "Wins by who goes first in turn 1",
+    "tempo": "What winning one turn's draw for the order adds to the chance of winning",
+    "pair": "The row's lead in wins over the column, in points",
+    "card": "What drawing each card adds to the chance of winning",
+    "action": "What being able to take each action adds to a player's wins",
+    "skill": "What a bot wins more than a random player in its place",
+}
 
 
 def topic_of(kind: str) -> str:
@@ -54,28 +66,21 @@ def with_players(experiment: PlaytestExperiment, arms: Collection[ExperimentArm 
     return f" with {listing(counts)} players" if counts and seats.min < seats.max else ""
 
 
-def dependence_sentence(estimate: StratifiedEstimate, unit: str) -> str:
-    """Return a sentence on how an estimate varies with the training run and the odds, if it does."""
-    suffix, ranges = UNIT_SUFFIXES[unit], []
-    if estimate.runs_differ:
-        least, most = format_value(min(estimate.by_run), unit), format_value(max(estimate.by_run), unit)
-        ranges.append(f"{least} to {most}{suffix} by {_CAUSES['learning']}")
-    if estimate.levels_differ:
-        low, high = format_value(estimate.by_level[0], unit), format_value(estimate.by_level[-1], unit)
-        ranges.append(f"{low}{suffix} at low odds to {high}{suffix} at high")
-    return f" It runs from {', and from '.join(ranges)}." if ranges else ""
+def chart_title(experiment: PlaytestExperiment, finding: FairnessFinding) -> str:
+    """Return the title of the chart that shows a finding."""
+    title = _CHART_TITLES.get(finding.kind, f"Wins by {', '.join(experiment.plan.by)}")
+    return title + with_players(experiment, [finding.arm])
 
 
 def share_beside_fair(finding: FairnessFinding) -> str:
-    """Return words such as `31.0% (27.0 to 34.0), where 36.0% is fair`, for a finding on a share of wins."""
-    share, fair = format_estimate(finding.estimate.overall, SHARE), format_value(finding.fair, SHARE)
-    return f"{share}, where {fair}% is fair"
+    """Return words such as `31.0% (27.0 to 34.0), where 36.0% is fair`, for a finding on a share of wins.
 
-
-def _is_always_above(higher: StratifiedEstimate, lower: StratifiedEstimate) -> bool:
-    """Say whether one estimate is above another beyond doubt, in every training run and at all odds."""
-    pairs = zip(higher.by_run + higher.by_level, lower.by_run + lower.by_level, strict=False)
-    return higher.low > lower.high and all(above > below for above, below in pairs)
+    If some of those wins were shared, the words also say how often it won alone.
+    """
+    share, fair = format_estimate(finding.estimate.overall, SHARE), format_value(finding.fair.value, SHARE)
+    alone = format_value(finding.share_won_alone or 0, SHARE)
+    is_ever_shared = alone != format_value(finding.estimate.value, SHARE)
+    return f"{share}, where {fair}% is fair" + (f", and it wins alone in {alone}%" if is_ever_shared else "")
 
 
 def _sentence_subject(finding: FairnessFinding, name: str) -> str:
@@ -106,11 +111,7 @@ def _claim(finding: FairnessFinding, name: str) -> str:
 
 
 def _open_question(finding: FairnessFinding, name: str) -> str:
-    """Return the opening words for a finding that has no verdict yet."""
-    is_nearly_fair = finding.greatest_gap <= 2 * FINDING_KINDS[finding.kind].margin
-    if finding.kind in WIN_SHARE_KINDS and not finding.depends_on and is_nearly_fair:
-        points = ceil(100 * finding.greatest_gap)
-        return f"{_sentence_subject(finding, name)} is within {points} points of a fair share"
+    """Return the opening words for a finding that has no verdict."""
     question = {
         "tempo": "a turn's draw for the order matters",
         "pair": f"{name} is an even match",
@@ -119,22 +120,18 @@ def _open_question(finding: FairnessFinding, name: str) -> str:
         "skill": "skill counts",
         "initiative": f"the {name} in turn 1 wins a fair share",
     }.get(finding.kind, f"{name} wins a fair share")
-    if causes := listing(_CAUSES[cause] for cause in finding.depends_on):
+    if causes := causes_in_words(finding.estimate):
         return f"It depends on {causes} whether {question}"
     return f"These games cannot tell whether {question}"
 
 
-def _figures(
-    experiment: PlaytestExperiment, finding: FairnessFinding, group: Sequence[FairnessFinding]
-) -> str:
-    """Return the sentences that give a finding's figures. Its `group` is its kind's findings in its arm."""
+def _figures(finding: FairnessFinding) -> str:
+    """Return the words that give a finding's figures."""
     estimate = finding.estimate
+    if not says_something(estimate.overall, POINTS):
+        return "there are too few of them."
     if finding.kind in WIN_SHARE_KINDS:
-        text, best = share_beside_fair(finding), max(group, key=lambda other: other.estimate.value)
-        is_weak_role = finding.kind == "role" and finding.verdict == LOW
-        if is_weak_role and len(group) > 2 and _is_always_above(best.estimate, estimate):
-            text += f", and always less than {subject_name(experiment, *best.key)}"
-        return f"{text}.{dependence_sentence(estimate, SHARE)}"
+        return f"{share_beside_fair(finding)}."
     if finding.kind == "pair" and finding.verdict == LOW:
         estimate = estimate.negated()
     meaning = {
@@ -144,7 +141,18 @@ def _figures(
         "action": "of wins, over the same player who may never take it",
         "skill": "of wins, over a random player in the same seat and deal",
     }[finding.kind]
-    return f"{format_estimate(estimate.overall, POINTS)} {meaning}.{dependence_sentence(estimate, POINTS)}"
+    return f"{format_estimate(estimate.overall, POINTS)} {meaning}."
+
+
+def _explanation(experiment: PlaytestExperiment, finding: FairnessFinding) -> Iterator[str]:
+    """Yield the sentences on what a finding depends on, and for an unfair role on how its games go."""
+    is_reversed = finding.kind == "pair" and finding.verdict == LOW
+    estimate = finding.estimate.negated() if is_reversed else finding.estimate
+    yield from holding_sentences(finding)
+    yield from dependence_sentences(estimate, SHARE if finding.kind in WIN_SHARE_KINDS else POINTS)
+    if finding.kind == "role" and finding.arm and finding.verdict in (HIGH, LOW):
+        story = story_of_role(finding.arm.tally, finding.subject, wins_first=finding.verdict == HIGH)
+        yield experiment.fill_in_options(story)
 
 
 def typical_game(experiment: PlaytestExperiment, finding: FairnessFinding) -> str | None:
@@ -159,92 +167,116 @@ def headline_of(
     experiment: PlaytestExperiment, finding: FairnessFinding, all_findings: Sequence[FairnessFinding]
 ) -> PlaytestReportHeadline:
     """Return the headline for one finding."""
-    group = [other for other in all_findings if (other.kind, other.arm) == (finding.kind, finding.arm)]
-    name, details = subject_name(experiment, *finding.key), _figures(experiment, finding, group)
+    name, more = subject_name(experiment, *finding.key), [*_explanation(experiment, finding)]
     claim = _open_question(finding, name) if finding.verdict == UNSURE else _claim(finding, name)
-    if (
-        finding.kind == "card"
-        and finding.verdict == HIGH
-        and finding.gap == max(other.gap for other in group)
-    ):
-        claim = f"{name} is the strongest card"
-        if rivals := [
-            other.subject
-            for other in group
-            if other != finding and other.estimate.high > finding.estimate.low
-        ]:
-            claim += " in these games"
+    if finding.kind == "card" and finding.verdict == HIGH:
+        others = [other for other in all_findings if other.kind == "card" and other.key != finding.key]
+        if all(other.gap <= finding.gap for other in others):
+            rivals = [other.subject for other in others if other.estimate.high > finding.estimate.low]
+            claim = f"{name} is the strongest card{' in these games' if rivals else ''}"
             named = listing(rivals) if len(rivals) < 5 else f"{len(rivals)} others"
-            details += f" Its interval overlaps with {named}."
-    verdict = HIGH if finding.kind == "pair" and finding.verdict == LOW else finding.verdict
-    claim += f"{with_players(experiment, [finding.arm])}:"
+            more += [f"Its interval overlaps with {named}."] if rivals else []
     return PlaytestReportHeadline(
-        topic_of(finding.kind), verdict, claim, details, typical_game(experiment, finding)
+        topic_of(finding.kind),
+        HIGH if finding.kind == "pair" and finding.verdict == LOW else finding.verdict,
+        f"{claim}{with_players(experiment, [finding.arm])}:",
+        _figures(finding),
+        typical_game(experiment, finding),
+        " ".join(more),
+        chart_title(experiment, finding),
     )
+
+
+def _which(
+    experiment: PlaytestExperiment, alike: Sequence[FairnessFinding], all_findings: Sequence[FairnessFinding]
+) -> tuple[str, bool]:
+    """Name several findings of one kind in a few words, and say whether they are all that their arms have."""
+    kind, arms = alike[0].kind, {finding.arm for finding in alike}
+    noun, names = _NOUNS.get(kind, kind), sorted({subject_name(experiment, *each.key) for each in alike})
+    if len(alike) == sum(finding.kind == kind and finding.arm in arms for finding in all_findings):
+        return _WHOLE_KINDS.get(kind, f"the {noun}s"), True
+    if len(names) < 4 and len(alike) == len(names) * len(arms):
+        return listing(names), False
+    return f"some of the {noun}s", False
 
 
 def _shared_headline(
     experiment: PlaytestExperiment, alike: Sequence[FairnessFinding], all_findings: Sequence[FairnessFinding]
 ) -> PlaytestReportHeadline:
-    """Return one headline for several findings of one kind: all fair, all unsure, or too many to list."""
-    kind, verdict, arms = alike[0].kind, alike[0].verdict, {finding.arm for finding in alike}
-    noun, where = _NOUNS.get(kind, kind), with_players(experiment, arms)
-    names = [subject_name(experiment, *finding.key) for finding in alike]
-    is_whole_kind = len(alike) == sum(
-        finding.kind == kind and finding.arm in arms for finding in all_findings
-    )
-    if len(arms) > 1 and not is_whole_kind:
-        counts = [finding.arm.players for finding in alike if finding.arm]
-        names, where = (
-            [f"{name} ({players} players)" for name, players in zip(names, counts, strict=True)],
-            "",
-        )
-    if is_whole_kind:
-        which = f"the {noun}s"
+    """Return one headline for several findings of one kind, which are all fair or too many to list."""
+    last, where = alike[-1], with_players(experiment, {finding.arm for finding in alike})
+    if last.verdict == FAIR:
+        which, is_all = _which(experiment, alike, all_findings)
+        claim = f"Little hangs on {which}" if last.kind == "action" else f"Nothing is unfair about {which}"
+        claim = _WHEN_ALL_ARE_FAIR.get(last.kind, claim) if is_all else claim
+        details = f"each is within {100 * max(finding.greatest_gap for finding in alike):.1f} points."
     else:
-        which = listing(sorted(names)) if len(names) < 5 else f"{len(names)} findings on {noun}s"
-    bound = f"{100 * max(finding.greatest_gap for finding in alike):.1f}"
-    if verdict == FAIR:
-        claim = f"Of little or no weight: {which}" if kind == "action" else f"Shown to be fair: {which}"
-        claim = _WHEN_ALL_ARE_FAIR.get(kind, claim) if is_whole_kind else claim
-        details = f"Each is within {bound} points, and the margin is {100 * FINDING_KINDS[kind].margin:g}."
-    elif verdict == UNSURE:
-        which = "whether going first in turn 1 matters" if is_whole_kind and kind == "initiative" else which
-        claim, fair = f"Not settled: {which}", "fair" if kind in (*WIN_SHARE_KINDS, "pair") else "no effect"
-        details = f"None is more than {bound} points from {fair}."
-        details = "There are too few games to say more." if float(bound) >= _USELESS_BOUND else details
-    else:
-        claim, details, verdict = (
-            f"Also uneven: {counted(len(alike), f'more {noun}')}",
-            "The chart has them all.",
-            "",
+        claim, details = (
+            f"Also uneven{where}:",
+            f"{counted(len(alike), f'more {_NOUNS.get(last.kind, last.kind)}')}.",
         )
     return PlaytestReportHeadline(
-        topic_of(kind), verdict, f"{claim}{where}.", details, typical_game(experiment, alike[0])
+        topic_of(last.kind),
+        FAIR if last.verdict == FAIR else "",
+        f"{claim}{where}:" if last.verdict == FAIR else claim,
+        details,
+        typical_game(experiment, last),
+        chart=chart_title(experiment, last),
     )
+
+
+def _unsettled_headline(
+    experiment: PlaytestExperiment,
+    unsettled: Sequence[FairnessFinding],
+    all_findings: Sequence[FairnessFinding],
+) -> PlaytestReportHeadline:
+    """Return the one headline for all that has no verdict, with the games that would settle each kind."""
+    games_by_words = {}
+    for kind in FINDING_KINDS:
+        if alike := [finding for finding in unsettled if finding.kind == kind]:
+            most_played = max(arm.tally.games for arm in experiment.arms)
+            games = max(
+                max(each.games_to_settle, 1.5) * (each.arm.tally.games if each.arm else most_played)
+                for each in alike
+            )
+            step = 10 ** max(floor(log10(games)) - 1, 0)
+            games_by_words[_which(experiment, alike, all_findings)[0]] = ceil(games / step) * step
+    (first, fewest), *rest = sorted(games_by_words.items(), key=lambda pair: pair[1])
+    each = " for each number of players" if len(experiment.arms) > 1 else ""
+    parts = [
+        f"{first} (about {fewest:,} games{each} should settle it)",
+        *(f"{words} ({games:,})" for words, games in rest),
+    ]
+    return PlaytestReportHeadline(UNSETTLED_TOPIC, UNSURE, "Not settled:", f"{listing(parts)}.")
 
 
 def headlines_of(
     experiment: PlaytestExperiment, findings: Sequence[FairnessFinding]
 ) -> Iterator[PlaytestReportHeadline]:
-    """Yield a headline for each finding that stands out, and then shared headlines for the rest."""
+    """Yield a headline for each finding that stands out, shared ones for the rest, and one for the unsettled.
 
-    def verdict_and_kind(finding: FairnessFinding) -> tuple[int, int]:
-        return {UNSURE: 1, FAIR: 2}.get(finding.verdict, 0), [*FINDING_KINDS].index(finding.kind)
+    A verdict of fair that is withheld gets none.
+    """
 
-    rest, headlines_so_far = [], dict.fromkeys(FINDING_KINDS, 0)
-    for finding in findings:
-        is_doubtful_share = (
-            finding.verdict == UNSURE and finding.depends_on and finding.kind in WIN_SHARE_KINDS
+    def verdict_and_kind(finding: FairnessFinding) -> tuple[bool, int]:
+        return finding.verdict == FAIR, [*FINDING_KINDS].index(finding.kind)
+
+    rest, unsettled, headlines_so_far = [], [], dict.fromkeys(FINDING_KINDS, 0)
+    for finding in (finding for finding in findings if not finding.is_withheld):
+        stands_out = finding.verdict in (HIGH, LOW) or (
+            finding.verdict == UNSURE and finding.estimate.depends_on
         )
-        has_room = headlines_so_far[finding.kind] < _MOST_HEADLINES.get(finding.kind, len(findings))
-        if has_room and (finding.verdict in (HIGH, LOW) or is_doubtful_share):
+        if stands_out and headlines_so_far[finding.kind] < _MOST_HEADLINES.get(finding.kind, len(findings)):
             headlines_so_far[finding.kind] += 1
             yield headline_of(experiment, finding, findings)
+        elif finding.verdict == UNSURE:
+            unsettled.append(finding)
         else:
             rest.append(finding)
     for _, group in groupby(sorted(rest, key=verdict_and_kind), verdict_and_kind):
-        if len(alike := [*group]) > 1:
+        if len(alike := sorted(group, key=lambda each: each.arm.players if each.arm else 0)) > 1:
             yield _shared_headline(experiment, alike, findings)
         else:
             yield headline_of(experiment, alike[0], findings)
+    if unsettled:
+        yield _unsettled_headline(experiment, unsettled, findings)

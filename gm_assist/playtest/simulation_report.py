@@ -6,7 +6,8 @@ from typing import Any
 
 from gm_assist.autoplay.table_summary import assumption_paragraphs, table_paragraphs
 from gm_assist.playtest.experiment import PlaytestExperiment
-from gm_assist.playtest.intervals import IntervalEstimate, mean_over_runs, share_over_runs
+from gm_assist.playtest.intervals import IntervalEstimate, estimate_share, mean_over_runs, share_over_runs
+from gm_assist.playtest.model_faults import model_faults, never_came_up
 from gm_assist.playtest.outcomes import countable_names, custom_measure_kinds, left_out_kinds, role_names
 from gm_assist.playtest.report import (
     CAVEAT,
@@ -17,7 +18,7 @@ from gm_assist.playtest.report import (
     EstimateChartStyle,
     PlaytestReport,
 )
-from gm_assist.playtest.samples import NO_WINNER, SHARED_WIN, SUBJECT_SEPARATOR, seat_keys
+from gm_assist.playtest.samples import NO_WINNER, SHARED_WIN, SUBJECT_SEPARATOR, alone_kind, seat_keys
 from gm_assist.playtest.simulator import describe_setup
 from gm_assist.playtest.splits import parse_splits
 from gm_assist.playtest.tally import ENDING, LAST_TURN, MeasureKey, PlaytestTally
@@ -36,9 +37,10 @@ _SECTION_TITLES = {
 def simulation_report(experiment: PlaytestExperiment) -> PlaytestReport:
     """Return the report on a simulation's games so far."""
     [arm] = experiment.arms
-    results = _results_as_json(experiment, arm.tally)
+    results, faults = _results_as_json(experiment, arm.tally), model_faults(experiment)
     data = {
         **describe_setup(arm.book, arm.setups[0]),
+        "findings": [fault.as_json() for fault in faults],
         **results,
         "caveat": CAVEAT,
         **experiment.common_json(),
@@ -59,7 +61,7 @@ def simulation_report(experiment: PlaytestExperiment) -> PlaytestReport:
     charts = [chart for chart in _charts(data) if chart.entries or chart.footnotes]
     advice = [ADVICE_TO_LEARN] if experiment.could_learn_more else []
     closing = [*assumption_paragraphs(data["assumes"]), CAVEAT, *advice]
-    return PlaytestReport(title, introduction, charts, closing, data)
+    return PlaytestReport(title, introduction, charts, closing, data, [fault.headline for fault in faults])
 
 
 # The JSON
@@ -85,6 +87,7 @@ def _results_as_json(experiment: PlaytestExperiment, tally: PlaytestTally) -> di
         "commands": tally.total(("total", "commands")).amounts,
         "left_out": {name: tally.total(("left out", name)).games for name in left_out_kinds(book)},
         "wins_by_seat": [tally.total(seat).amounts for seat in seats],
+        "wins_alone_by_seat": [tally.total((alone_kind(kind), seat)).games for kind, seat in seats],
         "no_winner": tally.total(NO_WINNER).amounts,
         "shared_wins": tally.total(SHARED_WIN).amounts,
         "shares": {
@@ -107,11 +110,8 @@ def _results_as_json(experiment: PlaytestExperiment, tally: PlaytestTally) -> di
         "vp_by_rule": means("vp_by_rule", tally.subjects("vp_by_rule")),
         **sections,
         "never": {
-            **{
-                section: [name for name in names if not names[name]["games"]]
-                for section, names in sections.items()
-            },
-            "rules": [fill_in(name) for name in possible["vp_by_rule"] if ("vp_by_rule", name) not in tally],
+            "rules" if section == "vp_by_rule" else section: [*map(fill_in, names)]
+            for section, names in never_came_up(experiment, experiment.arms).items()
         },
     }
 
@@ -146,10 +146,12 @@ def _role_as_json(tally: PlaytestTally, role: str) -> dict[str, Any]:
     return {
         "dealt": by_player.weights,
         "won": by_player.amounts,
+        "won_alone": tally.total((alone_kind("role"), role)).games,
         "games_dealt": by_game.games,
         "games_won": by_game.amounts,
         "games_held_by_all": tally.total(("role held by all", role)).games,
         "share": _share_as_json(tally, ("any with role", role)),
+        "share_alone": estimate_share(tally.total((alone_kind("role"), role)).games, by_game.games).as_json(),
     }
 
 
@@ -246,6 +248,9 @@ def _charts(data: Mapping[str, Any]) -> Iterator[EstimateChart]:
         if role["dealt"]
     }
     yield _bar_chart("Wins by role, of the games in which it was dealt against other roles", roles)
+    if any(role["won_alone"] != role["games_won"] for role in data.get("roles", {}).values()):
+        alone = {name: role["share_alone"] for name, role in data["roles"].items() if role["dealt"]}
+        yield _bar_chart("Sole wins by role, of the same games", alone)
     if "by" in data:
         yield _split_chart(**data["by"])
     for key, words, unit in (("share", "the share of games", SHARE), ("mean", "the mean", NUMBER)):
@@ -263,7 +268,7 @@ def _charts(data: Mapping[str, Any]) -> Iterator[EstimateChart]:
     yield _bar_chart("VP by rule, in a game", by_rule, NUMBER, never_scored)
     for section, title in _SECTION_TITLES.items():
         seen = {
-            f"{name} (×{each['times']:,})": each["share"]
+            name + ("" if section == "goals" else f" (×{each['times']:,})"): each["share"]
             for name, each in data[section].items()
             if each["games"]
         }

@@ -63,6 +63,8 @@ class SimulationSetup:
     """The values of `--fix`, as they were typed."""
     by: tuple[str, ...]
     """The values of `--by`, as they were typed."""
+    forces_in_turn: str | None = None
+    """The name of these forces, if they are one of several that a study's games take in turn."""
     learned: tuple[Weights, ...] = ()
     """The tactician's weights from each of its training runs. The games take the runs in turn."""
     learning: Mapping[str, Any] | None = None
@@ -220,7 +222,12 @@ class GameSimulator:
         self._conditions = [parse_fix(book, self._opening.state.things, text) for text in setup.fixes]
         splits = parse_splits(book, setup.players, setup.by)
         self._needs_trace = any(split.name == INITIATIVE for split in splits)
-        self._outcome_reader = SimulatedOutcomeExtractor(book, splits)
+        self.outcome_reader = SimulatedOutcomeExtractor(book, splits)
+
+    @property
+    def last_turn(self) -> int | None:
+        """The number of turns that the games are to last, or None if there is no limit."""
+        return self.book.schedule.last_turn(self._opening.state.things)
 
     def _seed_of(self, number: int) -> int:
         return int.from_bytes(blake2b(f"{self.setup.seed}/{number}".encode(), digest_size=12).digest())
@@ -256,7 +263,7 @@ class GameSimulator:
             None  # the trace refers to the game, and the cycle would wait for the garbage collector
         )
         return FinishedSimulatedGame(
-            self, game, self._outcome_reader.read(game, number, decisions, trace), trace
+            self, game, self.outcome_reader.read(game, number, decisions, trace), trace
         )
 
     def outcome(self, number: int) -> SimulatedGameOutcome:

@@ -6,7 +6,9 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from gm_assist.autoplay.table_summary import assumption_paragraphs, table_paragraphs
+from gm_assist.autoplay.table_summary import assumption_paragraphs, force_in_words, table_paragraphs
+from gm_assist.playtest.conditions import USUAL_FORCES
+from gm_assist.playtest.dependence import dependence_sentences, parts_that_hold
 from gm_assist.playtest.evidence import HIGH, LOW
 from gm_assist.playtest.experiment import ExperimentArm, PlaytestExperiment
 from gm_assist.playtest.findings import (
@@ -18,6 +20,7 @@ from gm_assist.playtest.findings import (
     descriptive_measures,
     findings_of,
 )
+from gm_assist.playtest.model_faults import model_faults, never_came_up
 from gm_assist.playtest.outcomes import countable_names
 from gm_assist.playtest.plan import name_in
 from gm_assist.playtest.report import (
@@ -32,10 +35,11 @@ from gm_assist.playtest.report import (
     PlaytestReportHeadline,
     format_estimate,
     format_value,
+    says_something,
 )
 from gm_assist.playtest.samples import SUBJECT_SEPARATOR
 from gm_assist.playtest.sentences import (
-    dependence_sentence,
+    chart_title,
     headline_of,
     headlines_of,
     subject_name,
@@ -43,20 +47,10 @@ from gm_assist.playtest.sentences import (
     typical_game,
     with_players,
 )
-from gm_assist.playtest.tally import ENDING, LAST_TURN, pooled
+from gm_assist.playtest.tally import ENDING, LAST_TURN
 from gm_assist.playtest.training import ADVICE_TO_LEARN
 from gm_assist.text import counted, listing
 
-_CHART_TITLES = {
-    "seat": "Wins by seat",
-    "role": "Wins by role",
-    "initiative": "Wins by who goes first in turn 1",
-    "tempo": "What winning one turn's draw for the order adds to the chance of winning",
-    "pair": "The row's lead in wins over the column, in points",
-    "card": "What drawing each card adds to the chance of winning",
-    "action": "What being able to take each action adds to a player's wins",
-    "skill": "What a bot wins more than a random player in its place",
-}
 _SECTION_NOUNS = {
     "goals": "way to win",
     "actions": "action",
@@ -68,6 +62,9 @@ _TOO_MANY_WITHOUT_A_WINNER = 0.25
 """The share of games with no winner above which a study warns of them among its findings."""
 _MOST_UNSEEN_NAMED = 8
 """How many of the things that never came up are named in a sentence, before the rest are only counted."""
+
+_ENDINGS, _VP_BY_RULE = "How games end", "VP in a game, by rule"
+"""The first words of the titles of two charts."""
 
 _METHOD_OF_A_STUDY = (
     "A card's effect is from the luck of the draw: which card came, given that one was drawn from a known "
@@ -81,11 +78,15 @@ def study_report(experiment: PlaytestExperiment) -> PlaytestReport:
     findings, measures = findings_of(experiment), descriptive_measures(experiment)
     headlines, notes = [*headlines_of(experiment, findings)], [*_notes(experiment, measures)]
     unfair_shares = sum(each.verdict in (HIGH, LOW) and each.topic in WIN_SHARE_KINDS for each in headlines)
-    headlines[unfair_shares:unfair_shares] = _warnings(experiment)
+    faults = model_faults(experiment)
+    headlines[unfair_shares:unfair_shares] = [] if faults else _warnings(experiment)
     results = {
         "findings": [
-            finding_as_json(experiment, finding, headline_of(experiment, finding, findings).text)
-            for finding in findings
+            *(fault.as_json() for fault in faults),
+            *(
+                finding_as_json(experiment, each, headline_of(experiment, each, findings).text)
+                for each in findings
+            ),
         ],
         "notes": [{"text": note.text, "game": note.game} for note in notes],
         "by_players": {
@@ -100,6 +101,11 @@ def study_report(experiment: PlaytestExperiment) -> PlaytestReport:
     }
     charts = [*_finding_charts(experiment, findings), *_descriptive_charts(experiment, measures)]
     title = f"A study of {experiment.book.scenario.title}"
+    for fault in reversed(faults):
+        words = _VP_BY_RULE if experiment.book.schedule.is_scored and not fault.times else _ENDINGS
+        headlines.insert(
+            0, fault.headline._replace(chart=words + with_players(experiment, experiment.arms[-1:]))
+        )
     return report_with_findings(experiment, title, headlines + notes, charts, _METHOD_OF_A_STUDY, results)
 
 
@@ -118,14 +124,14 @@ def report_with_findings(
 
     If the experiment was stopped, the command asks for as many games as it had come to.
     """
-    assumed = assumption_paragraphs(experiment.description["assumes"])
     common_method = _common_method(has_runs=experiment.training_runs > 1)
-    plan, method = experiment.plan, [*common_method, own_method, *assumed, CAVEAT]
+    plan, method = experiment.plan, [*common_method, own_method, CAVEAT]
     if experiment.progress < 1 and experiment.games_played:
         plan = replace(plan, games=max(arm.tally.games for arm in experiment.arms))
     status = experiment.common_json()
     data = {
         **{key: value for key, value in experiment.description.items() if key != "players"},
+        "forces_in_turn": _contrasting_forces(experiment),
         "training_runs": experiment.training_runs,
         "learning": experiment.learning,
         "players": experiment.player_counts,
@@ -136,34 +142,41 @@ def report_with_findings(
         "timing": status["timing"],
         **results,
     }
+    charts = [
+        chart._replace(entries=entries)
+        for chart in charts
+        if (entries := [entry for entry in chart.entries if says_something(entry.estimate, chart.unit)])
+    ]
     return PlaytestReport(
         title, [*_what_was_played(experiment)], charts, method, data, headlines, plan.command()
     )
+
+
+def _contrasting_forces(experiment: PlaytestExperiment) -> list[dict[str, Any]]:
+    """Return, as JSON, the forces that the games take in turn with the usual ones."""
+    setups = {setup.forces_in_turn: setup for setup in experiment.arms[-1].setups}
+    return [setup.table["forces"][0] for name, setup in setups.items() if name not in (None, USUAL_FORCES)]
 
 
 def _common_method(*, has_runs: bool) -> Iterator[str]:
     """Yield the paragraphs on how verdicts are reached. `has_runs` says if there were runs of learning."""
     runs = ", and also four separate runs of learning" if has_runs else ""
     yield (
-        f"Bots play the games. They take the model's low, usual and high odds in turn{runs}, so each figure "
-        "is a mean over all of those."
+        f"Bots play the games. They take the model's low, usual and high odds in turn{runs}, and on a table "
+        "each kind of force and terrain layout, so each figure is a mean over all of those."
     )
     yield (
-        "A verdict of high or low needs an interval that leaves out the fair figure, and the same side of it "
-        f"in every {'run' if has_runs else 'quarter of the games'} and at every level of the odds. Fair "
-        "means shown to be within a margin: 4 points of wins, 8 of lead for a pair, and 2 for a card. A fair "
-        "share is the mean of the shares in its chart."
+        "A verdict of high or low needs an interval that leaves out the fair figure. Fair means shown to be "
+        "within a margin: 4 points of wins, 8 of lead for a pair, and 2 for a card. A fair share is the mean "
+        "of the shares in its chart, without any that hardly ever win. A gap from it must also show when it "
+        "is measured game by game."
     )
-    student = (
-        "For the luck of learning, each is at least Student's 95% interval for the four runs"
-        if has_runs
-        else "Each is also at least Student's 95% interval for the four quarters"
-    )
+    student = " Each also covers Student's 95% interval for the mean of the four runs." if has_runs else ""
     yield (
-        "As far as the luck of the games goes, the intervals of all verdicts hold together in 95 of 100 "
-        "reports, however early the games are stopped: they are Robbins's mixture boundary, with the risk "
-        f"shared out by Bonferroni's rule. {student}, which holds for each finding alone. A figure without a "
-        "verdict has an ordinary 95% interval."
+        "As far as the luck of the games goes, all the verdicts hold together in 95 of 100 reports, however "
+        "early the games are stopped. Their intervals are confidence sequences made by betting, with the "
+        f"risk shared out by Bonferroni's rule.{student} A figure without a verdict has an ordinary 95% "
+        "interval."
     )
 
 
@@ -177,6 +190,8 @@ def _what_was_played(experiment: PlaytestExperiment) -> Iterator[str]:
     model = "on the table" if description["model"] == "table" else "by the odds"
     yield f"{games}{stopped}: {listing(dict.fromkeys(bots))} bots {model}, seed {plan.seed}."
     yield from table_paragraphs(description)
+    for force in _contrasting_forces(experiment):
+        yield f"In an equal share of the games, every force is instead {force_in_words(force)}"
     if given := [
         *(setting for setting in plan.settings if name_in(setting) != plan.swept_option),
         *plan.fixes,
@@ -197,10 +212,12 @@ def _what_was_played(experiment: PlaytestExperiment) -> Iterator[str]:
         yield f"The bots play every value as they learned to with {plan.swept_option} unchanged."
     if description["unmodelled"]:
         yield f"Cards that change nothing in this model: {listing(description['unmodelled'])}."
+    yield from assumption_paragraphs(description["assumes"])
 
 
 def finding_as_json(experiment: PlaytestExperiment, finding: FairnessFinding, text: str) -> dict[str, Any]:
     """Return a finding, and the sentence that states it, under their documented JSON keys."""
+    alone = finding.share_won_alone
     return {
         "kind": topic_of(finding.kind),
         "subject": finding.subject.replace(
@@ -210,9 +227,12 @@ def finding_as_json(experiment: PlaytestExperiment, finding: FairnessFinding, te
         "text": text,
         "players": finding.arm.players if finding.arm else None,
         **finding.estimate.as_json(),
-        "fair": round(finding.fair, 5),
+        "fair": round(finding.fair.value, 5),
         "margin": FINDING_KINDS[finding.kind].margin,
-        "depends_on": finding.depends_on,
+        "won": round(finding.estimate.value, 5) if alone is not None else None,
+        "won_alone": round(alone, 5) if alone is not None else None,
+        "depends_on": [*finding.estimate.depends_on],
+        "holds_for": parts_that_hold(finding) or None,
         "game": typical_game(experiment, finding),
     }
 
@@ -263,37 +283,38 @@ def _notes(
 
 
 def _note_on(experiment: PlaytestExperiment, measure: DescriptiveStatistic) -> PlaytestReportHeadline:
-    estimates = measure.estimates_by_arm(experiment.arms)
+    estimates, overall = (
+        measure.estimates_by_arm(experiment.arms),
+        measure.breakdown_in(experiment.arms).whole,
+    )
     parts = [
         format_estimate(each.overall, measure.unit) + with_players(experiment, [arm])
         for arm, each in estimates.items()
     ]
-    overall = pooled(stratum for arm in experiment.arms for stratum in measure.strata_in(arm))
     if overall.residual_squares <= 1e-9:
         always = (
             ("always" if overall.value else "never") if measure.unit == SHARE else f"always {overall.value:g}"
         )
         parts = [f"{always}, in {counted(overall.games, 'game')}"]
     elif len(parts) > 3:
-        parts = [f"from {parts[0]} to {parts[-1]}"]
+        ranked = sorted(zip((each.value for each in estimates.values()), parts, strict=True))
+        parts = [f"from {ranked[0][1]} to {ranked[-1][1]}"]
     last_arm = [*estimates][-1]
-    dependence = dependence_sentence(estimates[last_arm], measure.unit)
+    dependence = " ".join(dependence_sentences(estimates[last_arm], measure.unit))
     if len(estimates) > 1:
-        dependence = dependence.replace(" It runs", f" With {last_arm.label} it runs")
-    details = f"{listing(parts)}.{dependence}"
-    return PlaytestReportHeadline(
-        "course", "", f"{measure.name}:", details, last_arm.typical_game(measure.key)
-    )
+        dependence = dependence.replace("It runs", f"With {last_arm.label} it runs")
+    game = last_arm.typical_game(measure.key)
+    return PlaytestReportHeadline("course", "", f"{measure.name}:", f"{listing(parts)}.", game, dependence)
 
 
 def _never_came_up(experiment: PlaytestExperiment) -> dict[str, list[str]]:
     """Return, by section, the goals, actions, cards, tiers and scoring rules that no game has had."""
     book, never = experiment.book, dict[str, list[str]]()
-    for section, names in countable_names(book).items() if experiment.games_played else ():
-        for name in names:
-            came_up = any((section, name) in arm.tally for arm in experiment.arms)
-            if not came_up and (section != "actions" or book.actions[name].phases):
-                never.setdefault(section, []).append(experiment.fill_in_options(name))
+    for section, names in (
+        never_came_up(experiment, experiment.arms).items() if experiment.games_played else ()
+    ):
+        for name in (name for name in names if section != "actions" or book.actions[name].phases):
+            never.setdefault(section, []).append(experiment.fill_in_options(name))
     return never
 
 
@@ -310,10 +331,7 @@ def _finding_charts(
 
     for _, alike in groupby(sorted(findings, key=chart_order), chart_order):
         group = sorted(alike, key=lambda finding: -finding.estimate.value)
-        kind, arm, fair = group[0].kind, group[0].arm, group[0].fair
-        title = _CHART_TITLES.get(kind, f"Wins by {', '.join(experiment.plan.by)}") + with_players(
-            experiment, [arm]
-        )
+        kind, fair, title = group[0].kind, group[0].fair.value, chart_title(experiment, group[0])
         if kind in ("seat", "initiative", "split"):
             group.sort(key=lambda finding: natural_sort_key(finding.subject))
         if kind == "pair":
@@ -326,7 +344,11 @@ def _finding_charts(
                 for each in group
             ]
             unit = SHARE if kind in WIN_SHARE_KINDS else POINTS
-            yield EstimateChart(title, EstimateChartStyle.DOTS, unit, entries, topic_of(kind), fair)
+            hopeless = listing(subject_name(experiment, kind, each) for each in group[0].hopeless)
+            notes = [f"The fair share leaves out {hopeless}, for hardly ever winning."] if hopeless else []
+            yield EstimateChart(
+                title, EstimateChartStyle.DOTS, unit, entries, topic_of(kind), fair, footnotes=notes
+            )
 
 
 def _pair_matrix(
@@ -372,12 +394,18 @@ def _descriptive_charts(
         ]
         return EstimateChart(title, EstimateChartStyle.DOTS, unit, entries, "course")
 
-    for kind, title in ((ENDING, "How games end"), ("own", "The file's own measures")):
+    for kind, title in ((ENDING, _ENDINGS), ("own", "The file's own measures")):
         for unit, suffix in ((SHARE, ""), (NUMBER, ", as means")):
             of_kind = (measure for measure in measures if (measure.key[0], measure.unit) == (kind, unit))
             labelled = {experiment.fill_in_options(measure.key[1]): measure for measure in of_kind}
             if (by_subject := chart(title + players + suffix, unit, labelled)).entries:
                 yield by_subject
+    rules = countable_names(experiment.book)["vp_by_rule"]
+    by_rule = {
+        experiment.fill_in_options(rule): DescriptiveStatistic(("vp_by_rule", rule), rule, NUMBER)
+        for rule in rules
+    }
+    yield chart(_VP_BY_RULE + players, NUMBER, by_rule)
     for kind, title in (
         (LAST_TURN, "When games end"),
         ("leader after", "How often the leader after each turn goes on to win"),

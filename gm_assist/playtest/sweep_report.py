@@ -1,21 +1,24 @@
 """The report of `sweep`: which value of an option is fairest, and what else changes with the option."""
 
 from collections.abc import Iterator, Sequence
-from math import inf
 from typing import NamedTuple
 
+from gm_assist.playtest.dependence import dependence_sentences
 from gm_assist.playtest.evidence import (
+    DIFFERENCE_SPAN,
     FAIR,
     HIGH,
     LOW,
     NO_EFFECT,
     UNSURE,
     StratifiedEstimate,
-    estimate_from_strata,
+    breakdown_of,
+    estimate_for_a_verdict,
     verdict_on,
 )
 from gm_assist.playtest.experiment import ExperimentArm, PlaytestExperiment
 from gm_assist.playtest.findings import (
+    RISK_OF_A_REPORT,
     WIN_SHARE_KINDS,
     DescriptiveStatistic,
     FairnessFinding,
@@ -23,10 +26,12 @@ from gm_assist.playtest.findings import (
     findings_of,
 )
 from gm_assist.playtest.intervals import IntervalEstimate
+from gm_assist.playtest.model_faults import model_faults
 from gm_assist.playtest.report import (
     POINTS,
     SHARE,
     UNIT_SUFFIXES,
+    UNSETTLED_TOPIC,
     EstimateChart,
     EstimateChartEntry,
     EstimateChartStyle,
@@ -35,9 +40,10 @@ from gm_assist.playtest.report import (
     capitalised,
     format_estimate,
     format_value,
+    says_something,
 )
 from gm_assist.playtest.samples import CHANGE_PREFIX, LAST_PLACE_WINS, TURNS, change_key
-from gm_assist.playtest.sentences import dependence_sentence, share_beside_fair, subject_name
+from gm_assist.playtest.sentences import share_beside_fair, subject_name
 from gm_assist.playtest.study_report import (
     finding_as_json,
     measures_as_json,
@@ -75,7 +81,8 @@ _FairnessByArm = dict[ExperimentArm, _SweptValueFairness]
 
 def sweep_report(experiment: PlaytestExperiment) -> PlaytestReport:
     """Return the report on a sweep's games so far."""
-    findings, measures = findings_of(experiment, WIN_SHARE_KINDS), descriptive_measures(experiment)
+    findings = findings_of(experiment, WIN_SHARE_KINDS, RISK_OF_A_REPORT - _RISK_FOR_ALL_CHANGES)
+    measures, faults = descriptive_measures(experiment), model_faults(experiment)
     wins = [
         DescriptiveStatistic(key, f"Wins of {subject_name(experiment, *key)}", SHARE)
         for key in sorted({finding.key for finding in findings})
@@ -84,8 +91,10 @@ def sweep_report(experiment: PlaytestExperiment) -> PlaytestReport:
         _changes(experiment.arms, [*measures, *wins]),
         _fairness_by_arm(experiment.arms, findings),
     )
-    ranking = _fairest_arms(fairness)
-    headlines = [_fairest_headline(experiment, fairness, ranking)] if ranking else []
+    untrue = {arm for fault in faults for arm in fault.arms}
+    ranking = _fairest_arms({arm: each for arm, each in fairness.items() if arm not in untrue})
+    headlines = [fault.headline for fault in faults]
+    headlines += [_fairest_headline(experiment, fairness, ranking)] if ranking else []
     headlines += _change_headlines(experiment, changes, measures)
 
     def sentence_for(finding: FairnessFinding, arm: ExperimentArm) -> str:
@@ -93,6 +102,7 @@ def sweep_report(experiment: PlaytestExperiment) -> PlaytestReport:
         return f"{who} wins {share_beside_fair(finding)}, with {_setting_of(experiment, arm)}."
 
     results = {
+        "findings": [fault.as_json() for fault in faults],
         "option": experiment.plan.swept_option,
         "fairest": ranking[0].label if ranking else None,
         "as_fair": [arm.label for arm in ranking[1:]],
@@ -116,7 +126,8 @@ def sweep_report(experiment: PlaytestExperiment) -> PlaytestReport:
         },
     }
     title = f"A sweep of {experiment.plan.swept_option} in {experiment.book.scenario.title}"
-    charts = [*_charts(experiment, fairness, findings, measures)]
+    changed_wins = [measure for measure in wins if _clearness(changes.get(measure, {}))]
+    charts = [*_charts(experiment, fairness, findings, [*changed_wins, *measures])]
     return report_with_findings(experiment, title, headlines, charts, _METHOD_OF_A_SWEEP, results)
 
 
@@ -164,24 +175,23 @@ def _fairest_headline(
     worst_finding, widest_gap, verdict = fairness[best]
     gap, low, high = (format_value(number, SHARE) for number in widest_gap)
     setting, current = _setting_of(experiment, best), ", as it is now" if best.is_current_value else ""
-    claim = f"The fairest is {setting}{current}."
-    details = (
-        f"Its widest gap from a fair share is {gap} points ({low} to {high}), "
-        f"for {subject_name(experiment, *worst_finding.key)}."
-    )
+    claim, worst = f"The fairest is {setting}{current}:", subject_name(experiment, *worst_finding.key)
+    details, more = f"its widest gap from a fair share is {gap} points ({low} to {high}), for {worst}.", ""
     if _changes_nothing(experiment.arms):
         claim = f"{experiment.plan.swept_option} changes nothing in this model."
-        details = "Every value played out alike."
+        details, more = "", "Every value played out alike."
     elif all(each.verdict == FAIR for each in fairness.values()):
-        details += " But every value is shown to be fair, so choose by what else changes."
+        more = "But every value is shown to be fair, so choose by what else changes."
     elif len(ranking) == len(fairness):
-        claim = "No value is shown to be fairer than another."
-        details = (
-            f"Choose by what else changes. {setting}{current and current + ','} comes out best. {details}"
-        )
+        claim, details = "No value is shown to be fairer than another,", "so choose by what else changes."
     elif as_fair:
-        details += f" {listing(arm.label for arm in as_fair)} cannot be told from it."
-    return PlaytestReportHeadline("sweep", verdict, claim, details, best.typical_game(TURNS))
+        more = f"{listing(arm.label for arm in as_fair)} cannot be told from it."
+    chart = _widest_gap_title(experiment)
+    return PlaytestReportHeadline("sweep", verdict, claim, details, best.typical_game(TURNS), more, chart)
+
+
+def _widest_gap_title(experiment: PlaytestExperiment) -> str:
+    return f"The widest gap from a fair share, by {experiment.plan.swept_option}"
 
 
 # What changes with the option
@@ -205,11 +215,13 @@ def _changes(
     risk = _RISK_FOR_ALL_CHANGES / max(len(measures) * (len(arms) - 1), 1)
     changes: dict[DescriptiveStatistic, _ChangesByArm] = {}
     for measure in measures:
-        key, largest = change_key(measure.key), 1 if measure.unit == SHARE else inf
+        key, span = change_key(measure.key), DIFFERENCE_SPAN if measure.unit == SHARE else None
         for arm in (arm for arm in arms if key in arm.tally):
-            strata = arm.tally.by_stratum(key, missing_is_zero=measure.key[0] == ENDING)
-            estimate = estimate_from_strata(strata, risk, has_runs=arm.has_several_runs)
-            estimate = estimate.clamped(-largest, largest)
+            is_an_ending = measure.key[0] == ENDING
+            moments = breakdown_of(
+                [arm.tally], key, has_runs=arm.has_several_runs, missing_is_zero=is_an_ending
+            )
+            estimate = estimate_for_a_verdict(moments, risk, span)
             changes.setdefault(measure, {})[arm] = _ChangeFromBaseline(
                 estimate, verdict_on(estimate, NO_EFFECT, 0)
             )
@@ -238,7 +250,7 @@ def _change_headlines(
         yield _change_headline(experiment, measure, changes[measure])
     if unchanged := [measure.name for measure in measures if measure in changes and measure not in headlined]:
         names = "; ".join(name[0].lower() + name[1:] for name in unchanged)
-        yield PlaytestReportHeadline("sweep", UNSURE, "No change is shown in the rest:", f"{names}.")
+        yield PlaytestReportHeadline(UNSETTLED_TOPIC, UNSURE, "No change is shown in the rest:", f"{names}.")
 
 
 def _change_headline(
@@ -253,10 +265,17 @@ def _change_headline(
     (estimate, verdict), unit = changes[arm], POINTS if measure.unit == SHARE else measure.unit
     baseline = next(each for each in experiment.arms if not each.baseline)
     step = f"{'From' if shown else 'No change is shown: from'} {baseline.label} to {arm.label}"
-    change = f"{format_estimate(estimate.overall, unit)}.{dependence_sentence(estimate, unit)}"
-    details = f"{values}. {step} it changes by {change}"
+    more = [f"{step} it changes by {format_estimate(estimate.overall, unit)}."]
+    if not says_something(estimate.overall, unit):
+        more = ["There are too few games to tell whether it changes."]
     return PlaytestReportHeadline(
-        "sweep", verdict, f"{measure.name}:", details, arm.typical_game(measure.key)
+        "sweep",
+        verdict,
+        f"{measure.name}{'' if shown else ' show no clear change'}:",
+        f"{values}.",
+        arm.typical_game(measure.key),
+        " ".join([*more, *dependence_sentences(estimate, unit)]),
+        f"{measure.name}, by {experiment.plan.swept_option}",
     )
 
 
@@ -276,7 +295,7 @@ def _charts(
         gaps = [
             EstimateChartEntry(labels[arm], each.widest_gap, each.verdict) for arm, each in fairness.items()
         ]
-        title = f"The widest gap from a fair share, by {option}"
+        title = _widest_gap_title(experiment)
         yield EstimateChart(title, EstimateChartStyle.DOTS, POINTS, gaps, "sweep", fair=0)
         ordered = sorted(
             findings, key=lambda each: (WIN_SHARE_KINDS.index(each.kind), natural_sort_key(each.subject))

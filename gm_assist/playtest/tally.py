@@ -1,13 +1,15 @@
 """Adds up the measurements of many games, in running sums whose size does not grow with the games."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from math import inf
 from typing import NamedTuple, TypeAlias
 
 MeasureKey: TypeAlias = tuple[str, str]
 """Names something that is measured, by its kind and its subject, as in `("seat", "seat 1")`."""
+Condition: TypeAlias = tuple[str, str]
+"""Names something that some games were played with, by its factor and its name, as in `("terrain", "7")`."""
 ENDING, LAST_TURN = "ending", "last turn"
 """The kinds of measure whose subjects are how a game ended, and the turn in which it did."""
 
@@ -55,7 +57,10 @@ class SampleMoments(NamedTuple):
     @property
     def residual_squares(self) -> float:
         """The sum of the squared differences between each amount and what the overall value predicts."""
-        value = self.value
+        return self.squares_about(self.value)
+
+    def squares_about(self, value: float) -> float:
+        """Return the sum of the squared differences between each amount and what a given value predicts."""
         return max(self.amount_squares - 2 * value * self.products + value**2 * self.weight_squares, 0)
 
     def filled_with_zeros(self, games: int) -> "SampleMoments":
@@ -87,6 +92,9 @@ class PlaytestTally:
         self._moments: list[dict[MeasureKey, _StoredMoments]] = [{} for _ in range(strata)]
         self._examples: dict[tuple[MeasureKey, bool], dict[tuple[str, int], int]] = {}
         """For each measure going well or badly, the first game with each ending and last turn."""
+        self.by_condition: dict[Condition, PlaytestTally] = {}
+        """A tally, of one stratum, for the games that had each kind of force or each terrain layout."""
+        self.first_game: int | None = None
 
     @property
     def games(self) -> int:
@@ -100,6 +108,7 @@ class PlaytestTally:
 
     def add(self, games: Mapping[int, GameSamples]) -> None:
         """Add some games, by their numbers. Many at once are quicker, since equal samples are added once."""
+        self.first_game = self.first_game or min(games, default=None)
         by_stratum: dict[int, list[GameSamples]] = {}
         for number, samples in games.items():
             by_stratum.setdefault(number % self.strata, []).append(samples)
@@ -111,6 +120,11 @@ class PlaytestTally:
             ]
             self._add_moments(stratum, len(in_stratum), moments)
 
+    def add_conditions(self, number: int, samples: GameSamples, conditions: Sequence[Condition]) -> None:
+        """Count a game under each of the conditions that it was played with, as well as by `add`."""
+        for condition in conditions:
+            self.by_condition.setdefault(condition, PlaytestTally()).add({number: samples})
+
     def add_example(self, number: int, samples: GameSamples, ending: str, last_turn: int) -> None:
         """Offer a game as an example of each of its measures, for `typical_game` to choose from."""
         for key, (_, _, went_well) in samples.items():
@@ -121,6 +135,9 @@ class PlaytestTally:
         """Add all the games of another tally, which has the same strata and later game numbers."""
         for stratum, (games, moments) in enumerate(zip(later._games, later._moments, strict=True)):
             self._add_moments(stratum, games, moments.items())
+        self.first_game = self.first_game or later.first_game
+        for condition, tally in later.by_condition.items():
+            self.by_condition.setdefault(condition, PlaytestTally()).merge(tally)
         for example_of, numbers in later._examples.items():
             self._examples[example_of] = numbers | self._examples.get(example_of, {})
 

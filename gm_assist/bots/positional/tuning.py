@@ -28,7 +28,7 @@ class EvaluatorTuning(NamedTuple):
     """The rate at which an objective loses worth with each activation that it takes to get there."""
     progress: float = 0.49
     """The VP for an action that pays nothing yet, but changes something that the scoring reads."""
-    preparation: float = 0.59
+    preparation: float = 0.84
     """The VP for an order that changes nothing which the scoring reads, such as gathering a stone."""
     crowding: float = 0.72
     """The rate at which an objective loses worth with each friend who is nearer to it."""
@@ -56,9 +56,9 @@ class EvaluatorTuning(NamedTuple):
     """The same factor for one's own miniatures."""
     enemy_at_objective: float = 0.48
     """The share of an objective's VP that is added to the life of an enemy who is about to reach it."""
-    carrier: float = 0.68
+    carrier: float = 0.34
     """The share of a carried marker's VP that is added to the life of its carrier."""
-    leader: float = 0.34
+    leader: float = 0.24
     """The rate at which a rival counts for more than the others, for each VP that they are ahead."""
     bystander: float = 0.2
     """Among several rivals a fight helps those who keep out, so lives scale by this power of their number."""
@@ -74,11 +74,11 @@ class EvaluatorTuning(NamedTuple):
     """What an attack in the miniature's next activation is worth, as a share of an attack now."""
     closing_in: float = 0.068
     """The rate at which that worth falls with each further inch to the enemy."""
-    engaging: float = 0.41
+    engaging: float = 0.58
     """The share of an enemy's objective that is won by engaging it, if an engaged miniature cannot do it."""
-    danger: float = 0.9
+    danger: float = 0.63
     """The factor on the harm that enemies are expected to do to a miniature where it stops."""
-    next_turn_danger: float = 0.62
+    next_turn_danger: float = 0.44
     """The chance that an enemy activates in the next turn before the miniature has moved again."""
     cover: float = 0.97
     """The share of the protection of cover and of being out of sight that a miniature counts on."""

@@ -3,17 +3,24 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from gm_assist.autoplay.table_summary import assumption_paragraphs, table_paragraphs
 from gm_assist.playtest import rendering
 from gm_assist.playtest.evidence import FAIR, HIGH, LOW, UNSURE
 from gm_assist.playtest.experiment import PlaytestExperiment
 from gm_assist.playtest.outcomes import countable_names, role_names
-from gm_assist.playtest.report import CHANGED_TOPIC, VERDICT_MARKS, PlaytestReport, PlaytestReportHeadline
+from gm_assist.playtest.report import (
+    CHANGED_TOPIC,
+    MODEL,
+    UNSETTLED_TOPIC,
+    VERDICT_MARKS,
+    PlaytestReport,
+    PlaytestReportHeadline,
+)
 from gm_assist.playtest.splits import activation_phases
 from gm_assist.tui.text.paragraphs import FAINT, MUTED, NOTHING, STRONG, StyledLine, line, spaced, styled
 
 _STYLES = {
     HIGH: "$player-8",
+    MODEL: "$player-8",
     LOW: "$player-11",
     FAIR: "$player-4",
     UNSURE: MUTED,
@@ -38,7 +45,7 @@ class PlaytestQuestion(NamedTuple):
 
     def is_answered_by(self, topic: str) -> bool:
         """Say whether a headline or a chart on this topic is shown for the question."""
-        return not self.topics or topic in (CHANGED_TOPIC, *self.topics)
+        return not self.topics or topic in (CHANGED_TOPIC, MODEL, UNSETTLED_TOPIC, *self.topics)
 
 
 def questions_for(experiment: PlaytestExperiment) -> list[PlaytestQuestion]:
@@ -89,17 +96,23 @@ def _sweepable(experiment: PlaytestExperiment) -> Iterator[tuple[str, str]]:
 
 def headline_line(headline: PlaytestReportHeadline) -> StyledLine:
     """Return a headline as a paragraph, with the mark of its verdict in the margin."""
-    claim = styled(headline.claim, STRONG if headline.verdict in (HIGH, LOW) else "")
+    claim = styled(headline.claim, STRONG if headline.verdict in (HIGH, LOW, MODEL) else "")
     mark = styled(f"{VERDICT_MARKS[headline.verdict]} ", _STYLES.get(headline.verdict, FAINT))
-    return StyledLine(claim + styled(f" {headline.details}", MUTED), mark)
+    return StyledLine(claim + styled(f" {headline.details} {headline.more}".rstrip(), MUTED), mark)
 
 
 def chart_lines(report: PlaytestReport, question: PlaytestQuestion, width: int) -> list[StyledLine]:
     """Return the charts of a report that answer a question, and then what its table rests on."""
     charts = [chart for chart in report.charts if question.is_answered_by(chart.topic)]
     charts.sort(key=lambda chart: (*_LEADING_TOPICS, chart.topic).index(chart.topic))
-    drawn = [_styled_lines(rendering.chart_lines(chart, report, width)) for chart in charts]
-    if basis := [*table_paragraphs(report.data), *assumption_paragraphs(report.data["assumes"])]:
+    drawn = [
+        [
+            *_styled_lines(rendering.chart_lines(chart, report, width)),
+            *(line(text, MUTED) for text in chart.footnotes),
+        ]
+        for chart in charts
+    ]
+    if basis := report.introduction[1:]:
         drawn.append([line("What this rests on", STRONG), *(line(text, MUTED) for text in basis)])
     return spaced(drawn)
 
