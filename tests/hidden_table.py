@@ -328,6 +328,7 @@ class HiddenTableGame:
         if (
             game.state.things[GAME]["phase"] in self.table.phases
             and game.state.things[GAME]["active"] == orders.seat
+            and (acting(game.state.things) or orders.miniature in READY.of(game.state.things[orders.seat]))
             and not goes_on
         ):
             game.play(
