@@ -1,6 +1,6 @@
 """Measures how well bots play by order lists, on a table that they cannot see.
 
-Run with `python -m benchmarks.real_table [GAMES [SCENARIO ...]]`. `tests/hidden_table.py` has the true table
+Run with `python -m benchmarks.real_table [GAMES [SCENARIO ...]]`. `tests/hidden_table/` has the true table
 and the script that answers from it. Each seed is played twice: by order lists, and by bots that see the true
 table. The intervals are 95% bootstrap intervals over seeds, since the orders of one game are not independent.
 """
@@ -12,7 +12,7 @@ from random import Random
 from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.folders import shipped_folder
 from gm_assist.scenario.field_store import GAME
-from tests.hidden_table import PLAYER, HiddenTableGame
+from tests.hidden_table.game import PLAYER, HiddenTableGame
 
 PLAYERS = {"alchemical-machines": 2, "alliance-and-betrayal": 3, "malifaux-encounter": 2, "masquerade": 4}
 FIRST_SEED = 1000

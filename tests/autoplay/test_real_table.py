@@ -12,7 +12,8 @@ from gm_assist.autoplay.fight_questions import fight_question
 from gm_assist.autoplay.orders import walk_to
 from gm_assist.autoplay.phase_moves import orders_of
 from gm_assist.autoplay.real_table.answers import loss_commands, possible_targets
-from gm_assist.autoplay.real_table.landmarks import Place, target_of
+from gm_assist.autoplay.real_table.imagining import Imagination
+from gm_assist.autoplay.real_table.landmarks import Place, RoomForAMarker, is_an_objective, target_of
 from gm_assist.autoplay.real_table.lines import LineKind, OrderLine, list_in_words
 from gm_assist.autoplay.real_table.planning import MOST_LINES, write_order_list
 from gm_assist.autoplay.resolvers import AUTOMATIC
@@ -20,10 +21,12 @@ from gm_assist.engine.model.viewers import REFEREE, TABLE
 from gm_assist.engine.views.view import View
 from gm_assist.errors import IllegalCommand
 from gm_assist.journal.saves import open_saved, save_new
-from gm_assist.mechanics.miniatures.store import DUEL_HAND, READY, STANDING, all_standing
+from gm_assist.mechanics.miniatures.store import DUEL_HAND, READY, STANDING, acting, all_standing
+from gm_assist.scenario.field_store import GAME
 from gm_assist.session.seats import seat_at_the_start
 from tests.bots.bot_games import live_game, log_of, play_on
-from tests.hidden_table import HiddenTableGame, LineReader
+from tests.hidden_table.game import HiddenTableGame
+from tests.hidden_table.line_reader import LineReader
 from tests.scripted_game import ScriptedGame, shipped
 from tests.table_games import ACTIVATING
 
@@ -33,6 +36,10 @@ BETRAYAL = (
     *("order Ann Bob Cy", "next activation"),
 )
 MACHINES = tuple(line.replace("lay-table screen", "lay-table miniatures") for line in ACTIVATING)
+MASQUERADE = (
+    *("new masquerade Ann Bob Cy Dee seed=1", "lay-table miniatures", "next initiative"),
+    *("order Bob Ann Cy Dee", "next"),
+)
 GAMES = {"alchemical-machines": 2, "alliance-and-betrayal": 3, "malifaux-encounter": 2, "masquerade": 4}
 
 
@@ -126,7 +133,7 @@ def test_a_list_is_short_names_things_by_relation_and_ends_with_a_move(scenario)
         seen.append(words := list_in_words(game.book, game.app.state.things, orders.miniature, orders.lines))
         assert len(orders.lines) <= MOST_LINES
         assert [line.kind is LineKind.MOVE for line in orders.lines] == [False] * (len(words) - 1) + [True]
-        assert all(sentence.startswith("If it c") for sentence in words[:-1])
+        assert all(sentence.startswith("If it ") for sentence in words[:-1])
         assert not re.search(r'[0-9]" (north|east|south|west)|heading', " ".join(words))
 
     game.on_an_order = read
@@ -166,8 +173,7 @@ def test_a_side_that_holds_the_centre_and_leads_is_attacked():
 
 
 def test_with_secret_roles_the_list_is_the_same_for_any_aim_behind_the_same_walk():
-    lines = ("new masquerade Ann Bob Cy Dee seed=1", "lay-table miniatures", "next initiative")
-    game = ScriptedGame(*lines, "order Bob Ann Cy Dee", "next").game
+    game = ScriptedGame(*MASQUERADE).game
     finders, things = orders_of(game.book), game.state.things
     (bob,), far = (
         STANDING.of(things[2]),
@@ -209,6 +215,135 @@ def test_a_line_does_not_name_what_a_duel_tells_only_if_it_is_won():
     game.play()
     assert any("use Guess Who" in words for words in said)
     assert not any("naming" in words for words in said)
+
+
+def lists_on_a_hidden_table(scenario, seed, last_turn):
+    game, found = HiddenTableGame(shipped().find(scenario), GAMES[scenario], seed), []
+    game.on_an_order = lambda orders, line: found.append(orders.lines)
+    game.play(last_turn)
+    return found
+
+
+def test_a_miniature_that_shoots_goes_on_towards_its_objective_and_does_not_dodge():
+    lists = lists_on_a_hidden_table("alliance-and-betrayal", 0, 2)
+    headings = [
+        (line.heading, lines[-1].heading)
+        for lines in lists
+        for line in lines
+        if line.kind is LineKind.ATTACK_ON_THE_WAY and is_an_objective(lines[-1].heading)
+    ]
+    assert len(headings) > 10
+    assert all(after_the_attack == objective for after_the_attack, objective in headings)
+
+
+def test_a_miniature_that_cannot_get_to_a_marker_heads_for_one_that_its_list_names():
+    table = RealTable(*encounter("slaughter", "line-in-the-sand"), "place B2 31,16")
+    table.do(*(f"fall B{number}" for number in (1, 3, 4, 5, 6, 7)), "done")
+    *lines, last = table.live.order_list.lines
+    assert last.heading in [line.target for line in lines if line.kind is LineKind.ACT_AT_TARGET]
+
+
+def henchman_alone(strategy, turn, *placings):
+    """Bob's Henchman is the last of his crew, and is about to activate in a given turn."""
+    lines = [*encounter("slaughter", strategy), *(f"fall B{number}" for number in (1, 3, 4, 5, 6, 7))]
+    lines += ["next", "next activation"] * (turn - 1)
+    table = RealTable(*lines, *placings)
+    return table if table.live.order_list else table.do("done")
+
+
+def test_a_miniature_keeps_out_of_charge_range_until_it_has_no_turn_to_spare():
+    early, late = (henchman_alone("turf-war", turn, "place B2 18,12", "place A7 18,23") for turn in (2, 6))
+    assert early.words()[-1].endswith('but go no nearer than 8" to an enemy.')
+    assert late.live.order_list.lines[-1].clearance == 0
+    enemies = early.places(1)
+    early.take(early.live.order_list.lines[-1])
+    if early.live.applied_line:
+        early.end("short")
+    assert 8 <= min(dist(early.at("B2"), at) for at in enemies) < 11
+
+
+def test_the_hidden_table_stops_a_wary_move_short_of_the_enemy():
+    hidden, gaps = HiddenTableGame(shipped().find("malifaux-encounter"), 2, 47), {}
+
+    def walk_south(orders, line):
+        for clearance in () if gaps else (0, 8):
+            game, south = hidden.true_game(orders.seat), hidden.table.areas["south"]
+            game.state.write(orders.miniature, "at", (18, 18))
+            reader = LineReader(hidden, game, orders.miniature)
+            *_, carry_out = reader.read(OrderLine(LineKind.MOVE, heading=Place(south), clearance=clearance))
+            assert carry_out() is None
+            enemies = STANDING.of(reader.things[1])
+            gaps[clearance] = min(dist(reader.at, reader.things[one]["at"]) for one in enemies)
+
+    hidden.on_an_order = walk_south
+    hidden.play(last_turn=1)
+    assert gaps[0] < 8 < gaps[8]
+
+
+def test_in_the_last_turns_a_gun_fires_on_its_way_to_the_objective():
+    lines = [*encounter("slaughter", "turf-war"), *(f"fall B{number}" for number in range(2, 8))]
+    table = RealTable(*lines, *["next", "next activation"] * 4, "place B1 18,6", "place A4 18,14")
+    attack = (table if table.live.order_list else table.do("done")).attack_line()
+    assert (attack.kind, is_an_objective(attack.heading)) == (LineKind.ATTACK_ON_THE_WAY, True)
+
+
+def test_an_escort_goes_ahead_of_its_wagon_to_where_that_is_bound():
+    last = henchman_alone("supply-wagon", 1).words()[-1]
+    assert re.search('within 5" of the centre|head there', last)
+    assert "no nearer" not in last
+
+
+def test_enemies_that_the_estimate_has_put_on_one_spot_are_not_imagined_to_be_engaged():
+    game = ScriptedGame(*MASQUERADE, "place B1 16,16", "place C1 16,16", "place D1 16.5,16").game
+    (bob,), engagers = STANDING.of(game.state.things[2]), []
+
+    def bot(situation, request):
+        engagers.append(situation.game.state.things[bob]["engaged_by"])
+        return HoldPositionDecision(bob)
+
+    request = MiniatureOrderRequest(2, orders_of(game.book).finders)
+    Imagination(bot, AutoplayCursor(game, {}, Random(1)), request).activation()
+    assert engagers == [()]
+
+
+def test_a_miniature_that_drops_a_marker_moves_on_to_where_there_is_room_for_another():
+    drops = [
+        line
+        for lines in lists_on_a_hidden_table("masquerade", 7, 3)
+        for line in lines
+        if line.deeds and line.deeds[0].finder.spec.drops
+    ]
+    assert any(isinstance(line.heading, RoomForAMarker) for line in drops)
+    assert any(isinstance(line.target, RoomForAMarker) for line in drops)
+
+
+def test_a_host_with_two_guests_in_range_questions_both_in_one_activation():
+    hidden = HiddenTableGame(shipped().find("masquerade"), 4, 40).play(last_turn=2)
+    turns = [
+        past.before.things[GAME]["turn"]
+        for past in hidden.app.done
+        for move in past.step.moves
+        if move.action == "guess" and past.before.things[GAME]["phase"] == "activation"
+    ]
+    assert len(turns) > len({*turns})
+    assert not hidden.failures
+
+
+def test_the_app_flips_for_one_action_of_two_and_the_bot_then_gives_a_new_list():
+    for seed in range(1, 30):
+        table = RealTable(
+            f"new masquerade Ann Bob Cy Dee seed={seed}", *MASQUERADE[1:], "place A1 18,21", "place C1 18,15"
+        )
+        if (orders := table.live.order_list) and orders.lines[0].kind is LineKind.ACT_AND_THINK:
+            break
+    assert table.words()[0].startswith('If it is already within 6" of')
+    table.take(orders.lines[0])
+    table.end("roll")
+    while table.live.awaited_choice():
+        table.live.choose(fight_question(table.game).answers[0][1])
+        table.settle()
+    assert acting(table.things)[:2] == (orders.miniature, 1)
+    assert table.live.order_list.miniature == orders.miniature
 
 
 # The answers

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import product
-from math import dist
+from math import dist, inf
 from typing import NamedTuple
 
 from gm_assist.autoplay.approach import Approach, Leg
@@ -41,6 +41,8 @@ from gm_assist.scenario.field_store import GAME, Args, FieldStore, PieceId
 
 _DOUBT = 4.0
 """A player is asked whether a miniature arrived if, by the map, it arrives or fails by fewer inches."""
+_USUAL_SHORTFALL = _DOUBT / 2
+"""The least inches from its goal at which a miniature is put, once a player says that it fell short."""
 _SURELY_IN_SIGHT = 6
 """The inches within which an enemy that cannot be shot is taken not to be there, rather than hidden."""
 _MOST_WAYS_TO_ROLL = 8
@@ -186,7 +188,7 @@ class AppliedLine:
             return False
         gap = inches_to(heading.region(table, things, at := things[miniature]["at"]), at)
         spare = declared.share_of_pace * inches_of_movement(table, things, miniature) - gap
-        return gap > TOUCHING and abs(spare) <= _DOUBT
+        return gap > TOUCHING and -_DOUBT <= spare <= (inf if self.line.clearance else _DOUBT)
 
     def _ways_to_roll(self, things: FieldStore, order: MiniatureOrder) -> list[LineOutcome]:
         """List what a player can have the fighting kit roll: each weapon, how often, and in what shelter."""
@@ -230,7 +232,8 @@ class AppliedLine:
         ]
         if declared.card_that("cancel"):
             return [*commands, Command(table.names["rest"], {"miniature": order.miniature})]
-        if self.line.kind is LineKind.ACT_AND_THINK:  # `try` spends only what each deed costs
+        thinks_again = self.line.kind is LineKind.ACT_AND_THINK
+        if thinks_again and not self.target:  # `try` spends only what each deed costs
             *sure, last = (DeclaredOrder(deed.renewed()) for deed in self.line.deeds)
             commands += [one for deed in sure for one in deed.commands(things, "done")]
             return commands + last.commands(things, outcome.result)
@@ -239,13 +242,13 @@ class AppliedLine:
         if outcome.result == "short":
             what = "falls-short"
         elif self.line.deeds:
-            what = "acts"
+            what = "acts-once" if thinks_again else "acts"
         elif self.line.heading == STAY:
             return [*commands, Command(table.names["rest"], {"miniature": order.miniature})]
         else:
             what = "arrives" if self._may_fall_short(game, declared) else "moves"
         commands.append(Command(table.names["report"], {"miniature": order.miniature, "what": what}))
-        if what != "acts":
+        if not what.startswith("acts"):
             return commands
         commands += [one for deed in self.line.deeds[:-1] for one in _deed_commands(things, deed, "done")]
         rolled = declared.rolled_order(things)
@@ -274,6 +277,8 @@ class AppliedLine:
         inches = share_of_pace * inches_of_movement(
             sketch.table, things, miniature, line.action_points(things)
         )
+        if line.kind is LineKind.ACT_AND_THINK:
+            inches = 0
         if self.target and result != "short":
             self._close_with(sketch, self.target, inches)
         elif goal := line.target or line.heading:
@@ -289,9 +294,11 @@ class AppliedLine:
             if is_there:
                 sketch.send(miniature, region)
             else:
-                sketch.send(miniature, region, inches)
+                sketch.send(
+                    miniature, region, sketch.inches_in_the_clear(miniature, region, inches, line.clearance)
+                )
             if result == "short":
-                sketch.keep_out(miniature, region, TOUCHING)
+                sketch.keep_out(miniature, region, _USUAL_SHORTFALL)
         return sketch
 
     def _close_with(self, sketch: MapSketch, enemy: PieceId, inches: float) -> None:

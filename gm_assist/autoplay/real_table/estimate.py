@@ -111,6 +111,18 @@ class MapSketch:
             start = self.ground.walk_towards(start, deeper if region.contains(deeper) else edge, inches)
         self.put(token, start)
 
+    def inches_in_the_clear(
+        self, miniature: PieceId, region: ScoringArea, inches: float, clearance: float
+    ) -> float:
+        """Return how much of a walk towards a region a miniature makes, if it stops short of every enemy."""
+        start, rivals = self.at(miniature), rivals_of(self.things, self.things[miniature]["owner"])
+        enemies = [self.at(enemy) for enemy in Enemies(rivals).members(self.things)]
+        for walked in range(int(inches)):
+            point = self.ground.walk_towards(start, region.entry(start), walked + 1)
+            if any(dist(point, at) < min(clearance, dist(start, at)) for at in enemies):
+                return walked
+        return inches
+
     def keep_out(self, token: PieceId, region: ScoringArea, inches: float = _WELL_INSIDE) -> None:
         """Move a token until it is so many inches outside a region: back towards its own zone if it can."""
         start, owner = self.at(token), self.things[token]["owner"]

@@ -21,11 +21,12 @@ from gm_assist.mechanics.battlefield.geometry import Circle, Point
 from gm_assist.mechanics.battlefield.ground import BattlefieldGround
 from gm_assist.mechanics.miniatures.activation import act
 from gm_assist.mechanics.miniatures.attempts import manoeuvre_of
+from gm_assist.mechanics.miniatures.force_schema import MOST_WEAPONS
 from gm_assist.mechanics.miniatures.placement import bases_on_the_table, has_room
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.miniatures.sight import put_at
 from gm_assist.mechanics.miniatures.store import PENDING, PLAY_MODE, READY, acting, all_standing, can_act
-from gm_assist.scenario.field_store import GAME, FieldValue, PieceId, ThingId
+from gm_assist.scenario.field_store import GAME, FieldValue, PieceId, Seat, ThingId
 
 _MOST_ORDERS = 5
 """How many orders a bot is asked for in one imagined activation, at most."""
@@ -114,6 +115,18 @@ class Imagination:
         start, end = (things[miniature]["at"] for things in (at_first, game.state.things))
         return ImaginedActivation(miniature, start, orders, deeds, acted_at or start, end, chased)
 
+    def peaceful_activation(self, miniature: PieceId, changes: Changes) -> ImaginedActivation:
+        """Play out a miniature's activation with every attack ruled out."""
+        things = self._situation.game.state.things
+        attacks = frozenset(
+            (finder.rule.number, miniature, enemy, weapon)
+            for finder in self._request.finders
+            for enemy in all_standing(things)
+            for weapon in (None, *range(MOST_WEAPONS))
+            if finder.spec.attack and things[enemy]["owner"] != self._request.seat
+        )
+        return self.activation(miniature, changes, attacks)
+
     def _game(self, miniature: PieceId | None, changes: Changes) -> Game:
         """Return an unsaved copy of the game, with the changes made, and with bases if it has a kit."""
         real, table = self._situation.game, self._orders.table
@@ -123,7 +136,7 @@ class Imagination:
         if miniature:
             tx.put(self._request.seat, READY, (miniature,))
         if table.kit and all("base_radius" in tx.things[one] for one in all_standing(tx.things)):
-            _give_bases(table, tx)
+            _give_bases(table, tx, self._request.seat)
         game.serial, game.state = real.serial, tx.state
         return game
 
@@ -157,14 +170,27 @@ class Imagination:
             game.play(*DeclaredOrder(order.renewed()).commands(tx.things, "done"))
 
 
-def _give_bases(table: MiniatureRules, tx: GameTransaction) -> None:
-    """Turn a map of points into a table on screen, moving apart any miniatures whose bases would overlap."""
-    things, miniatures = tx.things, all_standing(tx.things)
+def _give_bases(table: MiniatureRules, tx: GameTransaction, seat: Seat) -> None:
+    """Turn a map of points into a table on screen, on which no bases overlap and nobody engages a seat.
+
+    The estimate puts everyone who makes for one objective on nearly the same spot, so it is no evidence of a
+    melee. A line that needs its miniature to be unengaged says so, and the player checks.
+    """
+    things = tx.things
+    miniatures = sorted(all_standing(things), key=lambda one: things[one]["owner"] != seat)
     tx.put(GAME, PLAY_MODE, "screen")
-    taken = [circle for circle in bases_on_the_table(table, things) if circle[1]]
+    taken, own = [circle for circle in bases_on_the_table(table, things) if circle[1]], list[PieceId]()
+    spots: dict[PieceId, Point] = {}
     for miniature in miniatures:
-        radius = things[miniature]["base_radius"]
-        taken.append((at := _room_near(table.ground(things), things[miniature]["at"], radius, taken), radius))
+        figure, radius = things[miniature], things[miniature]["base_radius"]
+        melees = [
+            (spots[one], things[one]["base_radius"] + max(things[one]["engages"], figure["engages"]))
+            for one in own
+            if figure["owner"] != seat
+        ]
+        at = spots[miniature] = _room_near(table.ground(things), figure["at"], radius, taken + melees)
+        taken.append((at, radius))
+        own += [miniature] * (figure["owner"] == seat)
         fields = {"at": at, "radius": radius, "keeps_off": radius + things[miniature]["engages"]}
         for name, value in (fields | {"engaged_by": (), "engaging": ()}).items():
             tx.set(miniature, name, value)

@@ -26,6 +26,8 @@ _A_RETREAT = 100.0
 """The inches that a miniature would like between itself and an enemy that it runs from."""
 _LEAST_PROGRESS = 0.6
 """The share of a walk's length by which it must near a landmark, to be called a walk towards it."""
+_FAR_OFF = 30.0
+"""The inches still to go that count against a landmark as much as a walk straight at it counts for it."""
 _A_SHUFFLE = 3.0
 """The inches up to which a walk is called staying at an objective, and a miniature is said to be by one."""
 
@@ -95,6 +97,29 @@ class Place(Landmark):
         if self.area.is_line and not self.within:
             return super().going(things)
         return f"move {'to ' * bool(self.within)}{self.where(things)}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class RoomForAMarker(Place):
+    """The part of a place that is far enough from a side's markers for it to drop another."""
+
+    side: Seat
+    letter: str
+    apart: float
+
+    def markers(self, things: FieldStore) -> list[PieceId]:
+        """List the markers that it has to keep away from."""
+        return [one for one in markers_lettered(things, self.letter) if things[one]["owner"] == self.side]
+
+    def region(self, table: MiniatureRules, things: FieldStore, start: Point) -> ScoringArea:
+        spots = (BattlefieldArea("", *position(things, things[one])) for one in self.markers(things))
+        away_from = [(spot, self.apart + TOUCHING) for spot in spots]
+        return ScoringArea(
+            table.ground(things), self.area, super().region(table, things, start).within, away_from
+        )
+
+    def where(self, things: FieldStore) -> str:
+        return f'{super().where(things)} and {self.apart:g}" clear of its markers'
 
 
 @dataclass(frozen=True)
@@ -306,6 +331,16 @@ def _size(region: ScoringArea) -> float:
     return (region.area.width + 2 * region.within) * (region.area.depth + 2 * region.within)
 
 
+def room_for_a_marker(order: MiniatureOrder) -> RoomForAMarker | None:
+    """Return where an order could drop a marker, or None unless it drops them in a place and apart."""
+    spec, areas = order.finder.spec, order.finder.table.areas
+    if not (spec.drops and spec.apart and isinstance(order.target, str) and order.target in areas):
+        return None
+    return RoomForAMarker(
+        areas[order.target], spec.within or 0, side=order.seat, letter=spec.drops, apart=spec.apart
+    )
+
+
 def target_of(things: FieldStore, order: MiniatureOrder) -> Landmark | None:
     """Return the landmark that one of the file's orders is aimed at, or None if it is aimed at nothing."""
     rule, table, target = order.finder.rule, order.finder.table, order.target
@@ -313,7 +348,10 @@ def target_of(things: FieldStore, order: MiniatureOrder) -> Landmark | None:
         return None
     if isinstance(target, str):
         if not rule.terrain_area:
-            return Place(table.areas[target], rule.spec.within or 0)
+            room = room_for_a_marker(order)
+            return (
+                room if room and room.markers(things) else Place(table.areas[target], rule.spec.within or 0)
+            )
         barred = table.areas[rule.barred_area(things, order.args)] if rule.barred_area else None
         return Terrain(table.areas[rule.terrain_area(things, order.args)], barred, order.goal)
     if not rule.spec.marker:
@@ -369,7 +407,7 @@ def heading_of_walk(
         ring = region(reached[0])
         return next((aim for aim in neared if region(aim).area == ring.area), reached[0])
     if neared:
-        best = max(neared, key=lambda aim: progress(aim) - inches_to(region(aim), end) / 100)
+        best = max(neared, key=lambda aim: progress(aim) - inches_to(region(aim), end) / _FAR_OFF)
         return next(aim for aim in neared if region(aim).area == region(best).area)
     if held or not (sides := rivals_of(things, things[miniature]["owner"])):
         return held or STAY

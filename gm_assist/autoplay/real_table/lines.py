@@ -39,7 +39,7 @@ class LineKind(Enum):
     ACT_ON_THE_WAY = auto()
     """If it can do its `deeds` before or after moving for its `heading`, it does both."""
     ACT_AND_THINK = auto()
-    """If it can do its `deeds` where it stands, it does. The bot then gives a new list, by the result."""
+    """If it can do its `deeds` where it stands, to any `target`, it does. The bot then gives a new list."""
     LOOK = auto()
     """If it could attack one of the `target`, the player says which, and the bot chooses again."""
     MOVE = auto()
@@ -56,6 +56,8 @@ class OrderLine:
     """The file's orders that the miniature carries out, in turn, as the bot gave them on the app's map."""
     heading: Landmark | None = None
     """Where the miniature goes with the movement that its deeds leave it."""
+    clearance: int = 0
+    """The inches from every enemy at which its move stops, or 0 if it goes on regardless."""
 
     @property
     def is_an_attack(self) -> bool:
@@ -152,6 +154,7 @@ class _ListWording:
     def sentence(self, line: OrderLine, *, is_alone: bool) -> str:
         if line.kind is LineKind.MOVE:
             words = self._move(line)
+            words += f', but go no nearer than {line.clearance}" to an enemy' * bool(line.clearance)
             return f"{words[:1].upper()}{words[1:]}." if is_alone else f"Otherwise {words}."
         if line.kind is LineKind.ACT_AT_TARGET:
             return self._deeds_at_a_target(line)
@@ -160,6 +163,9 @@ class _ListWording:
             return f"If it can {deeds}{_limits(line)} {self._on_the_way(line.heading)}, do so."
         if line.kind is LineKind.ACT_AND_THINK:
             deeds = _deeds(self._book, self._things, line)
+            if isinstance(line.target, Enemies):
+                in_range = self._in_range(line, line.target, "can see")
+                return f"If it is already {in_range}{_limits(line)}, {deeds}. It then gets a new order."
             return f"If it can {deeds}{_limits(line)} without moving, do so. It then gets a new order."
         assert isinstance(line.target, Enemies)
         whom = line.target.any_of_them(self._things)
@@ -206,11 +212,15 @@ class _ListWording:
             else f"as it {heading.going(self._things).replace('move', 'moves', 1)}"
         )
 
+    def _in_range(self, line: OrderLine, target: Enemies, seeing: str) -> str:
+        rule = line.deeds[0].finder.rule
+        words = f'within {rule.range_of(self._figure):g}" of {target.any_of_them(self._things)}'
+        return f"{words} and {seeing} it" if rule.spec.duel else words
+
     def _deeds_at_a_target(self, line: OrderLine) -> str:
-        things, target, rule = self._things, line.target or STAY, line.deeds[0].finder.rule
+        things, target = self._things, line.target or STAY
         if isinstance(target, Enemies):
-            getting = f'get within {rule.range_of(self._figure):g}" of {target.any_of_them(things)}'
-            getting += " and see it" * bool(rule.spec.duel)
+            getting = f"get {self._in_range(line, target, 'see')}"
         else:
             getting = "get there" if self._is_repeated(target) else f"get {target.where(things)}"
         cost = line.action_points(things) if self._table.kit is None or self._table.kit.counts_ap else 0
@@ -227,5 +237,6 @@ def _limits(line: OrderLine) -> str:
     specs = [deed.finder.spec for deed in line.deeds]
     limits = ["unengaged"] * any(spec.unengaged for spec in specs)
     limits += ["outside its deployment area"] * any(spec.outside_zone for spec in specs)
-    limits += [f'{spec.apart:g}" from its other markers' for spec in specs if spec.apart][:1]
+    if not isinstance(line.target, Place):  # which says so itself
+        limits += [f'{spec.apart:g}" from its other markers' for spec in specs if spec.apart][:1]
     return f" ({', '.join(limits)})" if limits else ""

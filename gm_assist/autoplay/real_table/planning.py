@@ -1,20 +1,21 @@
 """Writes a bot's order list, by asking the bot what it would do on the map and on maps that differ a little.
 
 The bot imagines the activation with the map as it is, with its miniature faster and slower, with the
-miniature already where it is going, and with each rival's nearest miniature in range. Each different answer
-becomes a line. In a game with secret aims it is asked only the first of these, because what it would have
-done would tell more than what it does.
+miniature already at its heading or its nearest objective, and with each rival's nearest miniature in range.
+Each different answer becomes a line. In a game with secret aims it is asked only the first of these, because
+what it would have done would tell more than what it does.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import dist, inf
+from math import dist
 
 from gm_assist.autoplay.choices import Bot, MiniatureOrderRequest
 from gm_assist.autoplay.models import role_field
 from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.autoplay.phase_moves import orders_of
 from gm_assist.autoplay.real_table.estimate import inches_of_movement
+from gm_assist.autoplay.real_table.headings import HeadingChooser
 from gm_assist.autoplay.real_table.imagining import (
     Changes,
     CopyableSituation,
@@ -29,24 +30,21 @@ from gm_assist.autoplay.real_table.landmarks import (
     Enemies,
     Landmark,
     Place,
-    heading_of_walk,
     inches_to,
     is_an_objective,
-    objective_orders,
     rivals_of,
+    room_for_a_marker,
     scoring_places,
     target_of,
 )
 from gm_assist.autoplay.real_table.lines import LineKind, OrderLine, OrderList, list_in_words
 from gm_assist.engine.model.viewers import TABLE, may_see
 from gm_assist.engine.run.game import Game
-from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, Point
+from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.miniatures.activation import activation_allowance
 from gm_assist.mechanics.miniatures.attempts import spot_fault
-from gm_assist.mechanics.miniatures.force_schema import MOST_WEAPONS
 from gm_assist.mechanics.miniatures.profiles import MELEE_REACH
-from gm_assist.mechanics.miniatures.store import ZONES
-from gm_assist.scenario.field_store import GAME, FieldValue, Seat, ThingId
+from gm_assist.scenario.field_store import GAME, Seat
 
 MOST_LINES = 4
 _LONGEST = 340
@@ -55,10 +53,8 @@ _FASTER, _SLOWER = 1.4, 0.6
 """The factors on a miniature's move that stand for its goal being nearer or further than the map has it."""
 _DOUBT = 12.0
 """The inches by which an enemy may well be nearer than the map has it."""
-_ALL_THE_WAY = 4
-"""The factor on a miniature's move that lets it cross the table in one activation."""
-_A_FLIGHT = 0.8
-"""The share of its whole move that a miniature must go away from enemies, for that to be worth an order."""
+_LAST_TURNS = 2
+"""In how many turns at the end of a game a miniature with an objective attacks only on its way there."""
 
 
 def has_secret_aims(game: Game) -> bool:
@@ -106,9 +102,7 @@ class _OrderListWriter:
         )
         self._start: Point = self._figure["at"]
         self._inches = inches_of_movement(self._table, self._things, self.miniature)
-        last_turn = game.book.schedule.last_turn(self._things)
-        self._turns_left = inf if last_turn is None else last_turn - self._things[GAME]["turn"]
-        """How many turns follow this one."""
+        self._headings = HeadingChooser(imagination, game, request, self.miniature)
 
     # The two kinds of list
 
@@ -116,8 +110,8 @@ class _OrderListWriter:
         """Return a list that is made only of what everyone would see the miniature do on the map."""
         base = self._base
         if lines := self._lines_of(base, is_guarded=True)[:1]:
-            return [*lines, _move(lines[0].target or lines[0].heading)]
-        last = _move(self._heading(base.start, base.end))
+            return [*self._first_of_several(lines[0]), *lines, _move(lines[0].target or lines[0].heading)]
+        last = _move(self._headings.of_walk(base.start, base.end))
         if has_looked or not any(map(self._may_be_in_reach, self._enemies.sides)):
             return [last]
         return [OrderLine(LineKind.LOOK, self._enemies), last]
@@ -125,11 +119,16 @@ class _OrderListWriter:
     def open_lines(self) -> list[OrderLine]:
         """Return a list that also has what the bot would do if things stood a little differently."""
         base = self._base
-        own, slow = self._lines_of(base), self._at_speed(_SLOWER) if base.deeds else base
-        nearer, further = self._lines_of(self._at_speed(_FASTER))[:1], self._lines_of(slow)[:1]
-        heading = self._last_heading(slow)
+        heading = self._headings.choose(base)
+        own, nearer = self._lines_of(base), self._lines_of(self._at_speed(_FASTER))[:1]
+        further = self._lines_of(self._at_speed(_SLOWER))[:1] if base.deeds else []
         if not any(line.kind is LineKind.ACT_AT_TARGET for line in own):
             nearer += self._on_arrival(heading)
+        for nearest in self._headings.places_of_work()[:1]:
+            further += self._on_arrival(nearest) if nearest != heading else []
+        own, nearer, further = (
+            [self._bound_for(heading, line) for line in lines] for lines in (own, nearer, further)
+        )
         attack = self._attack_of_opportunity(heading)
         deeds, attacks = (
             [line for line in (*nearer, *own, *further) if line.is_an_attack == kind]
@@ -144,7 +143,8 @@ class _OrderListWriter:
         by_need = dict.fromkeys(
             line for line in (*own[:1], *attack, *nearer, *own, *further) if line in lines
         )
-        kept, last = [*by_need][: MOST_LINES - 1], _move(heading)
+        kept = [*by_need][: MOST_LINES - 1]
+        last = OrderLine(LineKind.MOVE, heading=heading, clearance=self._headings.clearance(heading))
         while True:
             found = [*(line for line in lines if line in kept), last]
             if (
@@ -153,6 +153,26 @@ class _OrderListWriter:
             ):
                 return found
             kept.pop()
+
+    def _first_of_several(self, line: OrderLine) -> list[OrderLine]:
+        """Return a line that leaves the activation open, if the bot does more after one deed to an enemy."""
+        is_one_action = len(line.deeds) == line.action_points(self._things) == 1
+        is_on_an_enemy = line.kind is LineKind.ACT_AT_TARGET and isinstance(line.target, Enemies)
+        if is_one_action and is_on_an_enemy and len(self._base.deeds) > 1:
+            return [OrderLine(LineKind.ACT_AND_THINK, line.target, line.deeds)]
+        return []
+
+    def _bound_for(self, heading: Landmark, line: OrderLine) -> OrderLine:
+        """Return a line whose spare movement goes towards the miniature's objective, if it has one.
+
+        The bot's own step after a shot is often a dodge, from an enemy who is only where the map has them.
+        """
+        if not is_an_objective(heading):
+            return line
+        if line.kind is LineKind.CHASE and self._headings.turns_left < _LAST_TURNS:
+            line = replace(line, kind=LineKind.ATTACK_ON_THE_WAY)
+        is_on_the_way = line.kind in (LineKind.ATTACK_ON_THE_WAY, LineKind.ACT_ON_THE_WAY)
+        return replace(line, heading=heading) if is_on_the_way else line
 
     def _without_repeats(self, lines: Sequence[OrderLine]) -> list[OrderLine]:
         """Drop each line that adds nothing, because an earlier one does the same in as many cases."""
@@ -182,54 +202,11 @@ class _OrderListWriter:
     def _at_speed(self, factor: float) -> ImaginedActivation:
         return self._imagine({(self.miniature, "move"): max(round(self._figure["move"] * factor), 1)})
 
-    def _peacefully(self, changes: Changes) -> ImaginedActivation:
-        """Imagine the activation with every attack ruled out."""
-        attacks = frozenset(
-            (finder.rule.number, self.miniature, enemy, weapon)
-            for finder in self._request.finders
-            for enemy in self._enemies.members(self._things)
-            for weapon in (None, *range(MOST_WEAPONS))
-            if finder.spec.attack
-        )
-        return self._imagination.activation(self.miniature, changes, attacks)
-
-    def _last_heading(self, plan: ImaginedActivation) -> Landmark:
-        """Return where the miniature goes if it can do none of a plan's deeds.
-
-        A bot dodges and waits by inches that it cannot be sure of, and may fear enemies that are not there.
-        So if it makes for no objective, it is asked where it would like to end the game, unopposed. Failing
-        that, it goes to the nearest place that the file has an order for.
-        """
-        chased = self._heading_of(plan) if plan.attack and plan.chased else None
-        plan = self._peacefully({}) if plan.attack else plan
-        heading = self._heading_of(plan)
-        if is_an_objective(heading) or self._is_hunted(heading):
-            return heading
-        if is_an_objective(unopposed := self._heading_of(self._peacefully(self._unopposed()))):
-            return unopposed
-        if orders := [*objective_orders(self._book, self._things, self.miniature)]:
-            return target_of(self._things, min(orders, key=lambda order: order.walk_length)) or STAY
-        is_a_dodge = isinstance(heading, AwayFrom) and dist(plan.start, plan.end) < _A_FLIGHT * self._inches
-        return chased or (STAY if is_a_dodge else heading)
-
-    def _unopposed(self) -> Changes:
-        """Return the changes that put the rivals back in their zones, and everywhere within one last move."""
-        things, changes = self._things, dict[tuple[ThingId, str], FieldValue]()
-        for enemy in self._enemies.members(things):
-            changes[enemy, "at"] = BattlefieldArea(*ZONES.of(things[things[enemy]["owner"]])[0][0]).middle
-        changes[self.miniature, "move"] = _ALL_THE_WAY * self._figure["move"]
-        changes[GAME, "turn"] = self._book.schedule.last_turn(things) or things[GAME]["turn"]
-        return changes
-
-    def _is_hunted(self, heading: Landmark) -> bool:
-        """Say whether the miniature runs from enemies who have a special order for its kind."""
-        hunts = (finder.spec for finder in self._request.finders if finder.spec.enemy)
-        return isinstance(heading, AwayFrom) and any(self._figure["kind"] in spec.kinds for spec in hunts)
-
     def _on_arrival(self, heading: Landmark) -> list[OrderLine]:
         """Return the line for what the miniature would do first at its heading, if that may be within reach.
 
-        The players set out the terrain and the markers, so those may be anywhere.
+        The players set out the terrain and the markers, so those may be anywhere. Whether an enemy is in the
+        way is left to the line's conditions.
         """
         if not is_an_objective(heading):
             return []
@@ -239,7 +216,11 @@ class _OrderListWriter:
         if isinstance(heading, Enemies) and inches_to(region, self._start) > _DOUBT:
             return []
         there = self._start if region.contains(self._start) else region.entry(self._start)
-        lines = self._lines_of(self._peacefully({(self.miniature, "at"): there}))[-1:]
+        changes = {} if isinstance(heading, Enemies) else self._headings.rivals_at_home()
+        plan = self._imagination.peaceful_activation(
+            self.miniature, {**changes, (self.miniature, "at"): there}
+        )
+        lines = self._lines_of(plan)[-1:]
         return [replace(line, heading=None) for line in lines if line.kind is LineKind.ACT_AT_TARGET]
 
     def _may_be_in_reach(self, side: Seat) -> bool:
@@ -251,7 +232,7 @@ class _OrderListWriter:
     def _attack_of_opportunity(self, heading: Landmark) -> list[OrderLine]:
         """Return a line against every side that the bot would attack if one of its miniatures were near."""
         if (
-            not self._turns_left
+            not self._headings.turns_left
             and is_an_objective(heading)
             and self._base.end != self._base.start
             and not self._base.attack
@@ -266,7 +247,7 @@ class _OrderListWriter:
             assert plan.attack is not None
             victims = Enemies(tuple(plans), tuple(plan.attack.finder.spec.kinds))
             has_work = is_an_objective(heading) or isinstance(heading, AwayFrom)
-            if not has_work or (plan.chased and self._turns_left > 1):
+            if not has_work or (plan.chased and self._headings.turns_left >= _LAST_TURNS):
                 return [OrderLine(LineKind.CHASE, victims, (plan.attack,))]
             return [OrderLine(LineKind.ATTACK_ON_THE_WAY, victims, (plan.attack,), heading)]
         return []
@@ -294,8 +275,9 @@ class _OrderListWriter:
                 if is_guarded
                 else self._group_of(first)
             )
-            heading = None if plan.chased else self._heading(plan.start, plan.end)
-            if heading is None or isinstance(heading, Enemies) or (heading == STAY and not is_guarded):
+            heading = None if plan.chased else self._headings.of_walk(plan.start, plan.end)
+            has_no_errand = heading == STAY or (is_guarded and plan.start == plan.end)
+            if heading is None or isinstance(heading, Enemies) or has_no_errand:
                 return [OrderLine(LineKind.CHASE, victims, (first,))]
             return [OrderLine(LineKind.ATTACK_ON_THE_WAY, victims, (first,), heading)]
         chain = _deeds_at_one_spot(plan.deeds)
@@ -303,11 +285,15 @@ class _OrderListWriter:
         if aimed is None and is_left_to_chance(chain[-1]) and self._has_work_at_hand(chain):
             return [OrderLine(LineKind.ACT_AND_THINK, None, chain)]
         if aimed is None:
-            heading = self._heading(plan.start, plan.end) if is_guarded else self._last_heading(plan)
-            return [OrderLine(LineKind.ACT_ON_THE_WAY, None, chain, heading)]
-        target, onward = target_of(self._things, aimed), None
-        if len(chain) == len(plan.deeds) and dist(plan.acted_at, plan.end) > TOUCHING:
-            onward = self._onward(plan)
+            return [
+                OrderLine(LineKind.ACT_ON_THE_WAY, None, chain, self._headings.of_walk(plan.start, plan.end))
+            ]
+        target = target_of(self._things, aimed)
+        goes_on = len(chain) == len(plan.deeds) and dist(plan.acted_at, plan.end) > TOUCHING
+        onward = self._onward(plan) if goes_on else STAY
+        room = room_for_a_marker(aimed)  # which may be too far off to get to and use in one activation
+        if room and (onward == STAY or isinstance(onward, Place)):
+            return [OrderLine(LineKind.ACT_AT_TARGET, target, chain, room)]
         lines = [
             OrderLine(LineKind.ACT_AT_TARGET, target, chain, None if onward in (STAY, target) else onward)
         ]
@@ -343,25 +329,13 @@ class _OrderListWriter:
         ]
         return replace(side, standing=holding[-1]) if holding else side
 
-    def _heading(self, start: Point, end: Point) -> Landmark:
-        return heading_of_walk(self._book, self._things, self.miniature, start, end)
-
-    def _heading_of(self, plan: ImaginedActivation) -> Landmark:
-        """Return where a plan goes: to the target of an order, or else where its walk suggests."""
-        for order in (*plan.deeds, *plan.orders[-1:]):
-            if aim := target_of(self._things, order):
-                return (
-                    replace(aim, only=None) if isinstance(aim, Enemies) and order.finder.spec.attack else aim
-                )
-        return self._heading(plan.start, plan.end)
-
     def _onward(self, plan: ImaginedActivation) -> Landmark:
         """Return where a plan goes after its deeds. What it has picked up, it takes home."""
         if any(deed.finder.spec.carries for deed in plan.deeds):
             for finder in (one for one in self._request.finders if one.spec.carrying):
                 for order in finder.possible_orders(self._things, self.miniature):
                     return target_of(self._things, order) or STAY
-        return self._heading(plan.acted_at, plan.end)
+        return self._headings.of_walk(plan.acted_at, plan.end)
 
 
 def _move(heading: Landmark | None) -> OrderLine:

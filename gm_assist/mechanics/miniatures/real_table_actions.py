@@ -58,8 +58,12 @@ _REPORTS = {
     "arrives": "gets to where it was sent",
     "falls-short": "moves, and falls short",
     "acts": "",
+    "acts-once": "",
 }
-"""The log's words for each way in which an activation can be reported. What it does is logged by itself."""
+"""The log's words for each way in which an activation can be reported. What it does is logged by itself.
+
+`acts-once` uses up one action point, and the others use up the activation.
+"""
 
 _MINIATURE = SingleValueParam("miniature", MiniatureOrMarkerArgumentType(markers=False), "Which miniature?")
 _MARKER = SingleValueParam("marker", MiniatureOrMarkerArgumentType(markers=True), "Which marker?")
@@ -130,7 +134,8 @@ def _activation_actions(factory: TableCommandFactory) -> list[Action]:
 
 def _report(rules: MiniatureRules, tx: GameTransaction, args: Args) -> None:
     miniature = args["miniature"]
-    act(rules, tx, miniature, activation_allowance(rules, tx.things, miniature)[0], ())
+    spent = 1 if args["what"] == "acts-once" else activation_allowance(rules, tx.things, miniature)[0]
+    act(rules, tx, miniature, spent, ())
     if words := _REPORTS[args["what"]]:
         tx.say("{phrase} {text}.", describe_token(tx.things[miniature]), words, kind=LogLineKind.WALK)
 
