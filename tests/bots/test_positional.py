@@ -179,7 +179,7 @@ def test_a_leader_does_not_stay_beside_an_enemy_who_would_deliver_a_message():
         "turf-war deliver-a-message", figure("master", (18, 12), kind="master"), minion("8ss", (18, 14))
     )
     assert dist(Choice(table).end, (18, 14)) > 3.3
-    assert dist(Choice(table, danger=0).end, (18, 14)) < 3.3
+    assert dist(Choice(table, being_an_objective=0).end, (18, 14)) < 3.3
 
 
 def test_it_spares_a_last_enemy_whose_death_would_draw_a_game_that_it_is_winning():

@@ -225,5 +225,5 @@ class PlaceWorths:
                 )
                 near = np.where(beyond <= 0, 1, _ONE_TURN_LATER * (beyond <= stakes.strides[rows]))
                 goes = np.minimum(self._goes(), 1) * (stakes.owners[rows] == order.seat)
-                harm = harm + self._tuning.danger * self._tuning.objective * worth * (near * goes).max(axis=0)
+                harm = harm + self._tuning.being_an_objective * worth * (near * goes).max(axis=0)
         return harm

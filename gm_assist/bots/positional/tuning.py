@@ -1,7 +1,7 @@
 """The tuned numbers of the table evaluator, in one record.
 
-They were set by hand, from games of the shipped scenarios on a seed that no benchmark uses.
-`benchmarks/tune.py` tunes them by self-play, and the page of benchmarks says why its numbers are not these.
+They started as guesses, tried in the shipped scenarios on a seed that no benchmark uses. `benchmarks/tune.py`
+tunes them by self-play in scenarios of its own, and rewrites each one that it can show to be better.
 None is below 0, and setting one to 0 takes its consideration away, which is how `aims.py` tests a reason.
 """
 
@@ -78,6 +78,8 @@ class EvaluatorTuning(NamedTuple):
     """The share of an enemy's objective that is won by engaging it, if an engaged miniature cannot do it."""
     danger: float = 0.63
     """The factor on the harm that enemies are expected to do to a miniature where it stops."""
+    being_an_objective: float = 1.5
+    """The factor on the VP that a rival could score by reaching this miniature, as to deliver a message."""
     next_turn_danger: float = 0.44
     """The chance that an enemy activates in the next turn before the miniature has moved again."""
     cover: float = 0.97
