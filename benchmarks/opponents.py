@@ -22,7 +22,7 @@ from gm_assist.playtest.intervals import estimate_share
 SEED = 2027
 GAMES = {
     "masquerade": 500,
-    "alliance-and-betrayal": 100,
+    "alliance-and-betrayal": 300,
     "malifaux-encounter": 200,
     "alchemical-machines": 100,
 }
@@ -62,7 +62,8 @@ def against_the_simple(book):
                 if role:
                     field = book.field_rules.fields["player"][role]
                     held = role_of(field, result.game.state.things, 1 + number % table.players)
-                    points[held][name].append(result.won if result.decided else 1 / table.players)
+                    is_a_draw = table.players == 2 and not result.decided
+                    points[held][name].append(0.5 if is_a_draw else result.won and result.decided)
             if name == "tactician":
                 print(f"{book.scenario.id} against {habit}: {record(results, table.players)}", flush=True)
     for held, by_bot in sorted((held, by_bot) for held, by_bot in points.items() if held):

@@ -24,9 +24,8 @@ def causes_in_words(estimate: StratifiedEstimate) -> str:
 def _under(factor: str, names: list[str]) -> str:
     """Return words for some parts of a factor, such as `at low odds` or `on terrain layouts 2 and 7`."""
     if factor == FORCES:
-        return "with " + listing(
-            f"the {name} forces" if name == USUAL_FORCES else f'"{name}" forces' for name in names
-        )
+        kinds = listing(name if name == USUAL_FORCES else f'"{name}"' for name in names)
+        return f"with the {kinds} forces"
     if factor == TERRAIN:
         return f"on terrain layout{'s' * (len(names) > 1)} {listing(sorted(names, key=int))}"
     return f"at {listing(names)} odds"
@@ -68,8 +67,6 @@ def holding_sentences(finding: FairnessFinding) -> Iterator[str]:
             sentence, shown = f"It does not hold {_under(factor, others)}", others[0]
         else:
             sentence, shown = f"It holds only {_under(factor, holding)}", holding[0]
-        arm = finding.arm if factor == TERRAIN else None
-        example = (
-            f", as in game {arm.label}/{arm.tally.by_condition[factor, shown].first_game}" if arm else ""
-        )
-        yield f"{sentence}{example}."
+        yield f"{sentence}."
+        if factor == TERRAIN and (arm := finding.arm):
+            yield f"Game {arm.label}/{arm.tally.by_condition[factor, shown].first_game} has layout {shown}."

@@ -1,6 +1,7 @@
 """Estimates a measure from a study's or a sweep's games, sees what it depends on, and judges it."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from math import inf, sqrt
 from statistics import fmean
 from types import MappingProxyType
@@ -221,10 +222,7 @@ def verdict_on(
     part_gaps = {factor: [*estimate.gaps_by(factor, fair).values()] for factor in estimate.depends_on}
     paired_ends = [paired_gap.low, paired_gap.high] if paired_gap else []
     around_the_gap = [gap + end - paired_gap.value for end in paired_ends] if paired_gap else []
-    if (
-        max(map(abs, [*ends, *around_the_gap, *(each for gaps in part_gaps.values() for each in gaps)]))
-        <= margin
-    ):
+    if all(abs(each) <= margin for each in chain(ends, around_the_gap, *part_gaps.values())):
         return FAIR
     must_agree = [*ends, *paired_ends, *part_gaps.get(LEARNING, ()), *part_gaps.get(ODDS, ())]
     return HIGH if min(must_agree) > 0 else LOW if max(must_agree) < 0 else UNSURE

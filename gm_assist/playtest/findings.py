@@ -162,9 +162,9 @@ def _judged(
         paired = shares.paired_gap(subject, risk) if shares else None
         error = max(measure.standard_error, paired.standard_error if paired else 0)
         estimate = estimate_for_a_verdict(measure, risk, span, fair, error)
-        estimate = estimate._replace(
-            low=max(estimate.low, min(estimate.value, -1)), high=min(estimate.high, max(estimate.value, 1))
-        )
+        if span is None:  # luck can add any amount to one game's sample, but not to a chance of winning
+            least, most = min(estimate.value, -1), max(estimate.value, 1)
+            estimate = estimate._replace(low=max(estimate.low, least), high=min(estimate.high, most))
         verdict = verdict_on(estimate, fair, margin, paired.interval if paired else None)
         gap = abs(estimate.value - fair.value)
         times = games_for_precision(error**2, max(gap, margin - gap), risk)

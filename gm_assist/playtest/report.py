@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from math import ceil, floor, log10
+from math import ceil, floor, inf, log10
 from typing import Any, NamedTuple
 
 from gm_assist.playtest.evidence import FAIR, HIGH, LOW, UNSURE
@@ -23,8 +23,8 @@ UNSETTLED_TOPIC = "unsettled"
 CAVEAT = "These results speak of the scenario's structure with these bots and odds, not of real armies."
 _MOST_CHANGES_LISTED = 10
 _MOST_MAIN_FINDINGS = 5
-_USELESS_WIDTH = 0.9
-"""An interval for a share, or for a difference of shares, says nothing if it is this wide."""
+_USELESS_WIDTHS = {SHARE: 0.9, POINTS: 0.6, NUMBER: inf}
+"""For each unit, how wide an interval must be to say nothing, unless it is a difference with a clear sign."""
 
 
 def capitalised(text: str) -> str:
@@ -46,7 +46,8 @@ def format_estimate(estimate: IntervalEstimate, unit: str) -> str:
 
 def says_something(estimate: IntervalEstimate, unit: str) -> bool:
     """Say whether an estimate's interval is narrow enough to be worth printing."""
-    return unit == NUMBER or estimate.high - estimate.low < _USELESS_WIDTH
+    has_a_sign = unit == POINTS and not estimate.low <= 0 <= estimate.high
+    return has_a_sign or estimate.high - estimate.low < _USELESS_WIDTHS[unit]
 
 
 class EstimateChartStyle(Enum):

@@ -11,6 +11,7 @@ from gm_assist.playtest.samples import SUBJECT_SEPARATOR, KeyedSamples
 from gm_assist.playtest.simulator import FinishedSimulatedGame
 from gm_assist.playtest.tally import MeasureKey, OneGameMeasurement, PlaytestTally
 from gm_assist.scenario.field_store import Seat
+from gm_assist.scenario.schema.base import GOAL_NOT_MET
 from gm_assist.text import listing
 
 _WON_BY, _WON_IN, _LOST_BY, _LOST_IN, _OUT_IN = "won by", "won in", "lost by", "lost in", "put out in"
@@ -42,7 +43,7 @@ def _story_of(finished: FinishedSimulatedGame, seat: Seat) -> Iterator[tuple[str
             with suppress(RuleEvaluationError, UnansweredFactError):
                 if (reason := goal.shortfall(things, {"me": seat})) and reason[0]:
                     reasons.add(phrase_in_general_words(reason))
-        yield from ((_LOST_BY, reason, 1) for reason in filter(None, reasons))
+        yield from ((_LOST_BY, reason, 1) for reason in sorted(reasons - {"", GOAL_NOT_MET}))
     if game.book.schedule.is_scored:
         yield _RIVALS_VP, "", max(vp for other, vp in enumerate(outcome.vp, 1) if other != seat)
         for entry in (entry for entry in game.state.ledger if entry.seat == seat):
@@ -68,13 +69,13 @@ def story_of_role(tally: PlaytestTally, role: str, *, wins_first: bool) -> str:
     about_wins = about_losses = about_vp = ""
     if wins:
         goals = _commonest(counts(_WON_BY), wins)
-        about_wins = f"It wins most often in turn {_mode(won_in)}{goals and ', by '}{goals}."
+        about_wins = f"It wins {_when(won_in)}{goals and ', by '}{goals}."
     if losses:
         if 2 * out_in.total() > losses:
             share = out_in.total() / losses
-            when = f"It is put out in {share:.0%} of its losses, most often in turn {_mode(out_in)}"
+            when = f"It is put out in {share:.0%} of its losses, {_when(out_in)}"
         else:
-            when = f"It loses most often in turn {_mode(lost_in)}"
+            when = f"It loses {_when(lost_in)}"
         reasons = _commonest(counts(_LOST_BY), losses)
         about_losses = f"{when}{reasons and ', and what stops it is '}{reasons}."
     if counts(_RIVALS_VP):
@@ -88,6 +89,11 @@ def story_of_role(tally: PlaytestTally, role: str, *, wins_first: bool) -> str:
 
 def _mode(counts: Counter[str]) -> str:
     return counts.most_common(1)[0][0]
+
+
+def _when(turns: Counter[str]) -> str:
+    """Return words for the commonest of some turns, such as `most often in turn 3`."""
+    return f"{'most often ' * (len(turns) > 1)}in turn {_mode(turns)}"
 
 
 def _commonest(counts: Counter[str], games: int) -> str:

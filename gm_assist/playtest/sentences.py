@@ -78,9 +78,12 @@ def share_beside_fair(finding: FairnessFinding) -> str:
     If some of those wins were shared, the words also say how often it won alone.
     """
     share, fair = format_estimate(finding.estimate.overall, SHARE), format_value(finding.fair.value, SHARE)
-    alone = format_value(finding.share_won_alone or 0, SHARE)
-    is_ever_shared = alone != format_value(finding.estimate.value, SHARE)
-    return f"{share}, where {fair}% is fair" + (f", and it wins alone in {alone}%" if is_ever_shared else "")
+    words, alone = f"{share}, where {fair}% is fair", format_value(finding.share_won_alone or 0, SHARE)
+    if alone == format_value(finding.estimate.value, SHARE):
+        return words
+    return f"{words}, and it " + (
+        f"wins alone in {alone}%" if finding.share_won_alone else "never wins alone"
+    )
 
 
 def _sentence_subject(finding: FairnessFinding, name: str) -> str:
@@ -128,7 +131,7 @@ def _open_question(finding: FairnessFinding, name: str) -> str:
 def _figures(finding: FairnessFinding) -> str:
     """Return the words that give a finding's figures."""
     estimate = finding.estimate
-    if not says_something(estimate.overall, POINTS):
+    if not says_something(estimate.overall, SHARE if finding.kind in WIN_SHARE_KINDS else POINTS):
         return "there are too few of them."
     if finding.kind in WIN_SHARE_KINDS:
         return f"{share_beside_fair(finding)}."

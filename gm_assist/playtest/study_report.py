@@ -398,8 +398,8 @@ def _descriptive_charts(
         for unit, suffix in ((SHARE, ""), (NUMBER, ", as means")):
             of_kind = (measure for measure in measures if (measure.key[0], measure.unit) == (kind, unit))
             labelled = {experiment.fill_in_options(measure.key[1]): measure for measure in of_kind}
-            if (by_subject := chart(title + players + suffix, unit, labelled)).entries:
-                yield by_subject
+            if len(labelled) > (kind == ENDING):
+                yield chart(title + players + suffix, unit, labelled)
     rules = countable_names(experiment.book)["vp_by_rule"]
     by_rule = {
         experiment.fill_in_options(rule): DescriptiveStatistic(("vp_by_rule", rule), rule, NUMBER)

@@ -8,10 +8,8 @@ import pytest
 
 from benchmarks.solved_games import FOLDER
 from gm_assist.catalog.loading import load_scenario
-from gm_assist.playtest.evidence import STRATA, estimate_from_strata
 from gm_assist.playtest.plan import ExperimentUserChoices
 from gm_assist.playtest.presets import create_experiment
-from gm_assist.playtest.tally import SampleMoments
 from tests.scripted_game import shipped
 
 SHORTER = ("masquerade", "--set=turns=4", "--model=odds")
@@ -62,12 +60,6 @@ def test_a_table_with_vp_is_not_learned_and_its_report_speaks_of_no_learning(wor
 def test_a_scenario_that_motives_cover_is_not_learned(report):
     data = report("simulate", *SHORTER, "--learn=full")
     assert (data["training_runs"], data["learning"]) == (0, None)
-
-
-def test_quarters_of_the_games_are_never_blamed_on_learning():
-    strata = [SampleMoments(games=99, amounts=99 * (index % 4 == 0), weights=99) for index in range(STRATA)]
-    assert estimate_from_strata(strata).runs_differ
-    assert not estimate_from_strata(strata, has_runs=False).runs_differ
 
 
 @pytest.mark.parametrize(

@@ -165,9 +165,13 @@ def keyed_by_refusal(value: object) -> Any:
     return conditions
 
 
+GOAL_NOT_MET = "did not meet their goal"
+"""Why a player lost, if their goal gives no reason of its own."""
+
+
 def _as_goal_conditions(value: object) -> object:
     lone = joined_lines(value)
-    return {"did not meet their goal": lone} if isinstance(lone, str) else keyed_by_refusal(value)
+    return {GOAL_NOT_MET: lone} if isinstance(lone, str) else keyed_by_refusal(value)
 
 
 _ONE_LINE = Annotated[
