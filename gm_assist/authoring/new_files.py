@@ -43,10 +43,10 @@ def check_new_id(library: ScenarioCatalog, new_id: str, folder: Path | None) -> 
         raise InvalidInput(f"{error}.") from None
     if new_id in library.paths:
         raise InvalidInput(f"{library.paths[new_id][0]} already has the id {quoted(new_id)}; choose another.")
-    _free_path(new_id, folder)
+    free_path(new_id, folder)
 
 
-def _free_path(new_id: str, folder: Path | None) -> Path:
+def free_path(new_id: str, folder: Path | None) -> Path:
     """Return the path for a new scenario's file, which is named after its id. Refuse a path that is taken."""
     path = (folder or scenarios_folder()) / f"{new_id}.json"
     if os.path.lexists(path):
@@ -58,7 +58,7 @@ def _free_path(new_id: str, folder: Path | None) -> Path:
 
 def write_new(text: str, new_id: str, folder: Path | None) -> Path:
     """Write a new scenario's file, with the JSON Schema beside it for editors, and return its path."""
-    path = _free_path(new_id, folder)
+    path = free_path(new_id, folder)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -87,8 +87,8 @@ def copy_scenario(
     book, whole = compile_whole(original)
     names = {"id": new_id, "title": f"{book.scenario.title[:200]} ({new_id})"}
     if short:
-        text = _short_form(book, _name_to_extend(path, _free_path(new_id, folder)), names)
-    elif copy := copy_with_comments(original, book, _free_path(new_id, folder)):
+        text = _short_form(book, name_to_extend(path, free_path(new_id, folder)), names)
+    elif copy := copy_with_comments(original, book, free_path(new_id, folder)):
         text = copy.with_text(**names)
         if "$schema" not in copy.document:
             start = copy.spans[""].value_start + 1
@@ -103,7 +103,7 @@ def copy_scenario(
     return write_new(text, new_id, folder)
 
 
-def _name_to_extend(base: Path, new_file: Path) -> str:
+def name_to_extend(base: Path, new_file: Path) -> str:
     """Return the name that the new file's `extend` must give to reach `base`, and not another file
     like it.
     """

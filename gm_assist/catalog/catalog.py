@@ -70,6 +70,11 @@ class ScenarioCatalog:
         """Return the catalog of the shipped scenarios, the user's own, and those in any `more` folders."""
         return cls(shipped_folder(), *filter(os.path.lexists, [scenarios_folder()]), *more)
 
+    def read_again(self) -> None:
+        """Look at the folders again, so that a file that has just been written in one is found."""
+        for cached in ("_listing", "_contents"):
+            self.__dict__.pop(cached, None)
+
     @property
     def books(self) -> RulebooksById:
         """The rulebook of every scenario that can be played, by its id."""

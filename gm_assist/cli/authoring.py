@@ -112,15 +112,28 @@ def run_tests(files: tuple[Path, ...]) -> None:
     help="Write a short file that builds on SCENARIO, instead of a whole copy. You then add only "
     "your changes.",
 )
+@click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help='Write a short file in which this option or number is changed. "show --numbers" lists the numbers.',
+)
 @_with_folder
 @with_scenarios
-def copy(scenario: str, new_id: str, short: bool, to: Path | None) -> None:
+def copy(scenario: str, new_id: str, short: bool, settings: tuple[str, ...], to: Path | None) -> None:
     """Copy a scenario, so that you can change its rules.
 
     The copy has the id NEW-ID, and goes in your own scenarios folder.
     """
     from gm_assist.authoring.new_files import copy_scenario
 
+    if settings:
+        from gm_assist.authoring.house_rules import keep_house_rule
+
+        library = load_library()
+        click.echo(printable(str(keep_house_rule(library, library.path_of(scenario), settings, new_id, to))))
+        return
     click.echo(printable(str(copy_scenario(load_library(), scenario, new_id, to, short=short))))
     if not short and sys.stderr.isatty():
         print_notice("That is a whole copy. For a house rule, --short gives a file of ten lines.")

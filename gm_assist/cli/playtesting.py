@@ -67,8 +67,8 @@ _SHARED_OPTIONS = (
         "settings",
         multiple=True,
         metavar="OPTION=VALUE",
-        help="Change one of the scenario's options. To change the chance that an attempt succeeds, "
-        "write odds.NAME=PERCENT.",
+        help='Change one of the scenario\'s options, or any number that "show --numbers" lists. To change '
+        "the chance that an attempt succeeds, write odds.NAME=PERCENT.",
     ),
     click.option(
         "--model",
@@ -198,7 +198,8 @@ def compare(as_json: bool, **flags: Any) -> None:
     """Find out what difference a change of rules makes.
 
     Bots play pairs of games with the same luck: one with the scenario BASE, and one with your change. The
-    change can be a second scenario (VARIANT), other options, or both. --set applies to both games of a pair.
+    change can be a second scenario (VARIANT), other options or numbers, or both. "gm-assist show --numbers"
+    lists the numbers. --set applies to both games of a pair.
 
     The bots' chances of success are estimates, so each pair is played three times: with low, usual and high
     chances. With --games 100, the bots therefore play 600 games.
@@ -246,7 +247,7 @@ def study(**flags: Any) -> None:
 @_with_html
 @_with_save
 def sweep(**flags: Any) -> None:
-    """Find out which value of an option is fairest.
+    """Find out which value of an option or a number is fairest.
 
     Bots play each value with the same deals and dice, so that the values can be compared. Give the values as
     a list, or as a range such as 12..20:2, which means 12 to 20 in steps of 2.

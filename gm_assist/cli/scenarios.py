@@ -3,12 +3,16 @@
 import sys
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from gm_assist.cli.output import print_table, with_output, write_output
 from gm_assist.cli.scenario_options import find_scenario, load_library, rules_in_save, with_scenarios
 from gm_assist.text import printable
+
+if TYPE_CHECKING:
+    from gm_assist.engine.rules.rulebook import Rulebook
 
 
 @click.command()
@@ -34,9 +38,14 @@ def schema(output: Path | None) -> None:
     is_flag=True,
     help="For authors: show every field, condition and step, as the app understands them.",
 )
+@click.option(
+    "--numbers",
+    is_flag=True,
+    help='List every number of the rules and the map, under the name that --set, "compare" and "sweep" take.',
+)
 @with_output
 @with_scenarios
-def show(scenario: str, whole: bool, internals: bool, output: Path | None) -> None:
+def show(scenario: str, whole: bool, internals: bool, numbers: bool, output: Path | None) -> None:
     """Show a scenario's rules in the terminal.
 
     SCENARIO can also be a saved game, which holds the rules that it was played by.
@@ -47,8 +56,18 @@ def show(scenario: str, whole: bool, internals: bool, output: Path | None) -> No
     library = load_library()
     saved = rules_in_save(library, scenario)
     book, inputs = (saved, []) if saved else (find_scenario(library, scenario), [library.path_of(scenario)])
-    lines = [format_json(book.document)] if whole else (outline if internals else rules_for_players)(book)
+    if numbers and (whole or internals):
+        raise click.UsageError("--numbers is a list of its own, so it takes neither --whole nor --internals.")
+    describe = _number_lines if numbers else outline if internals else rules_for_players
+    lines = [format_json(book.document)] if whole else describe(book)
     write_output(printable("\n".join(lines)) + "\n", output, *inputs)
+
+
+def _number_lines(book: "Rulebook") -> list[str]:
+    """Return a line for each number of a scenario, which begins with a setting that can be copied."""
+    from gm_assist.playtest.settings import settable_numbers
+
+    return [f"{f'{name}={value}':<36}  {about}".rstrip() for name, value, about in settable_numbers(book)]
 
 
 @click.command("print")

@@ -5,17 +5,26 @@ from math import inf
 from typing import Any
 
 from gm_assist.autoplay.table_summary import assumption_paragraphs
+from gm_assist.playtest.evidence import HIGH, LOW, UNSURE
 from gm_assist.playtest.experiment import ExperimentArm, PlaytestExperiment
 from gm_assist.playtest.intervals import mean_over_runs
+from gm_assist.playtest.model_faults import model_faults
+from gm_assist.playtest.play_changes import ChangeInPlay, changes_in_play
 from gm_assist.playtest.report import (
     CAVEAT,
+    MOST_MAIN_FINDINGS,
     NUMBER,
     SHARE,
+    UNIT_SUFFIXES,
+    UNSETTLED_TOPIC,
     EstimateChart,
     EstimateChartEntry,
     EstimateChartStyle,
     PlaytestReport,
+    PlaytestReportHeadline,
     PlaytestReportTextSection,
+    capitalised,
+    format_value,
 )
 from gm_assist.playtest.samples import (
     CHANGE_PREFIX,
@@ -36,6 +45,8 @@ from gm_assist.text import listing
 
 _USUAL = ODDS_LEVELS.index("usual")
 _VERDICTS = ("higher", "lower", "depends on the odds", "cannot tell")
+_SIDES = {"higher": HIGH, "lower": LOW}
+_MOST_RESULTS_IN_THE_OPENING = 3
 _AT_EVERY_LEVEL = " at low, usual and high odds"
 _LABELS = {
     "no_winner": "no winner",
@@ -56,7 +67,16 @@ def comparison_report(experiment: PlaytestExperiment) -> PlaytestReport:
     for measure in measures.values():
         measure["verdict"] = _verdict_on(measure)
     base, variant, pairs = _side_as_json(bases), _side_as_json(variants), tallies[0].games
-    data = {"base": base, "variant": variant, "games": pairs, "measures": measures, "caveat": CAVEAT}
+    sides = [*dict.fromkeys(bases)], [*dict.fromkeys(variants)]
+    faults = {fault.subject: fault for arms in reversed(sides) for fault in model_faults(experiment, arms)}
+    play = changes_in_play(experiment, variants[_USUAL])
+    data = {
+        **{"base": base, "variant": variant, "games": pairs, "measures": measures, "caveat": CAVEAT},
+        "play": [change.as_json() for change in play],
+        "findings": [fault.as_json() for fault in faults.values()],
+    }
+    shown = [change for change in play if change.is_shown]
+    opening = [*(fault.headline for fault in faults.values()), *_opening(measures, shown)]
     stopped = " (stopped early)" if experiment.stopped_early else ""
     at_each_level = " at each level of the odds" if has_odds else ""
     title = f"{pairs:,} pairs of games{stopped}{at_each_level}, {players} players, seed {base['seed']}"
@@ -69,11 +89,52 @@ def comparison_report(experiment: PlaytestExperiment) -> PlaytestReport:
         ),
         _difference_chart(measures, has_odds=has_odds),
         PlaytestReportTextSection("Verdict", [*_verdict_paragraphs(measures)]),
+        *([_play_chart(shown)] if shown else []),
     ]
     assumed = assumption_paragraphs([*dict.fromkeys(base["assumes"] + variant["assumes"])])
     rule = f"A change is called only if its interval leaves out 0{_AT_EVERY_LEVEL if has_odds else ''}."
     closing = [*assumed, f"{rule} {CAVEAT}", *([ADVICE_TO_LEARN] if experiment.could_learn_more else [])]
-    return PlaytestReport(title, [], body, closing, data | experiment.common_json())
+    headlines = opening[:MOST_MAIN_FINDINGS] if pairs else []
+    return PlaytestReport(title, [], body, closing, data | experiment.common_json(), headlines)
+
+
+def _opening(measures: Mapping[str, Any], play: Sequence[ChangeInPlay]) -> Iterator[PlaytestReportHeadline]:
+    """Yield the sentences that say what the variant changes: first who wins, and then how play goes."""
+
+    def size(name: str) -> tuple[bool, float]:
+        return _unit_of(name) == SHARE, abs(measures[name]["usual"]["difference"]["value"])
+
+    called = [name for name, measure in measures.items() if measure["verdict"] in _SIDES]
+    called.sort(key=size, reverse=True)
+    if not any(name.startswith(("seats.", "roles.", "by.")) for name in called):
+        yield PlaytestReportHeadline(UNSETTLED_TOPIC, UNSURE, "No change is shown in who wins.")
+    for name in called[:_MOST_RESULTS_IN_THE_OPENING]:
+        verdict, before, after = measures[name]["verdict"], *_means_in_words(name, measures[name])
+        change = (
+            {"higher": "more often", "lower": "less often"}[verdict] if size(name)[0] else f"is {verdict}"
+        )
+        claim = f"{capitalised(_label_of(name))} {change}:"
+        yield PlaytestReportHeadline(
+            "course",
+            _SIDES[verdict],
+            claim,
+            f"{after}, up from {before}." if verdict == "higher" else f"{after}, down from {before}.",
+        )
+    yield from (change.headline for change in play)
+    if not play:
+        yield PlaytestReportHeadline(UNSETTLED_TOPIC, UNSURE, "No change is shown in what the players do.")
+
+
+def _means_in_words(name: str, measure: Mapping[str, Any]) -> list[str]:
+    """Return a measure's mean in the base and in the variant, at the usual odds."""
+    unit = _unit_of(name)
+    return [format_value(measure["usual"][side], unit) + UNIT_SUFFIXES[unit] for side in ("base", "variant")]
+
+
+def _play_chart(changes: Sequence[ChangeInPlay]) -> EstimateChart:
+    entries = [EstimateChartEntry(each.name, each.difference, each.verdict) for each in changes]
+    title = "How play changed: times a game, in the variant less the base"
+    return EstimateChart(title, EstimateChartStyle.DOTS, NUMBER, entries, fair=0)
 
 
 def _side_as_json(arms: Sequence[ExperimentArm]) -> dict[str, Any]:
@@ -146,8 +207,7 @@ def _difference_chart(measures: Mapping[str, Any], *, has_odds: bool) -> Estimat
     columns = {level: f"{level} odds" for level in ODDS_LEVELS} if has_odds else {"usual": "difference"}
     entries = []
     for name, measure in measures.items():
-        unit, means = _unit_of(name), (measure["usual"]["base"], measure["usual"]["variant"])
-        note = " → ".join(f"{100 * mean:.1f}%" if unit == SHARE else f"{mean:.2f}" for mean in means)
+        unit, note = _unit_of(name), " → ".join(_means_in_words(name, measure))
         for level, column in columns.items():
             difference = estimate_in(measure[level]["difference"])
             entries.append(

@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from gm_assist.autoplay.models import odds_used
+from gm_assist.catalog.number_names import numbers_in
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import InvalidInput
 from gm_assist.playtest.conditions import setups_for_each_condition
 from gm_assist.playtest.experiment import ExperimentArm, ExperimentArmsAndSetup
 from gm_assist.playtest.plan import ExperimentUserChoices, sweep_values
-from gm_assist.playtest.simulator import ODDS_LEVELS, describe_setup, parsed_settings
+from gm_assist.playtest.simulator import ODDS_LEVELS, SimulationSetup, parsed_settings
 from gm_assist.text import quoted
 
 _USUAL = ODDS_LEVELS.index("usual")
@@ -81,15 +82,25 @@ def design_sweep(book: Rulebook, plan: ExperimentUserChoices) -> ExperimentArmsA
     ]
     _check_that_values_differ(arms)
     unswept = replace(plan.setup(book), why_this_model=with_every_value.why_this_model)
-    percent = unswept.odds.get(option.removeprefix("odds."), 0)
-    current_value = describe_setup(book, unswept)["options"].get(option) or f"{percent:g}"
-    current = next((arm for arm in arms if arm.label.removesuffix("%") == current_value), None)
+    current_value = _value_in(book, unswept, option)
+    current = next(
+        (arm for arm in arms if _value_in(book, arm.setups[_USUAL], option) == current_value), None
+    )
     baseline = current or arms[0]
     for arm in arms:
         arm.is_current_value = arm is current
         arm.baseline = None if arm is baseline else baseline
         arm.training_setup = None if plan.relearn else unswept
     return ExperimentArmsAndSetup(arms, unswept)
+
+
+def _value_in(book: Rulebook, setup: SimulationSetup, name: str) -> object:
+    """Return the value that an option, a number or some odds have in a setup's games."""
+    if option := book.options.get(name):
+        return option.spelling_of(setup.options.get(name, option.default))
+    if (odds_name := name.removeprefix("odds.")) in setup.odds:
+        return setup.odds[odds_name]
+    return setup.numbers.get(name, numbers_in(book.document)[name].value)
 
 
 def _check_that_values_differ(arms: list[ExperimentArm]) -> None:

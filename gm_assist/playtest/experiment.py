@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from gm_assist.bots.hidden_roles.coverage import motives_cover_every_turn
 from gm_assist.bots.learned.weights_cache import needs_learning, training_setup
 from gm_assist.catalog.loading import compile_scenario
+from gm_assist.catalog.number_changes import with_numbers_changed
 from gm_assist.engine.model.wording import with_numbers
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import InvalidInput
@@ -46,7 +47,8 @@ class ExperimentArm:
     """One of the conditions that an experiment tries, such as a number of players, with its results."""
 
     label: str
-    book: Rulebook
+    book_as_written: Rulebook
+    """The scenario before the setups have changed any of its numbers."""
     setups: list[SimulationSetup]
     """One setup for every game, or those of `setups_for_each_condition`, which the games take in turn."""
     baseline: "ExperimentArm | None" = None
@@ -65,6 +67,11 @@ class ExperimentArm:
     def begin_tally(self, training_runs: int) -> None:
         """Give the arm an empty tally, for games that take so many runs of learning in turn."""
         self.tally = PlaytestTally(STRATA if len(self.setups) > 1 else training_runs)
+
+    @cached_property
+    def book(self) -> Rulebook:
+        """The rules that the arm's games are played by."""
+        return with_numbers_changed(self.book_as_written, self.setups[0].numbers)
 
     @property
     def has_several_runs(self) -> bool:
@@ -220,7 +227,8 @@ class PlaytestExperiment:
                 continue
             if has_a_tactician(own.bots) and needs_learning(arm.book, own.model) and not own.learned:
                 setup = arm.training_setup or own
-                groups.setdefault((arm.book, *setup.options.items()), (arm.book, setup, []))[2].append(arm)
+                book = with_numbers_changed(arm.book_as_written, setup.numbers)
+                groups.setdefault((book, *setup.options.items()), (book, setup, []))[2].append(arm)
         return [*groups.values()]
 
     def train(self, *, beside_threads: bool = False) -> Generator[float, None, None]:

@@ -36,8 +36,12 @@ def estimate_share(count: float, out_of: float) -> IntervalEstimate:
     return IntervalEstimate(count / out_of, max(middle - half_width, 0), min(middle + half_width, 1))
 
 
-def estimate_mean(moments: SampleMoments, least: float = -inf, most: float = inf) -> IntervalEstimate:
-    """Return the mean of some games' results with a 95% interval, within any bounds known for a result.
+def estimate_mean(
+    moments: SampleMoments, least: float = -inf, most: float = inf, risk: float = 0.05
+) -> IntervalEstimate:
+    """Return the mean of some games' results with an interval, within any bounds known for a result.
+
+    `risk` is the chance that the interval misses the truth.
 
     Student's interval alone is too narrow where a few games hold much of the sum. So each end is Student's
     after one more game like the most extreme on that side. It is also far enough out for results that have
@@ -49,7 +53,7 @@ def estimate_mean(moments: SampleMoments, least: float = -inf, most: float = inf
     def after_one_more(result: float) -> IntervalEstimate:
         count, total, squares = games + 1, moments.amounts + result, moments.amount_squares + result**2
         variance = (count * squares - total**2) / (count * (count - 1))
-        mean, half_width = total / count, _student_quantile(count) * sqrt(variance / count)
+        mean, half_width = total / count, _student_quantile(count, risk) * sqrt(variance / count)
         return IntervalEstimate(mean, mean - half_width, mean + half_width)
 
     mean = moments.value
@@ -62,11 +66,11 @@ def estimate_mean(moments: SampleMoments, least: float = -inf, most: float = inf
     return IntervalEstimate(mean, max(low, least), min(high, most))
 
 
-def _student_quantile(count: int) -> float:
-    """Return how many standard errors Student's 95% interval reaches, for the mean of `count` values."""
+def _student_quantile(count: int, risk: float = 0.05) -> float:
+    """Return how many standard errors Student's interval reaches, for the mean of `count` values."""
     from scipy.special import stdtrit  # slow to import, and some reports have no means
 
-    return float(stdtrit(count - 1, 0.975))
+    return float(stdtrit(count - 1, 1 - risk / 2))
 
 
 def student_half_width(values: Sequence[float]) -> float:

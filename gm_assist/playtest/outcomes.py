@@ -25,6 +25,9 @@ from gm_assist.scenario.expressions.fields import CompiledField
 from gm_assist.scenario.expressions.types import YESNO
 from gm_assist.scenario.field_store import GAME, FieldStore, Phrase, Seat
 
+TIMES_SCORED = "times scored"
+"""The section of a game's counts that says how often each scoring rule paid, whatever it paid."""
+
 
 class SimulatedGameOutcome(NamedTuple):
     """The result of one simulated game, with counts of what happened in it."""
@@ -201,6 +204,8 @@ class SimulatedOutcomeExtractor:
             counts[by_rule] = counts.get(by_rule, 0) + (0 if is_transfer and points < 0 else points)
             if is_tier:
                 counts["tiers", rule] += 1
+            elif points > 0:
+                counts[TIMES_SCORED, rule] += 1
         for seat in things[GAME]["winners"]:
             for words, _ in VERDICT.of(things[seat]):
                 counts["goals", with_general_words(words)] += words != PLAIN

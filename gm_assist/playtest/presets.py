@@ -36,7 +36,7 @@ _SIMULATION_SAMPLERS = (
     samples.sample_wins_by_game,
     samples.sample_totals,
 )
-_COMPARISON_SAMPLERS = (samples.sample_result, samples.sample_wins_by_game)
+_COMPARISON_SAMPLERS = (*_COUNTING_SAMPLERS, samples.sample_wins_by_game)
 _SWEEP_SAMPLERS = (*_COUNTING_SAMPLERS, samples.sample_win_shares, samples.sample_race_for_vp)
 _STUDY_SAMPLERS = (
     *_SWEEP_SAMPLERS,

@@ -22,7 +22,7 @@ UNSETTLED_TOPIC = "unsettled"
 """The topic of the one headline that lists all that has no verdict yet."""
 CAVEAT = "These results speak of the scenario's structure with these bots and odds, not of real armies."
 _MOST_CHANGES_LISTED = 10
-_MOST_MAIN_FINDINGS = 5
+MOST_MAIN_FINDINGS = 5
 _USELESS_WIDTHS = {SHARE: 0.9, POINTS: 0.6, NUMBER: inf}
 """For each unit, how wide an interval must be to say nothing, unless it is a difference with a clear sign."""
 
@@ -200,7 +200,7 @@ class PlaytestReport:
     data: dict[str, Any]
     """The results as `--json` prints them."""
     headlines: list[PlaytestReportHeadline] = field(default_factory=list)
-    """The findings, the worst first. A plain report has only those which say that the model is at fault."""
+    """The findings, the worst first. A simulation has only those which say that the model is at fault."""
     command: str | None = None
     """The command line that repeats a study or a sweep. The plain reports of the other presets have none."""
 
@@ -223,11 +223,11 @@ class PlaytestReport:
         ]
         topics = [each.headline.topic for each in found]
         places = sorted(range(len(found)), key=lambda place: topics[place] in topics[:place])
-        main = [found[place] for place in sorted(places[:_MOST_MAIN_FINDINGS])]
+        main = [found[place] for place in sorted(places[:MOST_MAIN_FINDINGS])]
         shown = [*unsettled, *(headline for each in main for headline in (each.headline, *each.others))]
         rest = [headline for headline in self.headlines if headline not in shown]
         spare = [headline for each in main for headline in each.others if headline.verdict]
-        opening = [*(each.headline for each in main), *spare][:_MOST_MAIN_FINDINGS]
+        opening = [*(each.headline for each in main), *spare][:MOST_MAIN_FINDINGS]
         return ReportLayout(
             sorted(opening, key=self.headlines.index),
             main,

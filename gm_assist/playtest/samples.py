@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from gm_assist.errors import GmError
 from gm_assist.playtest.bot_play import BotHandicap, optional_actions
-from gm_assist.playtest.outcomes import SimulatedGameOutcome, names_in_play
+from gm_assist.playtest.outcomes import TIMES_SCORED, SimulatedGameOutcome, names_in_play
 from gm_assist.playtest.simulator import FinishedSimulatedGame
 from gm_assist.playtest.tally import ENDING, LAST_TURN, GameSamples, MeasureKey, OneGameMeasurement
 from gm_assist.scenario.field_store import GAME, Seat
@@ -292,6 +292,8 @@ def sample_handicap(finished: FinishedSimulatedGame) -> KeyedSamples:
 
 # Pairs of games with one seed
 
+COUNTS_OF_PLAY = (TIMES_SCORED, "tiers", "goals", "actions", "cards")
+"""The kinds of measure that count what the players did, by which a comparison shows how play changed."""
 CHANGE_PREFIX = "change in "
 """Turns a kind of measure into the kind for its differences from the baseline's game."""
 
@@ -309,10 +311,10 @@ def baseline_key(key: MeasureKey) -> MeasureKey:
 def sample_changes(baseline: GameSamples, other: GameSamples) -> KeyedSamples:
     """Measure the difference from the baseline's game in each measure that both games of a pair have.
 
-    An ending or a last turn that only one game has counts as 0 in the other.
+    An ending, a last turn or a count that only one game has is 0 in the other.
     """
     for key in other | baseline:
-        absent = _NO if key[0] in (ENDING, LAST_TURN) else None
+        absent = _NO if key[0] in (ENDING, LAST_TURN, *COUNTS_OF_PLAY) else None
         before, after = baseline.get(key, absent), other.get(key, absent)
         if before and after:
             yield change_key(key), _sample(after.value - before.value)

@@ -181,6 +181,8 @@ def setup_paragraphs(data: Mapping[str, Any]) -> Iterator[str]:
         yield data["learning"]["text"]
     if data["options"]:
         yield f"Options: {' '.join(f'{name}={value}' for name, value in data['options'].items())}"
+    if data["numbers"]:
+        yield f"Numbers: {' '.join(f'{name}={value}' for name, value in data['numbers'].items())}"
     if data["fixed"]:
         yield f"Fixed: {' '.join(data['fixed'])}"
     model = "table" if data["model"] == "table" else "odds, with no positions"

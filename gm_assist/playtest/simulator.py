@@ -1,6 +1,5 @@
 """Sets up the numbered games of a simulation from the user's flags, and plays any one of them."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
@@ -19,6 +18,7 @@ from gm_assist.autoplay.models import (
 )
 from gm_assist.autoplay.table_summary import NO_TABLE, table_as_json
 from gm_assist.bots.learned.vp_estimates import Weights
+from gm_assist.catalog.number_changes import with_numbers_changed
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import Rulebook
@@ -30,8 +30,8 @@ from gm_assist.mechanics.playtest_model.schema import SuccessChanceSpec
 from gm_assist.playtest.bot_play import BotHandicap, SimulationBotLineup, any_bot_searches, parse_bot_names
 from gm_assist.playtest.fixes import parse_fix
 from gm_assist.playtest.outcomes import GameTrace, SimulatedGameOutcome, SimulatedOutcomeExtractor
+from gm_assist.playtest.settings import parse_settings
 from gm_assist.playtest.splits import INITIATIVE, parse_splits
-from gm_assist.text import fold, quoted, suggestion
 
 ODDS_LEVELS = ("low", "usual", "high")
 """The three levels at which a model's guessed odds are tried, to see whether a result depends on them."""
@@ -42,13 +42,15 @@ class SimulationSetup:
     """Everything that decides how a simulation's games go, in a form that can be sent to other processes."""
 
     document: object
-    """The scenario file's contents, from which a worker process compiles the rulebook."""
+    """The scenario file's contents with `numbers` written in, from which a worker compiles the rulebook."""
     players: int
     seed: int
     bots: tuple[str, ...]
     """The kind of bot in each seat."""
     options: Mapping[str, str]
     """The options that the user set."""
+    numbers: Mapping[str, float]
+    """The numbers of the rules and the map that the user set."""
     odds: Mapping[str, float]
     """The chance, in percent, that each kind of attempt succeeds."""
     model: str
@@ -87,11 +89,13 @@ def make_setup(
 ) -> SimulationSetup:
     """Check the user's flags against a scenario, and return the setup that they describe.
 
-    The last bot named takes the remaining seats. Each setting is NAME=VALUE, for an option or for odds.
+    The last bot named takes the remaining seats. Each setting is NAME=VALUE. If any changes a number, the
+    games are played by the rulebook that `with_numbers_changed` gives.
     """
     seats, kinds = book.scenario.players, parse_bot_names(bots)
     players = seats.max if players is None else players
-    options, changed_odds = _parse_settings(book, settings)
+    options, changed_odds, numbers = parse_settings(book, settings)
+    book = with_numbers_changed(book, numbers)
     odds = {
         name: _percent_at_level(spec, changed_odds.get(name, spec.percent), level)
         for name, spec in model_of(book).spec.odds.items()
@@ -112,6 +116,7 @@ def make_setup(
         seed=seed,
         bots=(*kinds, *kinds[-1:] * (players - len(kinds))),
         options=options,
+        numbers=numbers,
         odds=odds,
         model=model,
         why_this_model=why_this_model,
@@ -122,34 +127,6 @@ def make_setup(
     )
     GameSimulator(book, setup)  # refuses a wrong flag before any process is started
     return setup
-
-
-def _parse_settings(book: Rulebook, settings: Sequence[str]) -> tuple[dict[str, str], dict[str, float]]:
-    """Sort the values of `--set` into the options that they change, and the odds in percent."""
-    known_odds, options, odds = model_of(book).spec.odds, {}, {}
-    for setting in settings:
-        name, equals, value = (part.strip() for part in setting.partition("="))
-        if not equals:
-            raise InvalidInput(f"{quoted(setting)} is not a setting; write OPTION=VALUE.")
-        if fold(name) in book.options:
-            options[fold(name)] = value
-        elif (odds_name := fold(name).removeprefix("odds.")) in known_odds:
-            odds[odds_name] = _parse_percent(name, value)
-        else:
-            known = [*book.scenario.options, *(f"odds.{each}" for each in known_odds)]
-            raise InvalidInput(f"{quoted(name)} is neither an option nor odds{suggestion(name, known)}")
-    return options, odds
-
-
-def _parse_percent(name: str, text: str) -> float:
-    match = re.fullmatch(r"([0-9]{0,3}\.?[0-9]{1,9}) *(%?)", text)
-    if not match or float(match[1]) > 100:
-        raise InvalidInput(f"{name} takes a percentage from 0 to 100, not {quoted(text)}.")
-    if 0 < float(match[1]) < 1 and not match[2]:
-        raise InvalidInput(
-            f"{name}={text} could be {float(text) * 100:g}% or {text}%; write it with a % sign."
-        )
-    return float(match[1])
 
 
 def _percent_at_level(spec: SuccessChanceSpec, usual_percent: float, level: str) -> float:
@@ -182,6 +159,7 @@ def describe_setup(book: Rulebook, setup: SimulationSetup) -> dict[str, Any]:
         "training_runs": len(setup.learned),
         "learning": setup.learning,
         "options": {name: book.options[name].default for name in book.scenario.options} | dict(setup.options),
+        "numbers": dict(setup.numbers),
         "model": setup.model,
         "why_this_model": setup.why_this_model,
         "fixed": list(setup.fixes),
@@ -196,8 +174,9 @@ def describe_setup(book: Rulebook, setup: SimulationSetup) -> dict[str, Any]:
 
 
 def parsed_settings(book: Rulebook, setup: SimulationSetup) -> object:
-    """Return a setup's options and odds as a game reads them, so that `y` and `yes` compare as equal."""
-    return View(open_for_bots(book, setup.players, setup.options, "odds"), TABLE).options(), setup.odds
+    """Return a setup's settings as a game reads them, so that `y` and `yes` compare as equal."""
+    options = View(open_for_bots(book, setup.players, setup.options, "odds"), TABLE).options()
+    return options, setup.odds, setup.numbers
 
 
 class FinishedSimulatedGame(NamedTuple):

@@ -157,7 +157,9 @@ def test_what_came_up_has_its_share_and_the_rest_is_listed_as_never(output):
             assert_share(counts["share"], counts["games"], output["games"])
             assert counts["times"] >= counts["games"]
         never = [name for name, counts in output[section].items() if not counts["games"]]
-        assert output["never"].get(section, []) == never
+        ruled_out = set(never) - set(output["never"].get(section, []))
+        assert output["never"].get(section, []) == [name for name in never if name not in ruled_out]
+        assert ruled_out <= ({"guess-absent"} if output["fixed"] else set())
     assert not {*output["never"]["rules"]} & {*output["vp_by_rule"]}
 
 

@@ -10,6 +10,7 @@ import pytest
 
 from gm_assist.bots.learned.weights_cache import RUNS, TrainingSetup, save_weights
 from gm_assist.catalog.loading import load_scenario
+from gm_assist.catalog.number_names import numbers_in
 from gm_assist.playtest.plan import ExperimentUserChoices
 from gm_assist.session.seats import seat_at_the_start
 from gm_assist.tui.lab.screen import PlaytestScreen
@@ -20,7 +21,7 @@ pytestmark = pytest.mark.slow
 
 
 async def until(holds):
-    async with asyncio.timeout(60):
+    async with asyncio.timeout(15):
         while not holds():
             await asyncio.sleep(0.05)
     await asyncio.sleep(0.3)  # the screen's own timer draws it
@@ -57,6 +58,7 @@ async def test_a_study_is_stopped_kept_and_one_of_its_games_stepped_through(path
             "raffle-study.html",
         ]
         await user.press("enter")
+        print(await user.sees())
         await until(lambda: user.app.page is not lab)
         await user.press("end")
         assert " wins." in await user.sees()
@@ -112,7 +114,25 @@ async def test_an_option_is_swept_and_a_wrong_value_keeps_the_dialog(path):
         assert "takes a whole number" in await user.sees()
         await user.press("backspace", *"90", "enter")
         await until(lambda: lab.run.experiment.plan.sweep and lab.run.finished)
-        assert "The fairest is rigged=0, as it is now." in await user.sees()
+        assert "The fairest is rigged=0, as it is now:" in await user.sees()
+
+
+async def test_a_number_is_picked_compared_and_kept_as_a_house_rule():
+    async with using(app_for()) as user:
+        path = user.app.library.path_of("alliance-and-betrayal")
+        plan = ExperimentUserChoices(path.stem, players=3, games=4, bots=("random",), model="odds")
+        user.app.open_page(lab := PlaytestScreen(user.app, load_scenario(path), path, plan))
+        await until(lambda: lab.finished)
+        await user.press("n")
+        await user.click("vp.joint-alliance=1")
+        await user.press("ctrl+u", "3", "enter")
+        await until(lambda: lab.finished)
+        assert "4 pairs of games" in await user.sees()
+        await user.press("h")
+        kept = user.app.library.find("alliance-and-betrayal-house-1")
+        assert numbers_in(kept.document)["vp.joint-alliance"].value == 3
+        await user.press("escape", "escape")
+        assert "(house-1)" in await user.sees()
 
 
 async def simulate_on(user, games, variant=""):

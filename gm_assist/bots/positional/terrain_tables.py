@@ -8,7 +8,7 @@ A point is a complex number here: inches from the west edge, plus inches from th
 
 from functools import lru_cache
 from math import ceil, pi, sqrt
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, cast
 
 import numpy as np
 import shapely
@@ -138,7 +138,9 @@ class TerrainTables:
         """Return the points at which a walk can turn, just outside the pieces that block it or slow it."""
         in_the_way = (piece for piece in self._pieces if {"blocks_move", "difficult"} & {*piece.traits})
         shapes = (shapely.Polygon(one.points).buffer(_USUAL_RADIUS, join_style="mitre") for one in in_the_way)
-        corners = (corner for shape in shapes for corner in shape.exterior.coords[:-1])
+        corners = (
+            corner for shape in shapes for corner in cast("shapely.Polygon", shape).exterior.coords[:-1]
+        )
         return np.array(
             [complex(x, y) for x, y in corners if 0 < x < self.width and 0 < y < self.depth], complex
         )

@@ -112,6 +112,11 @@ class GameOption:
             raise InvalidInput(f"The option {self.name}: {fault}")
         return value
 
+    def spelling_of(self, text: str) -> str:
+        """Return a typed value as the scenario file spells it, such as `yes` for `y`."""
+        value = self.parse(text)
+        return next((choice for choice in self.choices if self.parse(choice) == value), str(value))
+
 
 class GameOptionConstraint(NamedTuple):
     """A condition that a game's options and its number of players must satisfy together."""

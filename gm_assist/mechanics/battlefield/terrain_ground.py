@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache, partial
 from itertools import pairwise
 from math import dist, inf
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple, cast, get_args
 
 import shapely
 from shapely import Polygon
@@ -271,7 +271,7 @@ def _grown(polygon: Polygon, inches: float) -> Polygon:
 
     Its corners stay sharp, so it has no more than before.
     """
-    return polygon.buffer(max(inches, 0), join_style="mitre", mitre_limit=1.5)
+    return cast("Polygon", polygon.buffer(max(inches, 0), join_style="mitre", mitre_limit=1.5))
 
 
 def _corners(polygon: Polygon) -> tuple[Point, ...]:

@@ -21,7 +21,7 @@ from gm_assist.text import as_json_text, fold, listing, quoted
 CHANGE, DROP = "change", "drop"
 _NAMED_BY = ("id", "name", "why", "title", "question", "action", "say", "text")
 """The keys whose values can identify an entry of a list, for `change` and `drop`."""
-_REPLACED = ("now", "forces", "miniatures")
+REPLACED_LISTS = ("now", "forces", "miniatures")
 """The lists of objects that a later file replaces. Any other list of objects is added to."""
 _ADDED_TO = ("asks", "unmodelled")
 """The lists of words that a later file adds to. Any other list of words is replaced."""
@@ -56,7 +56,7 @@ def _merge_values(
 ) -> LocatedJsonValue:
     """Merge the two values of one key, in the way that suits the key's declared type."""
     part = next(models_in(annotation), None)
-    if over.value is None or key in _REPLACED:
+    if over.value is None or key in REPLACED_LISTS:
         return over
     if key in _ADDED_TO:
         have = [word.value for word in base.items()]
@@ -209,8 +209,12 @@ def _as_an_object(node: LocatedJsonValue) -> LocatedJsonValue:
 
 
 def _names(node: LocatedJsonValue) -> list[str]:
+    return names_of_entry(node.plain())
+
+
+def names_of_entry(entry: Any) -> list[str]:
     """List the names by which `change` and `drop` can refer to an entry of a list."""
-    value = _as_an_object(node).plain()
+    value = {"text": entry} if isinstance(entry, str) else entry
     names = (joined_lines(value.get(key)) for key in _NAMED_BY if isinstance(value, dict))
     return [name for name in names if isinstance(name, str)]
 

@@ -96,6 +96,14 @@ class HomeScreen(BasePage):
         yield from (self._broken, self._saved)
 
     def start(self) -> None:
+        self._list_scenarios()
+        for widget, title in ((self._scenarios, "New game"), (self._saved, "Saved games")):
+            retitle(widget, title)
+        self.call_after_refresh(self._start_workers)
+        self.set_interval(1, self._saves.watch_locks)
+
+    def _list_scenarios(self) -> None:
+        self._books = self.host.library.books
         scenarios = enumerate(self._books.scenarios.items())
         roomy = 2 * len(self._books) <= self.app.size.height // 2 - 3
         self._scenarios.show(
@@ -110,10 +118,6 @@ class HomeScreen(BasePage):
             ]
         )
         self._broken.show_or_hide([line(f"✗ {in_brief(error)}", ERROR) for error in self.host.library.broken])
-        for widget, title in ((self._scenarios, "New game"), (self._saved, "Saved games")):
-            retitle(widget, title)
-        self.call_after_refresh(self._start_workers)
-        self.set_interval(1, self._saves.watch_locks)
 
     def _start_workers(self) -> None:
         """Begin to read the saves and the map. Any sooner, their threads would slow the first frame down."""
@@ -123,9 +127,11 @@ class HomeScreen(BasePage):
 
     def redraw_key(self) -> object:
         saves = self._saves.offered, len(self._saves.all), len(self._saves.read)
-        return saves, self._scenarios.highlighted, len(self._maps)
+        return saves, self._scenarios.highlighted, len(self._maps), id(self.host.library.books)
 
     def draw(self) -> None:
+        if self._books is not self.host.library.books:  # the lab has kept a house rule
+            self._list_scenarios()
         width, height = self.app.size
         motto = styled("It keeps the secrets, the order and the score. You keep the dice.", MUTED)
         name = (

@@ -10,18 +10,23 @@ from textual.widgets import Static
 from gm_assist.autoplay.models import odds_used
 from gm_assist.catalog.catalog import ScenarioCatalog
 from gm_assist.engine.arguments.kinds import NumberArgumentType
+from gm_assist.engine.arguments.questions import FormAnswerOption, FormQuestion
 from gm_assist.engine.arguments.words import split_words
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import InvalidInput
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.playtest.bot_play import BOT_NAMES, DEFAULT_BOT
 from gm_assist.playtest.plan import DEFAULT_GAMES_IN_ALL, ExperimentUserChoices
+from gm_assist.playtest.settings import SettableNumber, settable_numbers
 from gm_assist.playtest.simulator import usual_odds
 from gm_assist.playtest.splits import SEAT, suggested_names
 from gm_assist.text import fold, quoted
-from gm_assist.tui.dialogs import TextFieldsDialog
+from gm_assist.tui.dialogs import QuestionDialog, TextFieldsDialog
+from gm_assist.tui.lab.text import PlaytestQuestion
 from gm_assist.tui.text.paragraphs import FAINT, styled
 
+_GAMES_TO_COMPARE = 1000
+_MORE_NUMBERS = "  and any number that n lists in the lab"
 _BOTS_LABEL = f"Bots by seat: {', '.join(BOT_NAMES)}"
 
 
@@ -72,11 +77,43 @@ def study_form(
         "Seed": str(plan.seed),
         "Model: table or odds": plan.model or "",
         _BOTS_LABEL: " ".join(plan.bots),
-        "Options, as OPTION=VALUE": " ".join(plan.settings),
+        "Options and numbers, as NAME=VALUE": " ".join(plan.settings),
         "Fix, as SEAT.NAME=VALUE or initiative=SEAT": " ".join(plan.fixes),
         f"Split by: {', '.join([SEAT, *suggested_names(book)])}": " ".join(plan.by),
     }
     return TextFieldsDialog("What to play", fields, accept)
+
+
+def number_picker(book: Rulebook, on_pick: Callable[[SettableNumber], object]) -> QuestionDialog:
+    """Return the dialog that lists every number of a scenario, for the user to pick one to vary."""
+    numbers = {number.name: number for number in settable_numbers(book)}
+    choices = tuple(FormAnswerOption(name, f"{name}={number.value}") for name, number in numbers.items())
+    question = FormQuestion("Which number do you want to change?", "pick", choices)
+    return QuestionDialog("Numbers", question, lambda name: on_pick(numbers[str(name)]), wide=True)
+
+
+def values_form(
+    question: PlaytestQuestion,
+    values: str,
+    plan: ExperimentUserChoices,
+    on_accept: Callable[[ExperimentUserChoices], object],
+) -> TextFieldsDialog:
+    """Return the form that asks which values to play. One gives a comparison, and several give a sweep."""
+
+    def accept(typed: list[str]) -> None:
+        setting = f"{question.option}={typed[0]}"
+        if typed[0] and not re.search(r",|\.\.|[0-9] *(?:[-–… ;]|to) *[0-9]", typed[0]):
+            on_accept(
+                replace(
+                    plan, preset="compare", games=plan.games or _GAMES_TO_COMPARE, variant_settings=(setting,)
+                )
+            )
+        else:
+            on_accept(replace(plan, preset="sweep", sweep=setting))
+
+    return TextFieldsDialog(
+        question.label, {"One new value, or several as V1,V2,… or LOW..HIGH": values}, accept
+    )
 
 
 class SimulationForm(TextFieldsDialog):
@@ -106,11 +143,11 @@ class SimulationForm(TextFieldsDialog):
             on_accept(plan.compared_with(words, library) if words else plan, typed)
 
         defaults = {
-            "Games": "1000",
+            "Games": str(_GAMES_TO_COMPARE),
             "Players": str(book.scenario.players.max),
             _BOTS_LABEL: DEFAULT_BOT,
             "Seed": "1",
-            "Settings, as OPTION=VALUE": "",
+            "Settings of options and numbers, as NAME=VALUE": "",
             "Compare with: settings, another scenario, or both": "",
         }
         super().__init__(
@@ -129,4 +166,4 @@ class SimulationForm(TextFieldsDialog):
 
     def contents(self) -> ComposeResult:
         yield from super().contents()
-        yield Static(styled("Settings: " + "  ".join(self._known_settings), FAINT))
+        yield Static(styled("Settings: " + "  ".join(self._known_settings) + _MORE_NUMBERS, FAINT))

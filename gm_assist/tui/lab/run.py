@@ -23,6 +23,15 @@ class BackgroundExperiment:
         """The fraction of the tactician's training that is done, or None while it is not training."""
         self.finished = False
 
+    @property
+    def changed_settings(self) -> tuple[str, ...]:
+        """The settings that this run tries out: a comparison's variant, or a sweep's fairest value so far."""
+        plan = self.experiment.plan
+        if plan.sweep:
+            fairest = self.report and self.report.data["fairest"]
+            return (*plan.settings, f"{plan.swept_option}={fairest}") if fairest else ()
+        return () if plan.variant_book else (*plan.settings, *plan.variant_settings)
+
     def play(self) -> str | None:
         """Train the bots and play the games. Return the message of any error that stopped them."""
         experiment, next_report = self.experiment, 0.0

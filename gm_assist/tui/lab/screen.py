@@ -12,6 +12,7 @@ from textual.binding import Binding
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widgets import OptionList, ProgressBar
 
+from gm_assist.authoring.house_rules import keep_house_rule
 from gm_assist.catalog.catalog import in_brief
 from gm_assist.catalog.files import modification_times
 from gm_assist.catalog.loading import load_scenario
@@ -24,11 +25,11 @@ from gm_assist.playtest.plan import ExperimentUserChoices
 from gm_assist.playtest.presets import create_experiment
 from gm_assist.playtest.rendering import LEGEND, report_page
 from gm_assist.playtest.report import PlaytestReportHeadline
+from gm_assist.playtest.settings import SettableNumber
 from gm_assist.playtest.simulator import save_played
 from gm_assist.text import counted
-from gm_assist.tui.dialogs import TextFieldsDialog
 from gm_assist.tui.game.steps import GameReplayScreen
-from gm_assist.tui.lab.plan import SimulationForm, study_form
+from gm_assist.tui.lab.plan import SimulationForm, number_picker, study_form, values_form
 from gm_assist.tui.lab.run import BackgroundExperiment
 from gm_assist.tui.lab.text import (
     PlaytestQuestion,
@@ -63,8 +64,12 @@ class PlaytestScreen(BasePage):
         Binding("down", "scroll_report(1)", show=False, priority=True),
         Binding("s", "stop", "Stop", priority=True),
         Binding("r", "run_again", "Run", priority=True),
+        Binding("n", "numbers", "Numbers", tooltip="Change any number of the rules or the map"),
         Binding("o", "options", "Options"),
         Binding("k", "keep", "Keep"),
+        Binding(
+            "h", "keep_house_rule", "House rule", tooltip="Keep this change as a house rule", priority=True
+        ),
         Binding("l", "learn", "Learn", priority=True),
         Binding(
             "m",
@@ -90,6 +95,7 @@ class PlaytestScreen(BasePage):
         self._plain_run: BackgroundExperiment | None = None
         """The simulation or comparison whose report fills the screen, if there is one."""
         self._simulation_answers: Sequence[str] = ()
+        self._picked_numbers: list[SettableNumber] = []
         self._questions = questions_for(self.run.experiment)
         self._headlines: list[PlaytestReportHeadline] = []
         self._header, self._progress_bar = HeaderBar(), ProgressBar(1, show_eta=False)
@@ -141,7 +147,8 @@ class PlaytestScreen(BasePage):
         return self._plain_run or self._runs_by_option.get(self._question.option)
 
     def _list_questions(self) -> None:
-        highlighted, self._questions = self._question.label, questions_for(self.run.experiment)
+        highlighted = self._question.label
+        self._questions = questions_for(self.run.experiment, self._picked_numbers)
         labels = [question.label for question in self._questions]
         self._question_list.set_options(styled(fitted(label, _SIDE_WIDTH - 4)) for label in labels)
         self._question_list.highlighted = labels.index(highlighted) if highlighted in labels else 0
@@ -229,6 +236,8 @@ class PlaytestScreen(BasePage):
             "stop": not self.finished,
             "run_again": self.finished or run is not (self._plain_run or self.run),
             "options": not is_plain,
+            "numbers": not is_plain,
+            "keep_house_rule": bool(run and run.changed_settings),
             "keep": bool(run and run.report and not is_plain),
             "learn": bool(run and run.experiment.could_learn_more),
             "close_plain_report": is_plain and self.finished,
@@ -294,14 +303,18 @@ class PlaytestScreen(BasePage):
             self.action_switch_list()
             return
 
-        def sweep(typed: list[str]) -> None:
-            self._play(replace(self._plan, preset="sweep", sweep=f"{question.option}={typed[0]}"))
-
         run = self._shown_run
         values = run.experiment.plan.sweep.partition("=")[2] if run else question.suggested_values
-        self.host.open_page(
-            TextFieldsDialog(question.label, {"Values, as V1,V2,… or LOW..HIGH": values}, sweep)
-        )
+        self.host.open_page(values_form(question, values, self._plan, self._play))
+
+    def action_numbers(self) -> None:
+        def vary(number: SettableNumber) -> None:
+            self._picked_numbers.append(number)
+            self._list_questions()
+            self._question_list.highlighted = [each.option for each in self._questions].index(number.name)
+            self._choose_question()
+
+        self.host.open_page(number_picker(self._book, vary))
 
     def action_run_again(self) -> None:
         if run := self._shown_run:
@@ -365,7 +378,7 @@ class PlaytestScreen(BasePage):
         self._list_questions()
         self.tell(f"{self._path.name} was saved, so the same games are being played again.")
 
-    # Opening a game, and keeping a report
+    # Opening a game, and keeping a report or a house rule
 
     def _open_typical_game(self) -> None:
         """Play the highlighted finding's typical game again, and open it to be stepped through."""
@@ -393,6 +406,12 @@ class PlaytestScreen(BasePage):
         self.tell(f"Playing game {number} again…")
         [arm] = experiment.arms
         self.host.in_background(lambda: save_played(arm.simulator_for(number), number)[0], self._host.resume)
+
+    def action_keep_house_rule(self) -> None:
+        if run := self._shown_run:
+            path = keep_house_rule(self._host.library, self._path, run.changed_settings)
+            self._host.library.read_again()
+            self.tell(f"Kept as the house rule {path.stem}, which is now on the home screen.")
 
     def action_keep(self) -> None:
         """Write the shown report as a web page in the current folder, under a name that is not taken."""

@@ -15,6 +15,7 @@ from gm_assist.playtest.report import (
     PlaytestReport,
     PlaytestReportHeadline,
 )
+from gm_assist.playtest.settings import SettableNumber
 from gm_assist.playtest.splits import activation_phases
 from gm_assist.tui.text.paragraphs import FAINT, MUTED, NOTHING, STRONG, StyledLine, line, spaced, styled
 
@@ -48,8 +49,10 @@ class PlaytestQuestion(NamedTuple):
         return not self.topics or topic in (CHANGED_TOPIC, MODEL, UNSETTLED_TOPIC, *self.topics)
 
 
-def questions_for(experiment: PlaytestExperiment) -> list[PlaytestQuestion]:
-    """Return the questions that apply to an experiment's scenario and plan."""
+def questions_for(
+    experiment: PlaytestExperiment, numbers: Iterable[SettableNumber] = ()
+) -> list[PlaytestQuestion]:
+    """Return the questions that apply to an experiment's scenario and plan, and one to vary each number."""
     book = experiment.book
     has_roles = bool(role_names(book))
     of_the_study = (
@@ -64,11 +67,13 @@ def questions_for(experiment: PlaytestExperiment) -> list[PlaytestQuestion]:
         (True, "Skill or luck?", ("skill",)),
         (True, "How do games go?", ("course", "never")),
     )
+    sweepable = dict(_sweepable(experiment))
+    sweepable |= {number.name: number.value for number in numbers if number.name not in sweepable}
     return [
         *(PlaytestQuestion(label, topics) for applies, label, topics in of_the_study if applies),
         *(
             PlaytestQuestion(f"Vary {_in_words(name)}", ("sweep",), name, values)
-            for name, values in _sweepable(experiment)
+            for name, values in sweepable.items()
         ),
     ]
 
