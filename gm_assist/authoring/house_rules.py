@@ -13,6 +13,7 @@ from gm_assist.catalog.number_changes import with_numbers_changed
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import InvalidInput
 from gm_assist.folders import scenarios_folder
+from gm_assist.mechanics.installed import ScenarioFile
 from gm_assist.playtest.settings import PlaytestSettings, parse_settings
 from gm_assist.scenario.building.overrides import override_for
 from gm_assist.scenario.loading.json_text import format_json
@@ -59,7 +60,7 @@ def _first_free_id(library: ScenarioCatalog, base_id: str) -> str:
 def _overrides(book: Rulebook, settings: PlaytestSettings) -> dict[str, Any]:
     """Return the keys of a house rule that make these settings its defaults."""
     changed = with_numbers_changed(book, settings.numbers)
-    keys: dict[str, Any] = override_for(book.document, changed.document)
+    keys = override_for(book.document, changed.document, ScenarioFile)
     for name, text in settings.options.items():
         if name not in book.scenario.options:
             raise InvalidInput(f"{name} is chosen for each game, so a house rule cannot keep it.")

@@ -70,8 +70,9 @@ class ScenarioCatalog:
         """Return the catalog of the shipped scenarios, the user's own, and those in any `more` folders."""
         return cls(shipped_folder(), *filter(os.path.lexists, [scenarios_folder()]), *more)
 
-    def read_again(self) -> None:
-        """Look at the folders again, so that a file that has just been written in one is found."""
+    def take_in(self, new_file: Path) -> None:
+        """Add a file that has just been written, with any others in its folder."""
+        self._folders += (new_file.parent,)
         for cached in ("_listing", "_contents"):
             self.__dict__.pop(cached, None)
 

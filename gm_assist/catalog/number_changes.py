@@ -48,7 +48,7 @@ def document_with_numbers(original: object, values: Mapping[str, float]) -> Any:
     """Return a copy of an assembled scenario in which some named numbers have new values."""
     document: Any = json.loads(json.dumps(original))
     numbers = numbers_in(document)
-    changes = [(numbers[name], value) for name, value in values.items()]
+    changes = [(numbers[name], _plain(value)) for name, value in values.items()]
     written = [(number, value) for number, value in changes if isinstance(number, NumberInAFile)]
     for number, value in sorted(written, key=lambda change: change[0].span, reverse=True):
         _write(document, number, value)  # from the right, so that the spans in one expression stay true

@@ -11,11 +11,18 @@ from collections.abc import Iterator, Mapping
 from functools import reduce
 from math import dist
 from operator import getitem
-from typing import Any, NamedTuple, TypeAlias, get_args, get_origin
+from typing import Any, NamedTuple, TypeAlias, get_args
 
 from gm_assist.mechanics.installed import ScenarioFile
 from gm_assist.scenario.building.merging import names_of_entry
-from gm_assist.scenario.schema.base import ScenarioFileModel, Source, joined_lines, keys_of, models_in
+from gm_assist.scenario.schema.base import (
+    ScenarioFileModel,
+    Source,
+    joined_lines,
+    keys_of,
+    levels_of_names,
+    models_in,
+)
 from gm_assist.text import fold, listing
 
 JsonPath: TypeAlias = tuple[str | int, ...]
@@ -23,7 +30,7 @@ JsonPath: TypeAlias = tuple[str | int, ...]
 _NOT_RULES = frozenset(
     {"format", "players", "options", "screen", "motives", "moves", "odds", "forces", "stand_ins"}
     | {"ranks", "tags", "min", "max", "most", "offer", "owed", "look_ahead", "bargains"}
-    | {"reminders", "status", "profiles", "facts"}
+    | {"reminders", "status", "profiles", "facts", "ask_if"}
 )
 """Keys whose numbers are about the bots, the screen, the typing or the forces, or have flags of their own."""
 _PREFIXES = {
@@ -106,7 +113,7 @@ def _in_model(
             inner = (_PREFIXES[key], *(words if "variants" in path else ()))
         else:
             inner = words if key in _UNSPOKEN_KEYS or path == ("variants",) else (*words, _slug(key))
-        yield from _in_value(entries[key], annotation, _levels_of_names(annotation), (*path, key), inner)
+        yield from _in_value(entries[key], annotation, levels_of_names(annotation), (*path, key), inner)
 
 
 def _in_value(value: Any, annotation: Any, levels: int, path: JsonPath, words: tuple[str, ...]) -> _Named:
@@ -129,12 +136,6 @@ def _in_value(value: Any, annotation: Any, levels: int, path: JsonPath, words: t
                 yield from _in_value(entry, annotation, 0, (*path, index), (*words, word))
     elif type(value) in (int, float) and (value or "set" not in path):
         yield words, NumberInAFile(value, path)
-
-
-def _levels_of_names(annotation: Any) -> int:
-    """Count the objects, one within another, whose keys an author makes up."""
-    inner = max(map(_levels_of_names, get_args(annotation)), default=0)
-    return inner + (get_origin(annotation) is dict)
 
 
 def _holds_expressions(annotation: Any) -> bool:

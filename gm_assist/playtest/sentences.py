@@ -250,7 +250,8 @@ def _unsettled_headline(
         f"{first} (about {fewest:,} games{each} should settle it)",
         *(f"{words} ({games:,})" for words, games in rest),
     ]
-    return PlaytestReportHeadline(UNSETTLED_TOPIC, UNSURE, "Not settled:", f"{listing(parts)}.")
+    game = typical_game(experiment, unsettled[0])
+    return PlaytestReportHeadline(UNSETTLED_TOPIC, UNSURE, "Not settled:", f"{listing(parts)}.", game)
 
 
 def headlines_of(

@@ -157,6 +157,7 @@ def test_a_hopeless_role_does_not_drag_down_the_fair_share():
 
 def test_luck_that_moves_one_role_against_a_team_is_not_taken_for_an_edge():
     group, members = roles_of({won_by("a"): 550, won_by("bcd"): 450})
-    estimate = estimate_for_a_verdict(members["a"], 0.01, SHARE_SPAN, group.fair)
+    paired = group.paired_gap("a", 0.01)
+    estimate = estimate_for_a_verdict(members["a"], 0.01, SHARE_SPAN, group.fair, paired.standard_error)
     assert verdict_on(estimate, group.fair, 0.04) == "high"  # by its share alone, which would be too strong
-    assert verdict_on(estimate, group.fair, 0.04, group.paired_gap("a", 0.01).interval) == "cannot tell"
+    assert verdict_on(estimate, group.fair, 0.04, paired.interval) == "cannot tell"

@@ -10,6 +10,7 @@ from gm_assist.catalog.files import SHIPPED, source_of
 from gm_assist.catalog.loading import assemble
 from gm_assist.catalog.number_changes import document_with_numbers, with_numbers_changed
 from gm_assist.catalog.number_names import numbers_in
+from gm_assist.mechanics.installed import ScenarioFile
 from gm_assist.scenario.building.overrides import override_for
 from gm_assist.scenario.loading.json_text import ParsedJsonFile
 from tests.playtest.planted import RAFFLE
@@ -30,7 +31,7 @@ def shipped(name):
         ("alliance-and-betrayal", "vp.joint-alliance=1"),
         ("alliance-and-betrayal", "odds.flee=10%"),
         ("masquerade", "goal.arcanists-scheme-markers.markers=3"),
-        ("malifaux-encounter", "vp.line-sand.individual.all-five-markers=4"),
+        ("malifaux-encounter", "vp.line-sand.all-five-markers=4"),
     ],
 )
 def test_show_lists_a_number_as_a_setting_that_can_be_copied(gm, scenario, setting):
@@ -55,11 +56,16 @@ def test_a_house_rule_can_say_a_change_to_every_number(scenario):
     changed = document_with_numbers(
         document, {name: number.value + 1 for name, number in numbers_in(document).items()}
     )
-    house_rule = {"format": 1, "extend": SHIPPED + scenario, **override_for(document, changed)}
+    house_rule = {
+        "format": 1,
+        "extend": SHIPPED + scenario,
+        "id": scenario,
+        "title": document["title"],
+        **override_for(document, changed, ScenarioFile),
+    }
     assert changed != document
-    assert (
-        assemble(source_of(ParsedJsonFile(json.dumps(house_rule).encode(), "mine.json"))).document == changed
-    )
+    merged = assemble(source_of(ParsedJsonFile(json.dumps(house_rule).encode(), "mine.json"))).document
+    assert ScenarioFile.model_validate(merged) == ScenarioFile.model_validate(changed)
 
 
 def test_a_changed_number_is_played(gm):

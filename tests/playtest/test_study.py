@@ -97,7 +97,7 @@ def test_a_sweep_finds_the_fairest_value_and_measures_the_change_in_pairs(ask):
 
 def test_a_sweep_tells_whether_those_behind_are_helped(gm):
     text = " ".join(gm("sweep", CONSOLATION, "ace=0,3,9", "--bot=random", "--games=900").out.split())
-    shares = re.search(r"alone in last place: (.+?)% at 0, (.+?)% at 3, (.+?)% at 9", text).groups()
+    shares = re.search(r"alone in last place[a-z ]*: (.+?)% at 0, (.+?)% at 3, (.+?)% at 9", text).groups()
     assert sorted(shares, key=float) == [*shares]
     assert "The widest gap from a fair share, by ace" in text
 

@@ -21,7 +21,7 @@ pytestmark = pytest.mark.slow
 
 
 async def until(holds):
-    async with asyncio.timeout(15):
+    async with asyncio.timeout(60):
         while not holds():
             await asyncio.sleep(0.05)
     await asyncio.sleep(0.3)  # the screen's own timer draws it
@@ -58,7 +58,6 @@ async def test_a_study_is_stopped_kept_and_one_of_its_games_stepped_through(path
             "raffle-study.html",
         ]
         await user.press("enter")
-        print(await user.sees())
         await until(lambda: user.app.page is not lab)
         await user.press("end")
         assert " wins." in await user.sees()

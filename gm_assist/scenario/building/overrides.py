@@ -3,26 +3,43 @@
 from typing import Any
 
 from gm_assist.scenario.building.merging import CHANGE, REPLACED_LISTS, names_of_entry
+from gm_assist.scenario.schema.base import ScenarioFileModel, keys_of, levels_of_names, models_in
 from gm_assist.text import fold
 
 
-def override_for(old: Any, new: Any, key: str = "") -> Any:
-    """Return the least JSON that turns `old` into `new` when it is merged over it.
+def override_for(old: Any, new: Any, model: type[ScenarioFileModel]) -> dict[str, Any]:
+    """Return the least JSON that turns the object `old` into `new` when it is merged over it.
 
-    The two must have the same shape, and differ only in their numbers and texts. `key` is the one that
-    holds them.
+    The two must have the same keys throughout, and differ only in their numbers and texts.
     """
-    if key in REPLACED_LISTS:
-        return new
-    if isinstance(new, dict):
-        return {name: override_for(old[name], each, name) for name, each in new.items() if each != old[name]}
+    keys = keys_of(model)
+    return {
+        key: value if key in REPLACED_LISTS else _override_of_key(old[key], value, keys[key].annotation)
+        for key, value in new.items()
+        if value != old[key]
+    }
+
+
+def _override_of_key(old: Any, new: Any, annotation: Any) -> Any:
+    model, levels = next(models_in(annotation), None), levels_of_names(annotation)
     if not (isinstance(new, list) and any(isinstance(entry, dict) for entry in new)):
-        return new
+        return _override_by_name(old, new, model, levels)
+    changed = [(index, entry) for index, entry in enumerate(new) if entry != old[index]]
+    if model is None:  # conditions, which are merged by their refusals
+        return [entry for _, entry in changed]
     return [
-        entry if "require" in entry else {CHANGE: _name_for(old, index), **override_for(old[index], entry)}
-        for index, entry in enumerate(new)
-        if entry != old[index]
+        {CHANGE: _name_for(old, index), **override_for(old[index], entry, model)} for index, entry in changed
     ]
+
+
+def _override_by_name(old: Any, new: Any, model: type[ScenarioFileModel] | None, levels: int) -> Any:
+    """Return the override for a value whose first `levels` of objects have the author's own names."""
+    if not isinstance(new, dict):
+        return new
+    if not levels:
+        return override_for(old, new, model) if model else new
+    changed = (name for name in new if new[name] != old[name])
+    return {name: _override_by_name(old[name], new[name], model, levels - 1) for name in changed}
 
 
 def _name_for(entries: list[Any], index: int) -> str | int:

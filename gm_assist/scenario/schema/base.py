@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import Annotated, Any, NamedTuple, Self, get_args, get_type_hints
+from typing import Annotated, Any, NamedTuple, Self, get_args, get_origin, get_type_hints
 from unicodedata import category
 
 from pydantic import (
@@ -75,6 +75,12 @@ def models_in(annotation: Any) -> Iterator[type[ScenarioFileModel]]:
         yield annotation
     for inner in get_args(annotation):
         yield from models_in(inner)
+
+
+def levels_of_names(annotation: Any) -> int:
+    """Count the objects in a key's type, one within another, whose keys an author makes up."""
+    inner = max(map(levels_of_names, get_args(annotation)), default=0)
+    return inner + (get_origin(annotation) is dict)
 
 
 def models_under(outermost: type[ScenarioFileModel]) -> list[type[ScenarioFileModel]]:

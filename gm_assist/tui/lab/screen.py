@@ -410,7 +410,7 @@ class PlaytestScreen(BasePage):
     def action_keep_house_rule(self) -> None:
         if run := self._shown_run:
             path = keep_house_rule(self._host.library, self._path, run.changed_settings)
-            self._host.library.read_again()
+            self._host.library.take_in(path)
             self.tell(f"Kept as the house rule {path.stem}, which is now on the home screen.")
 
     def action_keep(self) -> None:
