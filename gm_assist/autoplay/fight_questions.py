@@ -132,7 +132,7 @@ def _what_is_open(table: MiniatureRules, things: FieldStore, step: PendingStep) 
     cards, sides = step.data
     own, other = map(card_in_words, cards[::-1] if is_the_defenders_choice(step) else cards)
     reply = ". The other side may cheat next" if len(sides) > 1 else ""
-    return f"cheat a flip of {own}, against {other}{reply}"
+    return f"cheat their card, {own}. The enemy's card is {other}{reply}"
 
 
 def _with_chance(table: MiniatureRules, things: FieldStore, step: PendingStep, option: FightOption) -> str:

@@ -12,8 +12,8 @@ from gm_assist.autoplay.choices import BotDecisionContext, RedeploymentDecision
 from gm_assist.autoplay.legal_moves import ChosenMove
 from gm_assist.autoplay.order_results import DeclaredOrder
 from gm_assist.autoplay.orders import MiniatureOrder
+from gm_assist.autoplay.projected_scores import measured_now, projected_vp
 from gm_assist.autoplay.reactions import PlayableReactionCard
-from gm_assist.bots.learned.scores import measured_now, projected_vp
 from gm_assist.bots.positional.paying_moves import is_a_secret_choice
 from gm_assist.bots.tactician import TacticianBot, is_on_a_table_with_vp
 from gm_assist.engine.model.state import kind_of_thing
@@ -40,7 +40,7 @@ def public_reason(
     """Return the words that follow "Bob's aim:" in the log, such as "to gain 2 VP", or None for no reason."""
     game = situation.game
     if isinstance(choice, RedeploymentDecision):
-        return "to start well forward, where the map shows"
+        return None
     if isinstance(choice.finder, PlayableReactionCard):
         card = choice.finder.card
         if card.effect.when != "loses" and any(command.args.get("dice") for command in card.then):

@@ -28,7 +28,8 @@ from gm_assist.autoplay.choices import (
 )
 from gm_assist.autoplay.legal_moves import ChosenMove
 from gm_assist.autoplay.orders import MiniatureOrder
-from gm_assist.bots.learned.scores import lead_in, projected_vp, result_of
+from gm_assist.autoplay.projected_scores import projected_vp
+from gm_assist.bots.learned.scores import lead_in, result_of
 from gm_assist.bots.learned.vp_estimates import Weights
 from gm_assist.bots.random_bot import random_bot
 from gm_assist.bots.resampling import resample_secrets

@@ -23,6 +23,7 @@ from gm_assist.autoplay.choices import (
 from gm_assist.autoplay.cursor import AutoplayCursor
 from gm_assist.autoplay.legal_moves import ChosenMove
 from gm_assist.autoplay.models import model_of, open_for_bots
+from gm_assist.autoplay.projected_scores import measured_now, projected_vp
 from gm_assist.autoplay.resolvers import MeasureAndRollResolver
 from gm_assist.bots.learned.fingerprint import face_numbers
 from gm_assist.bots.learned.fitting import (
@@ -33,7 +34,7 @@ from gm_assist.bots.learned.fitting import (
     padded,
 )
 from gm_assist.bots.learned.observation import SeatObservation, observe
-from gm_assist.bots.learned.scores import lead_in, measured_now, projected_vp, result_of
+from gm_assist.bots.learned.scores import lead_in, result_of
 from gm_assist.bots.learned.survey import SelfPlayVpAverager
 from gm_assist.bots.learned.vp_estimates import Weights, vp_heading
 from gm_assist.bots.tactician import ChoiceTrace, TacticianBot

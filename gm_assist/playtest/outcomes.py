@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gm_assist.autoplay.models import model_of, role_field
-from gm_assist.bots.learned.scores import projected_vp
+from gm_assist.autoplay.projected_scores import projected_vp
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.private_fields import ENDING, VERDICT
 from gm_assist.engine.model.viewers import REFEREE

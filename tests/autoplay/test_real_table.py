@@ -13,7 +13,7 @@ from gm_assist.autoplay.orders import walk_to
 from gm_assist.autoplay.phase_moves import orders_of
 from gm_assist.autoplay.real_table.answers import loss_commands, possible_targets
 from gm_assist.autoplay.real_table.imagining import Imagination
-from gm_assist.autoplay.real_table.landmarks import Place, RoomForAMarker, is_an_objective, target_of
+from gm_assist.autoplay.real_table.landmarks import Enemies, Place, RoomForAMarker, is_an_objective, target_of
 from gm_assist.autoplay.real_table.lines import LineKind, OrderLine, list_in_words
 from gm_assist.autoplay.real_table.planning import MOST_LINES, write_order_list
 from gm_assist.autoplay.resolvers import AUTOMATIC
@@ -285,6 +285,33 @@ def test_in_the_last_turns_a_gun_fires_on_its_way_to_the_objective():
     table = RealTable(*lines, *["next", "next activation"] * 4, "place B1 18,6", "place A4 18,14")
     attack = (table if table.live.order_list else table.do("done")).attack_line()
     assert (attack.kind, is_an_objective(attack.heading)) == (LineKind.ATTACK_ON_THE_WAY, True)
+
+
+def test_in_the_last_turn_no_attack_keeps_a_miniature_from_the_place_that_scores():
+    table = henchman_alone("turf-war", 6, "place B2 18,12", "place A4 18,13")
+    attacks = [line for line in table.live.order_list.lines if line.is_an_attack]
+    assert attacks
+    assert all(line.must_arrive for line in attacks)
+    assert "and still end" in table.words()[0]
+
+
+def test_a_side_that_is_behind_in_kills_closes_in_on_an_enemy_who_stands_still():
+    lines = [*encounter("slaughter", "slaughter"), "fall B3", "kill Ann Bob cost=4"]
+    lasts = [orders.lines[-1] for orders in RealTable(*lines).lists_of_the_turn()]
+    assert {(type(line.heading), line.clearance) for line in lasts} == {(Enemies, 0)}
+
+
+def test_enter_rolls_one_attack_for_a_line_that_also_moves():
+    lines = [*encounter("slaughter", "turf-war"), *(f"fall B{number}" for number in range(2, 8))]
+    table = RealTable(*lines, *["next", "next activation"] * 4, "place B1 18,6", "place A4 18,14")
+    table.take((table if table.live.order_list else table.do("done")).attack_line())
+    assert next(one.times for one in table.live.line_outcomes() if one.result == "roll") == 1
+
+
+def test_a_miniature_that_is_found_dead_in_its_own_go_was_killed_by_the_only_rival():
+    table = face_to_face()
+    table.game.play(*loss_commands(table.game, table.token("B2")))
+    assert table.things[1]["slain"] > 0
 
 
 def test_an_escort_goes_ahead_of_its_wagon_to_where_that_is_bound():

@@ -107,6 +107,8 @@ class LineReader(MiniatureWalker):
 
     def _attack_on_the_way(self, line):
         gap, kit = self._gap(line.heading, self.at), self.table.kit
+        if line.must_arrive and gap:
+            return self._attack_and_arrive(line)
         if found := next(self._attacks(line, moving=False), None):
             stays = not gap or engagers(self.table, self.things, self.miniature)
             return (
@@ -119,18 +121,25 @@ class LineReader(MiniatureWalker):
             return None
         for walk in self._walks(line.heading, keeping=int(not kit or kit.counts_ap))[:1] if gap else ():
             if found := next(self._supposing(walk)._attacks(line, moving=False), None):
-
-                def move_and_attack(walk=walk, enemy=found[0]):
-                    self._do(walk)
-                    return self._strike(
-                        line, self._can_go_on() and dict(self._attacks(line, moving=False)).get(enemy)
-                    )
-
-                return found[0], move_and_attack
+                return found[0], partial(self._move_and_attack, line, walk, found[0])
         for enemy, order in self._attacks(line, moving=True):  # a charge may lead the right way too
             if self._gap(line.heading, order.approach(self.things).legs[-1].points[-1]) <= gap:
                 return enemy, partial(self._strike, line, order)
         return None
+
+    def _attack_and_arrive(self, line):
+        kit = self.table.kit
+        for walk in self._walks(line.heading, keeping=int(not kit or kit.counts_ap))[:1]:
+            there = self._supposing(walk)
+            if not self._gap(line.heading, there.at) and (
+                found := next(there._attacks(line, moving=False), None)
+            ):
+                return found[0], partial(self._move_and_attack, line, walk, found[0])
+        return None
+
+    def _move_and_attack(self, line, walk, enemy):
+        self._do(walk)
+        return self._strike(line, self._can_go_on() and dict(self._attacks(line, moving=False)).get(enemy))
 
     # Other deeds
 

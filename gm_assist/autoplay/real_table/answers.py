@@ -35,6 +35,7 @@ from gm_assist.mechanics.miniatures.attempts import attack_step
 from gm_assist.mechanics.miniatures.fighting.attacks import circumstances_in_words
 from gm_assist.mechanics.miniatures.fighting_kit import FightingKit, stats_of
 from gm_assist.mechanics.miniatures.real_table_actions import CIRCUMSTANCES
+from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.miniatures.store import STANDING
 from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, PieceId
@@ -45,6 +46,7 @@ _USUAL_SHORTFALL = _DOUBT / 2
 """The least inches from its goal at which a miniature is put, once a player says that it fell short."""
 _SURELY_IN_SIGHT = 6
 """The inches within which an enemy that cannot be shot is taken not to be there, rather than hidden."""
+_ANY_DISTANCE = 1000
 _MOST_WAYS_TO_ROLL = 8
 
 
@@ -71,7 +73,7 @@ class _ReportedOrder(MiniatureOrder):
 
 
 def possible_targets(things: FieldStore, orders: OrderList, line: OrderLine) -> list[PieceId]:
-    """List the enemies that a line could have been carried out against, the likeliest first."""
+    """List the enemies that a line could have been carried out against, the nearest on the map first."""
     if not isinstance(line.target, Enemies):
         return []
     start, finder = things[orders.miniature]["at"], line.deeds[0].finder if line.deeds else None
@@ -105,10 +107,11 @@ def still_stands(game: Game, orders: OrderList) -> bool:
 
 
 def loss_commands(game: Game, victim: PieceId) -> list[Command]:
-    """Return the commands for a kill on the real table. It is the active side's, if that is a rival."""
-    things, finders = game.state.things, orders_of(game.book)
-    seat, at = things[GAME]["active"], things[victim]["at"]
-    killers = STANDING.of(things[seat]) if seat and seat != things[victim]["owner"] else ()
+    """Return the commands for a kill on the real table. It is the only rival's, or the active one's."""
+    things, finders, at = game.state.things, orders_of(game.book), game.state.things[victim]["at"]
+    rivals = [seat for seat in things[GAME]["players"] if seat != things[victim]["owner"]]
+    seat = rivals[0] if len(rivals) == 1 else things[GAME]["active"]
+    killers = STANDING.of(things[seat]) if seat in rivals else ()
     for killer in sorted(killers, key=lambda one: dist(at, things[one]["at"]))[:1]:
         for finder in finders.finders:
             if finder.spec.attack and (attack := finder.order_at(things, killer, victim)):
@@ -212,8 +215,11 @@ class AppliedLine:
                 if rule.spec.once
                 else _most_attacks(kit, manoeuvre, activation_allowance(table, things, order.miniature)[0])
             )
-            counts = [most] if guns and weapon not in guns else range(most, max(most - 2, 0), -1)
+            counts = sorted({most, max(most - 1, 1)}, reverse=not self._moves_as_it_attacks(table, things))
+            counts = counts[:1] if guns and weapon not in guns else counts
             for (how, circumstances), times in product(CIRCUMSTANCES.items(), counts):
+                if how == "charge" and times > _attacks_after_a_charge(kit, most):
+                    continue
                 said = circumstances_in_words(kit, step._replace(circumstances=circumstances), figure)
                 is_for_melee = how in ("open", "charge") or (how == "cover" and not guns)
                 fits = how != "charge" if weapon in guns else is_for_melee and not (guns and how == "charge")
@@ -221,6 +227,11 @@ class AppliedLine:
                     words = f"{stats.weapons[weapon].name}{f' ×{times}' * (most > 1)}"
                     found.append(LineOutcome("roll", ", ".join([f"Roll {words}", *said]), weapon, times, how))
         return found[:_MOST_WAYS_TO_ROLL]
+
+    def _moves_as_it_attacks(self, table: MiniatureRules, things: FieldStore) -> bool:
+        """Say whether the line spends part of the activation on a move, as far as the map can tell."""
+        at, heading = things[self.orders.miniature]["at"], self.line.heading
+        return bool(heading and heading != STAY and not heading.region(table, things, at).contains(at))
 
     # What it comes to
 
@@ -309,7 +320,11 @@ class AppliedLine:
         if line.target.standing:
             sketch.send(enemy, sketch.region(line.target.standing, enemy))
         if line.kind is LineKind.ATTACK_ON_THE_WAY and line.heading:
-            sketch.send(miniature, sketch.region(line.heading, miniature), inches)
+            sketch.send(
+                miniature,
+                sketch.region(line.heading, miniature),
+                _ANY_DISTANCE if line.must_arrive else inches,
+            )
         elif (gap := dist(start, sketch.at(enemy)) - reach) > 0:
             sketch.put(
                 miniature, sketch.ground.walk_towards(start, sketch.at(enemy), min(gap + reach / 10, inches))
@@ -343,6 +358,12 @@ class AppliedLine:
 def _most_attacks(kit: FightingKit, manoeuvre: str, actions: int) -> int:
     spec = kit.manoeuvres[manoeuvre]
     return max(actions // spec.ap, 1) if spec.ap and not spec.once else 1
+
+
+def _attacks_after_a_charge(kit: FightingKit, most: int) -> int:
+    """Return how many attacks a miniature that could make `most` has, if it charges."""
+    charge = kit.manoeuvres.get("charge")
+    return max(most - charge.ap + charge.attacks, 1) if charge else most
 
 
 def _roll_arguments(things: FieldStore, declared: DeclaredOrder, outcome: LineOutcome) -> Args:

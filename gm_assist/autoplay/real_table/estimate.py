@@ -32,6 +32,7 @@ from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, Point
 from gm_assist.mechanics.miniatures.activation import activation_allowance
 from gm_assist.mechanics.miniatures.fighting.dice_pool import chance_of_success
+from gm_assist.mechanics.miniatures.fighting_kit import stats_of
 from gm_assist.mechanics.miniatures.rules import CompiledFactMeasurement, MiniatureRules
 from gm_assist.mechanics.miniatures.scoring_areas import ScoringArea
 from gm_assist.mechanics.miniatures.store import (
@@ -45,7 +46,7 @@ from gm_assist.mechanics.miniatures.store import (
     markers_lettered,
     position,
 )
-from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
+from gm_assist.scenario.field_store import GAME, FieldStore, GameObjectFields, PieceId, Seat
 
 ESTIMATE = "The app's estimate of the table"
 """The label of a step that only brings the map nearer to the real table."""
@@ -72,6 +73,22 @@ def inches_of_movement(
         for move in (ways[-1].moves if ways else ())
     )
     return sum(inches) * _LEFT_BY_TERRAIN
+
+
+def striking_distance(table: MiniatureRules, things: FieldStore, figure: GameObjectFields) -> float:
+    """Return the gap between bases across which a miniature can move and strike in one activation."""
+    kit, stats = table.kit, stats_of(figure)
+    if kit is None or stats.melee is None:
+        return 0
+    pace, actions = (
+        table.pace_of(things, figure),
+        table.actions_of(things, figure),
+    )
+    inches = pace * (actions - 1)
+    if charge := kit.manoeuvres.get("charge"):
+        walks = max(actions - max(charge.ap, 1), 0)
+        inches = max(inches, pace * walks + kit.inches_of("charge", pace, figure["move"]))
+    return inches + stats.weapons[stats.melee].range
 
 
 class MapSketch:

@@ -11,7 +11,8 @@ from math import ceil, dist, inf
 from gm_assist.autoplay.choices import MiniatureOrderRequest
 from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.autoplay.phase_moves import orders_of
-from gm_assist.autoplay.real_table.estimate import inches_of_movement
+from gm_assist.autoplay.projected_scores import projected_vp
+from gm_assist.autoplay.real_table.estimate import inches_of_movement, striking_distance
 from gm_assist.autoplay.real_table.imagining import Changes, Imagination, ImaginedActivation
 from gm_assist.autoplay.real_table.landmarks import (
     STAY,
@@ -30,12 +31,13 @@ from gm_assist.autoplay.real_table.landmarks import (
 )
 from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.battlefield.geometry import BattlefieldArea, Point
-from gm_assist.mechanics.miniatures.fighting_kit import FightingKit, stats_of
 from gm_assist.mechanics.miniatures.store import ZONES
-from gm_assist.scenario.field_store import GAME, GameObjectFields, PieceId
+from gm_assist.scenario.field_store import GAME, PieceId
 
 _TURNS_FORESEEN = 2
 """For how many turns after this one a miniature is followed, to see where it is going."""
+_TURNS_TO_FORCE_A_FIGHT = 2
+"""With only so many turns to follow, a side that is level stops waiting for the enemy to come."""
 _ALL_THE_WAY = 4
 """The factor on a miniature's move that lets it cross the table in one activation."""
 _A_FLIGHT = 0.8
@@ -60,6 +62,16 @@ class HeadingChooser:
         last_turn = game.book.schedule.last_turn(self._things)
         self.turns_left = inf if last_turn is None else last_turn - self._things[GAME]["turn"]
         """How many turns follow this one."""
+        points = projected_vp(game, request.seat)
+        lead = points[request.seat] - max(
+            (points[rival] for rival in rivals_of(self._things, request.seat)), default=0
+        )
+        self._must_fight = (
+            bool(self._enemies)
+            and game.book.has_vp
+            and (lead < 0 or (lead == 0 and self.turns_left <= _TURNS_TO_FORCE_A_FIGHT))
+        )
+        """Whether waiting would not win the game, so that a miniature with no objective should close in."""
 
     # Naming where an imagined activation goes
 
@@ -109,6 +121,8 @@ class HeadingChooser:
             return heading
         if objective := next(filter(is_an_objective, self._wishes(plan)), None):
             return objective
+        if self._must_fight:
+            return chased or Enemies(rivals_of(self._things, self._request.seat))
         is_a_dodge = isinstance(heading, AwayFrom) and dist(plan.start, plan.end) < _A_FLIGHT * self._inches
         return chased or (STAY if is_a_dodge else heading)
 
@@ -170,16 +184,24 @@ class HeadingChooser:
         """Return the inches from every enemy at which a move for a heading should stop, or 0 to press on.
 
         Whoever walks into charge range gives the enemy the first blow. So a miniature stays out of it for as
-        long as it has a turn to spare, unless it is in a race.
+        long as it has a turn to spare, unless it is in a race, or its side needs a fight.
         """
-        kit = self._table.kit
-        if not kit or heading == STAY or isinstance(heading, AwayFrom) or self._is_a_race(heading):
+        if (
+            not self._table.kit
+            or heading == STAY
+            or isinstance(heading, AwayFrom)
+            or self._is_a_race(heading)
+        ):
+            return 0
+        if self._must_fight and not is_an_objective(heading):
             return 0
         gap = inches_to(heading.region(self._table, self._things, self._start), self._start)
         if (self.turns_left - 1) * self._inches < gap * is_an_objective(heading):
             return 0
         fighters = (self._things[enemy] for enemy in self._enemies if "stats" in self._things[enemy])
-        return ceil(max((self._charge_range(kit, fighter) for fighter in fighters), default=0))
+        return ceil(
+            max((striking_distance(self._table, self._things, fighter) for fighter in fighters), default=0)
+        )
 
     def _is_a_race(self, heading: Landmark) -> bool:
         """Say whether it pays to arrive early: to score in every turn, to do something, or to escort."""
@@ -189,18 +211,3 @@ class HeadingChooser:
             or (isinstance(heading, Enemies) and bool(heading.kinds))
             or heading in (*self.places_of_work(), self._escort_post())
         )
-
-    def _charge_range(self, kit: FightingKit, figure: GameObjectFields) -> float:
-        """Return the gap between bases across which a miniature can move and strike in one activation."""
-        stats = stats_of(figure)
-        if stats.melee is None:
-            return 0
-        pace, actions = (
-            self._table.pace_of(self._things, figure),
-            self._table.actions_of(self._things, figure),
-        )
-        inches = pace * (actions - 1)
-        if charge := kit.manoeuvres.get("charge"):
-            walks = max(actions - max(charge.ap, 1), 0)
-            inches = max(inches, pace * walks + kit.inches_of("charge", pace, figure["move"]))
-        return inches + stats.weapons[stats.melee].range

@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.autoplay.phase_moves import orders_of
+from gm_assist.autoplay.real_table.estimate import striking_distance
 from gm_assist.autoplay.real_table.landmarks import (
     STAY,
     AwayFrom,
@@ -58,6 +59,8 @@ class OrderLine:
     """Where the miniature goes with the movement that its deeds leave it."""
     clearance: int = 0
     """The inches from every enemy at which its move stops, or 0 if it goes on regardless."""
+    must_arrive: bool = False
+    """True if an attack on the way applies only when the miniature also ends its activation at `heading`."""
 
     @property
     def is_an_attack(self) -> bool:
@@ -91,6 +94,8 @@ def figures_in_words(book: Rulebook, things: FieldStore, miniature: PieceId) -> 
         parts.append(f"{activation_allowance(table, things, miniature)[0]} AP")
     if "stats" in figure:
         parts += [f'{one.name} {one.range:g}"' for one in stats_of(figure).weapons if one.ranged][:1]
+        if table.kit and table.kit.counts_ap and (inches := striking_distance(table, things, figure)):
+            parts.append(f'melee from {inches:g}"')
     else:
         parts.append(f'reach {figure["reach"]}"')
     return " · ".join([*parts, *(f"carries {things[marker]['name']}" for marker in figure["carries"])])
@@ -177,6 +182,9 @@ class _ListWording:
         attack = f"attack {'it' if len(line.target.members(self._things)) == 1 else which}"
         if line.kind is LineKind.CHASE:
             return f"If it can reach and attack {whom}, {attack}."
+        if line.must_arrive and line.heading:
+            where = "there" if self._is_repeated(line.heading) else line.heading.where(self._things)
+            return f"If it can attack {whom} and still end {where}, {attack}."
         return f"If it can attack {whom} {self._on_the_way(line.heading)}, {attack}."
 
     def _is_repeated(self, landmark: Landmark) -> bool:

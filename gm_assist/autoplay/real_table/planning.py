@@ -51,7 +51,7 @@ _LONGEST = 340
 """The most characters in a list, beyond which it takes more than a glance, and more than a small screen."""
 _FASTER, _SLOWER = 1.4, 0.6
 """The factors on a miniature's move that stand for its goal being nearer or further than the map has it."""
-_DOUBT = 12.0
+_ERROR_OF_THE_MAP = 12.0
 """The inches by which an enemy may well be nearer than the map has it."""
 _LAST_TURNS = 2
 """In how many turns at the end of a game a miniature with an objective attacks only on its way there."""
@@ -118,41 +118,47 @@ class _OrderListWriter:
 
     def open_lines(self) -> list[OrderLine]:
         """Return a list that also has what the bot would do if things stood a little differently."""
-        base = self._base
-        heading = self._headings.choose(base)
-        own, nearer = self._lines_of(base), self._lines_of(self._at_speed(_FASTER))[:1]
-        further = self._lines_of(self._at_speed(_SLOWER))[:1] if base.deeds else []
+        heading = self._headings.choose(self._base)
+        own, nearer, further = (
+            [self._bound_for(heading, line) for line in lines] for lines in self._candidate_lines(heading)
+        )
+        opportunity = self._attack_of_opportunity(heading)
+        lines = self._without_repeats(self._by_priority(own, [*nearer, *own, *further], opportunity))
+        most_needed_first = dict.fromkeys((*own[:1], *opportunity, *nearer, *own, *further))
+        kept = [line for line in most_needed_first if line in lines][: MOST_LINES - 1]
+        last = OrderLine(LineKind.MOVE, heading=heading, clearance=self._headings.clearance(heading))
+        while True:
+            found = [*(self._for_the_last_turn(line) for line in lines if line in kept), last]
+            words = " ".join(list_in_words(self._book, self._things, self.miniature, found))
+            if len(kept) < 2 or len(words) <= _LONGEST:
+                return found
+            kept.pop()
+
+    def _candidate_lines(self, heading: Landmark) -> tuple[list[OrderLine], ...]:
+        """Return the lines for what the bot does on the map, if its goal is nearer, and if it is further."""
+        own, nearer = self._lines_of(self._base), self._lines_of(self._at_speed(_FASTER))[:1]
+        further = self._lines_of(self._at_speed(_SLOWER))[:1] if self._base.deeds else []
         if not any(line.kind is LineKind.ACT_AT_TARGET for line in own):
             nearer += self._on_arrival(heading)
         for nearest in self._headings.places_of_work()[:1]:
             further += self._on_arrival(nearest) if nearest != heading else []
-        own, nearer, further = (
-            [self._bound_for(heading, line) for line in lines] for lines in (own, nearer, further)
-        )
-        attack = self._attack_of_opportunity(heading)
-        deeds, attacks = (
-            [line for line in (*nearer, *own, *further) if line.is_an_attack == kind]
-            for kind in (False, True)
-        )
-        aimed, others = ([line for line in deeds if (line.target is None) == kind] for kind in (False, True))
-        attacks = [line for line in attacks if line in own][:1] or attacks[:1]
-        in_order = (
-            [*aimed, *attacks, *attack, *others] if base.attack else [*aimed, *others, *attacks, *attack]
-        )
-        lines = self._without_repeats(in_order)
-        by_need = dict.fromkeys(
-            line for line in (*own[:1], *attack, *nearer, *own, *further) if line in lines
-        )
-        kept = [*by_need][: MOST_LINES - 1]
-        last = OrderLine(LineKind.MOVE, heading=heading, clearance=self._headings.clearance(heading))
-        while True:
-            found = [*(line for line in lines if line in kept), last]
-            if (
-                len(kept) < 2
-                or len(" ".join(list_in_words(self._book, self._things, self.miniature, found))) <= _LONGEST
-            ):
-                return found
-            kept.pop()
+        return own, nearer, further
+
+    def _by_priority(
+        self, own: list[OrderLine], candidates: list[OrderLine], opportunity: list[OrderLine]
+    ) -> list[OrderLine]:
+        """Put deeds at a target first, and then attacks and other deeds in the order that the bot prefers."""
+        aimed = [line for line in candidates if not line.is_an_attack and line.target is not None]
+        others = [line for line in candidates if not line.is_an_attack and line.target is None]
+        attacks = [*[line for line in (*own, *candidates) if line.is_an_attack][:1], *opportunity]
+        return [*aimed, *attacks, *others] if self._base.attack else [*aimed, *others, *attacks]
+
+    def _for_the_last_turn(self, line: OrderLine) -> OrderLine:
+        """Return a line whose attack cannot keep the miniature from a place that is about to score."""
+        is_bound_for_a_place = isinstance(line.heading, Place) and is_an_objective(line.heading)
+        if line.kind is LineKind.ATTACK_ON_THE_WAY and is_bound_for_a_place and not self._headings.turns_left:
+            return replace(line, must_arrive=True)
+        return line
 
     def _first_of_several(self, line: OrderLine) -> list[OrderLine]:
         """Return a line that leaves the activation open, if the bot does more after one deed to an enemy."""
@@ -211,9 +217,12 @@ class _OrderListWriter:
         if not is_an_objective(heading):
             return []
         region = heading.region(self._table, self._things, self._start)
-        if isinstance(heading, Place) and inches_to(region, self._start) > self._inches + _DOUBT / 4:
+        if (
+            isinstance(heading, Place)
+            and inches_to(region, self._start) > self._inches + _ERROR_OF_THE_MAP / 4
+        ):
             return []
-        if isinstance(heading, Enemies) and inches_to(region, self._start) > _DOUBT:
+        if isinstance(heading, Enemies) and inches_to(region, self._start) > _ERROR_OF_THE_MAP:
             return []
         there = self._start if region.contains(self._start) else region.entry(self._start)
         changes = {} if isinstance(heading, Enemies) else self._headings.rivals_at_home()
@@ -226,7 +235,8 @@ class _OrderListWriter:
     def _may_be_in_reach(self, side: Seat) -> bool:
         enemy = Enemies((side,)).nearest(self._things, self._start)
         return bool(
-            dist(self._start, self._things[enemy]["at"]) <= self._figure["reach"] + self._inches + _DOUBT
+            dist(self._start, self._things[enemy]["at"])
+            <= self._figure["reach"] + self._inches + _ERROR_OF_THE_MAP
         )
 
     def _attack_of_opportunity(self, heading: Landmark) -> list[OrderLine]:

@@ -14,10 +14,10 @@ from gm_assist.autoplay.choices import (
     NoMoveReason,
 )
 from gm_assist.autoplay.legal_moves import ChosenMove, LegalMoveFinder
+from gm_assist.autoplay.projected_scores import projected_vp
 from gm_assist.autoplay.proxies import has_real_hands
 from gm_assist.bots.bargaining.outlook import JUDGEMENT, BargainingJudgement, Outlook, outlook_of
 from gm_assist.bots.bargaining.reasons import reason_for_answer, reason_for_betrayal
-from gm_assist.bots.learned.scores import projected_vp
 from gm_assist.bots.learned.vp_estimates import Weights
 from gm_assist.bots.tactician import ChoiceTrace, TacticianBot
 from gm_assist.engine.arguments.param import ACTOR

@@ -46,7 +46,7 @@ class BargainingJudgement(NamedTuple):
     spared: float = 0.15
     """What that other player gains by it, in VP."""
     spared_on_a_table: float = 1.2
-    """The same in a game with positions, where lost miniatures also lose ground. It won more than 0.15."""
+    """The same in a game with positions, where lost miniatures also lose ground."""
     swing: float = 2.5
     """How far one turn moves a score against another, in VP. The smaller, the more the leader is feared."""
     reputation: float = 0.35

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from gm_assist.autoplay.choices import BotDecisionContext
 from gm_assist.autoplay.deeds import Deed
+from gm_assist.autoplay.projected_scores import measured_now
 from gm_assist.bots.hidden_roles.beliefs import beliefs_in
 from gm_assist.bots.hidden_roles.likelihoods import DeedAt, share_that_applies
 from gm_assist.bots.hidden_roles.tuning import TUNING
-from gm_assist.bots.learned.scores import measured_now
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.mechanics.motives import OTHER, Motive, ScenarioMotives

@@ -1,16 +1,12 @@
-"""Says how well each player is doing: their result, their projected VP, and their lead over the others."""
+"""Says how well each player is doing: their result, and their lead over the others."""
 
 from collections.abc import Sequence
 from math import exp
 
 from gm_assist.engine.model.state import with_values
-from gm_assist.engine.model.viewers import Viewer
 from gm_assist.engine.run.game import Game
-from gm_assist.engine.run.judging import begin_transaction
-from gm_assist.mechanics.miniatures.measuring import measure_facts
 from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.mechanics.miniatures.store import DEPLOYED, PLAY_MODE
-from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, Seat, ThingId
 
 
@@ -21,17 +17,6 @@ def result_of(game: Game, seat: Seat) -> float:
     """
     of_game = game.state.things[GAME]
     return float(seat in of_game["winners"]) if of_game["winners"] else 0.5 / len(of_game["players"])
-
-
-def measured_now(game: Game) -> FieldStore:
-    """Return a game's fields as they would be if its facts were measured on the table right now."""
-    book, things = game.book, game.state.things
-    if DEPLOYED.of(things[GAME]) and (table := book.registry.find(MiniatureRules)) and table.measures:
-        trial = begin_transaction(book, game.state, 0, 0)
-        trial.for_people = False
-        measure_facts(table, book.facts.recordable, trial)
-        return trial.things
-    return things
 
 
 def as_last_measured(game: Game) -> FieldStore:
@@ -63,24 +48,6 @@ def as_last_measured(game: Game) -> FieldStore:
         seats = (seat for seat in things[GAME]["players"] if seat in then[GAME]["players"])
         values |= {(seat, field.name): then[seat][field.name] for seat in seats}
     return with_values(things, values)
-
-
-def projected_vp(game: Game, viewer: Viewer, things: FieldStore | None = None) -> dict[Seat, int]:
-    """Return each player's VP plus what a turn's scoring and the final scoring would add, as a viewer sees
-    it.
-
-    `things` is the result of `measured_now`, for a caller that has it already.
-    """
-    book, of_game = game.book, game.state.things[GAME]
-    points = {seat: game.state.things[seat]["vp"] for seat in of_game["players"]}
-    if not (book.schedule.is_scored and of_game["turn"]) or of_game["phase"] == OVER:
-        return points
-    things = things or measured_now(game)
-    for phase in (*book.schedule.stages["turn"], *book.schedule.stages["closing"]):
-        for seat in points if phase.scoring else ():
-            awards = phase.scoring.preview(things, seat, viewer)[0] if phase.scoring else []
-            points[seat] += sum([award.points for award in awards])
-    return points
 
 
 def lead_in(points: dict[Seat, int], game: Game, seat: Seat) -> float:

@@ -9,8 +9,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TypeAlias
 
+from gm_assist.autoplay.projected_scores import projected_vp
 from gm_assist.bots.learned.features import features_of, role_of
-from gm_assist.bots.learned.scores import projected_vp
 from gm_assist.bots.learned.vp_estimates import vp_heading
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.viewers import REFEREE

@@ -9,5 +9,6 @@
 - `commander.py` picks the miniature, and turns the best score into a legal order. `aims.py` says why.
 - `paying_moves.py` judges the moves that are not orders, such as playing a card.
 
-Every tuned number is in `tuning.py`.
+Every number that self-play tunes is in `tuning.py`. Rough figures for the rules, such as how often a roll
+succeeds, stand beside the code that uses them.
 """

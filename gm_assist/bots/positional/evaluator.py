@@ -25,7 +25,7 @@ _RANGE_ROOM = 0.05
 _INTO_A_MELEE = 0.35
 """What a shot at an enemy who is in a melee is worth, as a share of a clear shot."""
 _CHANCE_TO_BE_HELD = 0.6
-"""About how often a miniature loses the opposed roll for leaving a melee, in a game that has one."""
+"""About how often a miniature is struck as it leaves a melee, in a game with an opposed roll for that."""
 
 
 class ScoredOption(NamedTuple):

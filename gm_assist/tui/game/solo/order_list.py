@@ -74,7 +74,9 @@ class OrderListPanel:
             return self._move(self._live.apply_line, line, *targets)()
         choices = [
             FormAnswerOption(
-                self._move(self._live.apply_line, line, enemy), miniature_in_words(things, enemy)
+                self._move(self._live.apply_line, line, enemy),
+                miniature_in_words(things, enemy),
+                key=things[enemy]["label"][-1],
             )
             for enemy in sorted(targets)
         ]
