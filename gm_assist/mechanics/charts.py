@@ -55,6 +55,10 @@ class ChartRowChoiceSpec(ScenarioFileModel, title="A choice in a chart"):
     """The results that the players may choose from. Without this key, they may choose any."""
     text: Text = "the players choose"
     """The words that say who makes the choice, such as "the first player chooses"."""
+    on_screen: Members = Field(default=[])
+    """The results that the app picks among, if the choice is left to it in a game with no real miniatures.
+    Leave out any that the playtest model cannot play. Without this key, it picks among them all.
+    """
 
 
 def _as_row(value: object) -> object:
@@ -118,6 +122,7 @@ class ResultChartRow(NamedTuple):
 
     members: tuple[str, ...]
     text: str
+    on_screen: tuple[str, ...] = ()
 
 
 class RandomResultChart:
@@ -132,6 +137,11 @@ class RandomResultChart:
                     raise ScenarioCompileError(
                         f"{quoted(member)} is not a {kind.name}{suggestion(member, kind.members)}"
                     )
+            members = tuple(choice.one_of) or kind.members
+            if strays := [member for member in choice.on_screen if member not in members]:
+                raise ScenarioCompileError(
+                    f'"on_screen" has {quoted(strays[0])}, which this row does not offer'
+                )
             try:
                 ends = [self.method.parse(end.strip()) for end in span.split("-", 1)]
             except CommandRefused as error:
@@ -139,7 +149,7 @@ class RandomResultChart:
             for face in range(ends[0], ends[-1] + 1):
                 if face in self.rows:
                     raise ScenarioCompileError(f"two rows have {self.spell(face)}; give it to one")
-                self.rows[face] = ResultChartRow(tuple(choice.one_of) or kind.members, choice.text)
+                self.rows[face] = ResultChartRow(members, choice.text, tuple(choice.on_screen))
         if missing := sorted(set(self.method.faces) - set(self.rows)):
             raise ScenarioCompileError(
                 f"there is no row for {listing(map(self.spell, missing[:20]))}; add one"
@@ -171,7 +181,14 @@ class RandomChartResultParam(ActionParam):
     name = "result"
     chance = True
 
-    def __init__(self, spec: ChartLookUpSpec, scope: ExpressionScope, vocabulary: ScenarioVocabulary) -> None:
+    def __init__(
+        self,
+        spec: ChartLookUpSpec,
+        scope: ExpressionScope,
+        vocabulary: ScenarioVocabulary,
+        registry: MechanicContributions,
+    ) -> None:
+        self._registry = registry
         self.holder, self.field = stored_place(spec.field, scope, vocabulary)
         kind = self.field.type
         if not (kind.members and kind.optional and self.field.seen == "all"):
@@ -244,7 +261,15 @@ class RandomChartResultParam(ActionParam):
 
     def draw(self, at: ArgumentPromptContext, dice: RandomStream) -> FieldValue:
         row = self.open_row(at.things, self.holder(at.things, at.args))
-        return dice.pick(row.members) if row else self.chart(at.things).draw(dice)
+        chart = self.chart(at.things)
+        if row is None:
+            return chart.draw(dice)
+        if self._registry.is_on_screen(at.things, {}):
+            same_rows = (
+                one for one in chart.rows.values() if (one.members, one.text) == (row.members, row.text)
+            )
+            return dice.pick(next(same_rows, row).on_screen or row.members)
+        return dice.pick(row.members)
 
     def interview(self, at: ArgumentPromptContext) -> Interview:
         row, method = self.open_row(at.things, self.holder(at.things, at.args)), self.chart(at.things).method
@@ -278,7 +303,7 @@ def add_charts(vocabulary: ScenarioVocabulary, registry: MechanicContributions) 
                         'a chart brings its own "owed", and takes no argument but "me"'
                     )
                 look_up = RandomChartResultParam(
-                    use, PLAYER_SCOPE if declared.has_actor else ExpressionScope(), vocabulary
+                    use, PLAYER_SCOPE if declared.has_actor else ExpressionScope(), vocabulary, registry
                 )
                 registry.actions[name] = _with_chart(look_up, declared)
                 for title, chart in look_up.charts.items():
@@ -328,7 +353,9 @@ def _with_chart(look_up: RandomChartResultParam, declared: Action) -> Action:
         row = ResultChartRow((result,), "") if isinstance(result, str) else chart.rows[result]
         settled = len(row.members) == 1
         tx.set(holder, field.name, row.members[0] if settled else None)
-        tx.put(holder, look_up.left_choice, None if settled else (tx.things[GAME]["turn"], *row))
+        tx.put(
+            holder, look_up.left_choice, None if settled else (tx.things[GAME]["turn"], row.members, row.text)
+        )
         how = "picked" if isinstance(result, str) else f"{chart.method.verb}: {chart.method.in_words(result)}"
         subject = (
             ("{text}", (field.label,)) if holder == GAME else ("{player}'s {text}", (holder, field.label))

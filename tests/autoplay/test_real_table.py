@@ -288,7 +288,7 @@ def test_in_the_last_turns_a_gun_fires_on_its_way_to_the_objective():
 
 
 def test_in_the_last_turn_no_attack_keeps_a_miniature_from_the_place_that_scores():
-    table = henchman_alone("turf-war", 6, "place B2 18,12", "place A4 18,13")
+    table = henchman_alone("turf-war", 6, "place B2 18,11", "place A4 18,15")
     attacks = [line for line in table.live.order_list.lines if line.is_an_attack]
     assert attacks
     assert all(line.must_arrive for line in attacks)
@@ -296,7 +296,7 @@ def test_in_the_last_turn_no_attack_keeps_a_miniature_from_the_place_that_scores
 
 
 def test_a_side_that_is_behind_in_kills_closes_in_on_an_enemy_who_stands_still():
-    lines = [*encounter("slaughter", "slaughter"), "fall B3", "kill Ann Bob cost=4"]
+    lines = [*encounter("slaughter", "slaughter"), "fall B3", "kill Bob by Ann minion 4"]
     lasts = [orders.lines[-1] for orders in RealTable(*lines).lists_of_the_turn()]
     assert {(type(line.heading), line.clearance) for line in lasts} == {(Enemies, 0)}
 

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from gm_assist.scenario.field_store import GAME
 from tests.scenario_data.encounter import (
     NAMES,
     STRATEGIES,
@@ -18,6 +19,7 @@ from tests.scenario_data.encounter import (
     unanswered,
 )
 from tests.scenario_data.machines import instructions, outcome
+from tests.scripted_game import ScriptedGame
 
 KINDS = ["individual", "shared", "story"]
 OPEN = {"1": ["individual", "story"], "13": ["shared", "story"], "red": KINDS, "black": KINDS}
@@ -276,3 +278,15 @@ def test_strategies_are_scored_once_on_leaving_final():
 def test_more_vp_wins_schemes_included_and_equal_is_a_draw(schemes, winners):
     table = game("plant-evidence").do("plant Bob Well half", "plant Bob Barn half", f"vp Ann +{schemes}")
     assert (scored(table), outcome(table)) == ([schemes, 2], (True, winners))
+
+
+@pytest.mark.parametrize("flip", ["1", "13", "red", "black"])
+def test_the_app_picks_a_story_only_for_a_real_table(flip):
+    def kinds_picked(*table):
+        games = (
+            ScriptedGame(f"new malifaux-encounter Ann Bob seed={seed}", *table, f"encounter {flip}", "next")
+            for seed in range(12)
+        )
+        return {script.game.state.things[GAME]["kind"] for script in games}
+
+    assert kinds_picked() - kinds_picked("lay-table screen") == {"story"}
