@@ -242,6 +242,7 @@ def _charts(data: Mapping[str, Any]) -> Iterator[EstimateChart]:
     left_out = (
         f"Left out of these, since the model cannot decide them: {name} ({games:,})."
         for name, games in data["left_out"].items()
+        if games
     )
     yield _bar_chart("Wins", wins, footnotes=left_out)
     roles = {

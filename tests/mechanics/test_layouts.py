@@ -183,3 +183,11 @@ def test_scenery_and_its_component_tokens_keep_their_distances(seed):
     assert least_gap(tokens) >= 5
     assert min(min(abs(x - 24), abs(y - 18)) for (x, y), _ in tokens) >= MARKER
     assert sorted(Counter((x < 24, y < 18) for (x, y), _ in tokens).values()) == [2, 2, 2, 2]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_marker_goes_about_as_near_as_it_may_to_where_its_player_wants_it(seed):
+    plan = plan_of(placing("destroy-the-evidence", "slaughter"))
+    first, *others = sorted(at[1] for _, at in suggest_layout(plan, seed))
+    assert first >= ZONE - 3
+    assert min(others) >= ZONE + 10 - 4

@@ -88,6 +88,8 @@ class CompiledMapFeatureRule:
             raise ScenarioCompileError('give one of "quarters", "zone", "ring" and "marker"')
         if spec.place and not spec.marker:
             raise ScenarioCompileError('only a "marker" has a "place"')
+        if spec.towards and not spec.place:
+            raise ScenarioCompileError('only a marker with a "place" has a "towards"')
         self.spec, self._areas, self._holds_card = spec, areas, holds_card
         self._shape: FeatureShape = "placed" if spec.place else given[0]
         scope, used = (PLAYER_SCOPE, [holds_card]) if holds_card else (ExpressionScope(), [])
@@ -110,6 +112,7 @@ class CompiledMapFeatureRule:
         self._owner = compiler.expression(spec.player, scope, PLAYER.or_none()) if spec.player else None
         used += filter(None, [self._owner])
         self._at = area(spec.zone or spec.at)
+        self._towards = area(spec.towards) if spec.towards else None
         self._limits = [(how, area(text), 0.0) for how in ("on", "wholly_in") if (text := getattr(spec, how))]
         for how in ("wholly_within", "away_from"):
             self._limits += [(how, area(text), inches) for text, inches in getattr(spec, how).items()]
@@ -159,6 +162,7 @@ class CompiledMapFeatureRule:
             self._owner.run(things, args) if self._owner else args["me"] or None,
             spec.marker or "",
             spec.name,
+            areas[self._towards(things, args)].middle if self._towards else None,
         )
 
 

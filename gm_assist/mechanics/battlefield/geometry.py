@@ -76,6 +76,8 @@ class MapFeature(NamedTuple):
     """The letter by which the scenario file names this marker, whoever places the marker."""
     name: str = ""
     """What orders call this marker, such as "Beacon"."""
+    towards: Point | None = None
+    """The point that whoever places this marker would want it near."""
 
 
 class BattlefieldMap(NamedTuple):

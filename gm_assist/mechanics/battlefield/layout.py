@@ -1,6 +1,7 @@
 """Suggests legal positions for the markers that players place. Gaps run from base edge to base edge."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
+from math import dist
 from typing import TypeAlias
 
 from gm_assist.engine.model.dice import RandomStream
@@ -22,6 +23,8 @@ _POSITIONS_PER_ATTEMPT = 100_000
 """How many positions one search may examine. Starting again is cheaper than undoing a bad early choice."""
 _ATTEMPTS = 10
 _MOST_MARKERS = 100
+_NEAREST = 6
+"""How many of the positions nearest to a marker's `towards` it is drawn from, so that layouts still vary."""
 
 
 def suggest_layout(
@@ -110,8 +113,11 @@ class _MarkerLayoutSearch:
                 for point in untried
                 if distance(point, taken) >= least and not (is_identical and point < taken)
             ]
+        if wish := marker.towards:
+            untried.sort(key=partial(dist, wish))
         while untried and self._positions_left > 0:
-            point = untried.pop(self._dice.below(len(untried) // (1 + later.count(marker)) or 1))
+            choices = min(_NEAREST, len(untried)) if wish else len(untried) // (1 + later.count(marker))
+            point = untried.pop(self._dice.below(choices or 1))
             if self._ground.has_room_for(point, marker.radius) and (found := self.complete([*points, point])):
                 return found
         return None

@@ -92,6 +92,10 @@ class MapFeatureSpec(ScenarioFileModel, title="A feature of the map"):
 
     Without this key, markers with the same `text` form a group.
     """
+    towards: RuleText | None = None
+    """The area that a player would want a placed marker near, such as their own zone. The app puts
+    the marker about as near to its middle as the limits allow. Without this key, it picks any legal place.
+    """
 
 
 TerrainShape: TypeAlias = Literal["rectangle", "corner", "round"]
