@@ -13,7 +13,7 @@ import time
 from contextlib import suppress
 
 QUESTIONS = (
-    "study masquerade",
+    "study masquerade --players 5",
     "compare masquerade host_hand=4",
     "sweep masquerade goal.outcast-only-model.living=1..4",
     "study malifaux-encounter --fix kind=individual",
@@ -23,7 +23,7 @@ QUESTIONS = (
     "study alliance-and-betrayal --players 4",
 )
 SECONDS_FOR_A_QUESTION = 60
-LINES_OF_AN_OPENING = 16
+LINES_OF_AN_OPENING = 20
 
 
 def start(command):
