@@ -23,7 +23,7 @@ from gm_assist.scenario.schema.base import (
     levels_of_names,
     models_in,
 )
-from gm_assist.text import fold, listing
+from gm_assist.text import fold, listing, unaccented
 
 JsonPath: TypeAlias = tuple[str | int, ...]
 
@@ -152,7 +152,7 @@ def _word_for_entry(entry: Any) -> str:
 
 def _slug(text: str) -> str:
     """Return the first few telling words of a text, joined by hyphens. What is in braces is left out."""
-    words = re.findall(r"[^\W_]+", re.sub(r"\{.*?\}|'s\b", "", fold(text)))
+    words = re.findall(r"[^\W_]+", re.sub(r"\{.*?\}|'s\b", "", fold(unaccented(text))))
     return "-".join(([word for word in words if not _FILLER_WORDS.fullmatch(word)] or words)[:_MOST_WORDS])
 
 

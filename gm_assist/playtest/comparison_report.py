@@ -1,15 +1,15 @@
 """The report of `compare`: how a variant differs from its base, in pairs of games with the same seeds."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from math import inf
 from typing import Any
 
 from gm_assist.autoplay.table_summary import assumption_paragraphs
 from gm_assist.playtest.evidence import HIGH, LOW, UNSURE
 from gm_assist.playtest.experiment import ExperimentArm, PlaytestExperiment
-from gm_assist.playtest.intervals import mean_over_runs
+from gm_assist.playtest.intervals import estimate_mean, mean_over_runs
 from gm_assist.playtest.model_faults import model_faults
-from gm_assist.playtest.play_changes import ChangeInPlay, changes_in_play
+from gm_assist.playtest.play_changes import ChangeInPlay, changes_in_play, plays_out_alike
 from gm_assist.playtest.report import (
     CAVEAT,
     MOST_MAIN_FINDINGS,
@@ -39,14 +39,22 @@ from gm_assist.playtest.samples import (
 )
 from gm_assist.playtest.simulation_report import estimate_in, setup_paragraphs
 from gm_assist.playtest.simulator import ODDS_LEVELS, describe_setup
-from gm_assist.playtest.tally import MeasureKey, PlaytestTally
+from gm_assist.playtest.tally import MeasureKey, PlaytestTally, pooled
 from gm_assist.playtest.training import ADVICE_TO_LEARN
-from gm_assist.text import listing
+from gm_assist.text import counted, listing
 
 _USUAL = ODDS_LEVELS.index("usual")
 _VERDICTS = ("higher", "lower", "depends on the odds", "cannot tell")
 _SIDES = {"higher": HIGH, "lower": LOW}
 _MOST_RESULTS_IN_THE_OPENING = 3
+_RISK_FOR_THE_OPENING = 0.05
+"""The chance that the opening states any change of result that is only luck."""
+_ALIKE = PlaytestReportHeadline(
+    UNSETTLED_TOPIC,
+    UNSURE,
+    "The variant changed nothing.",
+    "Every pair of games played out alike, so the model may not use what you changed.",
+)
 _AT_EVERY_LEVEL = " at low, usual and high odds"
 _LABELS = {
     "no_winner": "no winner",
@@ -76,10 +84,14 @@ def comparison_report(experiment: PlaytestExperiment) -> PlaytestReport:
         "findings": [fault.as_json() for fault in faults.values()],
     }
     shown = [change for change in play if change.is_shown]
-    opening = [*(fault.headline for fault in faults.values()), *_opening(measures, shown)]
+    is_alike = plays_out_alike(variants)
+    opening = [fault.headline for fault in faults.values()]
+    opening += [_ALIKE] if is_alike else _opening(measures, _beyond_luck(tallies[_USUAL], players), shown)
     stopped = " (stopped early)" if experiment.stopped_early else ""
     at_each_level = " at each level of the odds" if has_odds else ""
-    title = f"{pairs:,} pairs of games{stopped}{at_each_level}, {players} players, seed {base['seed']}"
+    title = (
+        f"{counted(pairs, 'pair')} of games{stopped}{at_each_level}, {players} players, seed {base['seed']}"
+    )
     about_base = [*setup_paragraphs(base)]
     body: list[EstimateChart | PlaytestReportTextSection] = [
         PlaytestReportTextSection(f"Base: {base['title']}", about_base),
@@ -87,10 +99,14 @@ def comparison_report(experiment: PlaytestExperiment) -> PlaytestReport:
             f"Variant: {variant['title']}",
             [text for text in setup_paragraphs(variant) if text not in about_base],
         ),
-        _difference_chart(measures, has_odds=has_odds),
-        PlaytestReportTextSection("Verdict", [*_verdict_paragraphs(measures)]),
-        *([_play_chart(shown)] if shown else []),
     ]
+    if not is_alike:
+        occurring = {name: measure for name, measure in measures.items() if _ever_happens(measure)}
+        body += [
+            _difference_chart(occurring, has_odds=has_odds),
+            PlaytestReportTextSection("Verdict", [*_verdict_paragraphs(occurring)]),
+            *([_play_chart(shown)] if shown else []),
+        ]
     assumed = assumption_paragraphs([*dict.fromkeys(base["assumes"] + variant["assumes"])])
     rule = f"A change is called only if its interval leaves out 0{_AT_EVERY_LEVEL if has_odds else ''}."
     closing = [*assumed, f"{rule} {CAVEAT}", *([ADVICE_TO_LEARN] if experiment.could_learn_more else [])]
@@ -98,13 +114,31 @@ def comparison_report(experiment: PlaytestExperiment) -> PlaytestReport:
     return PlaytestReport(title, [], body, closing, data | experiment.common_json(), headlines)
 
 
-def _opening(measures: Mapping[str, Any], play: Sequence[ChangeInPlay]) -> Iterator[PlaytestReportHeadline]:
+def _ever_happens(measure: Mapping[str, Any]) -> bool:
+    return any(measure[level][side] for level in ODDS_LEVELS for side in ("base", "variant"))
+
+
+def _beyond_luck(tally: PlaytestTally, players: int) -> list[str]:
+    """List the measures that still change when the risk is shared among them all, by Bonferroni's rule."""
+    keys = _compared_measures(tally, players)
+    differences = {
+        name: estimate_mean(pooled(tally.by_stratum(change_key(key))), risk=_RISK_FOR_THE_OPENING / len(keys))
+        for name, key in keys.items()
+    }
+    return [name for name, difference in differences.items() if difference.low > 0 or difference.high < 0]
+
+
+def _opening(
+    measures: Mapping[str, Any], beyond_luck: Collection[str], play: Sequence[ChangeInPlay]
+) -> Iterator[PlaytestReportHeadline]:
     """Yield the sentences that say what the variant changes: first who wins, and then how play goes."""
 
     def size(name: str) -> tuple[bool, float]:
         return _unit_of(name) == SHARE, abs(measures[name]["usual"]["difference"]["value"])
 
-    called = [name for name, measure in measures.items() if measure["verdict"] in _SIDES]
+    called = [
+        name for name, measure in measures.items() if measure["verdict"] in _SIDES and name in beyond_luck
+    ]
     called.sort(key=size, reverse=True)
     if not any(name.startswith(("seats.", "roles.", "by.")) for name in called):
         yield PlaytestReportHeadline(UNSETTLED_TOPIC, UNSURE, "No change is shown in who wins.")
@@ -113,7 +147,8 @@ def _opening(measures: Mapping[str, Any], play: Sequence[ChangeInPlay]) -> Itera
         change = (
             {"higher": "more often", "lower": "less often"}[verdict] if size(name)[0] else f"is {verdict}"
         )
-        claim = f"{capitalised(_label_of(name))} {change}:"
+        label = {"no_winner": "nobody wins", "shared_wins": "a win is shared"}.get(name) or _label_of(name)
+        claim = f"{capitalised(label)} {change}:"
         yield PlaytestReportHeadline(
             "course",
             _SIDES[verdict],

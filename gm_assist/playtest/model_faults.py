@@ -3,6 +3,7 @@
 There are two. A main way of scoring or winning never happens, or the games are degenerate.
 """
 
+import ast
 from collections.abc import Iterator, Sequence
 from math import inf
 from typing import Any, NamedTuple
@@ -15,13 +16,15 @@ from gm_assist.playtest.outcomes import countable_names
 from gm_assist.playtest.report import MODEL, PlaytestReportHeadline
 from gm_assist.playtest.samples import ALL_OUT, ALL_WIN, NO_WINNER, TURNS, in_play_key
 from gm_assist.playtest.tally import LAST_TURN
+from gm_assist.scenario.expressions.scope import ExpressionScope
+from gm_assist.scenario.expressions.types import YESNO
 from gm_assist.text import counted, listing
 
 _GAMES_TO_BE_DEGENERATE, _GAMES_TO_BE_NEVER = 10, 20
 """The fewest games from which all are said to go alike, and from which something is said not to happen."""
 _NEARLY_ALL = 0.95
 _MAIN_SCORE = 0.5
-"""A way of scoring is a main one if it pays at least this part of what the best one pays."""
+"""A way of scoring is a main one if it pays this part of what the best one does, at once or in a game."""
 _LOOK_AT_A_GAME = 'Step through a game to see why: "gm-assist simulate" keeps one if you add --save 1.'
 
 
@@ -121,28 +124,35 @@ def _ways_that_never_happen(
     A lesser or a role's way that they could reach is only rare, which is a finding about the scenario.
     """
     book, games, never = arms[0].book, sum(arm.tally.games for arm in arms), never_came_up(experiment, arms)
+    schedule, options = book.schedule, experiment.description["options"]
+    turns = max(arm.tally.total(TURNS).highest for arm in arms)
     lines = [
-        (group, line)
-        for phase in book.schedule.phases.values()
+        (group, line, turns if phase in schedule.stages["turn"] else 1)
+        for phase in schedule.phases.values()
         for group in (phase.scoring.groups if phase.scoring else ())
         for line in group.lines
-        if not group.applies
     ]
-    options = experiment.description["options"]
-    amounts = {line.rule: _amount(line.spec.vp, options) for _, line in lines}
-    by_action = {name: _amount(vp, options) for name, vp in gaps.vp_of_actions_not_taken().items()}
+    amounts = {line.rule: _amount(line.spec.vp, options) for _, line, _ in lines}
+    by_action = {name: _amount(vp, options) for name, vp in gaps.vp_of_actions().items()}
     most = max((amount for amount in (*amounts.values(), *by_action.values()) if amount < inf), default=0)
+    in_a_game = [amounts[line.rule] * times for _, line, times in lines]
+    most_in_a_game = max([most, *(amount for amount in in_a_game if amount < inf)])
 
     def fault(subject: str, words: str, advice: Sequence[str]) -> ModelFault:
         happened = f"in {counted(games, 'game')}, the bots never {words}"
         return ModelFault(subject, experiment.fill_in_options(happened), " ".join(advice), arms, 0)
 
-    for group, line in lines:
+    for group, line, times in lines:
         amount = amounts[line.rule]
-        if line.label in never["vp_by_rule"] and amount >= max(_MAIN_SCORE * most, 1) and _is_on(group, line):
-            advice = gaps.behind(group.reads)
-            if gaps.is_out_of_reach(group.reads) or (amount == most and games >= _GAMES_TO_BE_NEVER):
-                yield fault(line.label, f'scored "{line.label}"', advice or [_LOOK_AT_A_GAME])
+        is_main = amount >= 1 and (
+            amount >= _MAIN_SCORE * most or amount * times >= _MAIN_SCORE * most_in_a_game
+        )
+        if is_main and line.label in never["vp_by_rule"] and any(_is_on(group, line, arm) for arm in arms):
+            is_overdue = amount >= most and games >= _GAMES_TO_BE_NEVER and not group.applies
+            if is_overdue or gaps.is_out_of_reach(group.reads):
+                yield fault(
+                    line.label, f'scored "{line.label}"', gaps.behind(group.reads) or [_LOOK_AT_A_GAME]
+                )
     for name, amount in by_action.items():
         is_main = amount >= max(_MAIN_SCORE * most, 1) and name in never["actions"]
         if is_main and (not gaps.has_a_move(name) or (amount == most and games >= _GAMES_TO_BE_NEVER)):
@@ -158,6 +168,18 @@ def _amount(source: object, options: dict[str, str]) -> float:
     return int(text) if text.removeprefix("-").isdecimal() else inf
 
 
-def _is_on(group: AlternativeScoringRules, line: ScoringRule) -> bool:
-    """Say whether a score line is sure to be in use: no option turns it off, and no other comes first."""
-    return line is group.lines[0] and "options." not in f"{line.spec.when} {line.spec.who}"
+def _is_on(group: AlternativeScoringRules, line: ScoringRule, arm: ExperimentArm) -> bool:
+    """Say whether a score line is sure to be in use: no other comes first, and no option turns it off."""
+    if line is not group.lines[0]:
+        return False
+
+    def could_hold(condition: ast.expr) -> bool:
+        if isinstance(condition, ast.BoolOp):
+            return (all if isinstance(condition.op, ast.And) else any)(map(could_hold, condition.values))
+        if {node.id for node in ast.walk(condition) if isinstance(node, ast.Name)} != {"options"}:
+            return True
+        test = arm.book.vocabulary.compile.expression(ast.unparse(condition), ExpressionScope(), YESNO)
+        return bool(test.run(arm.simulator_for(1).game(1).state.things, {}))
+
+    sources = (source for source in (line.spec.when, line.spec.who) if source)
+    return all(could_hold(ast.parse(f"({source})", mode="eval").body) for source in sources)

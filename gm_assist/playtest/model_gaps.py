@@ -86,14 +86,14 @@ class ModelGaps:
         ]
         facts = [ExpressionFieldRead("me", "player", name) for name in self._book.facts.recordable]
         advice = [sentence for reads in (*decisive, facts) for sentence in self.behind(reads)]
-        advice += [self.advice_on_action(name) for name in self.vp_of_actions_not_taken()]
+        advice += [self.advice_on_action(name) for name in self.vp_of_actions() if name not in self._taken]
         return [*dict.fromkeys(advice)][:_MOST_NAMED]
 
-    def vp_of_actions_not_taken(self) -> dict[str, object]:
-        """Return the first amount of new VP in each action that pays some, and that no bot has taken."""
+    def vp_of_actions(self) -> dict[str, object]:
+        """Return the first amount of new VP in each action that pays some."""
         actions = self._book.scenario.actions.items()
         amounts = ((name, next(_amounts_paid(action.do), None)) for name, action in actions)
-        return {name: amount for name, amount in amounts if amount and name not in self._taken}
+        return {name: amount for name, amount in amounts if amount}
 
     def advice_on_action(self, action: str) -> str:
         """Return the sentences on how to make bots take an action that they have not taken."""

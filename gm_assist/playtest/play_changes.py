@@ -1,5 +1,6 @@
 """How a change of rules changes play: how often each score, goal, action and card comes up in a game."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from gm_assist.playtest.evidence import HIGH, LOW, UNSURE
@@ -7,7 +8,7 @@ from gm_assist.playtest.experiment import ExperimentArm, PlaytestExperiment
 from gm_assist.playtest.intervals import IntervalEstimate, estimate_mean
 from gm_assist.playtest.outcomes import TIMES_SCORED, countable_names
 from gm_assist.playtest.report import NUMBER, PlaytestReportHeadline, capitalised, format_value
-from gm_assist.playtest.samples import COUNTS_OF_PLAY, change_key
+from gm_assist.playtest.samples import CHANGE_PREFIX, COUNTS_OF_PLAY, change_key
 from gm_assist.playtest.tally import pooled
 
 _RISK_FOR_ALL_CHANGES = 0.05
@@ -89,6 +90,17 @@ def changes_in_play(experiment: PlaytestExperiment, variant: ExperimentArm) -> l
         for kind, subject in keys
     ]
     return sorted(changes, key=_most_telling_first)
+
+
+def plays_out_alike(arms: Sequence[ExperimentArm]) -> bool:
+    """Say whether some arms gave their baselines' results, in every game and measure."""
+    changes = [
+        arm.tally.total(key)
+        for arm in arms
+        for key in arm.tally.measured()
+        if key[0].startswith(CHANGE_PREFIX)
+    ]
+    return bool(changes) and not any(change.lowest or change.highest for change in changes)
 
 
 def _most_telling_first(change: ChangeInPlay) -> tuple[int, float]:

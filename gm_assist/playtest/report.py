@@ -149,6 +149,11 @@ class PlaytestReportHeadline(NamedTuple):
     """The title of the chart that shows the finding."""
 
     @property
+    def is_a_problem(self) -> bool:
+        """Whether the finding is of something to mend. It is not, if skill or an action helps."""
+        return self.topic == MODEL or (self.verdict in (HIGH, LOW) and self.topic not in ("skill", "action"))
+
+    @property
     def sentence(self) -> str:
         return f"{self.claim} {self.details}".strip()
 
@@ -227,7 +232,10 @@ class PlaytestReport:
         shown = [*unsettled, *(headline for each in main for headline in (each.headline, *each.others))]
         rest = [headline for headline in self.headlines if headline not in shown]
         spare = [headline for each in main for headline in each.others if headline.verdict]
-        opening = [*(each.headline for each in main), *spare][:MOST_MAIN_FINDINGS]
+        opening = sorted(
+            [*(each.headline for each in main), *spare],
+            key=lambda headline: not (headline is self.headlines[0] or headline.is_a_problem),
+        )[:MOST_MAIN_FINDINGS]
         return ReportLayout(
             sorted(opening, key=self.headlines.index),
             main,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from gm_assist.autoplay.models import model_of
@@ -70,11 +71,8 @@ def parse_settings(book: Rulebook, settings: Sequence[str]) -> PlaytestSettings:
 def _unknown_name(book: Rulebook, typed: str) -> InvalidInput:
     known = [*dict.fromkeys([*book.scenario.options, *(number.name for number in settable_numbers(book))])]
     containing = [name for name in known if len(typed) > 2 and fold(typed) in name]
-    hint = (
-        f'; did you mean "{containing[0]}"?'
-        if len(containing) == 1
-        else suggestion(typed, containing or known)
-    )
+    near = containing or get_close_matches(fold(typed[:60]), known, n=3, cutoff=0.4)
+    hint = f'; did you mean "{near[0]}"?' if len(near) == 1 else suggestion(typed, near)
     command = command_line("show", book.scenario.id, "--numbers")
     return InvalidInput(f'{quoted(typed)} is no option, odds or number{hint} "{command}" lists the numbers.')
 

@@ -23,7 +23,7 @@ from gm_assist.playtest.simulator import describe_setup
 from gm_assist.playtest.splits import parse_splits
 from gm_assist.playtest.tally import ENDING, LAST_TURN, MeasureKey, PlaytestTally
 from gm_assist.playtest.training import ADVICE_TO_LEARN
-from gm_assist.text import listing
+from gm_assist.text import counted, listing
 
 _SECTION_TITLES = {
     "goals": "Ways to win",
@@ -48,7 +48,8 @@ def simulation_report(experiment: PlaytestExperiment) -> PlaytestReport:
     data["timing"]["decisions_per_second"] = round(data["decisions"] / (experiment.seconds or 1))
     stopped = " (stopped early)" if experiment.stopped_early else ""
     title = (
-        f"{data['title']}: {data['games']:,} games{stopped}, {data['players']} players, seed {data['seed']}"
+        f"{data['title']}: {counted(data['games'], 'game')}{stopped}, "
+        f"{data['players']} players, seed {data['seed']}"
     )
     introduction = [
         *setup_paragraphs(data),

@@ -27,6 +27,7 @@ from gm_assist.playtest.findings import (
 )
 from gm_assist.playtest.intervals import IntervalEstimate
 from gm_assist.playtest.model_faults import model_faults
+from gm_assist.playtest.play_changes import plays_out_alike
 from gm_assist.playtest.report import (
     POINTS,
     SHARE,
@@ -42,7 +43,7 @@ from gm_assist.playtest.report import (
     format_value,
     says_something,
 )
-from gm_assist.playtest.samples import CHANGE_PREFIX, LAST_PLACE_WINS, TURNS, change_key
+from gm_assist.playtest.samples import LAST_PLACE_WINS, TURNS, change_key
 from gm_assist.playtest.sentences import share_beside_fair, subject_name
 from gm_assist.playtest.study_report import (
     finding_as_json,
@@ -177,13 +178,14 @@ def _fairest_headline(
     setting, current = _setting_of(experiment, best), ", as it is now" if best.is_current_value else ""
     claim, worst = f"The fairest is {setting}{current}:", subject_name(experiment, *worst_finding.key)
     details, more = f"its widest gap from a fair share is {gap} points ({low} to {high}), for {worst}.", ""
-    if _changes_nothing(experiment.arms):
+    if plays_out_alike(experiment.arms):
         claim = f"{experiment.plan.swept_option} changes nothing in this model."
         details, more = "", "Every value played out alike."
     elif all(each.verdict == FAIR for each in fairness.values()):
         more = "But every value is shown to be fair, so choose by what else changes."
     elif len(ranking) == len(fairness):
         claim, details = "No value is shown to be fairer than another,", "so choose by what else changes."
+        verdict = UNSURE
     elif as_fair:
         more = f"{listing(arm.label for arm in as_fair)} cannot be told from it."
     chart = _widest_gap_title(experiment)
@@ -195,17 +197,6 @@ def _widest_gap_title(experiment: PlaytestExperiment) -> str:
 
 
 # What changes with the option
-
-
-def _changes_nothing(arms: Sequence[ExperimentArm]) -> bool:
-    """Say whether every value of the option gave the baseline's result, in every game and measure."""
-    changes = [
-        arm.tally.total(key)
-        for arm in arms
-        for key in arm.tally.measured()
-        if key[0].startswith(CHANGE_PREFIX)
-    ]
-    return bool(changes) and not any(change.lowest or change.highest for change in changes)
 
 
 def _changes(

@@ -5,6 +5,13 @@ import re
 
 import pytest
 
+from gm_assist.playtest.report import (
+    SHARE,
+    EstimateChart,
+    EstimateChartStyle,
+    PlaytestReport,
+    PlaytestReportHeadline,
+)
 from tests.playtest.planted import HUNT, RAFFLE
 
 pytestmark = pytest.mark.slow
@@ -129,3 +136,85 @@ def test_a_tiny_study_has_one_line_for_all_that_is_unsettled_and_no_empty_figure
     assert text.count("Not settled:") == 1
     assert re.search(r"about [0-9,]+ games", text)
     assert not re.search(r"−100|from 0\.0% to 0\.0%|0\.0 to 100", text)
+
+
+def with_a_beacon(stage, line):
+    """The Altar with a mended model, and a score for a beacon that bots have no move to light."""
+    light = {
+        "label": "Light",
+        "in": "activation",
+        "args": {"me": "player"},
+        "do": [{"set": {"me.lit": True}}],
+    }
+    moves = [{"action": action, "odds": "find"} for action in ("loot", "pray")]
+    return ALTAR | {
+        "options": {"beacons": {"question": "How many beacons?", "number": 2}},
+        "fields": {"player": {"lit": {"type": "yesno", "seen": "all"}}},
+        "actions": ALTAR["actions"] | {"light": light},
+        "phases": {stage: [{"id": "count", "score": [line | {"why": "the beacon"}]}]},
+        "playtest": ALTAR["playtest"] | {"moves": moves},
+    }
+
+
+@pytest.mark.parametrize(
+    ("stage", "line", "flags", "faults"),
+    [
+        ("closing", {"if": "me.lit and options.beacons > 1", "vp": 5}, [], ["the beacon"]),
+        ("closing", {"if": "me.lit and options.beacons > 1", "vp": 5}, ["--set=beacons=1"], []),
+        ("closing", {"if": "turn > 9", "vp": "5 * turn"}, [], ["the beacon"]),
+        ("turn", {"if": "me.lit", "vp": 1}, [], ["the beacon"]),
+        ("closing", {"if": "me.lit", "vp": 1}, [], []),
+    ],
+)
+def test_a_score_that_never_happens_is_a_fault_if_it_is_on_and_pays_much(report, stage, line, flags, faults):
+    found = report("simulate", with_a_beacon(stage, line), "--games=24", "--json", *flags)
+    assert [each["subject"] for each in found["findings"]] == faults
+
+
+def test_an_action_that_writes_one_indexed_field_does_not_hide_an_unanswered_fact(report):
+    pool = {name: {"text": "Do it.", "vp": 1, "note": True} for name in ("grudge", "thirst")}
+    kits = {"majority": {"objectives": {"well": 2}}, "secret-objectives": {"pool": pool}, "most-vp": {}}
+    table = {
+        "deploy_in": "objectives",
+        "forces": {"miniatures": [{"name": "Boss"}]},
+        "orders": [{"at": "centre", "within": 3}],
+    }
+    well = {key: ALTAR[key] for key in ("format", "id", "title", "players", "turns")} | {
+        "use": kits,
+        "battlefield": {
+            "width": 36,
+            "depth": 36,
+            "map": [{"for": "p in players", "of": "p", "zone": "{'nw' if p.seat == 1 else 'se'}"}],
+        },
+        "playtest": {"table": table},
+    }
+    assert 'Nothing answers the fact "near_well"' in report("simulate", well, "--games=24")
+
+
+def test_a_comparison_of_a_number_that_the_model_ignores_says_so_and_has_no_figures(report):
+    text = report("compare", "masquerade", "map.ring=10", "--games=12")
+    assert "The variant changed nothing." in text
+    assert "→" not in text
+
+
+def test_a_comparison_seldom_opens_with_a_change_that_is_only_luck(report):
+    seeds = [f"--seed={seed}" for seed in range(30)]
+    texts = [report("compare", ALTAR, "odds.find=40", "--games=40", "--jobs=1", seed) for seed in seeds]
+    assert sum(bool(re.search(r"Seat \d wins (more|less) often", text)) for text in texts) <= 4
+
+
+def test_the_opening_has_unfair_roles_before_what_is_as_it_should_be():
+    def headline(topic, verdict, claim):
+        return PlaytestReportHeadline(topic, verdict, claim, chart=topic)
+
+    roles = [headline("role", "high", f"Role {number}") for number in range(4)]
+    rest = [
+        headline("action", "high", "Guess"),
+        headline("skill", "high", "Skill"),
+        headline("seat", "fair", "Seats"),
+    ]
+    charts = [
+        EstimateChart(topic, EstimateChartStyle.DOTS, SHARE, [])
+        for topic in ("role", "action", "skill", "seat")
+    ]
+    assert PlaytestReport("", [], charts, [], {}, [*roles, *rest]).layout().opening == [*roles, rest[0]]

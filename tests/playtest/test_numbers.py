@@ -89,8 +89,7 @@ def test_a_comparison_says_how_play_changed(gm):
 
 def test_a_scenario_compared_with_itself_shows_no_change(gm):
     text = gm("compare", RAFFLE, "rigged=0", "--bot=random", "--games=50").out
-    assert "No change is shown in who wins." in text
-    assert "No change is shown in what the players do." in text
+    assert "The variant changed nothing." in text
 
 
 def test_a_sweep_of_a_number_knows_its_present_value(gm):

@@ -1,5 +1,6 @@
 """Compiles a scenario's fields: their caps, their resets, the facts that are asked for, and their types."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -146,7 +147,14 @@ def fields_written(step: EffectStepSpec, vocabulary: ScenarioVocabulary) -> Iter
     """Yield the name of each field that a step, or a step within it, may set or add to."""
     for place in (*step.set, *step.add):
         if place.rstrip().endswith("]"):
-            yield from vocabulary.indexable
+            per_field = re.fullmatch(r"\s*\w+\.(\w+)\[[^][]*\]\s*", place)
+            members = [
+                member
+                for (_, name), (_, fields) in vocabulary.families.items()
+                if per_field and name == per_field[1]
+                for member in fields
+            ]
+            yield from members or vocabulary.indexable
         else:
             yield place.rpartition(".")[2].strip()
     for inner in step.do:

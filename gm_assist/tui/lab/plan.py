@@ -87,7 +87,10 @@ def study_form(
 def number_picker(book: Rulebook, on_pick: Callable[[SettableNumber], object]) -> QuestionDialog:
     """Return the dialog that lists every number of a scenario, for the user to pick one to vary."""
     numbers = {number.name: number for number in settable_numbers(book)}
-    choices = tuple(FormAnswerOption(name, f"{name}={number.value}") for name, number in numbers.items())
+    choices = tuple(
+        FormAnswerOption(name, f"{name}={number.value}  {number.about}".strip())
+        for name, number in numbers.items()
+    )
     question = FormQuestion("Which number do you want to change?", "pick", choices)
     return QuestionDialog("Numbers", question, lambda name: on_pick(numbers[str(name)]), wide=True)
 

@@ -27,7 +27,7 @@ from gm_assist.playtest.rendering import LEGEND, report_page
 from gm_assist.playtest.report import PlaytestReportHeadline
 from gm_assist.playtest.settings import SettableNumber
 from gm_assist.playtest.simulator import save_played
-from gm_assist.text import counted
+from gm_assist.text import counted, listing
 from gm_assist.tui.game.steps import GameReplayScreen
 from gm_assist.tui.lab.plan import SimulationForm, number_picker, study_form, values_form
 from gm_assist.tui.lab.run import BackgroundExperiment
@@ -56,7 +56,7 @@ class PlaytestScreen(BasePage):
     """
 
     BINDINGS: ClassVar = [
-        Binding("right,left", "switch_list", "Findings", key_display="←→", priority=True),
+        Binding("right,left", "switch_list", "Side", key_display="←→", priority=True),
         Binding("enter", "open_numbered_game", "Open the game", key_display="Enter", priority=True),
         Binding("space", "page(1)", "Charts", key_display="Space", priority=True),
         Binding("backspace", "page(-1)", show=False),
@@ -88,6 +88,8 @@ class PlaytestScreen(BasePage):
     ) -> None:
         super().__init__()
         self._host, self._book, self._path, self._plan = host, book, path, plan
+        self._house_rules: dict[tuple[str, ...], Path] = {}
+        """The file in which each change has been kept."""
         self._file_stamps = modification_times(book.sources)
         self.run = BackgroundExperiment(create_experiment(book, plan))
         """The study or sweep that was started last."""
@@ -409,9 +411,12 @@ class PlaytestScreen(BasePage):
 
     def action_keep_house_rule(self) -> None:
         if run := self._shown_run:
-            path = keep_house_rule(self._host.library, self._path, run.changed_settings)
-            self._host.library.take_in(path)
-            self.tell(f"Kept as the house rule {path.stem}, which is now on the home screen.")
+            settings = run.changed_settings
+            if settings not in self._house_rules:
+                self._house_rules[settings] = keep_house_rule(self._host.library, self._path, settings)
+                self._host.library.take_in(self._house_rules[settings])
+            name = self._house_rules[settings].stem
+            self.tell(f"Kept {listing(settings)} as the house rule {name}, which is now on the home screen.")
 
     def action_keep(self) -> None:
         """Write the shown report as a web page in the current folder, under a name that is not taken."""
