@@ -180,7 +180,7 @@ def _fairest_headline(
     details, more = f"its widest gap from a fair share is {gap} points ({low} to {high}), for {worst}.", ""
     if plays_out_alike(experiment.arms):
         claim = f"{experiment.plan.swept_option} changes nothing in this model."
-        details, more = "", "Every value played out alike."
+        details, more, verdict = "", "Every value played out alike.", UNSURE
     elif all(each.verdict == FAIR for each in fairness.values()):
         more = "But every value is shown to be fair, so choose by what else changes."
     elif len(ranking) == len(fairness):

@@ -56,7 +56,7 @@ class PlaytestScreen(BasePage):
     """
 
     BINDINGS: ClassVar = [
-        Binding("right,left", "switch_list", "Side", key_display="←→", priority=True),
+        Binding("right,left", "switch_list", "Findings", key_display="←→", priority=True),
         Binding("enter", "open_numbered_game", "Open the game", key_display="Enter", priority=True),
         Binding("space", "page(1)", "Charts", key_display="Space", priority=True),
         Binding("backspace", "page(-1)", show=False),
@@ -68,7 +68,12 @@ class PlaytestScreen(BasePage):
         Binding("o", "options", "Options"),
         Binding("k", "keep", "Keep"),
         Binding(
-            "h", "keep_house_rule", "House rule", tooltip="Keep this change as a house rule", priority=True
+            "h",
+            "keep_house_rule",
+            "House rule",
+            show=False,
+            tooltip="Keep this change as a house rule",
+            priority=True,
         ),
         Binding("l", "learn", "Learn", priority=True),
         Binding(
@@ -179,7 +184,7 @@ class PlaytestScreen(BasePage):
         self._charts.show(
             whole_report_lines(run.report, width) if run.report else [line(_excuse_for(run), FAINT)]
         )
-        progress = "" if run.finished else f"{_progress_of(run):.0%}"
+        progress = _house_rule_hint(run) if run.finished else f"{_progress_of(run):.0%}"
         retitle(
             self._chart_box,
             "Comparison" if run.experiment.plan.preset == "compare" else "Simulation",
@@ -200,7 +205,8 @@ class PlaytestScreen(BasePage):
         self._list_headlines(headlines, excuse)
         width = self.app.size.width - _SIDE_WIDTH - _BOX_MARGINS
         self._charts.show(chart_lines(report, question, width) if report else [])
-        retitle(self._chart_box, "Charts", LEGEND if width > len(LEGEND) else LEGEND[LEGEND.index("▲") :])
+        legend = LEGEND if width > len(LEGEND) else LEGEND[LEGEND.index("▲") :]
+        retitle(self._chart_box, " · ".join(filter(None, ("Charts", _house_rule_hint(run)))), legend)
 
     def _list_headlines(self, headlines: list[PlaytestReportHeadline], excuse: str) -> None:
         """Fill the list of findings without moving its cursor, or show why there are none."""
@@ -429,6 +435,11 @@ class PlaytestScreen(BasePage):
             except OSError as error:
                 raise GmError(f"{path} cannot be written: {error.strerror}.") from None
             self.tell(f"Kept as {path.resolve()}")
+
+
+def _house_rule_hint(run: BackgroundExperiment | None) -> str:
+    """Return the words that offer the key for a house rule, for which the footer has no room."""
+    return "h keeps it as a house rule" if run and run.changed_settings else ""
 
 
 def _state_of(run: BackgroundExperiment | None) -> str:
