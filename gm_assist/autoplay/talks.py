@@ -42,12 +42,16 @@ def next_in_the_talks(
     waiting = {
         one.by for one in proposals if one.to in people and one.to in undecided and not one.is_a_counter
     }
+    # It also gives a person time to pay. If a partner has had that time, and still owes, it looks elsewhere.
+    debts = unpaid_debts(things)
+    waiting |= {debt.creditor for debt in debts if debt.debtor in people and debt.debtor in undecided}
     for proposal in proposals:
         if proposal.to not in people and (proposal.by in people or proposal.to not in waiting):
             if is_new("answer", proposal):
                 return BargainRequest(proposal.to, (), proposal=proposal)
             return Command(rules.refuse, {ACTOR: proposal.to, "other": proposal.by, "reason": None})
-    busy = {*people, *waiting, *partners(things), *(one.by for one in proposals if one.to not in people)}
+    settled = partners(things).keys() - {debt.creditor for debt in debts}
+    busy = {*people, *waiting, *settled, *(one.by for one in proposals if one.to not in people)}
     for seat in activation_order(things):
         if seat not in busy and is_new("propose", seat):
             return BargainRequest(seat, (), may_pass=True)

@@ -284,3 +284,12 @@ def test_what_it_says_does_not_vary_with_any_secret():
             assert len({repr(BARGAINER(cursor.copy(one, Random(1)), prompt)) for one in (game, other)}) == 1
     assert asked > 12
     assert verdicts(game.state.things)
+
+
+def test_a_bot_waits_to_be_paid_and_takes_another_deal_if_the_debtor_chooses_first():
+    table = talking("propose Ann Bob offer 1 vp", "agree Bob Ann")
+    live = against_bots(table)
+    assert partners(table.game.state.things)[2] == 1
+    table.do("ally Ann Bob")
+    play_on(live)
+    assert "Bob goes back on the deal with Ann." in log_of(table)

@@ -134,7 +134,7 @@ def test_check_names_the_rule_that_makes_a_command_slow_and_its_cost(gm):
 
 @pytest.mark.slow
 def test_a_role_is_counted_against_other_roles_only_and_a_story_is_no_draw(gm):
-    found = simulated(gm, "malifaux-encounter", "--games", "100", "--csv", "rows.csv")
+    found = simulated(gm, "malifaux-encounter", "--model=odds", "--games", "100", "--csv", "rows.csv")
     rows = list(csv.DictReader(Path("rows.csv").read_text(encoding="utf-8-sig").splitlines()))
     stories = [row for row in rows if not row["role_1"]]
     draws = [row for row in rows if row["role_1"] and row["won_1"] == row["won_2"] == "0"]
