@@ -84,7 +84,9 @@ class Phone:
 
     async def tap(self, *labels):
         for label in labels:
-            within = self.page.locator("#form" if await self.page.locator("#form[open]").count() else "main")
+            # "Hide" is never in a form, though the form that was just sent may not have closed yet.
+            is_in_a_form = label != "Hide" and await self.page.locator("#form[open]").count()
+            within = self.page.locator("#form" if is_in_a_form else "main")
             before = await self.page.inner_text("#form")
             await within.get_by_role("button", name=re.compile(f"^{label}")).first.click()
             if not label.startswith(("Show", "Hide", "You have", "Ann offers")):
