@@ -17,7 +17,7 @@ from gm_assist.autoplay.legal_moves import ChosenMove, LegalMoveFinder
 from gm_assist.autoplay.projected_scores import projected_vp
 from gm_assist.autoplay.proxies import has_real_hands
 from gm_assist.bots.bargaining.outlook import JUDGEMENT, BargainingJudgement, Outlook, outlook_of
-from gm_assist.bots.bargaining.reasons import reason_for_answer, reason_for_betrayal
+from gm_assist.bots.bargaining.reasons import reason_for_answer, reason_for_breaking_word
 from gm_assist.bots.learned.vp_estimates import Weights
 from gm_assist.bots.tactician import ChoiceTrace, TacticianBot
 from gm_assist.engine.arguments.param import ACTOR
@@ -138,7 +138,9 @@ class BargainingBot:
             return BargainDecision((rules.choosing(me, named),))
         reason = None
         if named != partner and partner not in outlook.debtors:
-            reason = reason_for_betrayal(outlook, me, lambda other: best(other) == partner, _names(situation))
+            reason = reason_for_breaking_word(
+                outlook, me, lambda other: best(other) == partner, _names(situation)
+            )
         return BargainDecision(
             (Command(rules.explain, {ACTOR: me, "reason": reason}), rules.choosing(me, named))
         )

@@ -1,4 +1,4 @@
-"""Weighs deals, promises and betrayals for any player, from the payoffs, the score and the players' records.
+"""Weighs deals, and keeping or breaking them, for any player, by the payoffs, score and records.
 
 A worth is in the player's own VP. A rival's VP count against it, by how likely that rival is to be the one
 to beat. Everything here is public, so a bot can also work out what a deal is worth to the other side.
@@ -57,7 +57,7 @@ class BargainingJudgement(NamedTuple):
     """How many kept promises a player is credited with, before they have made any."""
     suspicion: float = 0.2
     """How many broken promises they are credited with."""
-    betrayal: float = 2.0
+    broken_promise: float = 2.0
     """How many kept promises it takes to balance a broken one."""
     grudge: float = 2.0
     """How many times as much a broken promise counts for the player to whom it was made."""
@@ -162,7 +162,7 @@ class Outlook:
             if seat == other and was_kept:
                 kept += 1
             elif seat == other:
-                broken += self.numbers.betrayal * (self.numbers.grudge if partner == me else 1)
+                broken += self.numbers.broken_promise * (self.numbers.grudge if partner == me else 1)
         return kept / (kept + broken)
 
     def trust(self, me: Seat, other: Seat) -> float:
@@ -196,7 +196,7 @@ class Outlook:
         return chance * together + (1 - chance) * worth(me, one_way[me, other])
 
     def worth_of_choices(self, me: Seat, conscience: float = 1) -> dict[Seat | None, float]:
-        """Return the worth of naming each player, or nobody. `conscience` scales the cost of a betrayal."""
+        """Return the worth of naming each player, or nobody. `conscience` scales a broken promise's cost."""
         worths: dict[Seat | None, float] = {None: 0}
         for other in self.allowed[me]:
             worths[other] = self.gain_by_naming(me, other, self.chance_of_being_named(me, other))

@@ -1,4 +1,4 @@
-"""Finds a bot's reason for an answer or a betrayal: a fact without which it would have chosen otherwise.
+"""Finds a bot's reason for an answer or a broken promise: a fact that changed its choice.
 
 Each fact is taken out of the outlook in turn, and the choice is made again. If no single fact changes the
 choice, there is no reason. An outlook holds only what is public, so a reason tells no secret.
@@ -30,7 +30,7 @@ def reason_for_answer(outlook: Outlook, proposal: Proposal, names: Mapping[Seat,
     return f"it would rather deal with {names[instead]}" if without.accepts(me, other, terms) else None
 
 
-def reason_for_betrayal(
+def reason_for_breaking_word(
     outlook: Outlook, me: Seat, keeps_word: Callable[[Outlook], bool], names: Mapping[Seat, str]
 ) -> str | None:
     """Return why a bot breaks its word. `keeps_word` makes the same choice again, for another outlook."""

@@ -201,7 +201,7 @@ def bargain_actions(rules: BargainRules, effects: BargainEffects, choice: Action
         ),
         action(
             rules.explain,
-            "Explain a betrayal",
+            "Explain a broken promise",
             effects.explain,
             syntax=CommandSyntax.from_usage("ME [reason=REASON]", me, reason, shown_as="NAME [reason=TEXT]"),
             presentation=ActionPresentation(

@@ -27,7 +27,7 @@ from gm_assist.mechanics.cards.deck import how_many
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, Phrase, Seat
 
 EXPLANATION = BookkeepingField[str | None](secret_key("explanation"), None)
-"""A player's reason for a betrayal that is still secret. It is logged when the betrayal comes out."""
+"""A player's secret reason for breaking a promise. It is logged when their choice is shown."""
 
 
 class BargainEffects:

@@ -27,10 +27,11 @@ from gm_assist.playtest.rendering import LEGEND, report_page
 from gm_assist.playtest.report import PlaytestReportHeadline
 from gm_assist.playtest.settings import SettableNumber
 from gm_assist.playtest.simulator import save_played
-from gm_assist.text import counted, listing
+from gm_assist.text import listing
 from gm_assist.tui.game.steps import GameReplayScreen
 from gm_assist.tui.lab.plan import SimulationForm, number_picker, study_form, values_form
 from gm_assist.tui.lab.run import BackgroundExperiment
+from gm_assist.tui.lab.status import excuse_for, house_rule_hint, progress_of, state_of, status_of
 from gm_assist.tui.lab.text import (
     PlaytestQuestion,
     chart_lines,
@@ -171,7 +172,7 @@ class PlaytestScreen(BasePage):
 
     def draw(self) -> None:
         self._header.title, self._header.middle = self._book.scenario.title, styled("Lab", STRONG)
-        self._header.mode = _state_of(self._shown_run)
+        self._header.mode = state_of(self._shown_run)
         if self._plain_run:
             self._draw_plain_report(self._plain_run)
         else:
@@ -182,9 +183,9 @@ class PlaytestScreen(BasePage):
         """Draw a simulation's or a comparison's report across the whole screen."""
         width = self.app.size.width - _BOX_MARGINS
         self._charts.show(
-            whole_report_lines(run.report, width) if run.report else [line(_excuse_for(run), FAINT)]
+            whole_report_lines(run.report, width) if run.report else [line(excuse_for(run), FAINT)]
         )
-        progress = _house_rule_hint(run) if run.finished else f"{_progress_of(run):.0%}"
+        progress = house_rule_hint(run) if run.finished else f"{progress_of(run):.0%}"
         retitle(
             self._chart_box,
             "Comparison" if run.experiment.plan.preset == "compare" else "Simulation",
@@ -194,19 +195,17 @@ class PlaytestScreen(BasePage):
     def _draw_answer(self, run: BackgroundExperiment | None) -> None:
         """Draw the findings and the charts that answer the highlighted question."""
         question, report = self._question, run.report if run else None
-        self._progress_bar.update(progress=_progress_of(run) if run else 0)
-        self._status.show([line(text, MUTED) for text in _status_of(run)])
+        self._progress_bar.update(progress=progress_of(run) if run else 0)
+        self._status.show([line(text, MUTED) for text in status_of(run, _SIDE_WIDTH - 4)])
         headlines = (
             [each for each in report.headlines if question.is_answered_by(each.topic)] if report else []
         )
-        excuse = (
-            _excuse_for(run) if run else f"Enter plays the same games at each value of {question.option}."
-        )
+        excuse = excuse_for(run) if run else f"Enter plays the same games at each value of {question.option}."
         self._list_headlines(headlines, excuse)
         width = self.app.size.width - _SIDE_WIDTH - _BOX_MARGINS
         self._charts.show(chart_lines(report, question, width) if report else [])
         legend = LEGEND if width > len(LEGEND) else LEGEND[LEGEND.index("▲") :]
-        retitle(self._chart_box, " · ".join(filter(None, ("Charts", _house_rule_hint(run)))), legend)
+        retitle(self._chart_box, " · ".join(filter(None, ("Charts", house_rule_hint(run)))), legend)
 
     def _list_headlines(self, headlines: list[PlaytestReportHeadline], excuse: str) -> None:
         """Fill the list of findings without moving its cursor, or show why there are none."""
@@ -435,44 +434,3 @@ class PlaytestScreen(BasePage):
             except OSError as error:
                 raise GmError(f"{path} cannot be written: {error.strerror}.") from None
             self.tell(f"Kept as {path.resolve()}")
-
-
-def _house_rule_hint(run: BackgroundExperiment | None) -> str:
-    """Return the words that offer the key for a house rule, for which the footer has no room."""
-    return "h keeps it as a house rule" if run and run.changed_settings else ""
-
-
-def _state_of(run: BackgroundExperiment | None) -> str:
-    """Return the header's word for whether a run is playing, stopped or done."""
-    if run is None:
-        return ""
-    return "playing" if not run.finished else "stopped" if run.experiment.progress < 1 else "done"
-
-
-def _progress_of(run: BackgroundExperiment) -> float:
-    """Return the fraction that is done of a run's training, or after that of its games."""
-    training_progress = run.training_progress
-    return run.experiment.progress if training_progress is None else training_progress
-
-
-def _excuse_for(run: BackgroundExperiment) -> str:
-    """Return the sentence that says why a run has nothing to show."""
-    if run.training_progress is not None:
-        if run.experiment.learning_mode == "quick":
-            return "The tactician is having a brief run of learning."
-        return "The tactician is learning this file, which it does only once."
-    return "These games have shown nothing of this." if run.finished else "The first games are being played."
-
-
-def _status_of(run: BackgroundExperiment | None) -> list[str]:
-    """Return the lines under the progress bar: the games so far, the players and model, and the bots."""
-    if run is None:
-        return ["Not played yet"]
-    experiment, setup, counts = run.experiment, run.experiment.described_setup, run.experiment.player_counts
-    players = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
-    bots = fitted(", ".join(dict.fromkeys(setup.bots)), _SIDE_WIDTH - 4)
-    return [
-        "Learning" if run.training_progress is not None else counted(experiment.games_played, "game"),
-        f"{players} players, {setup.model}",
-        "Not fully learned" if experiment.could_learn_more else bots,
-    ]
