@@ -2,6 +2,9 @@
 
 Whose activation it is, and how many action points are left, are in the game's own state. So after an undo or
 a resume, a new `MiniatureActivationProgress` takes up where the game stands.
+
+On a real table, a bot gives an *order list* for a player to carry out. Each *line* of the list is a condition
+and what to do if it holds, and the *applied line* is the first whose condition held. See `real_table`.
 """
 
 from collections.abc import Collection
@@ -89,9 +92,9 @@ class MiniatureActivationProgress:
     """The miniature that its player has told to do nothing more."""
     has_ended: bool = False
     order_list: OrderList | None = None
-    """Beside real miniatures, the bot's order, until a player has said how it ended."""
+    """The bot's order list on a real table. It is kept until a player has reported the outcome."""
     applied: AppliedLine | None = None
-    """The line of that order which the player has said applies. `declared` then stands for it."""
+    """The line of `order_list` that a player chose. `declared` then holds the line as a declared order."""
     has_looked: bool = False
     """Whether the player has told the bot, in this activation, which enemy its miniature can reach."""
 
@@ -240,22 +243,28 @@ class MiniatureActivationProgress:
     # An order list, beside real miniatures
 
     def apply_line(self, situation: BotDecisionContext, applied: AppliedLine) -> None:
-        """Take in hand the line that a player says applies, and line up the cards that could be played."""
+        """Declare the line that a player chose, and queue the offers of reaction cards against it."""
         self.applied, self.declared = applied, applied.declared(situation.game)
         self._line_up_cards(situation, self.declared)
 
     def outcomes(self, game: Game) -> list[LineOutcome]:
-        """List the ways in which the line in hand can end, or none if no line is in hand."""
+        """List the possible outcomes of the applied line. The list is empty until a player chooses a line."""
         return self.applied.outcomes(game, self.declared) if self.applied and self.declared else []
 
     def _sure_result(self, game: Game) -> PendingOrderResult | None:
-        """Return the result of a line that can end in only one way, unless a player has a card to read."""
+        """Return the applied line's result if only one outcome is possible, and otherwise None.
+
+        The answer is also None after a reaction card has been played, so that the player can read the card.
+        """
         if len(outcomes := self.outcomes(game)) == 1 and self.declared and not self.declared.cards:
             return PendingOrderResult(outcomes[0].result, by_the_app=False)
         return None
 
     def end_line(self, situation: BotDecisionContext, outcome: LineOutcome) -> None:
-        """Play the line in hand with its outcome. Nearly every line uses up the activation."""
+        """Record the applied line in the game with the given outcome, and discard the order list.
+
+        The bot is asked for a further order only after a line of the kind `ACT_AND_THINK`.
+        """
         game, applied, declared = situation.game, self.applied, self.declared
         assert applied is not None and declared is not None
         things, is_one_roll = game.state.things, outcome.result == "roll" and outcome.weapon is None

@@ -78,7 +78,10 @@ class RemainingPhaseTasks:
         self.goes_left: dict[Seat, int] = {}
         """How many more goes each seat has. It is empty until the phase's first go is lined up."""
         self.asked_in_talks: dict[object, int] = {}
-        """What the bots have been asked while the players bargain, as `next_in_the_talks` notes it."""
+        """The bargaining questions already put to bots, each with the `TALK_COUNT` when it was last put.
+
+        `next_in_the_talks` keeps this record, so as not to repeat a question when nothing new has been said.
+        """
         self._planned_for = things[GAME]["living"], people
         self._resumed: PhaseMovesSoFar | None = None
         """What had been done before this agenda was made, until the next go has taken account of that."""

@@ -70,14 +70,17 @@ class FightChoiceRequest(DecisionRequest):
 
 @dataclass(slots=True, eq=False, kw_only=True)
 class BargainRequest(DecisionRequest):
-    """A request that a player pay a debt or answer a proposal. With neither, they may make a proposal."""
+    """A request that a player take a step in bargaining: pay `debt`, or answer `proposal`.
+
+    If both are None, the player is invited to make a proposal.
+    """
 
     debt: Debt | None = None
     proposal: Proposal | None = None
 
 
 class BargainDecision(NamedTuple):
-    """A bot's move in a bargain, as the commands that make it and that give its reason."""
+    """The answer to a `BargainRequest`, as the commands that make the move and log the bot's reason."""
 
     commands: tuple[Command, ...]
 
@@ -137,7 +140,10 @@ class BotDecisionContext(Protocol):
     phase_cache: Cache
     """A place for results that hold for the rest of the phase. It is also emptied when a person steps in."""
     failed_attempts: list[ChosenMove]
-    """The attempts that have failed in a simulated game. Everyone saw them, but the game has no record."""
+    """The moves whose rolls have failed so far in a simulated game.
+
+    They are public knowledge, but leave no trace in the game's state, so they are kept here for the bots.
+    """
 
     def roll_out(
         self, world: Game, seed: int, first: Decision, bot: "Bot", until_turn: int | None

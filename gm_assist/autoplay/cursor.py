@@ -254,8 +254,10 @@ class AutoplayCursor:
     def _urgent_step(
         self, agenda: RemainingPhaseTasks, things: FieldStore
     ) -> DecisionRequest | Command | RedeploymentDecision | None:
-        """Return what must come before the next task: a check, a choice that a go has opened, a bot's word in
-        a bargain, or its reply to news.
+        """Return a step that takes priority over the agenda's next task, or None if there is no such step.
+
+        In order, these are: a check that a player must roll, a compulsory choice that arose during a player's
+        go, a bot's next move in bargaining, and a bot's reply to a secret that it has just learned.
         """
         moves, table = agenda.moves, self.rules.table
         if moves.has_checks and table and (check := check_due(table, things)):

@@ -1,4 +1,8 @@
-"""Names a move or an order as a deed: who tries what on whom. Motives are about deeds, in either model."""
+"""Describes moves and miniatures' orders as deeds, so that they can be matched with a role's motives.
+
+A *deed* says who tries which action on whom. A scenario's `motives` say which deeds each secret role wants.
+Deeds have the same names whether the game is simulated by odds alone or with miniatures on a table.
+"""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -13,7 +17,7 @@ from gm_assist.scenario.field_store import Args, FieldStore, Seat
 
 
 class Deed(NamedTuple):
-    """Something that one player tries on another, or on themselves."""
+    """An action that the player `doer` tries on the player `other`, who may be the same player."""
 
     doer: Seat
     name: str
@@ -22,7 +26,7 @@ class Deed(NamedTuple):
 
 
 def deed_of(things: FieldStore, finder: LegalChoiceFinder, args: Args) -> Deed | None:
-    """Return the deed that a move stands for, or None if it neither takes an action nor counts a fact."""
+    """Return a move's deed, or None if the move has no action and changes no numeric fact."""
     doer = args[ACTOR]
     if finder.action:
         for name in _player_arguments(finder):
@@ -60,7 +64,10 @@ def deed_of_an_order(table: MiniatureRules, rule: CompiledMiniatureOrder) -> str
 
 
 def record_of_a_failure(game: Game, attempt: ChosenMove) -> list[Command]:
-    """Return the command that tells the bots of a failed attempt, if any motive is about such a deed."""
+    """Return the `tried` command that records a failed attempt, for the bots to draw conclusions from.
+
+    The list is empty unless one of the scenario's motives names the attempt's deed.
+    """
     motives = game.book.registry.find(ScenarioMotives)
     deed = deed_of(game.state.things, attempt.finder, attempt.args) if motives else None
     if not (motives and deed and deed.name in motives.deeds):

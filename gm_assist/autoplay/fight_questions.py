@@ -37,7 +37,10 @@ class FightQuestion(NamedTuple):
     hand: tuple[int, ...] | None
     """The hand that the player chooses from, or None if the choice involves no secret."""
     is_from_a_real_hand: bool = False
-    """True if the player cheats with a card that they hold at a real table. Any card is then an answer."""
+    """True if the player would cheat from a hand of physical cards, which the app cannot see.
+
+    Every card of the deck is then accepted as an answer.
+    """
 
     @property
     def action(self) -> str:

@@ -1,5 +1,9 @@
-"""Runs the bots of a game that people are playing or watching, a step at a time, whatever
-people do meanwhile.
+"""Runs the bots of a game that people are playing or watching, a step at a time.
+
+People may change the game between any two steps.
+
+On a real table, a bot gives an *order list* for a player to carry out. Each *line* of the list is a condition
+and what to do if it holds, and the *applied line* is the first whose condition held. See `real_table`.
 """
 
 import copy
@@ -69,7 +73,7 @@ class LiveBotProvider(Protocol):
         """Return the bot that is to answer a prompt. It may then be called in another thread."""
 
     def bot_without_search(self, seat: Seat) -> Bot:
-        """Return a seat's bot, or a tactician in place of one that searches."""
+        """Return a seat's bot, except that a bot which searches ahead is replaced by the faster tactician."""
 
     def reasons_for(
         self, situation: BotDecisionContext, decision: ChosenMove | RedeploymentDecision
@@ -107,7 +111,7 @@ class LiveGameWithBots:
         """The serial numbers of the steps that went on with an order after a roll, such as a dash's."""
         self._upkeep_for: tuple[object, object] | None = None
         self._upkeep: list[Command] = []
-        """The commands of `_upkeep_due`, for the state and the bots' seats in `_upkeep_for`."""
+        """The cached result of `_upkeep_due`, valid for the game state and bot seats in `_upkeep_for`."""
 
     @property
     def cursor(self) -> AutoplayCursor:
@@ -279,18 +283,19 @@ class LiveGameWithBots:
 
     @property
     def order_list(self) -> OrderList | None:
-        """The bot's order that waits for a player to say which of its lines applied, and how that ended."""
+        """The order list that a bot has given and a player has yet to finish reporting on, or None."""
         return activation.order_list if (activation := self.cursor.activation) else None
 
     @property
     def applied_line(self) -> AppliedLine | None:
-        """The line of the order that applied, while the player has yet to say how it ended."""
+        """The line that a player chose from the order list, until they report its outcome. Otherwise None."""
         return activation.applied if (activation := self.cursor.activation) else None
 
     def apply_line(self, line: OrderLine, target: PieceId | None = None) -> None:
-        """Take a player's word for the first line that applies, and for the enemy that it is aimed at.
+        """Accept a player's report of which line of the order list applies, and of the enemy it targets.
 
-        The line is played at once if it can end in only one way. Otherwise `line_outcomes` lists the ways.
+        A line with only one possible outcome is played at once. Otherwise `line_outcomes` lists the outcomes.
+        After a `LOOK` line, the map is corrected and the bot is asked for a new list.
         """
         activation, orders = self._activation, self.order_list
         if orders is None or line not in orders.lines:
@@ -309,36 +314,45 @@ class LiveGameWithBots:
             self._finish_the_order()
 
     def take_back_line(self) -> None:
-        """Go back from a line to the whole list, as after a wrong key."""
+        """Cancel the player's choice of a line, so that they can choose again from the same order list."""
         if (declared := self.declared_order) and declared.cards:
             raise IllegalCommand("A card has been played on it, so say how it went.")
         self._activation.applied = self._activation.declared = None
 
     def line_outcomes(self) -> list[LineOutcome]:
-        """List the ways in which the line that applied can end."""
+        """List the outcomes that a player can report for the applied line."""
         return self._activation.outcomes(self.game)
 
     def end_line(self, outcome: LineOutcome) -> None:
-        """Play the line that applied as a player says that it ended, with any rolls that they ask for."""
+        """Record the applied line's outcome as a player reports it, and make any rolls left to the app."""
         if outcome not in self.line_outcomes():
             raise IllegalCommand("The game has changed, and that order is no longer in hand.")
         self._activation.end_line(self.cursor, outcome)
         self._finish_the_order()
 
     def ask_to_cheat(self, seat: Seat, needed: int) -> int | None:
-        """Have a bot cheat a real flip if it can, given the lowest card that would do. Return its card."""
+        """Have a bot replace a card flipped on the real table with a card from its hand.
+
+        The bot plays its lowest card worth at least `needed`. Returns that card, or None if it has none.
+        """
         self.game.play(command := cheating_command(self.game, seat, needed))
         card: int | None = command.args["card"]
         return card
 
     def _list_writing(self, request: MiniatureOrderRequest) -> Callable[[], OrderList]:
-        """Return a bot's thinking for an order list. It is asked many times over, so it does not search."""
+        """Return a function that writes a bot's order list, and that can be run in another thread.
+
+        Writing a list takes many decisions, so a bot that searches ahead is replaced by a faster bot.
+        """
         bot = self._bots.bot_without_search(request.seat)
         situation, has_looked = self._situation_for_thinking(request.seat), self._activation.has_looked
         return partial(write_order_list, bot, situation, request, has_looked=has_looked)
 
     def _upkeep_due(self) -> list[Command]:
-        """Return what the app has to do first beside real miniatures: correct its map, or deal a hand."""
+        """Return the housekeeping commands that must be played before a bot's next step on a real table.
+
+        They correct the app's estimate of the table or, if no correction is due, deal a bot its hand.
+        """
         game = self.game
         if self._mode != "miniatures" or not game.settings.bots or next_step(game.state.things):
             return []

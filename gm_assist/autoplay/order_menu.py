@@ -291,7 +291,7 @@ def _place_in_the_menu(entry: MiniatureOrderMenuEntry) -> tuple[int, bool, bool,
 
 
 def cards_played(game: Game, declared: DeclaredOrder) -> list[str]:
-    """Return a line for each card that has been played on an order, with the card's text."""
+    """Describe each reaction card played on an order: who played it, its name and its text."""
     things, faces = game.state.things, game.book.registry.find(DeckCardEffects)
     return [
         f"{things[card.seat]['name']} plays {face.name}: {face.text}"

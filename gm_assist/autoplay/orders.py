@@ -267,7 +267,7 @@ class LegalOrderFinder(LegalChoiceFinder):
         return self.orders_to(things, miniature, sorted(self.destinations(things, miniature)))
 
     def attacks_on(self, things: FieldStore, miniature: PieceId, enemy: PieceId) -> list[MiniatureOrder]:
-        """List this order for a miniature against one enemy, with each weapon that it could use."""
+        """List a miniature's attacks of this finder's kind on a given enemy, one for each usable weapon."""
         if self.spec.kinds and things[enemy]["kind"] not in self.spec.kinds:
             return []
         if not self.is_open_to(things, miniature, *activation_allowance(self.table, things, miniature)):

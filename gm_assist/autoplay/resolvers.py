@@ -18,7 +18,7 @@ class BotAttemptResolver(ABC):
     waits_for_people = True
     """True if play stops for people's miniatures and reaction cards. Otherwise they hold and play no card."""
     asks_about_orders = False
-    """True if a bot's order is carried out on a real table, and so is a list for a person to answer."""
+    """True if bots give order lists, which a person carries out on a real table and then reports on."""
 
     @abstractmethod
     def resolve_attempt(self, situation: BotDecisionContext, chance: float) -> bool | None:

@@ -1,4 +1,4 @@
-"""Says which bot speaks next while the players bargain. It reads that from the game's state."""
+"""Works out from the game's state which bot acts next while the players bargain."""
 
 from collections.abc import Collection
 
@@ -20,10 +20,13 @@ from gm_assist.scenario.field_store import GAME, FieldStore, Seat
 def next_in_the_talks(
     moves: BotMovesOfPhase, things: FieldStore, people: Collection[Seat], asked: dict[object, int]
 ) -> DecisionRequest | Command | None:
-    """Return the next thing that a bot has to say, pay or choose again, or None if the bots have finished.
+    """Return the bots' next step in bargaining, or None if they have finished.
 
-    `asked` notes at what point of the talks each question was last put, since a bot that says nothing leaves
-    no trace in the game. A bot that gives no answer to a proposal turns it down.
+    In order, a bot is asked to pay a debt, to answer a proposal, to make a proposal, or to reconsider the
+    choice that is being bargained over. A proposal that a bot left unanswered is refused by a command.
+
+    `asked` is updated with the `TALK_COUNT` at which each question was last put, since a bot that says
+    nothing leaves no trace in the game.
     """
     rules, count = moves.bargains, TALK_COUNT.of(things[GAME])
     assert rules is not None

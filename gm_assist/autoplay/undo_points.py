@@ -47,7 +47,10 @@ def was_a_persons_decision(game: Game, past: UndoHistoryEntry) -> bool:
 
 
 def _was_decided_at_a_real_table(game: Game, past: UndoHistoryEntry, people: set[Seat]) -> bool:
-    """Say whether a step was a person's answer or record, and not what the app or a bot then did."""
+    """Say whether a person entered this step of a game on a real table, so that undo should stop there.
+
+    Steps that the app or a bot took by itself, such as corrections to the map, do not count.
+    """
     things, first, table = past.before.things, past.step.moves[0], orders_of(game.book).table
     if pending := next_step(things):
         return pending.chooser in people and len(fight_options(table, things, pending)) > 1

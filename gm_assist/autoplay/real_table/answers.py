@@ -1,4 +1,8 @@
-"""Turns a player's answers to an order list into commands, and corrects the app's map by what they show."""
+"""Turns a player's report on a bot's order list into commands, and corrects the app's map to match.
+
+The player reports which line (conditional instruction) of the list applied, and then its outcome. The
+package's docstring defines "line", "deed" and "heading".
+"""
 
 from dataclasses import dataclass
 from itertools import product
@@ -41,23 +45,33 @@ from gm_assist.mechanics.miniatures.view import MiniaturesView
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, PieceId
 
 _DOUBT = 4.0
-"""A player is asked whether a miniature arrived if, by the map, it arrives or fails by fewer inches."""
+"""The margin of error, in inches, within which the map cannot tell whether a move reaches its goal.
+
+Within this margin the player is asked whether the miniature arrived. If the move must keep clear of enemies,
+they are also asked when the map shows it arriving easily.
+"""
 _USUAL_SHORTFALL = _DOUBT / 2
-"""The least inches from its goal at which a miniature is put, once a player says that it fell short."""
+"""The minimum distance, in inches, between a miniature and its goal after a player says it fell short."""
 _SURELY_IN_SIGHT = 6
-"""The inches within which an enemy that cannot be shot is taken not to be there, rather than hidden."""
+"""The range, in inches, within which an enemy is assumed to be in line of sight.
+
+If a player reports that no attack was possible, enemies this close on the map are moved further away.
+"""
 _ANY_DISTANCE = 1000
 _MOST_WAYS_TO_ROLL = 8
 
 
 class LineOutcome(NamedTuple):
-    """One way in which a line can end, as a player reports it."""
+    """One possible outcome of a line of an order list, offered to the player as an answer."""
 
     result: OrderResult
-    """With `roll`, the app is to roll for it."""
+    """The result that the player reports. The value `roll` asks the app to roll for the result."""
     words: str
     weapon: int | None = None
-    """The place of the weapon that the app rolls for. With None it makes one roll, at the file's odds."""
+    """The index, among the miniature's weapons, of the weapon that the app rolls for.
+
+    With None, the app makes a single roll at the odds that the scenario gives the order.
+    """
     times: int = 1
     how: str = "open"
     """The circumstances of the attack, as a key of `CIRCUMSTANCES`."""
@@ -73,7 +87,7 @@ class _ReportedOrder(MiniatureOrder):
 
 
 def possible_targets(things: FieldStore, orders: OrderList, line: OrderLine) -> list[PieceId]:
-    """List the enemies that a line could have been carried out against, the nearest on the map first."""
+    """List the enemies that a line could target, the nearest on the map first."""
     if not isinstance(line.target, Enemies):
         return []
     start, finder = things[orders.miniature]["at"], line.deeds[0].finder if line.deeds else None
@@ -107,7 +121,11 @@ def still_stands(game: Game, orders: OrderList) -> bool:
 
 
 def loss_commands(game: Game, victim: PieceId) -> list[Command]:
-    """Return the commands for a kill on the real table. It is the only rival's, or the active one's."""
+    """Return the commands that record a miniature's death on the real table.
+
+    The kill is credited to the nearest miniature of the victim's only opponent or, if there are several
+    opponents, of the active player. If no such miniature has an attack to credit, the victim is just removed.
+    """
     things, finders, at = game.state.things, orders_of(game.book), game.state.things[victim]["at"]
     rivals = [seat for seat in things[GAME]["players"] if seat != things[victim]["owner"]]
     seat = rivals[0] if len(rivals) == 1 else things[GAME]["active"]
@@ -121,7 +139,10 @@ def loss_commands(game: Game, victim: PieceId) -> list[Command]:
 
 
 def sighting_commands(game: Game, orders: OrderList, enemy: PieceId) -> list[Command]:
-    """Return the commands that bring an enemy within an easy attack, once a player has said that it is."""
+    """Return the commands that move an enemy on the map to where the bot's miniature can move and attack it.
+
+    They are played when a player answers a `LOOK` line by naming that enemy.
+    """
     sketch, figure = MapSketch(game), game.state.things[orders.miniature]
     inches = figure["reach"] + inches_of_movement(sketch.table, sketch.things, orders.miniature, 1)
     sketch.bring_within(enemy, figure["at"], inches)
@@ -130,15 +151,18 @@ def sighting_commands(game: Game, orders: OrderList, enemy: PieceId) -> list[Com
 
 @dataclass(frozen=True)
 class AppliedLine:
-    """The line of a list that applied on the real table, while the player has yet to say how it ended."""
+    """The line that a player chose from an order list, with its possible outcomes and their commands."""
 
     orders: OrderList
     line: OrderLine
     target: PieceId | None = None
-    """The enemy that the line was carried out against, if it is aimed at one."""
+    """The enemy that the player named as the line's target, or None if the line targets no enemy."""
 
     def declared(self, game: Game) -> DeclaredOrder:
-        """Return the line as an order that cards can be played on: its last deed, or else its walk."""
+        """Return the line as a `DeclaredOrder`, so that reaction cards can be played against it.
+
+        The order is the line's last deed, or a plain move if the line has no deeds.
+        """
         things, miniature, line = game.state.things, self.orders.miniature, self.line
         sketch = self._sketch(game, 1, "done")
         start, end = things[miniature]["at"], sketch.at(miniature)
@@ -158,7 +182,7 @@ class AppliedLine:
     # How it can end
 
     def outcomes(self, game: Game, declared: DeclaredOrder) -> list[LineOutcome]:
-        """List the ways in which the line can end. If there is only one, nobody need be asked."""
+        """List the line's possible outcomes. If there is only one, the player need not be asked."""
         things, order = game.state.things, declared.order
         rule = order.finder.rule
         if declared.card_that("cancel"):
@@ -194,7 +218,10 @@ class AppliedLine:
         return gap > TOUCHING and -_DOUBT <= spare <= (inf if self.line.clearance else _DOUBT)
 
     def _ways_to_roll(self, things: FieldStore, order: MiniatureOrder) -> list[LineOutcome]:
-        """List what a player can have the fighting kit roll: each weapon, how often, and in what shelter."""
+        """List the rolls that the player can ask the app to make for an order, by the game's combat rules.
+
+        For an attack, each choice is a weapon, a number of attacks and a circumstance such as cover.
+        """
         table, rule, figure = order.finder.table, order.finder.rule, things[order.miniature]
         if not (table.kit and table.has_dice_for(rule) and order.target_token):
             return []
@@ -280,7 +307,10 @@ class AppliedLine:
         return commands
 
     def _sketch(self, game: Game, share_of_pace: float, result: OrderResult) -> MapSketch:
-        """Return the map as it must be for this line to have been the first that applied."""
+        """Return a copy of the map on which the miniature has made this line's move.
+
+        The copy is first corrected for the earlier lines of the list, since their conditions did not hold.
+        """
         sketch, line, miniature = MapSketch(game), self.line, self.orders.miniature
         for earlier in self.orders.lines[: self.orders.lines.index(line)]:
             self._rule_out(sketch, earlier)
@@ -313,7 +343,7 @@ class AppliedLine:
         return sketch
 
     def _close_with(self, sketch: MapSketch, enemy: PieceId, inches: float) -> None:
-        """Move the miniature as its line says, and put its target where it can have been in range."""
+        """Make the line's move on the map, and adjust positions so that `enemy` was in range."""
         line, miniature, start = self.line, self.orders.miniature, sketch.at(self.orders.miniature)
         assert isinstance(line.target, Enemies)
         reach = max(line.deeds[-1].finder.rule.range_of(sketch.things[miniature]), TOUCHING)
@@ -334,7 +364,12 @@ class AppliedLine:
             sketch.bring_within(moved, sketch.at(fixed), reach)
 
     def _rule_out(self, sketch: MapSketch, line: OrderLine) -> None:
-        """Correct the map by a line that did not apply, if only distance can have been the reason."""
+        """Correct the map for a line that the player skipped, by putting its target out of reach.
+
+        The map is mostly left alone if the line could have failed for a reason other than distance. The
+        exception is a deed that needs the miniature to be unengaged: distance is still assumed if the applied
+        line has no deeds.
+        """
         miniature, things = self.orders.miniature, sketch.things
         figure, target = things[miniature], line.target
         inches = inches_of_movement(sketch.table, things, miniature, line.action_points(things) or 1)
@@ -361,7 +396,7 @@ def _most_attacks(kit: FightingKit, manoeuvre: str, actions: int) -> int:
 
 
 def _attacks_after_a_charge(kit: FightingKit, most: int) -> int:
-    """Return how many attacks a miniature that could make `most` has, if it charges."""
+    """Return how many attacks a miniature makes if it charges, given that it makes `most` standing still."""
     charge = kit.manoeuvres.get("charge")
     return max(most - charge.ap + charge.attacks, 1) if charge else most
 
@@ -380,7 +415,10 @@ def _roll_arguments(things: FieldStore, declared: DeclaredOrder, outcome: LineOu
 def _deed_commands(
     things: FieldStore, deed: MiniatureOrder, result: OrderResult, details: Args | None = None
 ) -> list[Command]:
-    """Return `carry-out` for one deed, followed by the scenario's own actions unless dice have to decide."""
+    """Return the commands that record one deed: `carry-out`, and then the scenario's actions for its result.
+
+    If the result is `roll`, only `carry-out` is returned, because the dice have yet to decide.
+    """
     finder, rule = deed.finder, deed.finder.rule
     args: Args = dict.fromkeys(("weapon", "way", "times", "how", "dice", "injury")) | (details or {})
     if result == "roll" and not rule.spec.attack and (token := deed.target_token):

@@ -1,8 +1,11 @@
-"""Keeps the app's map close to a real table, with nobody moving a token.
+"""Keeps the app's map close to the real table, without asking the players to enter positions.
 
-The map is corrected by the actions and the facts that players record. Between those, each person's
-miniatures are assumed to go for the objectives, one for each go that the person has had. Only what is public
-is read, because everyone can see the map.
+The map is corrected by the actions and the facts that players record. Between those, each human player's
+miniatures are assumed to move towards the objectives, one miniature for each go (turn to activate) that the
+player has had. Only public information is read, because everyone can see the map.
+
+A *token* is a miniature or a marker. A *measure* is a scenario's rule for working out a fact by counting
+tokens, such as the miniatures near the centre.
 """
 
 from collections import Counter
@@ -49,19 +52,22 @@ from gm_assist.mechanics.miniatures.store import (
 from gm_assist.scenario.field_store import GAME, FieldStore, GameObjectFields, PieceId, Seat
 
 ESTIMATE = "The app's estimate of the table"
-"""The label of a step that only brings the map nearer to the real table."""
+"""The label, in the undo history, of a step that only corrects the map."""
 _LEFT_BY_TERRAIN = 0.9
-"""The share of a move that takes a miniature nearer its goal, on a table with terrain to go round."""
+"""The fraction of a move that counts as progress. The rest is assumed to be lost in going round terrain."""
 _CROWDING = 4.0
-"""The inches by which an objective seems further off to a person, for each of their miniatures at it."""
+"""The inches added to an objective's distance for each friendly miniature that is already there.
+
+This penalty spreads a human player's miniatures over the objectives when their moves are guessed.
+"""
 _WELL_INSIDE = 0.5
-"""The inches past the edge of a region at which a miniature is put, when it is known to be in or out."""
+"""The margin, in inches, by which a token is placed inside or outside the edge of a region."""
 
 
 def inches_of_movement(
     table: MiniatureRules, things: FieldStore, miniature: PieceId, keeping: int = 0
 ) -> float:
-    """Return about how far a real miniature gets in this activation, if it keeps some action points back."""
+    """Estimate how many inches a miniature can move in this activation, saving `keeping` action points."""
     figure, kit = things[miniature], table.kit
     pace, actions = table.pace_of(things, figure), activation_allowance(table, things, miniature)[0]
     if kit is None:
@@ -108,7 +114,7 @@ class MapSketch:
         return position(self.things, self.things[token])
 
     def do(self, name: str, **args: object) -> None:
-        """Play one of the table's commands, by its usual name."""
+        """Play the command `table.names[name]` on the copy of the game, and add it to `commands`."""
         self.commands.append(command := Command(self.table.names[name], args))
         self._copy.play(command)
 
@@ -120,7 +126,7 @@ class MapSketch:
         return landmark.region(self.table, self.things, self.at(token))
 
     def send(self, token: PieceId, region: ScoringArea, inches: float = 1000) -> None:
-        """Move a token up to so many inches towards a region, and a little way into it."""
+        """Move a token at most `inches` towards a region, stopping just inside if it gets there."""
         start = self.at(token)
         if gap := inches_to(region, start):
             edge = region.entry(start)
@@ -131,7 +137,10 @@ class MapSketch:
     def inches_in_the_clear(
         self, miniature: PieceId, region: ScoringArea, inches: float, clearance: float
     ) -> float:
-        """Return how much of a walk towards a region a miniature makes, if it stops short of every enemy."""
+        """Return how far a miniature can move towards a region while staying `clearance` from every enemy.
+
+        The result is at most `inches`. An enemy that is already too close only stops a move that nears it.
+        """
         start, rivals = self.at(miniature), rivals_of(self.things, self.things[miniature]["owner"])
         enemies = [self.at(enemy) for enemy in Enemies(rivals).members(self.things)]
         for walked in range(int(inches)):
@@ -141,7 +150,7 @@ class MapSketch:
         return inches
 
     def keep_out(self, token: PieceId, region: ScoringArea, inches: float = _WELL_INSIDE) -> None:
-        """Move a token until it is so many inches outside a region: back towards its own zone if it can."""
+        """Move a token to at least `inches` outside a region, towards its deployment zone if it can."""
         start, owner = self.at(token), self.things[token]["owner"]
         zones = ZONES.of(self.things[owner]) if owner else ()
         homes = [self.ground.nearest_point_in(start, BattlefieldArea(*area)) for area, _ in zones]
@@ -153,7 +162,7 @@ class MapSketch:
         return None
 
     def bring_within(self, token: PieceId, point: Point, inches: float) -> None:
-        """Move a token straight towards a point, if it is further from it than so many inches."""
+        """Move a token straight towards a point until it is within `inches`. A closer token is left alone."""
         if dist(self.at(token), point) > inches:
             self.put(token, self.ground.walk_towards(point, self.at(token), inches * _LEFT_BY_TERRAIN))
 
@@ -192,7 +201,11 @@ def _steps_not_yet_followed(game: Game, table: MiniatureRules) -> Sequence[UndoH
 
 
 def _follow_an_action(sketch: MapSketch, past: UndoHistoryEntry, move: RecordedMove) -> None:
-    """Put a miniature where a recorded action shows that one must have been, and do as much to its marker."""
+    """Correct the map for a recorded action, by moving the nearest miniature that could have taken it.
+
+    The miniature goes to the action's target. A marker that the action removes, picks up or drops is updated
+    too.
+    """
     before, finders = past.before.things, orders_of(sketch.book).finders
     seat = move.args.get(ACTOR)
     for finder in finders:
@@ -222,7 +235,10 @@ def _follow_an_action(sketch: MapSketch, past: UndoHistoryEntry, move: RecordedM
 def _orders_like(
     finder: LegalOrderFinder, things: FieldStore, move: RecordedMove
 ) -> Iterator[MiniatureOrder]:
-    """Yield, for each miniature, the nearest order that would have been recorded as this move."""
+    """Yield, for each miniature of the acting player, its nearest order that matches a recorded move.
+
+    Nothing is yielded for an action that is private or that checks a secret.
+    """
     action, rule = finder.action, finder.rule
     if action is None or action.secrecy.checks_secrets or action.secrecy.private(things, {}):
         return
@@ -240,7 +256,7 @@ def _orders_like(
 
 
 def _follow_kills(sketch: MapSketch, past: UndoHistoryEntry, people: Collection[Seat]) -> None:
-    """Bring one of a person's miniatures into range of each enemy that fell in their go."""
+    """Correct the map for each kill in a human player's go, by moving the likeliest killer into range."""
     before, things = past.before.things, sketch.things
     seat = before[GAME]["active"]
     if seat is None or seat not in people or not (own := STANDING.of(things[seat])):
@@ -327,7 +343,11 @@ def _fit_a_count(
 
 
 def _assume_moves(sketch: MapSketch, game: Game, people: Collection[Seat]) -> None:
-    """Move one of a person's miniatures for each go that they have had, and all once the bots are done."""
+    """Guess the moves of the human players' miniatures, and make them on the map.
+
+    One miniature moves towards its likely goal for each go that its player has had in this phase. The rest
+    move once the bots have no activations left, or after a single go in a phase that gives each player one.
+    """
     things, steps, place = game.state.things, steps_of_this_phase(game), sketch.table.names["place"]
     goes = Counter(
         past.before.things[GAME]["active"]

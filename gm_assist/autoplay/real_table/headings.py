@@ -1,7 +1,8 @@
-"""Chooses where a bot's miniature makes for, which is the last line of its order list.
+"""Chooses a miniature's *heading*: the landmark that it moves towards if it has nothing better to do.
 
-A bot dodges and waits by inches that it cannot be sure of, and may fear enemies that are not there. So one
-imagined walk is a poor guide to what it wants, and it is followed for several activations.
+The heading becomes the last line of the bot's order list. It is read from *plans*, which are simulated
+activations (`ImaginedActivation`). One plan is a poor guide, because a bot dodges and waits on the strength
+of positions that the map only guesses. So the miniature is simulated for several turns.
 """
 
 from collections.abc import Iterable, Iterator
@@ -35,17 +36,20 @@ from gm_assist.mechanics.miniatures.store import ZONES
 from gm_assist.scenario.field_store import GAME, PieceId
 
 _TURNS_FORESEEN = 2
-"""For how many turns after this one a miniature is followed, to see where it is going."""
+"""The number of future turns that are simulated to find out where a miniature is going."""
 _TURNS_TO_FORCE_A_FIGHT = 2
-"""With only so many turns to follow, a side that is level stops waiting for the enemy to come."""
+"""The number of remaining turns at which a side that is tied on VP stops waiting and seeks a fight."""
 _ALL_THE_WAY = 4
-"""The factor on a miniature's move that lets it cross the table in one activation."""
+"""The multiplier of a miniature's move that lets it cross the table in one simulated activation."""
 _A_FLIGHT = 0.8
-"""The share of its whole move that a miniature must go away from enemies, for that to be worth an order."""
+"""The fraction of its full move that a miniature must retreat for its heading to be "away from enemies".
+
+A shorter retreat is treated as a dodge, and the miniature is told to stay where it is.
+"""
 
 
 class HeadingChooser:
-    """Asks a bot where one of its miniatures is going, and decides how warily it should go."""
+    """Chooses a miniature's heading by simulating its bot, and how far it keeps from enemies on the way."""
 
     def __init__(
         self, imagination: Imagination, game: Game, request: MiniatureOrderRequest, miniature: PieceId
@@ -61,7 +65,7 @@ class HeadingChooser:
         )
         last_turn = game.book.schedule.last_turn(self._things)
         self.turns_left = inf if last_turn is None else last_turn - self._things[GAME]["turn"]
-        """How many turns follow this one."""
+        """The number of turns left after the current turn, or infinity if the game has no last turn."""
         points = projected_vp(game, request.seat)
         lead = points[request.seat] - max(
             (points[rival] for rival in rivals_of(self._things, request.seat)), default=0
@@ -76,11 +80,11 @@ class HeadingChooser:
     # Naming where an imagined activation goes
 
     def of_walk(self, start: Point, end: Point) -> Landmark:
-        """Return the landmark that best explains a walk of the miniature's."""
+        """Return the landmark that best describes the miniature's move from `start` to `end`."""
         return heading_of_walk(self._book, self._things, self._miniature, start, end)
 
     def of_plan(self, plan: ImaginedActivation) -> Landmark:
-        """Return where a plan takes the miniature: to an order's target, or else where its walk suggests."""
+        """Return a plan's destination: the target of its orders, or else the landmark that it nears."""
         for order in (*plan.deeds, *plan.orders[-1:]):
             if aim := target_of(self._things, order):
                 return (
@@ -91,7 +95,7 @@ class HeadingChooser:
     # Choosing the heading
 
     def choose(self, plan: ImaginedActivation) -> Landmark:
-        """Return where the miniature goes if it can do none of a plan's deeds."""
+        """Return the miniature's heading: where it goes if none of the plan's actions proves possible."""
         heading = self._wanted_by_the_bot(plan)
         return heading if heading in self.places_of_work() else self._escort_post() or heading
 
@@ -114,7 +118,11 @@ class HeadingChooser:
         return self._imagination.peaceful_activation(self._miniature, changes)
 
     def _wanted_by_the_bot(self, plan: ImaginedActivation) -> Landmark:
-        """Return the first objective that the bot is found to want, or else the enemy that it would chase."""
+        """Return the heading that the bot's simulated moves point to.
+
+        A miniature that flees from enemies who hunt its kind keeps fleeing. Otherwise the heading is the
+        first objective among `_wishes`, or else an enemy to close with, or else wherever the plan goes.
+        """
         chased = self.of_plan(plan) if plan.attack and plan.chased else None
         plan = self._peacefully({}) if plan.attack else plan
         if self._is_hunted(heading := self.of_plan(plan)):
@@ -127,10 +135,11 @@ class HeadingChooser:
         return chased or (STAY if is_a_dodge else heading)
 
     def _wishes(self, plan: ImaginedActivation) -> Iterator[Landmark]:
-        """Yield where the miniature goes in ever easier circumstances.
+        """Yield candidate headings, from simulations that make it ever easier to reach an objective.
 
-        Those are the map as it is, the map with its rivals at home, and then also with one last move that can
-        take it anywhere. Failing those, it goes to the nearest place that the file has an order for.
+        The first use the map as it is. The next puts the enemies back in their deployment zones, and the last
+        also makes it the final turn and lets the miniature cross the table. After those come the targets of
+        the scenario's objective orders, the nearest first.
         """
         yield self._followed(plan, {})
         yield self.of_plan(plan)
@@ -144,7 +153,10 @@ class HeadingChooser:
         yield from self._targets(self._objectives)
 
     def _followed(self, plan: ImaginedActivation, changes: Changes) -> Landmark:
-        """Return where a plan leads, if the miniature goes on in the next turns and nothing else moves."""
+        """Return where the miniature ends up heading if a plan is continued for the next few turns.
+
+        The later activations have no attacks, and nothing else on the map moves.
+        """
         for ahead in range(1, int(min(self.turns_left, _TURNS_FORESEEN)) + 1):
             if self._has_come_to_an_end(plan):
                 break
@@ -161,14 +173,15 @@ class HeadingChooser:
         return is_an_objective(heading) and region.contains(plan.end)
 
     def _is_hunted(self, heading: Landmark) -> bool:
-        """Say whether the miniature runs from enemies who have a special order for its kind."""
+        """Say whether the heading is a retreat, and a scenario's order targets this miniature's kind."""
         hunts = (finder.spec for finder in self._request.finders if finder.spec.enemy)
         return isinstance(heading, AwayFrom) and any(self._figure["kind"] in spec.kinds for spec in hunts)
 
     def _escort_post(self) -> Place | None:
-        """Return where the side's drifting marker is bound, if the file has an order to stand by that marker.
+        """Return the destination of the side's self-moving marker, if the miniature is to escort that marker.
 
-        A miniature that only kept near the marker would trail behind it, and let an enemy stand in its way.
+        The result is None unless the scenario has an order to stand by the marker. A miniature that only kept
+        near the marker would trail behind it, and let an enemy stand in its way.
         """
         if marker := own_drifting_marker(self._table, self._things, self._request.seat):
             sign = self._things[marker.token]["sign"]
@@ -181,7 +194,7 @@ class HeadingChooser:
     # Going warily
 
     def clearance(self, heading: Landmark) -> int:
-        """Return the inches from every enemy at which a move for a heading should stop, or 0 to press on.
+        """Return how many inches the miniature should keep from enemies on its way to a heading, or 0.
 
         Whoever walks into charge range gives the enemy the first blow. So a miniature stays out of it for as
         long as it has a turn to spare, unless it is in a race, or its side needs a fight.
@@ -204,7 +217,11 @@ class HeadingChooser:
         )
 
     def _is_a_race(self, heading: Landmark) -> bool:
-        """Say whether it pays to arrive early: to score in every turn, to do something, or to escort."""
+        """Say whether the miniature gains by reaching a heading early, and so should not hang back.
+
+        It gains if VP are scored every turn, if it carries a marker, or if it has an action to take, a
+        particular kind of enemy to catch or a marker to escort there.
+        """
         return (
             any(phase.scoring for phase in self._book.schedule.stages["turn"])
             or bool(self._figure["carries"])

@@ -1,7 +1,8 @@
-"""Has a bot play out an activation in its head, on the app's estimate of a real table.
+"""Simulates a bot's activation on a copy of the app's map, to learn what it would do on the real table.
 
-The estimate has only points. For the bot's sake it is given bases and engagement, so that it thinks by the
-game's own rules, as it does on screen. No dice are rolled: every move succeeds, and no attack does.
+The map holds miniatures only as points. The copy is given bases and engagement ranges, so that the bot
+decides by the game's full rules, as it does on screen. No dice are rolled: every move succeeds, and no attack
+does. Such a simulation is called an *imagined* activation.
 """
 
 from collections.abc import Mapping
@@ -32,29 +33,29 @@ _MOST_ORDERS = 5
 """How many orders a bot is asked for in one imagined activation, at most."""
 
 Changes = Mapping[tuple[ThingId, str], FieldValue]
-"""Other values for some fields of a game, by thing and name."""
+"""Overrides of the game's state for a simulation: a new value for each (object id, field name)."""
 
 
 class CopyableSituation(BotDecisionContext, Protocol):
-    """A bot's situation that can be carried over to an imagined game."""
+    """A `BotDecisionContext` that can be copied for use with a simulated game."""
 
     def copy(self, game: Game, rng: Random) -> BotDecisionContext:
-        """Return the same situation in another game."""
+        """Return a copy of this context that uses the given game and random number generator."""
 
 
 class ImaginedActivation(NamedTuple):
-    """What a bot did with one miniature in its head."""
+    """The record of one simulated activation: the bot's orders, and where the miniature started and ended."""
 
     miniature: PieceId
     start: Point
     orders: list[MiniatureOrder]
     deeds: list[MiniatureOrder]
-    """Those of the orders, other than walks, that the miniature got to carry out."""
+    """The orders, other than plain moves, that the miniature got into range for and carried out."""
     acted_at: Point
-    """Where it carried out the last of its deeds."""
+    """The miniature's position when it carried out the last of `deeds`, or `start` if there were none."""
     end: Point
     chased: bool
-    """True if it moved in order to attack."""
+    """True if the miniature moved in order to attack."""
 
     @property
     def attack(self) -> MiniatureOrder | None:
@@ -70,7 +71,10 @@ def is_left_to_chance(order: MiniatureOrder) -> bool:
 
 
 class Imagination:
-    """Plays imagined activations for one bot. They all have the same luck, and differ by what is changed."""
+    """Simulates activations for one bot.
+
+    Every simulation uses the same random seed, so that results differ only by the changes made to the game.
+    """
 
     def __init__(self, bot: Bot, situation: CopyableSituation, request: MiniatureOrderRequest) -> None:
         self._bot, self._situation, self._request = bot, situation, request
@@ -82,7 +86,10 @@ class Imagination:
         changes: Changes | None = None,
         ruled_out: frozenset[OrderId] = frozenset(),
     ) -> ImaginedActivation:
-        """Play out a miniature's activation. If none is named, the bot picks one."""
+        """Simulate an activation on a copy of the game with `changes` made, and without `ruled_out` orders.
+
+        If no miniature is named, the bot picks which to activate.
+        """
         game, seat = self._game(miniature, changes or {}), self._request.seat
         situation, at_first = self._situation.copy(game, Random(self._seed)), game.state.things
         situation.rules = autoplay_rules(game.book, PLAY_MODE.of(at_first[GAME]))
@@ -128,7 +135,10 @@ class Imagination:
         return self.activation(miniature, changes, attacks)
 
     def _game(self, miniature: PieceId | None, changes: Changes) -> Game:
-        """Return an unsaved copy of the game, with the changes made, and with bases if it has a kit."""
+        """Return an unsaved copy of the game with `changes` made, in which a named miniature must act next.
+
+        If the scenario has combat rules (a fighting kit), the miniatures are also given bases.
+        """
         real, table = self._situation.game, self._orders.table
         game, tx = real.after_steps(len(real.done)), begin_transaction(real.book, real.state, 0, 0)
         for (token, name), value in changes.items():
@@ -141,7 +151,10 @@ class Imagination:
         return game
 
     def _suppose(self, game: Game, order: MiniatureOrder) -> None:
-        """Make an order's moves and spend its actions. Its result follows only if that is certain."""
+        """Apply an order to a simulated game: move the miniature, and spend its action points.
+
+        The order's effect is applied only if it is certain, so never for an attack or a roll.
+        """
         table, rule, miniature, things = (
             self._orders.table,
             order.finder.rule,
@@ -171,10 +184,11 @@ class Imagination:
 
 
 def _give_bases(table: MiniatureRules, tx: GameTransaction, seat: Seat) -> None:
-    """Turn a map of points into a table on screen, on which no bases overlap and nobody engages a seat.
+    """Switch a simulated game to on-screen play, by giving every miniature a base.
 
-    The estimate puts everyone who makes for one objective on nearly the same spot, so it is no evidence of a
-    melee. A line that needs its miniature to be unengaged says so, and the player checks.
+    Miniatures are nudged so that no bases overlap and no enemy engages a miniature of `seat`. The map puts
+    everyone who heads for one objective on nearly the same spot, so closeness is no evidence of a melee. If
+    an instruction needs the miniature to be unengaged, the order list says so and the player checks.
     """
     things = tx.things
     miniatures = sorted(all_standing(things), key=lambda one: things[one]["owner"] != seat)

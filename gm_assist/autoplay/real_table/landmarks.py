@@ -1,7 +1,7 @@
-"""Names places and enemies by relation, so that a player can find them on a table that the app cannot see.
+"""Describes places and enemies without coordinates, so that a player can find them on the real table.
 
-Such a name is a *landmark*: "the east machine", "Ann's nearest model". Everything here reads only what is
-public.
+Such a description is a *landmark*: "the centre", "the nearest of Ann's models". A *measure* is a scenario's
+rule for working out a fact by counting miniatures or markers. Everything here reads only what is public.
 """
 
 from abc import ABC, abstractmethod
@@ -23,13 +23,19 @@ from gm_assist.text import listing
 TOUCHING = 1.0
 """The inches between the centres of two things that touch, on a map whose miniatures have no bases."""
 _A_RETREAT = 100.0
-"""The inches that a miniature would like between itself and an enemy that it runs from."""
+"""The distance, in inches, that a fleeing miniature aims for. It is so large that every step away helps."""
 _LEAST_PROGRESS = 0.6
-"""The share of a walk's length by which it must near a landmark, to be called a walk towards it."""
+"""The fraction of a move's length that must be progress towards a landmark, to count as heading for it."""
 _FAR_OFF = 30.0
-"""The inches still to go that count against a landmark as much as a walk straight at it counts for it."""
+"""The scale, in inches, of the penalty for distance when choosing which landmark a move is heading for.
+
+A landmark's score is the fraction of the move that is progress, minus the distance left divided by this.
+"""
 _A_SHUFFLE = 3.0
-"""The inches up to which a walk is called staying at an objective, and a miniature is said to be by one."""
+"""The longest move, in inches, that still counts as staying at an objective.
+
+It is also the greatest distance at which a miniature counts as being beside an objective.
+"""
 
 
 class Landmark(ABC):
@@ -48,7 +54,7 @@ class Landmark(ABC):
         return f"next to {self.name(things)}"
 
     def going(self, things: FieldStore) -> str:
-        """Tell a miniature to go there, as in "move towards the centre"."""
+        """Return the instruction to move to the landmark, as in "move towards the centre"."""
         return f"move towards {self.name(things)}"
 
     def exists(self, things: FieldStore) -> bool:
@@ -72,7 +78,7 @@ class Place(Landmark):
     within: float = 0
     away_from: tuple[tuple[BattlefieldArea, float], ...] = ()
     wholly: bool = False
-    """True if all of the miniature's base has to be there."""
+    """True if the miniature's whole base must be within the place."""
     is_anywhere: bool = False
     """True if the area is the whole table, so that only `away_from` matters."""
 
@@ -108,7 +114,7 @@ class RoomForAMarker(Place):
     apart: float
 
     def markers(self, things: FieldStore) -> list[PieceId]:
-        """List the markers that it has to keep away from."""
+        """List the side's existing markers, from which a new marker must be at least `apart` inches."""
         return [one for one in markers_lettered(things, self.letter) if things[one]["owner"] == self.side]
 
     def region(self, table: MiniatureRules, things: FieldStore, start: Point) -> ScoringArea:
@@ -130,7 +136,10 @@ class Marker(Landmark):
     within: float = 0
     wholly: bool = False
     is_numbered: bool = False
-    """True if the rules tell it from its owner's others, by counting from the west. Else any will do."""
+    """True if this particular marker is meant, and is named by its number, counted from the west.
+
+    Otherwise any of its owner's markers of the same kind will do.
+    """
 
     def region(self, table: MiniatureRules, things: FieldStore, start: Point) -> ScoringArea:
         return _circle(table, things, position(things, things[self.token]), max(self.within, TOUCHING))
@@ -158,12 +167,12 @@ class Marker(Landmark):
 
 @dataclass(frozen=True)
 class Terrain(Landmark):
-    """Any piece of terrain in an area that the side has not used yet for the same order."""
+    """Any piece of terrain in `area`, and outside `barred`, that the side has not yet used for an order."""
 
     area: BattlefieldArea
     barred: BattlefieldArea | None
     guess: Point
-    """Where the app's own map has such a piece."""
+    """The position of a suitable piece of terrain on the app's map, which may differ on the real table."""
 
     def region(self, table: MiniatureRules, things: FieldStore, start: Point) -> ScoringArea:
         return _circle(table, things, self.guess, TOUCHING)
@@ -178,17 +187,17 @@ class Terrain(Landmark):
 
 @dataclass(frozen=True)
 class Enemies(Landmark):
-    """The miniatures of some sides, of which the nearest is meant."""
+    """A group of enemy miniatures, picked out by side and kind. As a destination, it means the nearest."""
 
     sides: tuple[Seat, ...]
     kinds: tuple[str, ...] = ()
     standing: Place | Marker | None = None
-    """Where a miniature has to be on the real table to count, if that matters."""
+    """The place in which an enemy must stand on the real table to be in the group, or None for anywhere."""
     only: PieceId | None = None
-    """The one miniature that is meant, if it is a particular one."""
+    """The single miniature to which the group is limited, or None."""
 
     def members(self, things: FieldStore) -> list[PieceId]:
-        """List the miniatures that could be meant, wherever the map has them."""
+        """List the miniatures in the group. `standing` is ignored, since only the player can check it."""
         return [
             enemy
             for side in self.sides
@@ -225,7 +234,7 @@ class Enemies(Landmark):
 
 @dataclass(frozen=True)
 class AwayFrom(Landmark):
-    """Anywhere that is further from the nearest of some enemies."""
+    """A retreat: any spot that is further from the nearest of `enemies`."""
 
     enemies: Enemies
 
@@ -289,7 +298,10 @@ def rivals_of(things: FieldStore, seat: Seat) -> tuple[Seat, ...]:
 def place_of_measure(
     table: MiniatureRules, things: FieldStore, measure: CompiledFactMeasurement, seat: Seat
 ) -> Place | Marker | None:
-    """Return where a measure counts things for a player's fact, or None if it counts them anywhere."""
+    """Return the place in which a measure counts miniatures or markers for a player.
+
+    The result is None if the measure names no place, or counts near a marker that is not on the table.
+    """
     me, spec = {"me": seat}, measure.spec
     away_from, wholly = (
         tuple((table.areas[key(things, me)], inches) for key, inches in measure.away_from),
@@ -332,7 +344,10 @@ def _size(region: ScoringArea) -> float:
 
 
 def room_for_a_marker(order: MiniatureOrder) -> RoomForAMarker | None:
-    """Return where an order could drop a marker, or None unless it drops them in a place and apart."""
+    """Return the part of an order's target area that has room for another marker.
+
+    The result is None unless the order drops markers in a named area, at a minimum distance from each other.
+    """
     spec, areas = order.finder.spec, order.finder.table.areas
     if not (spec.drops and spec.apart and isinstance(order.target, str) and order.target in areas):
         return None
@@ -342,7 +357,7 @@ def room_for_a_marker(order: MiniatureOrder) -> RoomForAMarker | None:
 
 
 def target_of(things: FieldStore, order: MiniatureOrder) -> Landmark | None:
-    """Return the landmark that one of the file's orders is aimed at, or None if it is aimed at nothing."""
+    """Return an order's target as a landmark, or None if the order has no target."""
     rule, table, target = order.finder.rule, order.finder.table, order.target
     if target is None:
         return None
@@ -361,7 +376,10 @@ def target_of(things: FieldStore, order: MiniatureOrder) -> Landmark | None:
 
 
 def objective_orders(book: Rulebook, things: FieldStore, miniature: PieceId) -> Iterator[MiniatureOrder]:
-    """Yield an order for each place, marker or special enemy at which a miniature has work to do."""
+    """Yield an order for each objective of a miniature: a place, a marker or a particular kind of enemy.
+
+    Attacks are left out, and so are orders that depend on a secret.
+    """
     for finder in orders_of(book).finders:
         rule, action = finder.rule, finder.action
         is_secret = any(test.reads_a_secret for test in rule.conditions) or not rule.can_be_listed_publicly
@@ -378,10 +396,10 @@ def objective_orders(book: Rulebook, things: FieldStore, miniature: PieceId) -> 
 def heading_of_walk(
     book: Rulebook, things: FieldStore, miniature: PieceId, start: Point, end: Point
 ) -> Landmark:
-    """Return the landmark that best explains a walk on the map.
+    """Return the landmark that best describes a miniature's move from `start` to `end` on the map.
 
-    In order, that is a scoring place that it enters, an objective that it nears, one that it stays by,
-    and an enemy that it nears or runs from.
+    In order of preference, this is an objective that the miniature enters, an objective that it nears, an
+    objective that it stays by, and an enemy that it nears or runs from. Failing those, it is `STAY`.
     """
     table, walked = orders_of(book).table, dist(start, end)
 

@@ -1,4 +1,9 @@
-"""A bot's order to a real miniature: a short list of lines, as data and in words."""
+"""Defines the order list that a bot gives to a physical miniature, and puts it into words.
+
+An *order list* has a few *lines*. Each line is a condition that a player can check on the real table, and
+what to do if it holds. A line's *deeds* are what the miniature does besides moving, such as an attack. Its
+*heading* is the landmark that the miniature moves towards.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,27 +29,28 @@ from gm_assist.text import listing
 
 
 class LineKind(Enum):
-    """What a line of an order asks about the real table, and what it has the miniature do."""
+    """The kinds of line in an order list. `target`, `deeds` and `heading` are the fields of `OrderLine`."""
 
     CHASE = auto()
-    """If it can attack one of the `target`, moving as it must, it does.
+    """Attack an enemy in `target`, if the miniature can get into range by moving in any direction.
 
-    Of several it attacks the weakest, in a game with wounds, and then the nearest.
+    Given a choice, it attacks the weakest in a game with wounds, and then the nearest.
     """
     ATTACK_ON_THE_WAY = auto()
-    """If it can attack one of the `target` before or after a move for its `heading`, it does both."""
+    """Move towards `heading` and attack an enemy in `target`, if one is in range before or after moving."""
     ACT_AT_TARGET = auto()
-    """If it can get to the `target` with enough actions left, it does its `deeds`. Then it makes for any
-    `heading`.
+    """Move to `target` and carry out `deeds`, if the miniature can arrive with enough actions left.
+
+    Any remaining movement goes towards `heading`, if the line has one.
     """
     ACT_ON_THE_WAY = auto()
-    """If it can do its `deeds` before or after moving for its `heading`, it does both."""
+    """Move towards `heading` and carry out `deeds`, if they are possible before or after the move."""
     ACT_AND_THINK = auto()
-    """If it can do its `deeds` where it stands, to any `target`, it does. The bot then gives a new list."""
+    """Carry out `deeds`, on `target` if there is one, if that needs no move. Then get a new order list."""
     LOOK = auto()
-    """If it could attack one of the `target`, the player says which, and the bot chooses again."""
+    """Report which enemy in `target` the miniature could reach and attack, if any. Then get a new list."""
     MOVE = auto()
-    """It makes for its `heading`. This always applies, and is the last line of every list."""
+    """Move towards `heading`. This has no condition, and is the last line of every list."""
 
 
 @dataclass(frozen=True)
@@ -54,13 +60,13 @@ class OrderLine:
     kind: LineKind
     target: Landmark | None = None
     deeds: tuple[MiniatureOrder, ...] = ()
-    """The file's orders that the miniature carries out, in turn, as the bot gave them on the app's map."""
+    """The scenario's orders that the miniature carries out, in sequence, as the bot gave them on the map."""
     heading: Landmark | None = None
     """Where the miniature goes with the movement that its deeds leave it."""
     clearance: int = 0
-    """The inches from every enemy at which its move stops, or 0 if it goes on regardless."""
+    """The distance, in inches, that the move must keep from every enemy, or 0 for no limit."""
     must_arrive: bool = False
-    """True if an attack on the way applies only when the miniature also ends its activation at `heading`."""
+    """True if an `ATTACK_ON_THE_WAY` line applies only when the miniature can also reach `heading`."""
 
     @property
     def is_an_attack(self) -> bool:
@@ -87,7 +93,7 @@ def miniature_in_words(things: FieldStore, miniature: PieceId) -> str:
 
 
 def figures_in_words(book: Rulebook, things: FieldStore, miniature: PieceId) -> str:
-    """Give the figures that a line's conditions depend on, as in `move 6" · Rifle 24"`."""
+    """Word the miniature's stats that a player needs to check an order list, as in `move 6" · Rifle 24"`."""
     table, figure = orders_of(book).table, things[miniature]
     parts = [f'move {table.pace_of(things, figure):g}"']
     if table.kit is None or table.kit.counts_ap:
@@ -102,7 +108,7 @@ def figures_in_words(book: Rulebook, things: FieldStore, miniature: PieceId) -> 
 
 
 def standing_order(book: Rulebook, things: FieldStore, seat: Seat) -> str | None:
-    """Return a sentence that holds for every line of a side's orders, if there is one."""
+    """Return the reminder to keep out of the path of a side's self-moving marker, or None if it has none."""
     marker = own_drifting_marker(orders_of(book).table, things, seat)
     return f"It keeps out of the path of {marker.name(things)}." if marker else None
 
@@ -117,7 +123,11 @@ def deed_in_words(book: Rulebook, things: FieldStore, deed: MiniatureOrder) -> s
 
 
 def is_concealed(deed: MiniatureOrder) -> bool:
-    """Say whether a deed is only named, as one that tests a secret or gives details only on a success."""
+    """Say whether an order list must show only a deed's label, and keep its details back.
+
+    This holds for a deed, other than an attack, that checks or discloses a secret, or that gives its details
+    only on a success.
+    """
     rule, action = deed.finder.rule, deed.finder.action
     tests_a_secret = action and (action.secrecy.discloses or action.secrecy.checks_secrets)
     return bool(tests_a_secret or rule.otherwise) and not rule.spec.attack
@@ -126,7 +136,7 @@ def is_concealed(deed: MiniatureOrder) -> bool:
 def list_in_words(
     book: Rulebook, things: FieldStore, miniature: PieceId, lines: Sequence[OrderLine]
 ) -> list[str]:
-    """Put each line of a list into a sentence. A place that was the last to be named is called "there"."""
+    """Word each line of an order list. A place that is named twice running becomes "there"."""
     wording = _ListWording(book, things, miniature)
     return [wording.sentence(line, is_alone=len(lines) == 1) for line in lines]
 
@@ -134,7 +144,7 @@ def list_in_words(
 def applied_line_in_words(
     book: Rulebook, things: FieldStore, orders: OrderList, line: OrderLine, target: PieceId | None
 ) -> str:
-    """Say what a miniature does by a line that applies, as in "Bob's Scout (B1): attack Ann's Sage (A1)"."""
+    """Summarise the line that a player chose, as in "Bob's Scout (B1): attack Ann's Sage (A1)"."""
     who = miniature_in_words(things, orders.miniature)
     if not line.deeds:
         return f"{who}: {(line.heading or STAY).going(things)}"
@@ -188,7 +198,7 @@ class _ListWording:
         return f"If it can attack {whom} {self._on_the_way(line.heading)}, {attack}."
 
     def _is_repeated(self, landmark: Landmark) -> bool:
-        """Say whether a place is the one that was named last, and note that it is now."""
+        """Say whether a landmark repeats the place last named, and remember it as the last named."""
         earlier, self._named = self._named, landmark.where(self._things)
         return earlier == self._named and not isinstance(landmark, Enemies | AwayFrom)
 
@@ -241,7 +251,7 @@ class _ListWording:
 
 
 def _limits(line: OrderLine) -> str:
-    """Word what the file asks of the spot where a line's deeds are done, such as " (unengaged)"."""
+    """Word the scenario's limits on where a line's deeds can be done, such as " (unengaged)"."""
     specs = [deed.finder.spec for deed in line.deeds]
     limits = ["unengaged"] * any(spec.unengaged for spec in specs)
     limits += ["outside its deployment area"] * any(spec.outside_zone for spec in specs)

@@ -1,9 +1,12 @@
-"""Writes a bot's order list, by asking the bot what it would do on the map and on maps that differ a little.
+"""Writes a bot's order list, by simulating its activation on the map and on variants of the map.
 
-The bot imagines the activation with the map as it is, with its miniature faster and slower, with the
-miniature already at its heading or its nearest objective, and with each rival's nearest miniature in range.
-Each different answer becomes a line. In a game with secret aims it is asked only the first of these, because
-what it would have done would tell more than what it does.
+The activation is simulated with the map as it is, with the miniature faster and slower, with the miniature
+already at its heading (destination) or its nearest objective, and with each rival's nearest miniature in
+range. Each simulation gives a *plan* (`ImaginedActivation`), and each different plan becomes a *line*: one
+conditional instruction of the list. A plan's *deeds* are its orders other than moves.
+
+In a game with secret aims only the unchanged map is simulated, because a list of what the bot would have done
+would reveal more than its actual move does.
 """
 
 from collections.abc import Sequence
@@ -48,17 +51,17 @@ from gm_assist.scenario.field_store import GAME, Seat
 
 MOST_LINES = 4
 _LONGEST = 340
-"""The most characters in a list, beyond which it takes more than a glance, and more than a small screen."""
+"""The length, in characters, above which an order list is trimmed to be read quickly on a small screen."""
 _FASTER, _SLOWER = 1.4, 0.6
-"""The factors on a miniature's move that stand for its goal being nearer or further than the map has it."""
+"""The multipliers of a miniature's move that simulate its goal being nearer or further than on the map."""
 _ERROR_OF_THE_MAP = 12.0
-"""The inches by which an enemy may well be nearer than the map has it."""
+"""The assumed error of the map: how many inches nearer an enemy may be on the real table."""
 _LAST_TURNS = 2
-"""In how many turns at the end of a game a miniature with an objective attacks only on its way there."""
+"""The number of final turns in which a miniature with an objective will not leave its route to attack."""
 
 
 def has_secret_aims(game: Game) -> bool:
-    """Say whether any player has a hidden role, or scores by lines that depend on a secret."""
+    """Say whether any player has a hidden role, or any of the scenario's scoring depends on a secret."""
     book, things = game.book, game.state.things
     role = book.field_rules.fields["player"].get(role_field(book) or "")
     if role and not all(may_see(things, TABLE, seat, role) for seat in things[GAME]["living"]):
@@ -94,7 +97,7 @@ class _OrderListWriter:
             game.state.things,
         )
         self._base = imagination.activation()
-        """What the bot does on the map as it stands."""
+        """The bot's simulated activation on the unchanged map."""
         self.miniature, self._table = self._base.miniature, orders_of(game.book).table
         self._figure, self._enemies = (
             self._things[self.miniature],
@@ -107,7 +110,11 @@ class _OrderListWriter:
     # The two kinds of list
 
     def guarded_lines(self, *, has_looked: bool) -> list[OrderLine]:
-        """Return a list that is made only of what everyone would see the miniature do on the map."""
+        """Return the lines for a game with secret aims, using only the bot's plan on the unchanged map.
+
+        If that plan has no deeds and an enemy may be in reach, a `LOOK` line asks the player about enemies,
+        unless `has_looked` says that they have already answered.
+        """
         base = self._base
         if lines := self._lines_of(base, is_guarded=True)[:1]:
             return [*self._first_of_several(lines[0]), *lines, _move(lines[0].target or lines[0].heading)]
@@ -117,7 +124,10 @@ class _OrderListWriter:
         return [OrderLine(LineKind.LOOK, self._enemies), last]
 
     def open_lines(self) -> list[OrderLine]:
-        """Return a list that also has what the bot would do if things stood a little differently."""
+        """Return the lines for a game without secret aims, which also cover likely errors in the map.
+
+        The least needed lines are dropped to keep within `MOST_LINES` and `_LONGEST`.
+        """
         heading = self._headings.choose(self._base)
         own, nearer, further = (
             [self._bound_for(heading, line) for line in lines] for lines in self._candidate_lines(heading)
@@ -135,7 +145,7 @@ class _OrderListWriter:
             kept.pop()
 
     def _candidate_lines(self, heading: Landmark) -> tuple[list[OrderLine], ...]:
-        """Return the lines for what the bot does on the map, if its goal is nearer, and if it is further."""
+        """Return three lists of candidate lines: for the unchanged map, a nearer goal and a further goal."""
         own, nearer = self._lines_of(self._base), self._lines_of(self._at_speed(_FASTER))[:1]
         further = self._lines_of(self._at_speed(_SLOWER))[:1] if self._base.deeds else []
         if not any(line.kind is LineKind.ACT_AT_TARGET for line in own):
@@ -147,21 +157,32 @@ class _OrderListWriter:
     def _by_priority(
         self, own: list[OrderLine], candidates: list[OrderLine], opportunity: list[OrderLine]
     ) -> list[OrderLine]:
-        """Put deeds at a target first, and then attacks and other deeds in the order that the bot prefers."""
+        """Sort candidate lines into the order in which the player should check them.
+
+        Lines that act on a target without attacking come first. Attacks come next if the bot attacks on the
+        unchanged map, and otherwise last.
+        """
         aimed = [line for line in candidates if not line.is_an_attack and line.target is not None]
         others = [line for line in candidates if not line.is_an_attack and line.target is None]
         attacks = [*[line for line in (*own, *candidates) if line.is_an_attack][:1], *opportunity]
         return [*aimed, *attacks, *others] if self._base.attack else [*aimed, *others, *attacks]
 
     def _for_the_last_turn(self, line: OrderLine) -> OrderLine:
-        """Return a line whose attack cannot keep the miniature from a place that is about to score."""
+        """In the last turn, allow an attack on the way to a place only if the miniature still gets there.
+
+        Any other line is returned unchanged.
+        """
         is_bound_for_a_place = isinstance(line.heading, Place) and is_an_objective(line.heading)
         if line.kind is LineKind.ATTACK_ON_THE_WAY and is_bound_for_a_place and not self._headings.turns_left:
             return replace(line, must_arrive=True)
         return line
 
     def _first_of_several(self, line: OrderLine) -> list[OrderLine]:
-        """Return a line that leaves the activation open, if the bot does more after one deed to an enemy."""
+        """Return an `ACT_AND_THINK` version of a line, so that the bot can give a further order after it.
+
+        The result is empty unless the line is a single one-point deed on an enemy, and the bot plans more
+        deeds.
+        """
         is_one_action = len(line.deeds) == line.action_points(self._things) == 1
         is_on_an_enemy = line.kind is LineKind.ACT_AT_TARGET and isinstance(line.target, Enemies)
         if is_one_action and is_on_an_enemy and len(self._base.deeds) > 1:
@@ -169,9 +190,10 @@ class _OrderListWriter:
         return []
 
     def _bound_for(self, heading: Landmark, line: OrderLine) -> OrderLine:
-        """Return a line whose spare movement goes towards the miniature's objective, if it has one.
+        """Redirect a line's spare movement towards `heading`, if that is an objective.
 
-        The bot's own step after a shot is often a dodge, from an enemy who is only where the map has them.
+        The bot's own move after a shot is often a dodge, from an enemy whose position is only a guess. In the
+        last turns, a chase also becomes an attack on the way to the objective.
         """
         if not is_an_objective(heading):
             return line
@@ -181,7 +203,7 @@ class _OrderListWriter:
         return replace(line, heading=heading) if is_on_the_way else line
 
     def _without_repeats(self, lines: Sequence[OrderLine]) -> list[OrderLine]:
-        """Drop each line that adds nothing, because an earlier one does the same in as many cases."""
+        """Drop each line that is redundant, because an earlier line applies whenever it does."""
         kept: list[OrderLine] = []
         for line in lines:
             if not any(self._covers(earlier, line) for earlier in kept):
@@ -209,10 +231,11 @@ class _OrderListWriter:
         return self._imagine({(self.miniature, "move"): max(round(self._figure["move"] * factor), 1)})
 
     def _on_arrival(self, heading: Landmark) -> list[OrderLine]:
-        """Return the line for what the miniature would do first at its heading, if that may be within reach.
+        """Return a line for the deeds that the bot would do if its miniature were already at `heading`.
 
-        The players set out the terrain and the markers, so those may be anywhere. Whether an enemy is in the
-        way is left to the line's conditions.
+        The result is empty if the bot would do nothing there, or if the heading is an area or an enemy that
+        is clearly out of reach. The players set out the terrain and the markers, so those may be anywhere.
+        Whether an enemy is in the way is left to the line's conditions.
         """
         if not is_an_objective(heading):
             return []
@@ -240,7 +263,10 @@ class _OrderListWriter:
         )
 
     def _attack_of_opportunity(self, heading: Landmark) -> list[OrderLine]:
-        """Return a line against every side that the bot would attack if one of its miniatures were near."""
+        """Return at most one attack line, in case an enemy is nearer on the real table than on the map.
+
+        The line targets every side that the bot attacks when that side's nearest miniature is put in range.
+        """
         if (
             not self._headings.turns_left
             and is_an_objective(heading)
@@ -263,7 +289,10 @@ class _OrderListWriter:
         return []
 
     def _with_a_target(self, side: Seat) -> ImaginedActivation | None:
-        """Return a plan with an attack on a side whose nearest miniature is close, if the bot makes one."""
+        """Simulate the activation with a side's nearest miniature moved into reach.
+
+        Returns the plan if the bot attacks that side, and otherwise None.
+        """
         things, reach = self._things, self._figure["reach"]
         enemy, pace = Enemies((side,)).nearest(things, self._start), self._table.pace_of(things, self._figure)
         for inches in (reach + 0.8 * pace, reach + TOUCHING / 2) if reach <= MELEE_REACH else (reach / 2,):
@@ -276,7 +305,11 @@ class _OrderListWriter:
     # Turning its answers into lines
 
     def _lines_of(self, plan: ImaginedActivation, *, is_guarded: bool = False) -> list[OrderLine]:
-        """Return the lines for a plan's deeds: for all of them, and then for as few as reach its target."""
+        """Convert a plan's first deeds into a line. A plan without deeds gives no lines.
+
+        If more deeds follow the first that has a target, a second line may leave them out, for a miniature
+        that arrives with fewer actions. With `is_guarded`, an attack names its exact victim and not a group.
+        """
         if not plan.deeds:
             return []
         if (first := plan.deeds[0]).finder.spec.attack:
@@ -312,7 +345,7 @@ class _OrderListWriter:
         return lines
 
     def _has_work_at_hand(self, deeds: Sequence[MiniatureOrder]) -> bool:
-        """Say whether some deeds need no move, and leave an action for a place that the miniature is near."""
+        """Say whether the miniature can do these deeds without moving, and then act in a nearby area."""
         things, table = self._things, self._table
         left = activation_allowance(table, things, self.miniature)[0]
         left -= sum(deed.finder.cost(things, deed.seat) for deed in deeds)
@@ -326,7 +359,11 @@ class _OrderListWriter:
         return any(table.ground(things).distance_to_area(self._start, area) <= inches for area in areas)
 
     def _group_of(self, attack: MiniatureOrder) -> Enemies:
-        """Describe an attack's victim by what made it worth attacking: where it scores, or who it is."""
+        """Return the group of enemies that would be as good a target as an attack's victim.
+
+        A victim that carries a marker is the only member. Otherwise the group is the victim's side, limited
+        to any scoring place that the victim holds.
+        """
         things, victim = self._things, attack.target_token
         assert victim is not None
         side, at = Enemies((things[victim]["owner"],), tuple(attack.finder.spec.kinds)), things[victim]["at"]
@@ -340,7 +377,10 @@ class _OrderListWriter:
         return replace(side, standing=holding[-1]) if holding else side
 
     def _onward(self, plan: ImaginedActivation) -> Landmark:
-        """Return where a plan goes after its deeds. What it has picked up, it takes home."""
+        """Return where the miniature heads after a plan's deeds.
+
+        If the deeds pick up a marker, the heading is the place to which that marker is delivered.
+        """
         if any(deed.finder.spec.carries for deed in plan.deeds):
             for finder in (one for one in self._request.finders if one.spec.carrying):
                 for order in finder.possible_orders(self._things, self.miniature):
@@ -353,7 +393,10 @@ def _move(heading: Landmark | None) -> OrderLine:
 
 
 def _deeds_at_one_spot(deeds: Sequence[MiniatureOrder]) -> tuple[MiniatureOrder, ...]:
-    """Return the first deeds that can be done at one spot, with any that is left to chance at the end."""
+    """Return the first few deeds that can all be done from one spot, stopping before any attack.
+
+    At most one of them may be left to chance, and it is moved to the end.
+    """
     sure: list[MiniatureOrder] = []
     chancy: list[MiniatureOrder] = []
     for deed in deeds:
