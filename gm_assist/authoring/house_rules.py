@@ -27,7 +27,7 @@ def keep_house_rule(
     new_id: str | None = None,
     folder: Path | None = None,
 ) -> Path:
-    """Write a house rule that is the scenario at `base` with these settings, and return its path.
+    """Write a house rule that extends the scenario at `base` with these settings, and return the file's path.
 
     Each setting is NAME=VALUE, as `--set` takes it. Without `new_id`, the first free id is used.
     """
@@ -58,7 +58,7 @@ def _first_free_id(library: ScenarioCatalog, base_id: str) -> str:
 
 
 def _overrides(book: Rulebook, settings: PlaytestSettings) -> dict[str, Any]:
-    """Return the keys of a house rule that make these settings its defaults."""
+    """Return the JSON keys by which a house rule makes these settings the scenario's defaults."""
     changed = with_numbers_changed(book, settings.numbers)
     keys = override_for(book.document, changed.document, ScenarioFile)
     for name, text in settings.options.items():

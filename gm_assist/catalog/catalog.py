@@ -71,7 +71,7 @@ class ScenarioCatalog:
         return cls(shipped_folder(), *filter(os.path.lexists, [scenarios_folder()]), *more)
 
     def take_in(self, new_file: Path) -> None:
-        """Add a file that has just been written, with any others in its folder."""
+        """Add a newly written scenario file to the catalog, along with any other files in its folder."""
         self._folders += (new_file.parent,)
         for cached in ("_listing", "_contents"):
             self.__dict__.pop(cached, None)

@@ -28,9 +28,10 @@ def _plain(number: float) -> float:
 
 
 def with_numbers_changed(book: Rulebook, values: Mapping[str, float]) -> Rulebook:
-    """Return the rulebook of a scenario with new values for some of its `numbers_in`.
+    """Return a scenario's rulebook with new values for some of its numbers, named as `numbers_in` names them.
 
-    The result is checked as any file is, so a value that the rules cannot take raises `InvalidInput`.
+    The result is validated like any scenario file, so a value that the rules do not allow raises
+    `InvalidInput`.
     """
     return _changed_book(book, tuple(values.items())) if values else book
 
@@ -68,7 +69,7 @@ def _write(document: Any, number: NumberInAFile, value: float) -> None:
 
 
 def _move_points(document: Any, distance: DistanceFromCentre, inches: float) -> None:
-    """Move each of some points straight towards the centre of the map, or away from it."""
+    """Move some points directly towards or away from the map's centre, until each is `inches` from it."""
     if inches <= 0:
         raise InvalidInput(f"A distance from the centre must be more than 0, and not {inches}.")
     centre = centre_of(document)

@@ -32,7 +32,11 @@ _NOT_RULES = frozenset(
     | {"ranks", "tags", "min", "max", "most", "offer", "owed", "look_ahead", "bargains"}
     | {"reminders", "status", "profiles", "facts", "ask_if"}
 )
-"""Keys whose numbers are about the bots, the screen, the typing or the forces, or have flags of their own."""
+"""The keys that are skipped in the search for numbers.
+
+Their numbers are not rules (they concern the bots, the screen, input or the forces), or are set another way,
+as the options and the number of players are.
+"""
 _PREFIXES = {
     "actions": "action",
     "battlefield": "map",
@@ -46,7 +50,7 @@ _PREFIXES = {
     "score": "vp",
     "terrain": "terrain",
 }
-"""The word with which a name begins again, for a number under each of these keys."""
+"""For each of these keys, the first word in the name of any number under that key."""
 _UNSPOKEN_KEYS = frozenset(
     {"phases", "setup", "turn", "closing", "fields", "game", "player", "table", "areas", "map"}
     | {"variants", "first"}
@@ -68,20 +72,20 @@ class NumberInAFile(NamedTuple):
     """Where the number starts and ends in that expression."""
 
     def about(self, document: Any) -> str:
-        """Return the number's expression, or else the reason or the condition of the rule that it is in."""
+        """Describe the number by its expression, or else by its rule's reason, text or condition."""
         rule = reduce(getitem, self.path[:-1], document)
         words = (rule.get(key) for key in ("why", "text", "if")) if isinstance(rule, dict) else ()
         return self.expression or str(joined_lines(next(filter(None, words), "")))
 
 
 class DistanceFromCentre(NamedTuple):
-    """The distance at which several points of the map stand from its centre. A change moves them all."""
+    """The distance from the map's centre that several points share. Changing it moves all the points."""
 
     value: float
     points: tuple[str, ...]
 
     def about(self, document: Any) -> str:
-        """Say which points move."""
+        """Describe the number by naming the points that move when it is changed."""
         return f"Moves {listing(document['battlefield']['areas'][name]['name'] for name in self.points)}"
 
 
@@ -100,7 +104,7 @@ def numbers_in(document: Any) -> dict[str, ScenarioNumber]:
 
 
 _Named: TypeAlias = Iterator[tuple[tuple[str, ...], ScenarioNumber]]
-"""Numbers, each after the words of its name."""
+"""A stream of pairs: the words that make up a number's name, and the number."""
 
 
 def _in_model(
@@ -117,7 +121,11 @@ def _in_model(
 
 
 def _in_value(value: Any, annotation: Any, levels: int, path: JsonPath, words: tuple[str, ...]) -> _Named:
-    """Yield the numbers in a key's value, whose first `levels` of objects have the author's own names."""
+    """Yield the numbers within one key's value, each with the words of its name.
+
+    `levels` is how many nested objects, from the outside in, have keys that the author chose rather than keys
+    that the schema defines.
+    """
     model, key = next(models_in(annotation), None), path[-1]
     if isinstance(value, dict) and levels:
         for name, inner in value.items():
@@ -143,7 +151,7 @@ def _holds_expressions(annotation: Any) -> bool:
 
 
 def _word_for_entry(entry: Any) -> str:
-    """Return a short word for an entry of a list, from its id, its reason or the like."""
+    """Return the word that stands for a list entry in a number's name, made from its kind, id or reason."""
     if not isinstance(entry, dict):
         return ""
     kind = (key for key in ("zone", "ring", "marker") if key in entry)
@@ -151,15 +159,16 @@ def _word_for_entry(entry: Any) -> str:
 
 
 def _slug(text: str) -> str:
-    """Return the first few telling words of a text, joined by hyphens. What is in braces is left out."""
+    """Return a slug of a text's first few words, without filler words such as "the" or anything in braces."""
     words = re.findall(r"[^\W_]+", re.sub(r"\{.*?\}|'s\b", "", fold(unaccented(text))))
     return "-".join(([word for word in words if not _FILLER_WORDS.fullmatch(word)] or words)[:_MOST_WORDS])
 
 
 def _in_expression(expression: str, path: JsonPath, words: tuple[str, ...]) -> _Named:
-    """Yield the numbers in an expression, each named by what it is compared or combined with.
+    """Yield the numbers in an expression, each named after the field that it is compared or combined with.
 
-    A 0 is left out, because it only asks whether there is any. So is the 1 in `sum(1 for …)`.
+    A 0 is left out, because it is normally a test for "none" rather than an amount to tune. The 1 in `sum(1
+    for …)` is also left out.
     """
     expression, found = expression.strip(), []
     for parent in ast.walk(ast.parse(expression, mode="eval")):

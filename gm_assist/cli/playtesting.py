@@ -367,7 +367,7 @@ def show_training(training: Generator[float, None, None]) -> None:
 
 
 def _train_for_one_game(experiment: "PlaytestExperiment") -> None:
-    """Train the bots for a game that is to be saved, and say what a report would say of their learning."""
+    """Train the bots for a game that is to be saved, and print any caveat about their training to stderr."""
     show_training(experiment.train())
     if (learning := experiment.learning) and learning["text"]:
         click.echo(printable(learning["text"]), err=True)

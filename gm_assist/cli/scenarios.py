@@ -64,7 +64,7 @@ def show(scenario: str, whole: bool, internals: bool, numbers: bool, output: Pat
 
 
 def _number_lines(book: "Rulebook") -> list[str]:
-    """Return a line for each number of a scenario, which begins with a setting that can be copied."""
+    """Return a line for each settable number: NAME=VALUE as `--set` takes it, and a description."""
     from gm_assist.playtest.settings import settable_numbers
 
     return [f"{f'{name}={value}':<36}  {about}".rstrip() for name, value, about in settable_numbers(book)]

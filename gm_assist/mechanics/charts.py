@@ -56,8 +56,11 @@ class ChartRowChoiceSpec(ScenarioFileModel, title="A choice in a chart"):
     text: Text = "the players choose"
     """The words that say who makes the choice, such as "the first player chooses"."""
     on_screen: Members = Field(default=[])
-    """The results that the app picks among, if the choice is left to it in a game with no real miniatures.
-    Leave out any that the playtest model cannot play. Without this key, it picks among them all.
+    """The results that the app may pick when it makes this choice itself, in a game played on screen without
+    real miniatures.
+
+    Leave out any result that the playtest model cannot play. Without this key, the app picks among all the
+    results.
     """
 
 

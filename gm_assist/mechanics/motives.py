@@ -1,7 +1,8 @@
 """The `motives` of a scenario's `playtest` block: what a player with each secret role wants, and how much.
 
-A tactician acts on the motives of its own role, and reads the other players' deeds by the motives of theirs.
-This mechanic also adds the command `tried`, which puts a failed attempt on record as such a deed.
+A *deed* is something that a player is seen to attempt: taking an action, or raising or lowering a fact. A
+tactician bot chooses its deeds by its own role's motives, and infers other players' roles from their deeds.
+This mechanic also adds the command `tried`, which records a failed attempt so that bots can learn from it.
 """
 
 from dataclasses import dataclass
@@ -38,54 +39,65 @@ from gm_assist.scenario.schema.base import (
 from gm_assist.text import quoted
 
 OTHER = "other"
-"""The name by which a motive's expressions read the player whom it concerns."""
+"""The name that a motive's expressions use for the other player involved, as opposed to `me`."""
 _PAIR_SCOPE = MOVE_SCOPE.with_name(OTHER, PLAYER)
 _ONE_SUBJECT = 'give it exactly one of "does", "raises", "lowers", "suffers", "near" and "poses_as"'
 
 
 class MotiveSpec(ScenarioFileModel, title="A motive"):
-    """One thing that a player, `me`, wants or fears because of their role. It concerns one player, `other`.
+    """A motive tells the bots one thing that a player wants or fears because of their secret role. In its
+    keys, `me` is the player who has the motive, and `other` is the other player involved.
 
-    Give exactly one of `does`, `raises`, `lowers`, `suffers`, `near` and `poses_as`. The worths of all the
-    motives that apply to a move are added up.
+    Give exactly one of `does`, `raises`, `lowers`, `suffers`, `near` and `poses_as`. A bot values a move by
+    adding up the `worth` of every motive that applies to the move.
     """
 
     role: Members = Field(default=[])
     """The roles that have this motive. Without this key, every role has it."""
     does: Id | None = None
     """An action that `me` takes against `other`, such as `kill`. If the action names a role, as a guess does,
-    the worth is that of naming the right one.
+    `worth` is the value of naming the correct role.
     """
     raises: Name | None = None
-    """A fact of `me` that goes up by one, such as `markers`."""
+    """A fact about `me`, such as `markers`. The motive applies to a move that raises this fact by one."""
     lowers: Name | None = None
-    """A fact of `other` that goes down by one."""
+    """A fact about `other`. The motive applies to a move that lowers this fact by one."""
     suffers: Id | None = None
-    """An action that `other` takes against `me`. On a table, a bot keeps away from one that it fears. It
-    goes towards one that it wants, and does not resist it.
+    """An action that `other` takes against `me`. On a table, a negative `worth` makes the bot keep away from
+    `other`. A positive `worth` makes the bot move towards `other`, and not resist the action.
     """
     near: bool = False
     """With `true`, `me` wants to end its activation on a table within one move of `other`."""
     poses_as: Member | None = None
-    """A role that `me` wants to be taken for while its own is secret. It makes that role's typical moves."""
+    """A role that `me` wants to be mistaken for. While its real role is secret, the bot makes moves that are
+    typical of the role named here.
+    """
     other_is: Members = Field(default=[])
-    """The roles that `other` must have. If the bot does not know, the worth is multiplied by its belief."""
+    """Limits the motive to an `other` who has one of these roles. If the bot does not know that player's
+    role, it multiplies `worth` by the chance that it gives to these roles.
+    """
     other_is_my: Name | None = None
-    """A secret field of `me` that must name `other`, such as `target`."""
+    """Limits the motive to the player named in this secret field of `me`, such as `target`."""
     other_went_for: Source | None = None
-    """A player, such as `me`, against whom `other` must have tried the action that `does` names."""
+    """Limits the motive to an `other` who has already tried the `does` action against this player. For
+    example, `me` makes a motive to strike back.
+    """
     when: Source | None = Field(default=None, alias="if")
-    """A further condition, which can read only what everyone sees.
+    """A further condition that must be true for the motive to apply. It can read only what everyone sees.
 
-    A motive with a condition is left out when bots judge what another player's deeds say of their role.
+    Bots ignore a motive that has a condition when they work out another player's role from that player's
+    moves.
     """
     worth: float = Field(ge=-1000, le=1000)
-    """What a success is worth, where 100 is a win. A negative worth is a thing to avoid."""
+    """How much the player gains when this happens, on a scale where 100 is winning the game. Use a negative
+    number for something that the player wants to avoid.
+    """
     why: Text | None = None
-    """The words that follow "because" in a bot's private reason, such as `{other} is its target`.
+    """The words that follow "because" when a bot explains its move in private, such as `{other} is its
+    target`.
 
-    With `other_is`, state that role as a fact, such as `{other} is a spy`. A bot that is unsure puts its
-    belief in front. Without this key, the motive is never given as a reason.
+    If the motive has `other_is`, state that role as a fact, such as `{other} is a spy`. A bot that is unsure
+    adds words to say how sure it is. Without this key, the motive is never given as a reason.
     """
 
 
@@ -93,10 +105,10 @@ class MotivesSchemaMixin(BaseMechanicSchemaMixin):
     """Adds the key `motives`, for games with secret roles, to a scenario's `playtest` block."""
 
     motives: dict[Id, MotiveSpec] = Field(default={}, max_length=60)
-    """What each secret role wants, with each motive under a name of your choice.
+    """What the players with each secret role want. Give each motive a name of your choice.
 
-    Tacticians act on their own role's motives, and work out the other players' roles from what those do.
-    Without motives, they play by what they have learned.
+    Tactician bots act on their own role's motives, and work out the other players' roles from those players'
+    moves. Without motives, tacticians play by what they have learned in training.
     """
 
 
@@ -121,7 +133,7 @@ class Motive:
     went_for: Evaluator | None
     holds: Evaluator | None
     reads_a_fact: bool
-    """True if the condition reads something that is counted on the table."""
+    """True if the motive's condition reads a fact, which is a field that the app asks the players about."""
     why: Evaluator | None
 
 
@@ -135,11 +147,11 @@ class ScenarioMotives:
             for name in self.roles
         }
         self.roles_named = {name for motive in motives for name in motive.spec.role}
-        """The roles that are played by their motives, which are those that some motive names."""
+        """The roles that some motive lists under `role`. Only bots with these roles play by motives."""
         self.deeds = {motive.subject: motive.concerns_only_me for motive in motives if motive.kind == "deed"}
-        """The name of each deed that some motive is about, and whether it is done to oneself."""
+        """The name of each deed that a motive is about, and whether it involves only its doer."""
         self.reactive = tuple(motive for motive in motives if motive.went_for)
-        """The motives that depend on whom another player has gone for."""
+        """The motives that have `other_went_for`, and so react to what another player has attempted."""
         self.tried = tried
         """The name in this scenario of the command `tried`."""
 

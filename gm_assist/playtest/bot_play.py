@@ -44,7 +44,7 @@ def parse_bot_names(typed: Sequence[str]) -> list[str]:
 
 
 def has_a_tactician(kinds: Sequence[str]) -> bool:
-    """Say whether any of these kinds of bot is a tactician of some level, and so may play by weights."""
+    """Say whether any of these kinds of bot is a tactician, of any level, and so may use learned weights."""
     return any(kind in TACTICIANS for kind in kinds)
 
 

@@ -48,7 +48,10 @@ _VERDICTS = ("higher", "lower", "depends on the odds", "cannot tell")
 _SIDES = {"higher": HIGH, "lower": LOW}
 _MOST_RESULTS_IN_THE_OPENING = 3
 _RISK_FOR_THE_OPENING = 0.05
-"""The chance that the opening states any change of result that is only luck."""
+"""The family-wise error rate for the changes in results that the report's opening summary states.
+
+This is the greatest chance that the summary reports even one difference that is really due to luck.
+"""
 _ALIKE = PlaytestReportHeadline(
     UNSETTLED_TOPIC,
     UNSURE,
@@ -119,7 +122,7 @@ def _ever_happens(measure: Mapping[str, Any]) -> bool:
 
 
 def _beyond_luck(tally: PlaytestTally, players: int) -> list[str]:
-    """List the measures that still change when the risk is shared among them all, by Bonferroni's rule."""
+    """List the measures that differ significantly between base and variant, with a Bonferroni correction."""
     keys = _compared_measures(tally, players)
     differences = {
         name: estimate_mean(pooled(tally.by_stratum(change_key(key))), risk=_RISK_FOR_THE_OPENING / len(keys))
@@ -131,7 +134,7 @@ def _beyond_luck(tally: PlaytestTally, players: int) -> list[str]:
 def _opening(
     measures: Mapping[str, Any], beyond_luck: Collection[str], play: Sequence[ChangeInPlay]
 ) -> Iterator[PlaytestReportHeadline]:
-    """Yield the sentences that say what the variant changes: first who wins, and then how play goes."""
+    """Yield the report's opening summary: how the variant changes the results, and then the play."""
 
     def size(name: str) -> tuple[bool, float]:
         return _unit_of(name) == SHARE, abs(measures[name]["usual"]["difference"]["value"])

@@ -1,6 +1,8 @@
-"""The conditions that the games of a study or a sweep are spread over, so that no verdict rests on one.
+"""Chooses the conditions that a study's or a sweep's games are played under.
 
-Those are the levels of the odds, the forces and the layouts of the terrain.
+The conditions are the level of the odds (low, usual or high), the forces, and the terrain layout. Games are
+spread over all of them, so that no verdict rests on a single choice. A *stand-in* is a ready-made force,
+supplied by the scenario or its fighting kit, that bots can play with.
 """
 
 from dataclasses import replace
@@ -22,10 +24,11 @@ USUAL_FORCES = "usual"
 def setups_for_each_condition(
     book: Rulebook, plan: ExperimentUserChoices, *more_settings: str
 ) -> list[SimulationSetup]:
-    """Return the setups that an arm's games take in turn: each level of the odds, for each kind of force.
+    """Return the setups that an arm's games rotate through: each level of the odds with each kind of force.
 
-    The first three have the usual forces. In the others, every side has the same contrasting stand-ins,
-    unless the user has chosen forces.
+    The first three setups have the scenario's usual forces. Three more follow for each of the
+    `contrasting_forces`, with every side fielding that force. They are left out if the user has chosen
+    forces, or if the games do not use the table model.
     """
     setups = [plan.setup(book, *more_settings, level=level) for level in ODDS_LEVELS]
     if setups[0].model != "table" or plan.forces or not (names := contrasting_forces(tabletop_of(book))):
@@ -39,9 +42,10 @@ def setups_for_each_condition(
 
 
 def contrasting_forces(rules: MiniatureRules) -> list[str]:
-    """Name the stand-in forces that differ from a scenario's usual ones, and can take their place.
+    """Name the stand-in forces that differ from a scenario's usual forces and can replace them.
 
-    A fighting kit's cannot if the sides have different forces, or a kind of miniature that they lack.
+    The scenario's own stand-ins always qualify. A fighting kit's stand-in qualifies only if all sides usually
+    share one force, and the stand-in has every kind of miniature in that force.
     """
     usual = [force for _, force in rules.forces]
     kinds = {profile.kind for force in usual for profile in force}

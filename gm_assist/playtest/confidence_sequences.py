@@ -14,23 +14,25 @@ from gm_assist.playtest.intervals import IntervalEstimate
 from gm_assist.playtest.tally import SampleMoments
 
 _STAKES = {0.04: 0.15, 0.09: 0.2, 0.17: 0.3, 0.35: 0.2, 0.8: 0.15}
-"""The parts of the wealth that are risked in a game, each with the share of the first wealth that does so.
+"""The bettor's mix of strategies: each fraction of wealth to stake per game, with its weight in the mix.
 
-A small stake is best for finding a small gap, and a large one for a large gap.
+A weight is the share of the starting wealth that is bet in that way. A small stake is best for detecting a
+small difference, and a large stake for a large difference.
 """
 _STEPS = 2**14
-"""Into how many steps the way from the measured mean to a bound is cut, in search of an interval's end."""
+"""The resolution of the search for an interval's end: the number of steps between the mean and a bound."""
 
 _Gains = Sequence[tuple[float, float]]
-"""What a bet gained for each unit staked, which is at least -1, each with the number of games that it did."""
+"""A bet's outcomes, as pairs: the gain per unit staked (at least -1), and how many games had that gain."""
 
 
 def interval_from_counts(
     counts: Mapping[float, int], least: float, most: float, risk: float
 ) -> IntervalEstimate:
-    """Return the mean of some results, given how often each came up, with its confidence sequence.
+    """Return the mean of some results with its confidence interval, given how often each result came up.
 
-    Every possible result must lie between `least` and `most`. `risk` is the chance of ever missing the truth.
+    Every possible result must lie between `least` and `most`. `risk` is the chance that the interval ever
+    excludes the true mean, however often it is recomputed as games are added.
     """
     mean = sum(result * count for result, count in counts.items()) / sum(counts.values())
 
@@ -41,10 +43,11 @@ def interval_from_counts(
 
 
 def interval_from_moments(moments: SampleMoments, least: float, most: float, risk: float) -> IntervalEstimate:
-    """Return a measure's value with its confidence sequence, knowing only its mean and its variance.
+    """Return a measure's value with its confidence interval, knowing only its mean and its variance.
 
-    Of all results with these moments, the worst for the bettor have two values, one of which is the bound.
-    So those are assumed, which is exact for wins and losses.
+    The results are assumed to have the distribution with these moments that is worst for the bettor. That
+    distribution has two values, one of which is `least` or `most`. The assumption is exact for wins and
+    losses.
     """
     games, weight = moments.games, moments.weights / moments.games
 
@@ -59,12 +62,15 @@ def interval_from_moments(moments: SampleMoments, least: float, most: float, ris
 
 
 def games_for_precision(variance: float, half_width: float, risk: float) -> float:
-    """Return about how many games make an interval this narrow, for results with this variance."""
+    """Estimate how many games are needed for an interval of `half_width`, if results have this variance."""
     return 2 * variance * log(2 / risk / min(_STAKES.values())) / half_width**2
 
 
 def _end(mean: float, bound: float, gains: Callable[[float, float], _Gains], risk: float) -> float:
-    """Return the number nearest to the mean, on the side of one bound, that the betting has ruled out."""
+    """Return one end of the interval: the value nearest to `mean`, towards `bound`, that betting rules out.
+
+    Return `bound` itself if no value is ruled out.
+    """
 
     def number_at(step: int) -> float:
         return mean + (bound - mean) * step / _STEPS
@@ -78,6 +84,6 @@ def _end(mean: float, bound: float, gains: Callable[[float, float], _Gains], ris
 
 
 def _has_grown(gains: _Gains, times: float) -> bool:
-    """Say whether the bettor's wealth has grown so many times."""
+    """Say whether these gains have multiplied the bettor's starting wealth by at least `times`."""
     logarithms = {stake: sum(count * log1p(stake * gain) for gain, count in gains) for stake in _STAKES}
     return sum(share * exp(min(logarithms[stake], 100)) for stake, share in _STAKES.items()) >= times

@@ -1,4 +1,8 @@
-"""Says in words what a figure depends on: the bots' learning, the odds, the forces or the terrain."""
+"""Says in words what a figure depends on: the bots' learning, the odds, the forces or the terrain.
+
+Each of those is a *factor*, and a *part* is one level of a factor, such as the low odds or one terrain
+layout.
+"""
 
 from collections.abc import Iterator
 
@@ -17,7 +21,7 @@ _CAUSES = {
 
 
 def causes_in_words(estimate: StratifiedEstimate) -> str:
-    """List what an estimate depends on, such as `the odds and the forces`. It is empty if nothing."""
+    """Name the factors that an estimate depends on, such as `the odds and the forces`, or else return ""."""
     return listing(_CAUSES[factor] for factor in estimate.depends_on)
 
 
@@ -32,7 +36,7 @@ def _under(factor: str, names: list[str]) -> str:
 
 
 def dependence_sentences(estimate: StratifiedEstimate, unit: str) -> Iterator[str]:
-    """Yield a sentence for each factor that an estimate varies with, which gives its least and its most."""
+    """Yield a sentence for each factor that an estimate depends on, giving the lowest and highest value."""
     for factor in estimate.depends_on:
         values = estimate.parts[factor]
         least, most = min(values, key=values.__getitem__), max(values, key=values.__getitem__)
@@ -46,9 +50,10 @@ def dependence_sentences(estimate: StratifiedEstimate, unit: str) -> Iterator[st
 
 
 def parts_that_hold(finding: FairnessFinding) -> dict[str, list[str]]:
-    """Return the forces and the terrain layouts for which a high or low verdict holds, if not for them all.
+    """Return the forces and the terrain layouts for which a finding's verdict of high or low holds.
 
-    It holds for a part whose own gap from fair is on the same side, and beyond the margin.
+    The verdict holds for a part whose value is beyond the margin from fair, in the verdict's direction. A
+    factor is listed only if the verdict holds for some of its parts and not for others.
     """
     side, margin = {HIGH: 1, LOW: -1}.get(finding.verdict, 0), FINDING_KINDS[finding.kind].margin
     found = {}

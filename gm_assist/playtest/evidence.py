@@ -1,4 +1,9 @@
-"""Estimates a measure from a study's or a sweep's games, sees what it depends on, and judges it."""
+"""Estimates a measure from a study's or a sweep's games, finds what it depends on, and judges it.
+
+A *measure* is a quantity that is sampled in each game, such as whether seat 1 won. A *factor* is something
+that is varied between games: the training run, the odds, the forces or the terrain. A *part* is one level of
+a factor, such as the low odds. A *gap* is a measured value minus the value that would be fair.
+"""
 
 from collections.abc import Mapping, Sequence
 from itertools import chain
@@ -16,27 +21,30 @@ from gm_assist.playtest.training import TRAINING_RUNS
 HIGH, LOW, FAIR, UNSURE = "high", "low", "fair", "cannot tell"
 """The verdicts on a measure, as they are printed."""
 LEARNING, ODDS, FORCES, TERRAIN = "learning", "odds", "forces", "terrain"
-"""The factors that games are spread over. Each has several parts, such as the low, usual and high odds."""
+"""The names of the factors that are varied between games."""
 STRATA = TRAINING_RUNS * len(ODDS_LEVELS)
 """How many pairings there are of a training run with a level of odds. A study's games take them in turn."""
 SHARE_SPAN, DIFFERENCE_SPAN = (0.0, 1.0), (-1.0, 1.0)
-"""The least and the most that one game can give to a share of games, and to a difference between two."""
+"""The ranges of one game's sample: for a share of games, and for a difference between two shares."""
 _PRIOR_RESIDUAL_SQUARES = 2
 """Added to a measure's variation, so that what has not happened yet is not taken to be impossible."""
 _RISK_OF_FALSE_DIFFERENCE = 0.001
-"""The chance that the parts of a factor are said to differ when they are alike."""
+"""The significance level of the test of whether a measure differs between the parts of a factor."""
 
 ValuesByPart: TypeAlias = Mapping[str, Mapping[str, float]]
-"""For each factor, a number for each of its parts."""
+"""A measure's values, by the name of the factor and then by the name of the part."""
 
 
 class MeasureBreakdown(NamedTuple):
-    """A measure's moments in all the games, and in those of each part of each factor."""
+    """A measure's sample moments over all the games, and separately for each part of each factor."""
 
     whole: SampleMoments
     parts: Mapping[str, Mapping[str, SampleMoments]]
     has_runs: bool = False
-    """Whether the bots had several runs of learning. If not, `LEARNING` has four quarters of the games."""
+    """Whether the bots had several training runs.
+
+    If not, the parts of `LEARNING` are just arbitrary quarters of the games.
+    """
 
     @property
     def values(self) -> ValuesByPart:
@@ -53,9 +61,10 @@ class MeasureBreakdown(NamedTuple):
 def breakdown_of(
     tallies: Sequence[PlaytestTally], key: MeasureKey, *, has_runs: bool, missing_is_zero: bool = False
 ) -> MeasureBreakdown:
-    """Gather a measure's moments from some tallies, each of which has the `STRATA`.
+    """Pool a measure's moments from some tallies, overall and by factor.
 
-    The runs and the odds are left out until each has had a game. Other factors have the parts that have.
+    Each tally must have `STRATA` strata. The factors `LEARNING` and `ODDS` are left out until every one of
+    their parts has a sample. The other factors list only the parts that have samples.
     """
     by_tally = [tally.by_stratum(key, missing_is_zero=missing_is_zero) for tally in tallies]
     strata, parts = [*map(pooled, zip(*by_tally, strict=True))], dict[str, dict[str, SampleMoments]]()
@@ -79,7 +88,7 @@ class StratifiedEstimate(NamedTuple):
     games: int = 0
     parts: ValuesByPart = MappingProxyType({})
     depends_on: tuple[str, ...] = ()
-    """The factors whose parts differ by more than luck."""
+    """The factors between whose parts the measure differs significantly."""
 
     @property
     def overall(self) -> IntervalEstimate:
@@ -87,9 +96,10 @@ class StratifiedEstimate(NamedTuple):
         return IntervalEstimate(self.value, self.low, self.high)
 
     def gaps_by(self, factor: str, fair: "StratifiedEstimate") -> dict[str, float]:
-        """Return how far each part of a factor is above its own fair value, or else the overall one.
+        """Return the gap from fair in each part of a factor.
 
-        Parts have fair values of their own because, for example, bloodier games have more winners.
+        A part is compared with its own fair value if `fair` has one, and otherwise with the overall fair
+        value. Fair values can differ between parts because, for example, bloodier games have more winners.
         """
         fair_values = fair.parts.get(factor, {})
         return {
@@ -131,10 +141,12 @@ def estimate_for_a_verdict(
     fair: StratifiedEstimate = NO_EFFECT,
     least_standard_error: float = 0,
 ) -> StratifiedEstimate:
-    """Estimate a measure by a confidence sequence, which ever misses the truth with a chance of `risk`.
+    """Estimate a measure that is to get a verdict, with an interval from a confidence sequence.
 
-    `span` is the least and the most that one game can give. With None, it is taken from the games so far.
-    `least_standard_error` is that of the measure's gap from `fair`, if that is less certain than the measure.
+    `risk` is the chance that the interval ever excludes the true value. `span` is the range of one game's
+    sample; with None, it is estimated from the games so far. `least_standard_error` is a floor on the
+    standard error in the test of whether parts differ. It matters when the gap from `fair` is less certain
+    than the measure itself.
     """
     whole = measure.whole
     if not whole.weights:
@@ -148,7 +160,7 @@ def estimate_for_a_verdict(
 def describe(measure: MeasureBreakdown, *, is_a_share: bool) -> StratifiedEstimate:
     """Estimate a measure that gets no verdict, with an ordinary 95% interval.
 
-    A number that no game has had below 0 is taken to be a count.
+    If no game has had a negative value, the measure is assumed to be a count, and its interval stops at 0.
     """
     whole = measure.whole
     if is_a_share:
@@ -164,7 +176,11 @@ def _with_parts(
     fair: StratifiedEstimate = NO_EFFECT,
     least_standard_error: float = 0,
 ) -> StratifiedEstimate:
-    """Add the parts to an interval, and widen it to cover Student's for the values of any training runs."""
+    """Build an estimate from an interval, adding each part's value and the factors that matter.
+
+    If there were several training runs, the interval is widened to cover Student's t interval for the mean of
+    the runs.
+    """
     estimate = StratifiedEstimate(*interval, measure.whole.games, measure.values)
     if measure.has_runs and LEARNING in measure.parts:
         half_width = student_half_width([*estimate.parts[LEARNING].values()])
@@ -192,7 +208,10 @@ def _differ(gaps: Mapping[str, float], parts: Mapping[str, SampleMoments], varia
 
 
 def mean_of(group: Sequence[MeasureBreakdown]) -> StratifiedEstimate:
-    """Return the mean of some measures, overall and in each part that all of them have, with no interval."""
+    """Return the unweighted mean of several measures, without an interval.
+
+    The mean is given overall, and for each part in which every one of the measures was sampled.
+    """
     by_member, parts = [member.values for member in group], dict[str, dict[str, float]]()
     for factor, names in by_member[0].items():
         for name in names:

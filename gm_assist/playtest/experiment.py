@@ -39,7 +39,7 @@ _GAMES_BETWEEN_LOOKS = 240
 _FEW_GAMES = 100
 """So few games of quick bots are over before worker processes could start."""
 _MOST_GAMES_IN_A_SHORT_RUN = 1000
-"""A simulation or a comparison of at most so many games in all does not wait for full learning."""
+"""The most games, over all arms, for which a simulation or a comparison defaults to quick learning."""
 
 
 @dataclass(eq=False)
@@ -48,9 +48,9 @@ class ExperimentArm:
 
     label: str
     book_as_written: Rulebook
-    """The scenario before the setups have changed any of its numbers."""
+    """The scenario's rulebook as its file has it, before any setting has changed a number."""
     setups: list[SimulationSetup]
-    """One setup for every game, or those of `setups_for_each_condition`, which the games take in turn."""
+    """The setups that the arm's games rotate through: just one, or those of `setups_for_each_condition`."""
     baseline: "ExperimentArm | None" = None
     """The arm whose games, with the same seeds, this arm's games are compared with."""
     training_setup: SimulationSetup | None = None
@@ -65,7 +65,7 @@ class ExperimentArm:
         self.begin_tally(1)
 
     def begin_tally(self, training_runs: int) -> None:
-        """Give the arm an empty tally, for games that take so many runs of learning in turn."""
+        """Give the arm an empty tally. Its games will rotate through `training_runs` sets of weights."""
         self.tally = PlaytestTally(STRATA if len(self.setups) > 1 else training_runs)
 
     @cached_property
@@ -75,7 +75,7 @@ class ExperimentArm:
 
     @property
     def has_several_runs(self) -> bool:
-        """Whether the arm's games take more than one run of learning in turn."""
+        """Whether the arm's games rotate through the weights of more than one training run."""
         return len(self.setups[0].learned) > 1
 
     @property
@@ -124,7 +124,7 @@ class PlaytestExperiment:
         self.arms, self.described_setup = preset.design(book, plan)
         self.games_per_arm = plan.games or DEFAULT_GAMES_IN_ALL // len(self.arms)
         self._shares_its_games = bool(preset.is_settled and not plan.games)
-        """Whether the games that a settled arm no longer needs go to the arms that are still open."""
+        """Whether the arms share a budget of games, so that an arm which stops early leaves others more."""
         self.seconds = 0.0
         """How long the games have taken so far, by the clock."""
         self.stop = False
@@ -194,19 +194,26 @@ class PlaytestExperiment:
 
     @property
     def learning_mode(self) -> LearningMode:
-        """How much the tactician learns first: what the plan asks for, or else what suits its length."""
+        """How much the tactician trains before the games begin.
+
+        Unless the plan says otherwise, a short simulation or comparison gets `quick`, and the rest get
+        `full`.
+        """
         games = self.games_per_arm * len(self.arms)
         is_short = not self.plan.has_findings and games <= _MOST_GAMES_IN_A_SHORT_RUN
         return self.plan.learn or ("quick" if is_short else "full")
 
     @property
     def training_runs(self) -> int:
-        """How many runs of learning the games take in turn. It is 0 if no bot plays by learned weights."""
+        """How many training runs' weights the games rotate through, or 0 if no bot uses learned weights."""
         return max(len(arm.setups[0].learned) for arm in self.arms)
 
     @property
     def learning(self) -> Mapping[str, Any] | None:
-        """The JSON object `learning` of the arm whose bots most need a warning, if any have learned."""
+        """The report's JSON object `learning`, which says how the bots were trained, or None if none were.
+
+        If the arms differ, this is the object of the arm whose training calls for the strongest warning.
+        """
         return max(
             filter(None, (arm.setups[0].learning for arm in self.arms)),
             key=lambda each: (each["could_change"], each["depends_on_cache"], bool(each["text"])),
@@ -215,7 +222,7 @@ class PlaytestExperiment:
 
     @property
     def could_learn_more(self) -> bool:
-        """Whether some tacticians play by weights that were not learned in full for their games."""
+        """Whether more training could change the results, as some weights are borrowed or briefly trained."""
         return bool((learning := self.learning) and learning["could_change"])
 
     def _untrained_arms(self) -> list[tuple[Rulebook, SimulationSetup, list[ExperimentArm]]]:

@@ -1,4 +1,8 @@
-"""Works out the fair share of wins for a group, such as the roles, and each member's gap from it."""
+"""Works out the fair share of wins for a group, such as the roles, and each member's gap from it.
+
+A *member* is one seat, role or the like within the group. A member is *hopeless* if it wins so seldom that it
+is left out when the fair share is calculated.
+"""
 
 import json
 from collections import Counter
@@ -14,9 +18,9 @@ from gm_assist.playtest.samples import results_kind
 from gm_assist.playtest.tally import PlaytestTally
 
 _HOPELESS = 0.25
-"""A member that wins less than this part of the others' mean share is left out of the fair share."""
+"""A member is hopeless if its share of wins is below this fraction of the other members' mean share."""
 _GAMES_TO_BE_HOPELESS = 20
-"""In fewer games than this, a member is not taken to be hopeless."""
+"""The fewest games that a member must have played before it can be counted as hopeless."""
 
 
 class PairedGap(NamedTuple):
@@ -27,11 +31,12 @@ class PairedGap(NamedTuple):
 
 
 class WinShareGroup:
-    """The seats, the roles or the like of one arm, which are judged against each other.
+    """A group of rivals in one arm, such as its seats or its roles, whose shares of wins are compared.
 
-    Their fair share is the mean of their shares, without any that hardly ever win. That is measured too, so
-    a gap from it can be less certain than a share is. For example, if one role faces a team of three, luck
-    moves its share and the mean in opposite ways. `paired_gap` allows for that.
+    The fair share is the mean of the members' shares, leaving out hopeless members. Since the fair share is
+    itself an estimate, a member's gap from it can be less certain than the member's own share. For example,
+    if one role faces a team of three, luck moves that role's share and the mean in opposite directions.
+    `paired_gap` allows for this.
     """
 
     def __init__(self, tally: PlaytestTally, kind: str, members: Mapping[str, MeasureBreakdown]) -> None:
@@ -49,10 +54,13 @@ class WinShareGroup:
             (json.loads(result), tally.total((results_kind(kind), result)).games)
             for result in tally.subjects(results_kind(kind))
         ]
-        """Each way in which a game's wins fell among the members, with the number of such games."""
+        """Each distinct game result, as each member's share of a win, with how many games had it."""
 
     def paired_gap(self, member: str, risk: float) -> PairedGap | None:
-        """Return a member's gap from the mean of those in the same game, or None if it has met no rival."""
+        """Estimate a member's mean lead in wins over the average of the members in the same game.
+
+        Return None if the member has never been in a game with a rival that is not hopeless.
+        """
         gaps = Counter[float]()
         for wins, games in self._results:
             counted = [won for name, won in wins.items() if name == member or name not in self.hopeless]

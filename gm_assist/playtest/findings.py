@@ -32,14 +32,14 @@ from gm_assist.playtest.splits import INITIATIVE
 from gm_assist.playtest.tally import ENDING, LAST_TURN, MeasureKey
 
 RISK_OF_A_REPORT = 0.05
-"""The chance that a study or a sweep has any false finding."""
+"""The family-wise error rate of a study or a sweep: the greatest chance that any of its findings is false."""
 
 
 class FindingThresholds(NamedTuple):
     """The statistical thresholds for one kind of finding, such as `seat`, and its rank in a report."""
 
     weight: int
-    """This kind's part of the risk of a false finding, beside the other kinds that a report has."""
+    """This kind's relative weight when `RISK_OF_A_REPORT` is divided among the kinds that a report has."""
     margin: float
     """How near to its fair value a measure must be shown to be, for it to be called fair."""
     rank: int
@@ -63,7 +63,10 @@ WIN_SHARE_KINDS = ("seat", "role", "initiative", "split")
 _POOLED_KINDS = ("tempo", "card", "action", "skill")
 """The kinds of finding that are judged over all numbers of players together."""
 _KINDS_FROM_LUCK = ("tempo", "card")
-"""The kinds of finding that are worked out from the luck of draws, of which a game can have any number."""
+"""The kinds of finding that are estimated from random draws.
+
+A game can have any number of draws, so one game's sample has no fixed bounds.
+"""
 
 
 class FairnessFinding(NamedTuple):
@@ -78,9 +81,9 @@ class FairnessFinding(NamedTuple):
     """The value that the measure would have if its subject were exactly fair."""
     verdict: str
     games_to_settle: float = 0
-    """About how many times as many games as have been played would give a verdict, if the value stays."""
+    """The estimated number of games needed for a verdict, as a multiple of the number played so far."""
     is_withheld: bool = False
-    """True if it would be called fair, were the games true to the scenario."""
+    """True if a verdict of fair was replaced by "cannot tell", because the games show a `ModelFault`."""
     hopeless: Sequence[str] = ()
     """The subjects that are left out of the fair share, because they hardly ever win."""
 
@@ -115,7 +118,10 @@ class FairnessFinding(NamedTuple):
 def _groups_to_judge(
     experiment: PlaytestExperiment, kind: str
 ) -> Iterator[tuple[ExperimentArm | None, dict[str, MeasureBreakdown]]]:
-    """Yield each group of subjects that are judged together, with their moments, after its arm."""
+    """Yield each group of subjects of one kind that are judged together, as an arm and moments by subject.
+
+    The arm is None for the kinds that are judged over all arms together.
+    """
     has_runs = experiment.training_runs > 1
     for arm in [None] if kind in _POOLED_KINDS else experiment.arms:
         tallies = [each.tally for each in ([arm] if arm else experiment.arms)]
@@ -154,7 +160,7 @@ def findings_of(
 def _judged(
     kind: str, arm: ExperimentArm | None, group: dict[str, MeasureBreakdown], risk: float
 ) -> Iterator[FairnessFinding]:
-    """Yield the finding on each subject of a group. `risk` is that of each one."""
+    """Yield the finding on each subject of a group. `risk` is the error rate allowed for each finding."""
     shares = WinShareGroup(arm.tally, kind, group) if arm and kind in WIN_SHARE_KINDS else None
     fair, margin = shares.fair if shares else NO_EFFECT, FINDING_KINDS[kind].margin
     span = SHARE_SPAN if shares else None if kind in _KINDS_FROM_LUCK else DIFFERENCE_SPAN
@@ -180,9 +186,9 @@ def _worst_first(finding: FairnessFinding) -> tuple[int, int, float]:
 
 
 def is_settled(experiment: PlaytestExperiment, arm: ExperimentArm) -> bool:
-    """Say whether an arm can stop, because all its own findings have a verdict.
+    """Say whether an arm needs no more games, because each of its findings has a verdict or is withheld.
 
-    The last arm also plays on for the findings that are about all of them.
+    The last arm still playing also waits for the findings that are pooled over all arms.
     """
     is_last = all(other.is_settled for other in experiment.arms if other is not arm)
     own = [each for each in findings_of(experiment) if each.arm is arm or (is_last and not each.arm)]

@@ -67,7 +67,7 @@ def estimate_mean(
 
 
 def _student_quantile(count: int, risk: float = 0.05) -> float:
-    """Return how many standard errors Student's interval reaches, for the mean of `count` values."""
+    """Return the two-sided critical value of Student's t distribution, for the mean of `count` values."""
     from scipy.special import stdtrit  # slow to import, and some reports have no means
 
     return float(stdtrit(count - 1, 1 - risk / 2))

@@ -1,6 +1,7 @@
-"""Finds the signs that the bots' games are not the scenario, and says what to add to the file.
+"""Detects when bots' games misrepresent a scenario, and advises what to add to its playtest model.
 
-There are two. A main way of scoring or winning never happens, or the games are degenerate.
+There are two kinds of fault. Either a main way of scoring or winning never happens, or the games are
+*degenerate*: in nearly all of them nobody wins, everybody wins, everybody is put out, or play ends in turn 1.
 """
 
 import ast
@@ -21,15 +22,18 @@ from gm_assist.scenario.expressions.types import YESNO
 from gm_assist.text import counted, listing
 
 _GAMES_TO_BE_DEGENERATE, _GAMES_TO_BE_NEVER = 10, 20
-"""The fewest games from which all are said to go alike, and from which something is said not to happen."""
+"""The fewest games needed to call an arm degenerate, and to conclude that a possible score never happens."""
 _NEARLY_ALL = 0.95
 _MAIN_SCORE = 0.5
-"""A way of scoring is a main one if it pays this part of what the best one does, at once or in a game."""
+"""The fraction of the best-paying rule's VP that makes a way of scoring a main one.
+
+The VP are compared both per award and over a whole game, and either comparison is enough.
+"""
 _LOOK_AT_A_GAME = 'Step through a game to see why: "gm-assist simulate" keeps one if you add --save 1.'
 
 
 class ModelFault(NamedTuple):
-    """One sign that some games say nothing about the scenario."""
+    """A sign that the bots' games do not represent the scenario, with advice on how to fix the model."""
 
     subject: str
     what_happened: str
@@ -37,7 +41,7 @@ class ModelFault(NamedTuple):
     advice: str
     arms: Sequence[ExperimentArm]
     times: int
-    """In how many of those arms' games the subject happened."""
+    """How many games in `arms` were degenerate. It is 0 for a score or a goal that never happened."""
 
     @property
     def headline(self) -> PlaytestReportHeadline:
@@ -86,7 +90,10 @@ def never_came_up(experiment: PlaytestExperiment, arms: Sequence[ExperimentArm])
 def _degenerate_games(
     experiment: PlaytestExperiment, arms: Sequence[ExperimentArm], gaps: ModelGaps
 ) -> Iterator[ModelFault]:
-    """Yield the first way, if any, in which nearly all the games of some arms go wrong."""
+    """Yield a fault for each way in which some arms' games are degenerate.
+
+    An arm that is degenerate in several ways is reported only under the first.
+    """
 
     def counts(arm: ExperimentArm) -> dict[tuple[str, str], tuple[float, int]]:
         tally, decided = arm.tally, arm.tally.total(NO_WINNER).games
@@ -119,9 +126,11 @@ def _degenerate_games(
 def _ways_that_never_happen(
     experiment: PlaytestExperiment, arms: Sequence[ExperimentArm], gaps: ModelGaps
 ) -> Iterator[ModelFault]:
-    """Yield each main way of scoring or winning that the bots cannot reach, or that pays most and never has.
+    """Yield a fault for each main way of scoring, and each goal, that never happened because of the model.
 
-    A lesser or a role's way that they could reach is only rare, which is a finding about the scenario.
+    The model is blamed if the bots have no means of achieving the score or goal. It is also blamed if the
+    best-paying score has not happened in many games, unless that score is only for certain players. Anything
+    else that never happened is treated as rare, which is a finding about the scenario.
     """
     book, games, never = arms[0].book, sum(arm.tally.games for arm in arms), never_came_up(experiment, arms)
     schedule, options = book.schedule, experiment.description["options"]
@@ -163,13 +172,17 @@ def _ways_that_never_happen(
 
 
 def _amount(source: object, options: dict[str, str]) -> float:
-    """Return the VP that an expression pays, if it is a number or an option. Any other counts as large."""
+    """Return the VP that an expression pays, if it is a whole number or an option, or else infinity."""
     text = options.get(str(source).removeprefix("options."), str(source))
     return int(text) if text.removeprefix("-").isdecimal() else inf
 
 
 def _is_on(group: AlternativeScoringRules, line: ScoringRule, arm: ExperimentArm) -> bool:
-    """Say whether a score line is sure to be in use: no other comes first, and no option turns it off."""
+    """Say whether a scoring rule is active in an arm's games, so that bots could be expected to score by it.
+
+    The rule must be the first in its group of alternatives, since an earlier rule could pre-empt it. Its
+    `when` and `who` conditions must also not be made false by the arm's options.
+    """
     if line is not group.lines[0]:
         return False
 

@@ -1,4 +1,8 @@
-"""Works out what a scenario's playtest model lacks, if bots cannot change something that the rules read."""
+"""Works out what a scenario's playtest model lacks, when bots never change a field that the rules read.
+
+A *read* is an expression's use of a field. A read of a computed field stands for the stored fields that it is
+computed from.
+"""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
@@ -10,11 +14,11 @@ from gm_assist.scenario.expressions.scope import ExpressionFieldRead
 from gm_assist.scenario.schema.actions import EffectStepSpec
 
 _MOST_NAMED = 3
-"""How many things to add are named for one fault."""
+"""The most pieces of advice that are given for one fault."""
 
 
 class ModelGaps:
-    """The fields of a scenario that never changed in some games of bots, each with what would change it."""
+    """Finds the fields that never changed in some bots' games, and advises how to make bots change them."""
 
     def __init__(self, book: Rulebook, model: str, actions_taken: Collection[str]) -> None:
         self._book, self._taken, scenario = book, actions_taken, book.scenario
@@ -43,9 +47,10 @@ class ModelGaps:
         return [name for name, action in actions if field in self._written_by(action.do)]
 
     def _unchanged(self, reads: Iterable[ExpressionFieldRead]) -> Iterator[tuple[str, Sequence[str]]]:
-        """Yield each field behind some reads that cannot have changed, with the actions that would change it.
+        """Yield each stored field that `reads` depend on and no game changed, with the actions that write it.
 
-        A field with no such action is a fact that nothing answers, and so was always 0 or no.
+        If the list of actions is empty, the field is a fact for which the model gives no answer, so its value
+        was always 0 or no.
         """
         for owner, name in sorted(self._book.vocabulary.stored_behind(reads)):
             writers = self._writers(name)
@@ -68,7 +73,7 @@ class ModelGaps:
         return any(not any(map(self.has_a_move, writers)) for _, writers in self._unchanged(reads))
 
     def behind(self, reads: Iterable[ExpressionFieldRead]) -> list[str]:
-        """Return sentences on what to add to the file, so that the fields of these reads would change."""
+        """Return advice on what to add to the scenario file, so that bots change the fields in `reads`."""
         advice = (
             self.advice_on_action(writers[0]) if writers else self._advice_on_fact(name)
             for name, writers in self._unchanged(reads)
@@ -76,7 +81,11 @@ class ModelGaps:
         return [*dict.fromkeys(advice)][:_MOST_NAMED]
 
     def behind_the_result(self) -> list[str]:
-        """Return what `behind` does for all that decides a game: its standing rules, goals and scoring."""
+        """Return advice on what to add to the scenario file, so that whatever decides a game could change.
+
+        This covers the fields that standing rules, goals and scoring read, the facts that players record, and
+        any action that pays VP but was never taken.
+        """
         victory, phases = self._book.victory, self._book.schedule.phases.values()
         groups = [group for phase in phases if phase.scoring for group in phase.scoring.groups]
         decisive = [
@@ -90,7 +99,7 @@ class ModelGaps:
         return [*dict.fromkeys(advice)][:_MOST_NAMED]
 
     def vp_of_actions(self) -> dict[str, object]:
-        """Return the first amount of new VP in each action that pays some."""
+        """Return the amount of the first award in each action that awards VP. Transfers do not count."""
         actions = self._book.scenario.actions.items()
         amounts = ((name, next(_amounts_paid(action.do), None)) for name, action in actions)
         return {name: amount for name, amount in amounts if amount}

@@ -26,7 +26,7 @@ from gm_assist.scenario.expressions.types import YESNO
 from gm_assist.scenario.field_store import GAME, FieldStore, Phrase, Seat
 
 TIMES_SCORED = "times scored"
-"""The section of a game's counts that says how often each scoring rule paid, whatever it paid."""
+"""The key of the section of a game's counts that holds how many times each scoring rule awarded VP."""
 
 
 class SimulatedGameOutcome(NamedTuple):
@@ -212,7 +212,7 @@ class SimulatedOutcomeExtractor:
         return counts
 
     def rule_behind(self, made_by: str | None, why: Phrase) -> tuple[bool, str]:
-        """Say whether a ledger entry is from a variant's tier, and give its rule's name in reports."""
+        """Return whether the rule behind a ledger entry is a variant's tier, and its name in reports."""
         return self._scoring_rules.get(score_line_of(made_by)) or (False, self._without_names(why))
 
     def _without_names(self, phrase: Phrase) -> str:
@@ -270,9 +270,10 @@ def countable_names(book: Rulebook) -> dict[str, list[str]]:
 
 
 def names_in_play(book: Rulebook, things: FieldStore) -> Iterator[tuple[str, str]]:
-    """Yield those of the `countable_names` that apply to some player of one game, with their sections.
+    """Yield the section and name of each action, card, goal and scoring rule that could come up in one game.
 
-    For example, the tiers of a Strategy that nobody has are not in play.
+    These are a subset of `countable_names`. For example, the tiers of a variant that no player has are left
+    out.
     """
     rules, actions = _scoring_rules(book), book.registry.actions.items()
     yield from (("actions", name) for name, action in actions if action.in_play(things))

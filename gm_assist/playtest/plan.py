@@ -42,7 +42,7 @@ class ExperimentUserChoices:
     folders: tuple[str, ...] = ()
     """The extra folders that scenarios are loaded from."""
     learn: LearningMode | None = None
-    """How much the tactician is to learn first. With None, that depends on how long the experiment is."""
+    """How much the tactician trains before the games. With None, the experiment's kind and size decide."""
     sweep: str = ""
     """For a sweep, the option to vary and its values, as OPTION=VALUES."""
     relearn: bool = False

@@ -12,7 +12,7 @@ from gm_assist.playtest.samples import CHANGE_PREFIX, COUNTS_OF_PLAY, change_key
 from gm_assist.playtest.tally import pooled
 
 _RISK_FOR_ALL_CHANGES = 0.05
-"""The chance that any count is said to change although it does not."""
+"""The family-wise error rate: the greatest chance that even one unchanged count is reported as changed."""
 _WORDS = {
     TIMES_SCORED: ("scores", 'scoring for "{}"'),
     "tiers": ("tiers", 'reaching "{}"'),
@@ -20,11 +20,11 @@ _WORDS = {
     "actions": ("actions", 'the action "{}"'),
     "cards": ("cards", 'the card "{}"'),
 }
-"""For each kind of count, its `kind` in JSON and the words for one of its subjects."""
+"""For each kind of count, its `kind` in JSON and a template that names one score, goal, action or card."""
 
 
 class ChangeInPlay(NamedTuple):
-    """How many more times a game something happens in a variant than in its base."""
+    """The difference between a variant and its base in how often an event, such as a score, happens."""
 
     kind: str
     subject: str
@@ -65,9 +65,9 @@ class ChangeInPlay(NamedTuple):
 
 
 def changes_in_play(experiment: PlaytestExperiment, variant: ExperimentArm) -> list[ChangeInPlay]:
-    """Compare an arm's counts with its baseline's, game by game, and return the most telling change first.
+    """Compare how often each event happens in an arm and in its baseline, pairing games with the same seed.
 
-    The risk of a false change is shared among the counts by Bonferroni's rule.
+    The changes are sorted by `_most_telling_first`. Their intervals have a Bonferroni correction.
     """
     base, tally = variant.baseline or variant, variant.tally
     actions = {*countable_names(base.book)["actions"], *countable_names(variant.book)["actions"]}
@@ -93,7 +93,7 @@ def changes_in_play(experiment: PlaytestExperiment, variant: ExperimentArm) -> l
 
 
 def plays_out_alike(arms: Sequence[ExperimentArm]) -> bool:
-    """Say whether some arms gave their baselines' results, in every game and measure."""
+    """Say whether every game of these arms matched its baseline's game exactly, in every measure compared."""
     changes = [
         arm.tally.total(key)
         for arm in arms
@@ -104,6 +104,9 @@ def plays_out_alike(arms: Sequence[ExperimentArm]) -> bool:
 
 
 def _most_telling_first(change: ChangeInPlay) -> tuple[int, float]:
-    """Return a key that sorts ways of scoring and winning before actions and cards, and then by clearness."""
+    """Return a sort key that puts scores and goals before actions and cards.
+
+    Within one kind, the change that is largest relative to the width of its interval comes first.
+    """
     value, low, high = change.difference
     return COUNTS_OF_PLAY.index(change.kind), -abs(value) / (high - low)

@@ -13,18 +13,21 @@ SHARE, POINTS, NUMBER = "share", "points", "number"
 """The units of a measure: a share of games, a difference between two shares, and a plain number."""
 UNIT_SUFFIXES = {SHARE: "%", POINTS: " points", NUMBER: ""}
 MODEL = "model"
-"""The topic, and the verdict, of a headline which says that the games are not the scenario."""
+"""The topic, and also the verdict, of a headline that reports a fault in the playtest model."""
 VERDICT_MARKS = {HIGH: "▲", LOW: "▼", FAIR: "=", UNSURE: "?", MODEL: "!", "": "·"}
 """The symbol that stands for each verdict. The empty verdict is that of a figure which is not judged."""
 CHANGED_TOPIC = "changed"
 """The topic of the headlines that say what an edit of the scenario file has changed."""
 UNSETTLED_TOPIC = "unsettled"
-"""The topic of the one headline that lists all that has no verdict yet."""
+"""The topic of the headlines that say which questions the games have not answered."""
 CAVEAT = "These results speak of the scenario's structure with these bots and odds, not of real armies."
 _MOST_CHANGES_LISTED = 10
 MOST_MAIN_FINDINGS = 5
 _USELESS_WIDTHS = {SHARE: 0.9, POINTS: 0.6, NUMBER: inf}
-"""For each unit, how wide an interval must be to say nothing, unless it is a difference with a clear sign."""
+"""For each unit, the width at which a confidence interval is too wide to be worth printing.
+
+The interval of a difference in shares is printed at any width if it excludes 0.
+"""
 
 
 def capitalised(text: str) -> str:
@@ -150,7 +153,11 @@ class PlaytestReportHeadline(NamedTuple):
 
     @property
     def is_a_problem(self) -> bool:
-        """Whether the finding is of something to mend. It is not, if skill or an action helps."""
+        """Whether the finding points to something that the designer should fix.
+
+        That means a fault in the model, or a verdict of high or low. Verdicts on skill and on actions are
+        excepted, since those are meant to affect who wins.
+        """
         return self.topic == MODEL or (self.verdict in (HIGH, LOW) and self.topic not in ("skill", "action"))
 
     @property
@@ -176,7 +183,7 @@ class ReportLayout(NamedTuple):
     """The parts of a study's or a sweep's report, in the order in which they are printed."""
 
     opening: Sequence[PlaytestReportHeadline]
-    """The few findings whose first sentences open the report. Each is in a chart of the `main_findings`."""
+    """The headlines that are summarised at the top of the report. Each is also in `main_findings`."""
     main_findings: Sequence[MainFinding]
     unsettled: Sequence[PlaytestReportHeadline]
     other_findings: Sequence[PlaytestReportHeadline]
@@ -205,7 +212,7 @@ class PlaytestReport:
     data: dict[str, Any]
     """The results as `--json` prints them."""
     headlines: list[PlaytestReportHeadline] = field(default_factory=list)
-    """The findings, the worst first. A simulation has only those which say that the model is at fault."""
+    """The findings, the worst first. A simulation's report has only the findings of faults in the model."""
     command: str | None = None
     """The command line that repeats a study or a sweep. The plain reports of the other presets have none."""
 
@@ -215,7 +222,10 @@ class PlaytestReport:
         return [part for part in self.body if isinstance(part, EstimateChart)]
 
     def layout(self) -> ReportLayout:
-        """Pick the main findings, which have different charts and as far as possible different topics."""
+        """Arrange the headlines and charts into the sections of a study's or a sweep's report.
+
+        Each main finding has a different chart, and findings on different topics are preferred.
+        """
         charts, unsettled = {chart.title: chart for chart in self.charts}, list[PlaytestReportHeadline]()
         by_chart: dict[object, list[PlaytestReportHeadline]] = {}
         for headline in self.headlines:

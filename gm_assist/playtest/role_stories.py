@@ -1,4 +1,7 @@
-"""Says how the games of a role are won and lost: by which goal, in which turn, and what stopped it."""
+"""Summarises how each role wins and loses: by which goal, in which turn, and for what reason.
+
+This summary is the role's *story*. It is counted game by game, and then put into sentences for a report.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -17,11 +20,11 @@ from gm_assist.text import listing
 _WON_BY, _WON_IN, _LOST_BY, _LOST_IN, _OUT_IN = "won by", "won in", "lost by", "lost in", "put out in"
 _VP_BY, _RIVALS_VP = "vp by", "best rival's vp"
 _WORTH_NAMING = 0.15
-"""The least share of a role's wins or losses for which a second goal or reason is named."""
+"""The smallest share of a role's wins or losses for which a goal or reason is named after the commonest."""
 
 
 def sample_role_stories(finished: FinishedSimulatedGame) -> KeyedSamples:
-    """Count how each role's players won or lost one game, and what they scored by."""
+    """Yield one game's samples for each role's story: how its players won or lost, and their VP."""
     counts = Counter[MeasureKey]()
     for seat, role in enumerate(finished.outcome.contested_roles, 1):
         for part, words, amount in _story_of(finished, Seat(seat)) if role else ():
@@ -30,7 +33,10 @@ def sample_role_stories(finished: FinishedSimulatedGame) -> KeyedSamples:
 
 
 def _story_of(finished: FinishedSimulatedGame, seat: Seat) -> Iterator[tuple[str, str, int]]:
-    """Yield each part of the story of one player's game, with its words and its amount."""
+    """Yield the facts about how one player's game went, each as a category, a detail and an amount.
+
+    For example, a win in turn 3 is `("won in", "3", 1)`.
+    """
     game, outcome, things = finished.game, finished.outcome, finished.game.state.things
     if seat in outcome.winners:
         yield _WON_IN, str(outcome.turn), 1
@@ -97,7 +103,7 @@ def _when(turns: Counter[str]) -> str:
 
 
 def _commonest(counts: Counter[str], games: int) -> str:
-    """List the commonest goals or reasons, each with its share of so many games."""
+    """Word up to three of the commonest goals or reasons, each with its percentage of `games`."""
     named = [
         f'"{words}" ({count / games:.0%})'
         for place, (words, count) in enumerate(counts.most_common(3))

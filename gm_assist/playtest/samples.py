@@ -94,12 +94,12 @@ def sample_counts(finished: FinishedSimulatedGame) -> KeyedSamples:
 
 
 def in_play_key(section: str, name: str) -> MeasureKey:
-    """Return the key that a game has if a goal, an action or the like could have come up in it."""
+    """Return the measure key which records that a goal, an action or the like was possible in a game."""
     return f"{section} in play", name
 
 
 def sample_names_in_play(finished: FinishedSimulatedGame) -> KeyedSamples:
-    """Note what could have come up in a game, if `--fix` may have ruled something out."""
+    """Record which goals, actions, cards and scores were possible in a game, but only if `--fix` was used."""
     if finished.simulator.setup.fixes:
         for section, name in names_in_play(finished.game.book, finished.game.state.things):
             yield in_play_key(section, name), _sample(1)
@@ -153,7 +153,11 @@ def alone_kind(kind: str) -> str:
 
 
 def results_kind(kind: str) -> str:
-    """Return the kind of measure whose subjects say, as JSON, which of a game's seats or roles won."""
+    """Return the kind of measure that counts each distinct result among the seats, the roles or the like.
+
+    Each subject of that measure is a JSON object, which maps every seat or role in a game to its share of a
+    win.
+    """
     return f"results by {kind}"
 
 

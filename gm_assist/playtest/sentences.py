@@ -34,7 +34,7 @@ _WHEN_ALL_ARE_FAIR = {
     "card": "The cards are all worth about the same",
 }
 _WHOLE_KINDS = {"initiative": "going first", "tempo": "a turn's draw for the order", "skill": "skill"}
-"""The words for all the subjects of a kind of finding, where those are not the plural of its noun."""
+"""The words for some kinds of finding as a whole. Other kinds use a plural, as in `the seats`."""
 _CHART_TITLES = {
     "seat": "Wins by seat",
     "role": "Wins by role",
@@ -193,7 +193,10 @@ def headline_of(
 def _which(
     experiment: PlaytestExperiment, alike: Sequence[FairnessFinding], all_findings: Sequence[FairnessFinding]
 ) -> tuple[str, bool]:
-    """Name several findings of one kind in a few words, and say whether they are all that their arms have."""
+    """Return a short name for several findings of one kind, such as `the seats` or `some of the cards`.
+
+    Also return whether these are all the findings of that kind in their arms.
+    """
     kind, arms = alike[0].kind, {finding.arm for finding in alike}
     noun, names = _NOUNS.get(kind, kind), sorted({subject_name(experiment, *each.key) for each in alike})
     if len(alike) == sum(finding.kind == kind and finding.arm in arms for finding in all_findings):
@@ -233,7 +236,7 @@ def _unsettled_headline(
     unsettled: Sequence[FairnessFinding],
     all_findings: Sequence[FairnessFinding],
 ) -> PlaytestReportHeadline:
-    """Return the one headline for all that has no verdict, with the games that would settle each kind."""
+    """Return one headline that lists the undecided findings, and the games needed to decide each kind."""
     games_by_words = {}
     for kind in FINDING_KINDS:
         if alike := [finding for finding in unsettled if finding.kind == kind]:
@@ -257,9 +260,11 @@ def _unsettled_headline(
 def headlines_of(
     experiment: PlaytestExperiment, findings: Sequence[FairnessFinding]
 ) -> Iterator[PlaytestReportHeadline]:
-    """Yield a headline for each finding that stands out, shared ones for the rest, and one for the unsettled.
+    """Yield the headlines for a report's findings.
 
-    A verdict of fair that is withheld gets none.
+    A finding gets its own headline if it is high or low, or is undecided and depends on a factor such as the
+    odds. Fair findings, and those beyond a kind's limit, share a headline per kind. The remaining undecided
+    findings share the last headline. A finding whose verdict is withheld gets no headline.
     """
 
     def verdict_and_kind(finding: FairnessFinding) -> tuple[bool, int]:

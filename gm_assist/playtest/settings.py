@@ -18,7 +18,7 @@ class PlaytestSettings(NamedTuple):
 
     options: dict[str, str]
     odds: dict[str, float]
-    """The chance, in percent, that each of these attempts succeeds."""
+    """The chance of success, in percent, for each of the playtest model's odds that the user set."""
     numbers: dict[str, float]
     """New values for numbers of the rules and the map, by the names that `show --numbers` lists."""
 
@@ -36,7 +36,7 @@ class SettableNumber(NamedTuple):
     name: str
     value: str
     about: str
-    """What the number means, or the expression that it stands in. It is empty if the name says it all."""
+    """A description of the number, or the expression that contains it. It is empty if there is neither."""
 
 
 def settable_numbers(book: Rulebook) -> Iterator[SettableNumber]:

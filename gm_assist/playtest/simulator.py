@@ -66,11 +66,11 @@ class SimulationSetup:
     by: tuple[str, ...]
     """The values of `--by`, as they were typed."""
     forces_in_turn: str | None = None
-    """The name of these forces, if they are one of several that a study's games take in turn."""
+    """The name of this setup's forces, if a study rotates through several kinds of force. Otherwise None."""
     learned: tuple[Weights, ...] = ()
     """The tactician's weights from each of its training runs. The games take the runs in turn."""
     learning: Mapping[str, Any] | None = None
-    """How far those weights were learned, and from what, as a report's JSON has it."""
+    """The report's JSON object `learning`, which says how the bots' weights were trained."""
 
 
 def make_setup(
@@ -174,7 +174,7 @@ def describe_setup(book: Rulebook, setup: SimulationSetup) -> dict[str, Any]:
 
 
 def parsed_settings(book: Rulebook, setup: SimulationSetup) -> object:
-    """Return a setup's settings as a game reads them, so that `y` and `yes` compare as equal."""
+    """Return a setup's options, odds and numbers as parsed values, so that `y` and `yes` compare as equal."""
     options = View(open_for_bots(book, setup.players, setup.options, "odds"), TABLE).options()
     return options, setup.odds, setup.numbers
 

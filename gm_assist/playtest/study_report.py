@@ -64,7 +64,7 @@ _MOST_UNSEEN_NAMED = 8
 """How many of the things that never came up are named in a sentence, before the rest are only counted."""
 
 _ENDINGS, _VP_BY_RULE = "How games end", "VP in a game, by rule"
-"""The first words of the titles of two charts."""
+"""How the titles begin for the chart of endings and for the chart of VP by scoring rule."""
 
 _METHOD_OF_A_STUDY = (
     "A card's effect is from the luck of the draw: which card came, given that one was drawn from a known "
@@ -153,13 +153,13 @@ def report_with_findings(
 
 
 def _contrasting_forces(experiment: PlaytestExperiment) -> list[dict[str, Any]]:
-    """Return, as JSON, the forces that the games take in turn with the usual ones."""
+    """Return, as JSON, each stand-in force that the experiment plays in addition to the usual forces."""
     setups = {setup.forces_in_turn: setup for setup in experiment.arms[-1].setups}
     return [setup.table["forces"][0] for name, setup in setups.items() if name not in (None, USUAL_FORCES)]
 
 
 def _common_method(*, has_runs: bool) -> Iterator[str]:
-    """Yield the paragraphs on how verdicts are reached. `has_runs` says if there were runs of learning."""
+    """Yield the paragraphs on how verdicts are reached. `has_runs` means several training runs."""
     runs = ", and also four separate runs of learning" if has_runs else ""
     yield (
         f"Bots play the games. They take the model's low, usual and high odds in turn{runs}, and on a table "

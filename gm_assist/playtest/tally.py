@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 MeasureKey: TypeAlias = tuple[str, str]
 """Names something that is measured, by its kind and its subject, as in `("seat", "seat 1")`."""
 Condition: TypeAlias = tuple[str, str]
-"""Names something that some games were played with, by its factor and its name, as in `("terrain", "7")`."""
+"""A condition that a game was played under, as a factor and one of its levels, such as `("terrain", "7")`."""
 ENDING, LAST_TURN = "ending", "last turn"
 """The kinds of measure whose subjects are how a game ended, and the turn in which it did."""
 
@@ -60,7 +60,7 @@ class SampleMoments(NamedTuple):
         return self.squares_about(self.value)
 
     def squares_about(self, value: float) -> float:
-        """Return the sum of the squared differences between each amount and what a given value predicts."""
+        """Return the sum over all samples of `(amount - value * weight) ** 2`."""
         return max(self.amount_squares - 2 * value * self.products + value**2 * self.weight_squares, 0)
 
     def filled_with_zeros(self, games: int) -> "SampleMoments":
@@ -93,7 +93,7 @@ class PlaytestTally:
         self._examples: dict[tuple[MeasureKey, bool], dict[tuple[str, int], int]] = {}
         """For each measure going well or badly, the first game with each ending and last turn."""
         self.by_condition: dict[Condition, PlaytestTally] = {}
-        """A tally, of one stratum, for the games that had each kind of force or each terrain layout."""
+        """A separate, unstratified tally of the games with each kind of force and each terrain layout."""
         self.first_game: int | None = None
 
     @property
@@ -121,7 +121,7 @@ class PlaytestTally:
             self._add_moments(stratum, len(in_stratum), moments)
 
     def add_conditions(self, number: int, samples: GameSamples, conditions: Sequence[Condition]) -> None:
-        """Count a game under each of the conditions that it was played with, as well as by `add`."""
+        """Add a game's samples to the tally for each of its conditions. Call `add` for the game too."""
         for condition in conditions:
             self.by_condition.setdefault(condition, PlaytestTally()).add({number: samples})
 

@@ -1,7 +1,10 @@
-"""Gets the tactician's weights for an experiment: finds them, borrows them, or learns them in workers.
+"""Gets the tactician bot's weights for an experiment: finds them, borrows them, or trains them in workers.
 
-Quick learning takes the best weights that there are already, and does one brief run only if there are none.
-Full learning goes on from the nearest known version of the scenario, and keeps its result.
+A *version* is a scenario with particular rules and options. To *borrow* is to use the weights of a similar
+version without training. *Shipped* weights come with the app; others are in the user's cache.
+
+Quick learning uses the best weights that exist already, and does one brief training run only if there are
+none. Full learning continues from the weights of the most similar known version, and saves its result.
 """
 
 import os
@@ -27,9 +30,13 @@ from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.playtest.processes import WorkerPool, report_progress
 
 TRAINING_RUNS = RUNS
-"""How many separate times the tactician learns a scenario, so that the luck of learning can be seen."""
+"""How many independent training runs full learning does, so that their variation can be measured."""
 LearningMode: TypeAlias = Literal["quick", "full", "repeatable"]
-"""How much learning is asked for. `repeatable` is `full`, but starts from no version that is not shipped."""
+"""How much training the user asks for.
+
+`repeatable` is like `full`, but may start only from shipped weights, so that the user's cache cannot affect
+the results.
+"""
 ADVICE_TO_LEARN = (
     "Further learning could change these results. To have it, add --learn full, or press l in the lab. "
     "It can take minutes, and is done only once."
@@ -50,10 +57,10 @@ class TrainingResult(NamedTuple):
 
     runs: list[Weights]
     stage: Literal["full", "borrowed", "brief"]
-    """Whether they were learned in full for this version, are another version's, or are from a brief run."""
+    """Where the weights came from: full training for this version, another version, or one brief run."""
     started_from: ScenarioVersion | None = None
     depends_on_cache: bool = False
-    """Whether the same command would play by other weights if the user's folder of them were empty."""
+    """Whether the same command could use different weights on a computer whose cache of weights is empty."""
 
     def as_json(self) -> dict[str, Any]:
         """Return the documented JSON object `learning`."""
@@ -100,10 +107,10 @@ def obtain_weights(
     beside_threads: bool,
     obtained: Sequence[tuple[Rulebook, TrainingResult]] = (),
 ) -> Generator[float | TrainingResult, None, None]:
-    """Yield the fraction done while anything is being learned, and last of all the result.
+    """Find or train the weights for one arm. Yield the fraction of training done, and finally the result.
 
-    `obtained` has the results for an experiment's earlier arms. A brief run is shared with them, since the
-    luck of a second one would show as an effect of the change of rules.
+    `obtained` has the results for the experiment's earlier arms. If one of those did a brief run, its weights
+    are reused, because the random differences of a second run would look like an effect of the changed rules.
     """
     if known := _weights_at_hand(book, lesson, mode, obtained):
         yield known
@@ -131,7 +138,7 @@ def _weights_at_hand(
     mode: LearningMode,
     obtained: Sequence[tuple[Rulebook, TrainingResult]],
 ) -> TrainingResult | None:
-    """Return weights that are good enough for a mode without any learning, or else None."""
+    """Return existing weights that satisfy the learning mode, or None if training is needed."""
     if found := find_weights(book, lesson):
         is_same_anywhere = found.is_shipped or (mode != "quick" and _is_repeatable(book, lesson, found))
         if is_same_anywhere or mode != "repeatable":
@@ -147,7 +154,7 @@ def _weights_at_hand(
 
 
 def _is_repeatable(book: Rulebook, lesson: TrainingSetup, learned: LearnedWeights) -> bool:
-    """Say whether full learning would come to these weights on a computer that has learned nothing yet."""
+    """Say whether full learning would produce these same weights on a computer with an empty cache."""
     shipped = nearest_weights(book, lesson, only_shipped=True)
     return learned.started_from == (shipped.started_from if shipped else None)
 
@@ -188,7 +195,7 @@ def _make_learner(
     *,
     low_priority: bool,
 ) -> Callable[[int], Weights]:
-    """Prepare a worker process, and return the function that carries out the training run with a number."""
+    """Prepare a worker process, and return a function that does a training run, given its number."""
     from gm_assist.bots.self_play import learn  # NumPy is slow to import
 
     if low_priority and hasattr(os, "nice"):

@@ -1,6 +1,7 @@
 """Keeps the roles that a person suspects the other players of having.
 
-A suspicion is a setting and not a move. So it is saved, but it is in no log, and no undo takes it back.
+A *mark* is one recorded suspicion, and a player is *masked* while their role is not public. A mark is a
+setting and not a move, so it is saved with the game, but appears in no log and cannot be undone.
 """
 
 from gm_assist.engine.model.records import SuspicionMarked
@@ -31,7 +32,7 @@ def masked_players(game: Game) -> list[Seat]:
 
 
 def possible_roles(game: Game) -> dict[str, str]:
-    """Return the name on screen of each role in the pile, by the role's key."""
+    """Return the display name of each role that could have been dealt in this game, by the role's key."""
     if (roles := _secret_roles(game)) is None:
         return {}
     (pile, field), things = roles, game.state.things
@@ -51,7 +52,7 @@ def _latest_deal(game: Game) -> int:
 
 
 def mark_suspicion(game: Game, seat: Seat, suspect: Seat, role: str | None) -> None:
-    """Record the role that a player suspects another of having, or with None rub the mark out."""
+    """Record the role that a player suspects another of having. A `role` of None clears the suspicion."""
     if suspect not in masked_players(game):
         raise IllegalCommand(f"{game.state.things[suspect]['name']} has no secret role now.")
     game.remember(SuspicionMarked(seat, suspect, role, _latest_deal(game)))

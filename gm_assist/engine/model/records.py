@@ -74,13 +74,13 @@ class ClockTimeElapsed(NamedTuple):
 
 
 class SuspicionMarked(NamedTuple):
-    """A change of setting that notes the role which one player suspects of another. It is a secret."""
+    """A record that one player suspects another of having a role. It is a secret setting, not a move."""
 
     seat: Seat
     suspect: Seat
     role: str | None
     deal: int
-    """The serial number of the step that dealt the roles, since a mark does not outlast its deal."""
+    """The serial number of the step that dealt the roles. The suspicion lapses when roles are dealt again."""
 
 
 class PublicNoticeRecord(NamedTuple):

@@ -113,7 +113,7 @@ class GameOption:
         return value
 
     def spelling_of(self, text: str) -> str:
-        """Return a typed value as the scenario file spells it, such as `yes` for `y`."""
+        """Return the scenario file's spelling of an option value that a user typed, such as `yes` for `y`."""
         value = self.parse(text)
         return next((choice for choice in self.choices if self.parse(choice) == value), str(value))
 

@@ -54,7 +54,7 @@ def _takes_out(steps: Sequence[EffectStepSpec]) -> bool:
 
 
 def lets_out_a_secret(steps: Sequence[EffectStepSpec]) -> bool:
-    """Say whether any of some steps, or of the steps under them, may disclose or reveal a secret."""
+    """Say whether any of these effect steps, or any step nested in them, may disclose or reveal a secret."""
     return any(step.discloses or step.reveal or lets_out_a_secret(step.do) for step in steps)
 
 

@@ -1,7 +1,8 @@
-"""Bargains: before players secretly name a partner, they can promise to name each other, and pay for that.
+"""Bargains: before players secretly name a partner, they can promise to name each other, perhaps for a price.
 
-No promise is binding. The mechanic adds no phase and waits for nothing: it only records what is said, and
-whether it was then done. `talks.py` has the state, `actions.py` the commands and `promises.py` their effects.
+No promise is binding. The mechanic adds no phase and never holds up the game: it only records each promise,
+and whether it was kept. `talks.py` has the state and defines the terms, `actions.py` has the commands, and
+`promises.py` has their effects.
 """
 
 from dataclasses import replace
@@ -38,15 +39,19 @@ class BargainsSpec(ScenarioFileModel, title="Bargains"):
     name: Text = "an alliance"
     """What a player proposes, with its article, as in "Ann proposes an alliance to Bob"."""
     kept: Source | None = None
-    """The condition that `me` is keeping a promise to `other`, such as `me.ally == other`.
+    """The condition that is true while the player `me` is keeping a promise to the player `other`, such as
+    `me.ally == other`.
 
-    It may read only what everyone sees. It is tested when the next phase has begun, and again after each move
-    that `me` makes later in the turn. Leave it out for a ballot whose `shown` is `names`.
+    The condition may read only what everyone sees. It is tested at the start of the phase after the secret
+    choice, and again after each move that `me` makes later in the turn. You can leave this key out if the
+    `about` action is a ballot whose `shown` is `names`.
     """
     paid_by: Id | None = None
-    """The action by which `me` gives VP to another player. Its other arguments are that player and a number.
+    """The action that a player uses to pay VP for a deal. It must have three arguments: `me`, the player who
+    is paid, and the number of VP.
 
-    Without this key, no VP can be part of a deal. Cards can, if they can be `traded` in that phase.
+    Without this key, a deal cannot include VP. A deal can include cards if they can be `traded` in the phase
+    of the secret choice.
     """
 
 
@@ -81,7 +86,10 @@ def _add_bargains(vocabulary: ScenarioVocabulary, registry: MechanicContribution
 def _compile_rules(
     spec: BargainsSpec, vocabulary: ScenarioVocabulary, registry: MechanicContributions
 ) -> BargainRules | None:
-    """Check the actions that the key names. Return None if one has a fault that is reported already."""
+    """Compile the `bargains` key, checking the actions that it names.
+
+    Return None if one of those actions failed to compile, since its error has been reported already.
+    """
     scenario = vocabulary.scenario
     for name in filter(None, (spec.about, spec.paid_by)):
         if name not in scenario.actions:
@@ -135,7 +143,7 @@ def _payment(action: Action, phase: str) -> tuple[str, str, str]:
 def _compile_kept(
     spec: BargainsSpec, ballot: BallotSpec | None, rules: BargainRules, vocabulary: ScenarioVocabulary
 ) -> Evaluator:
-    """Compile the test of whether a promise is kept, which must tell nothing that is still secret."""
+    """Compile the test of whether a promise is kept. The test must not reveal any secret."""
     if spec.kept is None:
         if ballot is None or ballot.shown != "names":
             raise ScenarioCompileError(
@@ -160,7 +168,11 @@ def _judge_when_shown(
     *,
     is_a_ballot: bool,
 ) -> None:
-    """Have the promises judged as a ballot is opened, or else after the next phase's own first steps."""
+    """Register the hooks that judge promises once the players' secret choices are public.
+
+    For a ballot, promises are judged as the bargaining phase ends. Otherwise they are judged in the next
+    phase, after that phase's own entry steps have run.
+    """
     phases = vocabulary.scenario.phases
     turn = [phase.id for phase in phases.turn]
     later = [] if is_a_ballot else turn[turn.index(rules.phase) + 1 :]

@@ -29,13 +29,13 @@ _LISTED_TERMS = (
     *(NO_TERMS, Terms(vp=1), Terms(vp=2), Terms(vp=3), Terms(cards=1), Terms(cards=2)),
     *(Terms(vp=-1), Terms(vp=-2), Terms(cards=-1), Terms(cards=-2)),
 )
-"""The terms that a form lists, under the keys 0 to 9. A typed command can name any others."""
+"""The terms that a form offers, under the keys 0 to 9. A typed command can give any other terms."""
 _SIGNS = {"offer": 1, "ask": -1}
 _UNITS = {"vp": "vp", "card": "cards", "cards": "cards"}
 
 
 class TermsParam(ActionParam):
-    """A parameter that takes the VP and cards on top of a proposal, as in `offer 1 vp ask 2 cards`."""
+    """A parameter for the VP and cards that a proposal offers or asks for, as in `offer 1 vp ask 2 cards`."""
 
     name, prompt, many, optional = "terms", "Anything on top?", True, True
 
@@ -83,7 +83,7 @@ class TermsParam(ActionParam):
         return (yield FormQuestion(self.prompt, "pick", choices))
 
     def _choices(self, things: FieldStore, args: Args) -> tuple[FormAnswerOption, ...]:
-        """List the usual terms that the two players can afford. Each always has the same key."""
+        """List the `_LISTED_TERMS` that are allowed and affordable. Their shortcut keys never change."""
         choices = []
         for key, terms in enumerate(_LISTED_TERMS):
             label = f"Offer {terms.amounts()}" if terms.amounts() else f"Ask for {(-terms).amounts()}"
@@ -92,7 +92,7 @@ class TermsParam(ActionParam):
 
 
 class ProposerParam(SingleValueParam):
-    """A parameter that takes a player whose proposal is answered. A form lists each with their terms."""
+    """A parameter for the player whose proposal is answered. A form lists each proposer and their terms."""
 
     def interview(self, at: ArgumentPromptContext) -> Interview:
         found = (proposal_from(at.things, seat, at.args[ACTOR]) for seat in at.things[GAME]["living"])
@@ -117,7 +117,10 @@ def _cannot_pay(things: FieldStore, by: Seat, to: Seat, terms: Terms) -> str | N
 
 
 def _may_name_each_other(rules: BargainRules, choice: Action) -> ActionRequirement:
-    """Require that the rules let two players name each other, unless asking that could tell a secret."""
+    """Return the requirement that the rules allow two players to name each other as partners.
+
+    The check is skipped if the choice's conditions read secrets, since a refusal could then reveal one.
+    """
 
     def refusal(things: FieldStore, args: Args) -> Phrase | None:
         if choice.secrecy.checks_secrets:
@@ -137,7 +140,10 @@ def _fault_in_agreeing(things: FieldStore, args: Args) -> str | None:
 
 
 def bargain_actions(rules: BargainRules, effects: BargainEffects, choice: Action) -> list[Action]:
-    """Make the actions of a bargain. No menu lists them by itself: screens add them in a game with bots."""
+    """Make the actions `propose`, `agree`, `refuse` and `explain`.
+
+    The ordinary menus do not offer these actions. Screens add their own entries for them in a game with bots.
+    """
     player, pair = PlayerArgumentType(even_out=False), (ACTOR, "other")
     me = SingleValueParam(ACTOR, player, "Who?")
     other = SingleValueParam("other", player, "To whom?", offer=lambda _, args: args["other"] != args[ACTOR])

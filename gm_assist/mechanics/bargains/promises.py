@@ -31,7 +31,7 @@ EXPLANATION = BookkeepingField[str | None](secret_key("explanation"), None)
 
 
 class BargainEffects:
-    """The effects of the actions that make a bargain, and the hooks that watch what comes of it."""
+    """The effects of the bargaining actions, and the hooks that track payments and judge promises."""
 
     def __init__(self, rules: BargainRules, kept: Evaluator) -> None:
         """`kept` says whether the player `me` is keeping their promise to the player `other`."""
@@ -55,7 +55,11 @@ class BargainEffects:
             tx.say(words, me, self._rules.noun, other, terms.clause(), reason, kind=LogLineKind.ROUTINE)
 
     def agree(self, tx: GameTransaction, args: Args) -> None:
-        """Make a deal. It replaces any other deal of either player's, which breaks that player's word."""
+        """Accept a proposal, making a deal and recording any debts.
+
+        Any earlier deal of either player is cancelled. That counts as a broken promise, unless the abandoned
+        partner had not yet paid what they owed.
+        """
         me, other, things = args[ACTOR], args["other"], tx.things
         proposal, pair = proposal_from(things, other, me), {me, other}
         assert proposal is not None
@@ -94,7 +98,7 @@ class BargainEffects:
     # Following the scenario's own actions
 
     def watching(self, name: str, effect: Effect) -> Effect:
-        """Extend the effect of a player's action, so that it can pay a debt, or go back on a promise."""
+        """Wrap the effect of a player's action, to record any payment or broken promise that it causes."""
 
         def watched(tx: GameTransaction, args: Args) -> None:
             me, things = args[ACTOR], tx.things
@@ -130,9 +134,10 @@ class BargainEffects:
     # Judging
 
     def judge(self, tx: GameTransaction, args: Args) -> None:
-        """Log and record who kept their word, once the choices have been shown, and end the talks.
+        """Log and record who kept their promise, once the secret choices are public, and then end the talks.
 
-        A player who has not paid has broken their word, and their partner is free of theirs.
+        A player who has not paid a debt has broken their promise, and their partner is released from the
+        deal.
         """
         things = tx.things
         for deal in standing_deals(things):
@@ -175,7 +180,7 @@ def _because(reason: str | None) -> str:
 
 
 def _answer(tx: GameTransaction, to: Seat, words: Phrase, kind: LogLineKind = LogLineKind.ROUTINE) -> None:
-    """Log an answer to a player, and keep it as the latest that they have had."""
+    """Log the answer to a player's proposal, and store it in `ANSWERS` as that player's latest."""
     if tx.for_people:
         tx.log(words, kind=kind)
         tx.put(GAME, ANSWERS, (*(one for one in ANSWERS.of(tx.things[GAME]) if one[0] != to), (to, words)))
@@ -212,7 +217,7 @@ def _record(tx: GameTransaction, seat: Seat, partner: Seat, *, kept: bool) -> No
 
 
 def _change_the_verdict(tx: GameTransaction, seat: Seat, partner: Seat, *, kept: bool) -> None:
-    """Reverse the verdict on a promise of this turn, and log that."""
+    """Change a promise of this turn from kept to broken, or the reverse, and log the change."""
     of_game = tx.things[GAME]
     record = [*VERDICTS.of(of_game)]
     record.remove((of_game["turn"], seat, partner, not kept))

@@ -1,6 +1,11 @@
-"""The state of the players' talks: open proposals, deals, unpaid debts, and who has kept their word.
+"""The state of the players' bargaining: open proposals, deals, unpaid debts, and who has kept their word.
 
-All of it is public, and all of it is in the game's state, so it is saved and undone like anything else.
+The *talks* are the bargaining of one turn. A *proposal* asks another player to agree that each will name the
+other in the turn's secret choice. Its *terms* are the VP and cards to be paid. An accepted proposal is a
+*deal*, which is a *promise* by each side, and its unpaid terms are a *debt*. A *verdict* records whether a
+promise was kept.
+
+All of this is public and is held in the game's state, so it is saved and undone like anything else.
 """
 
 from collections.abc import Iterator
@@ -15,7 +20,10 @@ from gm_assist.text import counted, listing
 
 
 class Terms(NamedTuple):
-    """What a proposer adds to a deal. A positive number is offered, and a negative one is asked for."""
+    """The VP and cards to be paid for a deal.
+
+    A positive amount is offered by the proposer, and a negative amount is asked of the other player.
+    """
 
     vp: int = 0
     cards: int = 0
@@ -48,7 +56,7 @@ class Proposal(NamedTuple):
     to: Seat
     terms: Terms
     is_a_counter: bool = False
-    """True if it was made in answer to a proposal from the other player."""
+    """True if this is a counter-proposal, made while a proposal from the other player was open."""
 
 
 class Debt(NamedTuple):
@@ -78,7 +86,7 @@ APPROACHES = BookkeepingField[tuple[tuple[Seat, Seat], ...]]("~approaches", ())
 ANSWERS = BookkeepingField[tuple[tuple[Seat, Phrase], ...]]("~answers", ())
 """Each player who has had a proposal answered in this turn, with the words of the latest answer."""
 MAY_RECONSIDER = BookkeepingField[tuple[Seat, ...]]("~may_reconsider", ())
-"""The players who have not made their secret choice since the talks last changed for them."""
+"""The players who have not made their secret choice since a proposal, deal or payment last affected them."""
 TALK_COUNT = BookkeepingField[int]("~talk_count", 0)
 """A number that goes up whenever anything is proposed, answered or paid."""
 
@@ -91,9 +99,9 @@ class BargainRules(NamedTuple):
     choice: str
     """The action by which a player secretly names another."""
     named: str
-    """That action's argument for the player who is named."""
+    """The name of the `choice` action's argument that holds the chosen partner."""
     payment: tuple[str, str, str] | None
-    """The action that pays VP, with its arguments for the receiver and the amount. None if there is none."""
+    """The names of the action that pays VP and of its receiver and amount arguments, if VP can be paid."""
     has_cards: bool
     """True if cards can be given while the players talk."""
     propose: str
@@ -182,11 +190,14 @@ class BargainView(BaseViewSection):
         return unpaid_debts(self._things)
 
     def with_a_new_deal(self) -> list[Seat]:
-        """List the players who have a deal, and have not made their secret choice since they last talked."""
+        """List the players who have a deal and may want to redo their secret choice (`MAY_RECONSIDER`)."""
         return [seat for seat in partners(self._things) if seat in MAY_RECONSIDER.of(self._things[GAME])]
 
     def own_actions(self) -> list[str]:
-        """Name the actions by which the viewer can bargain now. Without bots, people simply talk."""
+        """Name the bargaining actions that the viewer can take now.
+
+        A game without bots has none, since people can simply talk to each other.
+        """
         if (rules := self.rules()) is None or not self._view.bots:
             return []
         is_asked = any(proposal.to == self.viewer for proposal in self.proposals())
@@ -197,7 +208,10 @@ class BargainView(BaseViewSection):
         return [DisplayedScreenNote(*note) for note in self._notes_as_text()] if self.rules() else []
 
     def answers(self) -> list[DisplayedScreenNote]:
-        """Return the latest answer that each person has had, which the bots' talk may push off the log."""
+        """Return a note with the latest answer to each person's proposal.
+
+        The answer is repeated here because the bots' own bargaining may push it off the visible log.
+        """
         answers = ANSWERS.of(self._things[GAME]) if self.rules() else ()
         return [
             DisplayedScreenNote("", self._say(words)) for seat, words in answers if seat in self._view.people

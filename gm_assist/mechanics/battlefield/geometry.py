@@ -77,7 +77,7 @@ class MapFeature(NamedTuple):
     name: str = ""
     """What orders call this marker, such as "Beacon"."""
     towards: Point | None = None
-    """The point that whoever places this marker would want it near."""
+    """The point that this marker should be placed near when the app suggests a layout, if there is one."""
 
 
 class BattlefieldMap(NamedTuple):

@@ -24,7 +24,10 @@ _POSITIONS_PER_ATTEMPT = 100_000
 _ATTEMPTS = 10
 _MOST_MARKERS = 100
 _NEAREST = 6
-"""How many of the positions nearest to a marker's `towards` it is drawn from, so that layouts still vary."""
+"""How many candidate positions a marker with a `towards` point is randomly placed among.
+
+The candidates are the positions nearest to that point. Having several keeps the suggested layouts varied.
+"""
 
 
 def suggest_layout(

@@ -93,8 +93,10 @@ class MapFeatureSpec(ScenarioFileModel, title="A feature of the map"):
     Without this key, markers with the same `text` form a group.
     """
     towards: RuleText | None = None
-    """The area that a player would want a placed marker near, such as their own zone. The app puts
-    the marker about as near to its middle as the limits allow. Without this key, it picks any legal place.
+    """For a marker that players place, the area that they would want it near, such as their own zone.
+
+    When the app places the marker, it picks one of the legal positions nearest to the middle of this area.
+    Without this key, the app picks any legal position.
     """
 
 

@@ -247,7 +247,7 @@ class HandView(BaseViewSection):
         return faces.hand(self._things, seat, self.book.field_rules.wording)
 
     def offering_to(self, seat: Seat) -> list[Seat]:
-        """List the players who have offered a trade to a player. That much is public."""
+        """List the players who have offered a trade to `seat`. Who made an offer is public."""
         if self.book.registry.find(DeckCardEffects) is None:
             return []
         return [other for other in self._view.seats if OFFERED_TO.of(self._things[other]) == seat]

@@ -119,7 +119,11 @@ def _add_miniatures(vocabulary: ScenarioVocabulary, registry: MechanicContributi
 
 
 def _has_hands_for_duels(things: FieldStore, args: Args) -> bool:
-    """Say whether the app keeps any player's hand. Beside real miniatures, it keeps only those it deals."""
+    """Say whether the app tracks any player's hand of cards for duels.
+
+    On screen, it tracks every hand. In a game with real miniatures, it tracks only the hands that it has
+    dealt.
+    """
     return PLAY_MODE.of(things[GAME]) == "screen" or any(
         HAND_DEALT_IN.of(things[seat]) for seat in things[GAME]["players"]
     )

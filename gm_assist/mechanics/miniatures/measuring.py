@@ -93,7 +93,7 @@ def markers_of(things: FieldStore, sign: str, seat: Seat) -> list[GameObjectFiel
 
 
 def may_count(spec: FactMeasurementSpec, miniature: GameObjectFields) -> bool:
-    """Say whether a miniature has none of the keywords that a measure leaves out."""
+    """Say whether a miniature can count for a measure: it must have no keyword in `spec.without`."""
     return "stats" not in miniature or {*map(fold, spec.without)}.isdisjoint(stats_of(miniature).keywords)
 
 

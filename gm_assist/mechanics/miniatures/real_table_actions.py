@@ -60,9 +60,10 @@ _REPORTS = {
     "acts": "",
     "acts-once": "",
 }
-"""The log's words for each way in which an activation can be reported. What it does is logged by itself.
+"""The log's words for each outcome of an activation that a player can report.
 
-`acts-once` uses up one action point, and the others use up the activation.
+The words are empty for `acts` and `acts-once`, whose effects write their own log lines. `acts-once` uses up
+one action point, and the other outcomes use up the activation.
 """
 
 _MINIATURE = SingleValueParam("miniature", MiniatureOrMarkerArgumentType(markers=False), "Which miniature?")
@@ -72,7 +73,7 @@ _IS_A_MARKER = must("That is not a marker.", lambda things, args: "sign" in thin
 
 
 def real_table_actions(factory: TableCommandFactory) -> list[Action]:
-    """Return the commands for a game beside real miniatures."""
+    """Return the commands for a game that is played with real miniatures."""
     has_hands = factory.rules.kit and factory.rules.kit.spec.cards
     return [
         *_activation_actions(factory),
@@ -151,7 +152,10 @@ def _carrying_out_fault(rules: MiniatureRules, things: FieldStore, args: Args) -
 
 
 def _carry_out(rules: MiniatureRules, tx: GameTransaction, args: Args) -> None:
-    """Apply an order's result, or push the steps that decide it. Only the first attack is the charge."""
+    """Carry out an order on a real table: apply the reported result, or queue the steps that roll for it.
+
+    If a charge includes several attack actions, only the first has the `charge` circumstance.
+    """
     miniature, rule = args["miniature"], rules.orders[args["order"] - 1]
     if args["result"] != "roll":
         act(rules, tx, miniature, 0, ())

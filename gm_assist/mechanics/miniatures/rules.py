@@ -208,14 +208,15 @@ class MiniatureRules:
         """The order whose action records a kill that no order was given for, such as by a free attack."""
 
     def kit_in(self, things: FieldStore) -> FightingKit | None:
-        """Return the fighting kit by which miniatures move and fight on a game's map.
+        """Return the fighting kit that governs movement and combat in a game played on screen, or else None.
 
-        Beside real miniatures there is none, though the app can roll an attack that a player has measured.
+        A game with real miniatures gets None, although the app can still roll an attack that a player has
+        measured.
         """
         return self.kit if self.kit and PLAY_MODE.of(things[GAME]) == "screen" else None
 
     def has_dice_for(self, rule: CompiledMiniatureOrder) -> bool:
-        """Say whether the file's fighting kit has dice or cards for an order."""
+        """Say whether the scenario's fighting kit can resolve an order with dice or cards."""
         kit, spec = self.kit, rule.spec
         return kit is not None and (spec.attack or bool(kit.spec.cards and (spec.duel or spec.hardness)))
 

@@ -72,7 +72,7 @@ DUEL_HAND = BookkeepingField[tuple[int, ...]](secret_key("duel_hand"), ())
 DUEL_DISCARDS = BookkeepingField[tuple[int, ...]]("~duel_discards", ())
 """The cards of a player's deck for duels that have been shown since it was last shuffled."""
 HAND_DEALT_IN = BookkeepingField[int]("~hand_dealt_in", 0)
-"""Beside real miniatures, the turn in which the app last filled a player's hand for duels, or else 0."""
+"""The turn in which the app last dealt a player's hand for duels in a game with real miniatures, or 0."""
 CHOSEN_STAND_INS = BookkeepingField[str | None](option_key("~stand_ins"), None)
 """The key of the stand-in force that a player has chosen, if they have chosen one."""
 
@@ -90,7 +90,7 @@ def can_act(things: FieldStore, seat: Seat) -> tuple[PieceId, ...]:
 
 
 def holds_real_cards(things: FieldStore, seat: Seat) -> bool:
-    """Say whether a player's hand for duels is on a real table this turn, and so is unknown to the app."""
+    """Say whether a player's hand for duels this turn is physical cards, which the app cannot see."""
     of_game = things[GAME]
     return PLAY_MODE.of(of_game) == "miniatures" and HAND_DEALT_IN.of(things[seat]) != of_game["turn"]
 

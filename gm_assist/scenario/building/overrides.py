@@ -1,4 +1,7 @@
-"""Works out what a file that extends a scenario must say to change some of its values: merging in reverse."""
+"""Works out the overrides that a file needs in order to extend a scenario and change some of its values.
+
+This is the inverse of merging an extending file over its base.
+"""
 
 from typing import Any
 
@@ -8,9 +11,9 @@ from gm_assist.text import fold
 
 
 def override_for(old: Any, new: Any, model: type[ScenarioFileModel]) -> dict[str, Any]:
-    """Return the least JSON that turns the object `old` into `new` when it is merged over it.
+    """Return the smallest JSON object that turns `old` into `new` when it is merged over `old`.
 
-    The two must have the same keys throughout, and differ only in their numbers and texts.
+    Both objects must have the same keys throughout, and differ only in their numbers and strings.
     """
     keys = keys_of(model)
     return {
@@ -33,7 +36,11 @@ def _override_of_key(old: Any, new: Any, annotation: Any) -> Any:
 
 
 def _override_by_name(old: Any, new: Any, model: type[ScenarioFileModel] | None, levels: int) -> Any:
-    """Return the override for a value whose first `levels` of objects have the author's own names."""
+    """Return the override that turns the value `old` into `new`.
+
+    `levels` is how many nested objects, from the outside in, have keys that the author chose rather than keys
+    that the schema defines.
+    """
     if not isinstance(new, dict):
         return new
     if not levels:
@@ -43,6 +50,6 @@ def _override_by_name(old: Any, new: Any, model: type[ScenarioFileModel] | None,
 
 
 def _name_for(entries: list[Any], index: int) -> str | int:
-    """Return the name that only one entry of a list has, or else its number."""
+    """Return a way to refer to a list entry: a name that no other entry has, or else its position from 1."""
     taken = {fold(name) for each in entries if each is not entries[index] for name in names_of_entry(each)}
     return next((name for name in names_of_entry(entries[index]) if fold(name) not in taken), index + 1)

@@ -78,7 +78,7 @@ def models_in(annotation: Any) -> Iterator[type[ScenarioFileModel]]:
 
 
 def levels_of_names(annotation: Any) -> int:
-    """Count the objects in a key's type, one within another, whose keys an author makes up."""
+    """Return how many nested `dict` levels a key's type has. The author chooses the keys of those objects."""
     inner = max(map(levels_of_names, get_args(annotation)), default=0)
     return inner + (get_origin(annotation) is dict)
 

@@ -37,7 +37,11 @@ class BargainMenu:
         return offers + self._trades()
 
     def natural_step(self) -> MenuActionWithShortcut | None:
-        """Return what Enter does after a deal: pay for it, or make again a choice that came before it."""
+        """Return the menu entry for the Enter key after a person has made a deal, if there is one.
+
+        The entry pays the person's debt. With no debt, it lets them redo a secret choice that they made
+        before the deal.
+        """
         if (rules := self._rules) is None:
             return None
         flow, choice = self._flow, self._view.book.actions[rules.choice]
@@ -52,7 +56,10 @@ class BargainMenu:
         return None
 
     def choice_label(self) -> str | None:
-        """Say what the private screen is for, if one person plays alone and has still to name a partner."""
+        """Return the label of the entry that opens the private screen, or None to keep the usual label.
+
+        The label names the secret choice, if a person who is playing alone has yet to make that choice.
+        """
         if not (self._rules and self._view.alone and len(self._people) == 1):
             return None
         choice = self._view.book.actions[self._rules.choice]
@@ -95,7 +102,7 @@ class BargainMenu:
         )
 
     def _pay(self, rules: BargainRules, debt: Debt) -> None:
-        """Pay a debt's VP or else its cards. Cards that the app holds are picked behind the curtain."""
+        """Pay a debt's VP, or its cards if no VP are owed. Cards in the app are picked in private."""
         flow = self._flow
         if debt.amounts.vp:
             return flow.send(rules.paying_vp(debt))

@@ -50,9 +50,10 @@ class GameScreenNavigator:
         self._let_the_bots_talk(view)
 
     def _let_the_bots_talk(self, view: View) -> None:
-        """Have the bots speak without a key press while people bargain with them, except after an undo.
+        """Start the bots' bargaining moves without waiting for a key press, except after an undo.
 
-        They wait while a secret is showing, since the key that was meant for that screen would stop them.
+        The bots do not start while a secret is on screen, because the key that closes that screen would stop
+        them.
         """
         game, host = self._game, self._host
         is_talking = view.bots and view.people and not view.just_deal and BargainView(view).rules()
@@ -116,7 +117,7 @@ class GameScreenNavigator:
             self._welcome_to_the_demo(page)
 
     def _welcome_to_the_demo(self, page: GameScreen) -> None:
-        """Tell a newcomer what to do. Outside the talks, first show them their secret."""
+        """Tell a newcomer what to do in the demo. Unless players are bargaining, show their secret first."""
         if BargainView(page.flow.view).rules():
             return page.tell("A demo against bots. Pick an ally for this turn. p shows your secret cards.")
         how = "Pick an order, or walk" if MiniaturesView(page.flow.view).mode() else "A attempts something"

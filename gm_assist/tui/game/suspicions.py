@@ -60,7 +60,7 @@ def _ask_for_the_role(flow: GameInputFlow, seat: Seat, suspect: Seat) -> None:
 
 
 def _clues(game: Game) -> dict[Seat, list[str]]:
-    """Word what everyone has seen of each player in this deal: their deeds, and the wrong guesses at them."""
+    """Return short public clues to each player's role: their deeds this deal, and any wrong guesses."""
     from gm_assist.bots.learned.public_history import history_of  # the bots are slow to import
 
     if PlaytestSchemaMixin.of(game.book.scenario).playtest is None:
@@ -82,9 +82,10 @@ def _clues(game: Game) -> dict[Seat, list[str]]:
 
 
 def with_suspicions(flow: GameInputFlow, seat: Seat, players: Sequence[PlayerSummary]) -> list[PlayerSummary]:
-    """Return the players' summaries for one player's private screen, with that player's marks.
+    """Return the players' summaries for one player's private screen, tagged with that player's suspicions.
 
-    While there are roles to work out, each has only its mark or its first tag, so that all of them fit.
+    While any role is still secret, each summary keeps a single tag, so that all the players fit on the
+    screen.
     """
     marks, is_short = suspicions_of(flow.game, seat), bool(flow.view.turn and masked_players(flow.game))
     return [

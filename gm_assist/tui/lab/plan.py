@@ -101,7 +101,7 @@ def values_form(
     plan: ExperimentUserChoices,
     on_accept: Callable[[ExperimentUserChoices], object],
 ) -> TextFieldsDialog:
-    """Return the form that asks which values to play. One gives a comparison, and several give a sweep."""
+    """Return the form that asks which values to try. One starts a comparison, and several start a sweep."""
 
     def accept(typed: list[str]) -> None:
         setting = f"{question.option}={typed[0]}"

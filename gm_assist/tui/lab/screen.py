@@ -95,7 +95,7 @@ class PlaytestScreen(BasePage):
         super().__init__()
         self._host, self._book, self._path, self._plan = host, book, path, plan
         self._house_rules: dict[tuple[str, ...], Path] = {}
-        """The file in which each change has been kept."""
+        """The house rule file that has been written for each set of settings, to avoid duplicates."""
         self._file_stamps = modification_times(book.sources)
         self.run = BackgroundExperiment(create_experiment(book, plan))
         """The study or sweep that was started last."""

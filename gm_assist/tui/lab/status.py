@@ -1,4 +1,4 @@
-"""The words and the progress with which the lab's screen shows how far a run of games has got."""
+"""Builds the status text and progress figures that the lab's screen shows for a run of games."""
 
 from gm_assist.text import counted
 from gm_assist.tui.lab.run import BackgroundExperiment
@@ -6,7 +6,10 @@ from gm_assist.tui.text.paragraphs import fitted
 
 
 def house_rule_hint(run: BackgroundExperiment | None) -> str:
-    """Return the words that offer the key for a house rule, for which the footer has no room."""
+    """Return the hint that `h` saves a run's settings as a house rule, or "" if the run changed no settings.
+
+    The hint is shown with the status because the footer has no room for that key.
+    """
     return "h keeps it as a house rule" if run and run.changed_settings else ""
 
 

@@ -240,7 +240,10 @@ def _may_cheat(
 
 
 def cards_to_cheat(things: FieldStore, seat: Seat) -> Sequence[int]:
-    """Return the cards that a player may cheat with, from low to high. A real hand could hold any."""
+    """Return the cards that a player may cheat with, from low to high.
+
+    If the player holds physical cards, which the app cannot see, every card is returned.
+    """
     return range(BLACK_JOKER, RED_JOKER + 1) if holds_real_cards(things, seat) else DUEL_HAND.of(things[seat])
 
 

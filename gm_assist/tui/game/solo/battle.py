@@ -35,7 +35,7 @@ from gm_assist.tui.widgets.key_menu import MenuItem
 _CLICK_RADIUS = 2.5
 """A click within this many inches of the place that an order goes to is a click on that order."""
 _HEMMED_IN = "It has no clear way to anything. Aim a walk, or move a friend first."
-"""What is said of a miniature that has no order to choose from."""
+"""The message shown for a miniature that has no order available."""
 _FEWEST_ORDERS, _MOST_ORDERS = 2, 9
 """How many orders the menu lists, however little or much room there is."""
 _ROWS_FOR_THE_LOG = 4
@@ -86,7 +86,7 @@ class MiniatureOrderControls:
         )
 
     def offers(self) -> list[MenuActionWithShortcut]:
-        """Return the table's entries in the usual menu. On screen, the only one is to move a token."""
+        """Return the main menu's entries for the table. In a game on screen, the only one moves a token."""
         if self._bots.running or not self._placing.movable():
             return []
         # With real miniatures, a person declares an order only so that the bots can react to it.

@@ -269,7 +269,7 @@ class BackgroundBotTraining:
         """The share of the learning that is done, from 0 to 1, or None while nothing is being learned."""
 
     def follow(self) -> None:
-        """Learn whatever the bots have no weights for, and stop learning what they no longer need."""
+        """Start training in the background if the bots lack weights, and drop any needless training."""
         if (training := self._pool.untrained_for) != self._training:
             self._training, self.share = training, 0 if training else None
             if training:

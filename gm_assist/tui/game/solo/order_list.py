@@ -1,4 +1,8 @@
-"""The Now panel for a bot's order to a real miniature: which line applied, to whom, and how it ended."""
+"""The Now panel for a bot's orders to a real miniature.
+
+A bot cannot see the real table, so it gives an *order list*: alternative orders, each called a *line*. The
+panel asks a player which line applied, against which enemy, and with what result.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -37,7 +41,10 @@ class OrderListPanel:
         self._flow, self._live, self._move = flow, bots.live, move
 
     def asking(self, correcting: MenuActionWithShortcut) -> MiniatureOrderPanelContent | None:
-        """Return the panel, or None if no list is waiting. `correcting` is the offer to correct the map."""
+        """Return the panel's content, or None if no order list is waiting for an answer.
+
+        `correcting` is the menu entry for correcting the map.
+        """
         if (orders := self._live.order_list) is None or self._live.has_more():
             return None
         applied = self._live.applied_line
@@ -126,7 +133,7 @@ class OrderListPanel:
     # What happens in a person's own go
 
     def loss_offer(self) -> MenuActionWithShortcut:
-        """Return the offer to say which miniature has been killed on the real table."""
+        """Return the menu entry by which a player reports that a miniature was killed on the real table."""
 
         def ask() -> None:
             things, tokens = self._flow.game.state.things, MiniaturesView(self._flow.view).tokens()
@@ -147,7 +154,7 @@ class OrderListPanel:
     # Flipping a bot's cards on the real table
 
     def cheating_offers(self) -> list[MenuActionWithShortcut]:
-        """Return the offer to ask a bot whether it cheats a real flip, in a game that has hands for duels."""
+        """Return the menu entry that asks whether a bot cheats a real flip, if any bot has a duel hand."""
         if not (seats := bots_with_hands(self._flow.game)):
             return []
         if len(seats) == 1:

@@ -145,7 +145,7 @@ class TableQuestions:
         return MiniatureOrderPanelContent(lines, offers, self._fight_highlight(question.step))
 
     def _real_hand_offers(self, question: FightQuestion) -> list[MenuActionWithShortcut]:
-        """Return the offers to keep a flip, or to name the card of one's real hand that replaces it."""
+        """Return the menu entries to keep a flipped card, or to replace it from a physical hand."""
         (keeping, keep), *cheats = question.answers
         offers = [MenuActionWithShortcut("enter", keeping, self._move(self._live.choose, keep))]
         choices = [
