@@ -62,10 +62,10 @@ def open_demo(library: ScenarioCatalog) -> GameJournal:
 
 
 def _play_to_a_good_moment(game: Game) -> bool:
-    """Play bots into turn 2, and say whether the moment at which they stop would make a good demo.
+    """Let bots play the game into turn 2, and say whether the position would make a good demo.
 
-    Where players bargain, they stop as the talks begin. Elsewhere they stop at the first seat's go, and that
-    seat must have a secret and a real choice. Either way, everyone must still be in the game.
+    In a game with bargains, play stops as the talks begin. In any other, it stops when the first seat is to
+    act, and that seat must have a secret and a real choice. Either way, everyone must still be in the game.
     """
     if game.book.registry.find(MiniatureRules):
         game.play(lay_table(game.book, "screen"))

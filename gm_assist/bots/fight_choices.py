@@ -18,9 +18,9 @@ from gm_assist.scenario.field_store import GAME, Args, FieldStore, Seat
 _HIGHEST_DISCARD = 7
 """The highest card that a bot discards. A new card is 7 on average, and few of 7 or less win a duel."""
 _HIGH_CARD = 11
-"""The lowest card that a tactician may keep for later, although it would win the duel in hand."""
+"""The lowest card that counts as high. A tactician may save a high card even if it would win the duel."""
 _ACTIVATIONS_FOR_A_CARD = 2
-"""How many activations must be left in the turn for each high card, if one is to be kept."""
+"""A tactician saves a high card only if the turn has more than this many activations left per high card."""
 _MARKERS_KEPT_FOR_INJURY = 1
 """The wound markers that a bot leaves on an enemy when it spoils that enemy's roll, to help injure it
 later.
@@ -60,9 +60,10 @@ def _card_to_cheat(table: MiniatureRules, things: FieldStore, step: PendingStep,
 
 
 def _is_better_kept(things: FieldStore, step: PendingStep, seat: Seat) -> bool:
-    """Say whether a high card should be kept: this attack is a small matter, and the turn has more to come.
+    """Say whether to save a high card, because the attack is unimportant and many activations remain.
 
-    An attack matters if it could kill, or if its target carries something or is one of the best of its side.
+    An attack is important if it could kill, or if its target carries something or costs more than the average
+    of its side's standing miniatures.
     """
     if step.purpose != "attack":
         return False

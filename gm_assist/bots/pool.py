@@ -64,7 +64,10 @@ class BotPool:
         self._weights: Weights = {}
         self._bots: dict[str, Bot] = {}
         self.untrained_for: TrainingSetup | None = None
-        """The setup that the tacticians have no weights for, while they play by another version's."""
+        """The game's setup if no weights have been learned for it, or else None.
+
+        Until they are learned, tacticians use the weights of the nearest version of the scenario, if any.
+        """
 
     def bot_for(self, prompt: DecisionRequest) -> Bot:
         """Return the bot that is to answer a prompt, such that the time it takes tells no secret."""
@@ -160,7 +163,7 @@ def _at_an_even_pace(bot: Bot, situation: BotDecisionContext, prompt: DecisionRe
 
 
 def _fight_choice_in_words(situation: BotDecisionContext, prompt: FightChoiceRequest) -> str:
-    """Word the answer that a tactician would give to a choice in a fight, as the person's menu has it."""
+    """Return a tactician's answer to a choice in a fight, in the words of the menu that the person sees."""
     command, question = (
         fight_choice(situation, prompt, keeps_high_cards=True).command,
         fight_question(situation.game),

@@ -25,7 +25,7 @@ from gm_assist.text import listing
 
 
 def private_reason(situation: BotDecisionContext, policy: LearnedPolicy, choice: ChosenMove) -> str | None:
-    """Return the consideration that decided a tactician's choice, in words, or None if no one of them did.
+    """Return the consideration that decided a tactician's choice, in words, or None if no single one did.
 
     A choice that a search made, or that was made at random, has no reason.
     """
@@ -48,7 +48,11 @@ def private_reason(situation: BotDecisionContext, policy: LearnedPolicy, choice:
 def _is_decisive(
     situation: BotDecisionContext, deliberation: Deliberation, choice: ChosenMove, consideration: object
 ) -> bool:
-    """Say whether the same luck gives the same choice with a consideration, and another without it."""
+    """Say whether a consideration decided a choice.
+
+    The decision is replayed twice with the same random numbers. It must come out as `choice` with the
+    consideration, and differently without it.
+    """
 
     def decision_without(*ignored: object) -> object:
         again, rng = copy(situation), Random()
@@ -67,7 +71,11 @@ def gist_of(decision: Decision) -> object:
 
 
 def _in_words(situation: BotDecisionContext, wishes: Wishes, consideration: Consideration) -> str:
-    """Word a motive, with the bot's own role, and with its belief if the motive rests on a guess."""
+    """Put a motive into words, naming the bot's role.
+
+    If the motive depends on another player's role and the bot is unsure of it, the words give its
+    probability.
+    """
     (motive, other), things = consideration, situation.game.state.things
     assert motive.why is not None
     why = motive.why(things, {ACTOR: wishes.seat, OTHER: other})

@@ -1,4 +1,4 @@
-"""Words the reason for a tactician's move that every player is told.
+"""Puts into words the public reason for a tactician's move, which is logged for every player to read.
 
 A reason is given only if the bot would have chosen otherwise without it, and only from what everyone can see.
 A learned weight is not a reason, so a move that was drawn by learned weights has none.
@@ -66,7 +66,7 @@ def _may_tell_a_secret(game: Game, choice: ChosenMove) -> bool:
 
 
 def _for_an_objective(game: Game, order: MiniatureOrder) -> str | None:
-    """Word the VP that an objective would bring, or else the goal that it is a step towards."""
+    """Describe the VP that an objective order would score, or else the goal that it advances, if any."""
     if (after := game_after(game, order)) is None:
         return None
     return points_in_words(game, after, order.seat, TABLE) or _for_progress(game, after, order.seat)

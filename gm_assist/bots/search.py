@@ -50,9 +50,9 @@ _LONG_HISTORY = 100
 """The number of steps above which only two worlds are made, since each one plays the whole history again."""
 _PLANNER_CANDIDATES, _MASTER_CANDIDATES = 14, 4
 _MASTER_MINIATURES = 3
-"""Among how many miniatures the master searches, on a table with VP."""
+"""How many miniatures the master bot compares as the next to activate, on a table with VP."""
 _COST_OF_A_TABLE_STEP = 4
-"""How many steps of the budget a tactician's step counts as on a table with VP, where it takes longer."""
+"""The cost in the search's budget of one tactician's step on a table with VP, where a step is slower."""
 _MASTER_DRAWS = 12
 """How many times the master asks a careless tactician for a move, in search of other candidates."""
 _PREFERENCE_BONUS = 0.02

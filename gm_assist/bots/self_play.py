@@ -45,23 +45,26 @@ from gm_assist.errors import GmError, InvalidInput
 from gm_assist.scenario.field_store import GAME, Seat
 
 MOST_GAMES, MOST_STEPS = 5000, 800_000
-"""The most games and the most steps in one run of learning from nothing. It stops at whichever is first."""
+"""The limits on games and on steps in one run of learning from scratch. The first to be reached applies."""
 ROUNDS = 60
 """How many times the weights are updated in one run of learning from nothing."""
 _WARM_START_SAVING = 2
-"""A run that starts from another version's weights plays this many times fewer rounds, of the same size."""
+"""The divisor on the number of rounds for a run that starts from another version's weights (a warm start)."""
 _LARGEST_STARTING_WEIGHT = 0.5
-"""Another version's weights are cut down to this size as a run begins, which leaves most of them whole.
+"""The magnitude to which another version's weights are clipped at a warm start. Most are already smaller.
 
 A bot that is sure of the old way to play never tries another, and so cannot find that a new rule has made it
-wrong. This and the saving were chosen on a solved game whose goal was reversed.
+wrong. This limit and `_WARM_START_SAVING` were chosen on a solved game whose goal was reversed.
 """
 _BRIEF_ROUNDS, _BRIEF_GAMES, _BRIEF_STEPS = 6, 600, {"odds": 9000, "table": 3600}
-"""The size of a brief run, which takes about a second. A step on a table costs more than one by the odds."""
+"""The rounds, games and steps of a brief run, which takes about a second.
+
+The steps are given for each model, because a step is slower in the "table" model than in the "odds" model.
+"""
 
 
 class _Budget(NamedTuple):
-    """How much one run of learning plays. It is never in seconds, so that every computer learns the same."""
+    """The size of one run of learning, in games and steps and not in seconds, so all computers agree."""
 
     rounds: int
     games_in_a_round: int
@@ -79,7 +82,11 @@ def _budget_for(model: str, *, has_a_start: bool, is_brief: bool) -> _Budget:
 def _entries(
     book: Rulebook, weights: Weights, *, surveyed: bool
 ) -> Iterator[tuple[tuple[str, str, str], float]]:
-    """Yield either the survey's means or the fitted weights, each with its role, heading and cue."""
+    """Yield some of the entries of `weights`, each as ((role, heading, cue), value).
+
+    With `surveyed`, they are the cards' mean VP from `learned/survey.py`. Otherwise they are the fitted
+    weights.
+    """
     of_the_survey = {vp_heading(book, face, own=own) for face in face_numbers(book) for own in (True, False)}
     for role, by_heading in weights.items():
         for heading, by_cue in by_heading.items():

@@ -58,11 +58,11 @@ _FEW_KINDS = 4
 ChoiceTrace: TypeAlias = list[tuple[ChoiceDistribution[Any], int]]
 """The distributions that a tactician drew from in making one decision, each with the index that it drew."""
 CARD_VALUES = "card values"
-"""Stands for what cards are worth in a trade, as a consideration that a tactician can be made to ignore."""
+"""The token to pass to `TacticianBot.ignoring`, so that it ignores what cards are worth in a trade."""
 
 
 class Deliberation(NamedTuple):
-    """All that is needed to make a decision again with the same luck, in order to try out a reason for it."""
+    """What is needed to replay a decision with the same random numbers, in order to test a reason for it."""
 
     bot: "TacticianBot"
     prompt: DecisionRequest
@@ -71,14 +71,14 @@ class Deliberation(NamedTuple):
 
 
 DELIBERATIONS = WeakKeyDictionary[ChosenMove, Deliberation]()
-"""How each move that a tactician has chosen in a live game came about, for as long as the move exists."""
+"""The `Deliberation` behind each move that a tactician has chosen in a live game, while the move exists."""
 
 
 class TacticianBot:
     """The default bot, which chooses at random by learned weights. With no weights, it goes by its priors."""
 
     tuning = TUNED
-    """The numbers by which it scores its options on a table with VP."""
+    """The tuned numbers by which the tactician scores a miniature's options on a table with VP."""
 
     def __init__(self, weights: Weights, sharpness: float = 1, *, is_learning: bool = False) -> None:
         """Make a tactician. A `sharpness` below 1 makes it more careless; see `LearnedPolicy` for both."""
@@ -87,7 +87,7 @@ class TacticianBot:
         self._ignored: frozenset[object] = frozenset()
 
     def ignoring(self, *considerations: object) -> "TacticianBot":
-        """Return the same tactician without some motives, `Consideration`s or `CARD_VALUES`."""
+        """Return a copy of this tactician that ignores some motives, `Consideration`s or `CARD_VALUES`."""
         other = copy(self)
         other._ignored = frozenset(considerations)
         if CARD_VALUES in considerations:
@@ -108,7 +108,7 @@ class TacticianBot:
     def decide(
         self, situation: BotDecisionContext, prompt: DecisionRequest, trace: ChoiceTrace | None
     ) -> Decision:
-        """Decide on a move, with no bargaining and no record of how it came about."""
+        """Decide on a move, without bargaining and without adding an entry to `DELIBERATIONS`."""
         motives = None if self._is_learning else situation.game.book.registry.find(ScenarioMotives)
         if motives:
             from gm_assist.bots.hidden_roles.player import decide_by_motives  # NumPy is slow to import
@@ -209,7 +209,7 @@ class TacticianBot:
         return targets.options[targets.draw(situation.random)] if targets.options else legal
 
     def commander(self, situation: BotDecisionContext, seat: Seat) -> "ForceCommander":
-        """Return what gives a seat's orders for the rest of the phase, on a table with VP."""
+        """Return the `ForceCommander` that chooses a seat's orders in this phase, on a table with VP."""
         from gm_assist.bots.positional.commander import ForceCommander  # NumPy is slow to import
 
         commander: ForceCommander | None = situation.phase_cache.get((self, seat))
@@ -222,7 +222,7 @@ class TacticianBot:
 
 
 def is_on_a_table_with_vp(situation: BotDecisionContext) -> bool:
-    """Say whether the turns have begun of a game that has positions and is played for VP."""
+    """Say whether the game tracks miniatures' positions, is played for VP, and has begun its turns."""
     game = situation.game
     return bool(situation.rules.table and game.book.has_vp and game.state.things[GAME]["turn"])
 

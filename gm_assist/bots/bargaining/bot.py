@@ -1,4 +1,4 @@
-"""The bot that bargains. It talks, pays and names its partner itself, and leaves all else to another bot."""
+"""A bot that makes deals, pays its debts and names its partner, and leaves other choices to a second bot."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -38,7 +38,7 @@ from gm_assist.mechanics.cards.faces import DeckCardEffects
 from gm_assist.scenario.field_store import GAME, Args, Seat
 
 _TIE = 0.02
-"""Partners whose worths in VP are this close are taken in a random order."""
+"""The difference in VP below which two possible partners count as tied, so that chance may pick either."""
 _MOST_PARTNERS_LISTED = 20
 
 
@@ -56,7 +56,10 @@ class BargainingBot:
         *,
         talks: bool = True,
     ) -> None:
-        """`bot` makes every other choice, and `tactician` values the cards that it could give away."""
+        """Wrap `bot`, which makes every choice outside bargaining.
+
+        `tactician` values the cards in the bot's hand when a debt must be paid in cards.
+        """
         self._bot, self._tactician, self._numbers, self._talks = bot, tactician, numbers, talks
 
     def __call__(self, situation: BotDecisionContext, prompt: DecisionRequest) -> Decision:
@@ -115,7 +118,10 @@ class BargainingBot:
     def _name_a_partner(
         self, situation: BotDecisionContext, rules: BargainRules, prompt: MoveDecisionRequest
     ) -> Decision:
-        """Make the secret choice. How much a promise weighs is drawn at random, so nobody can be sure."""
+        """Choose the partner whom the bot secretly names in this turn, which may be nobody.
+
+        The cost of breaking a promise is scaled by a random factor, so that others cannot predict the choice.
+        """
         game, me, random = situation.game, prompt.seat, situation.random
         moves: dict[Seat | None, ChosenMove] = {
             args[rules.named]: ChosenMove(finder, args)
@@ -148,7 +154,10 @@ class BargainingBot:
     def _betrays_for_too_little(
         self, situation: BotDecisionContext, rules: BargainRules, move: ChosenMove
     ) -> bool:
-        """Say whether a move, such as a card, goes back on a promise for less than that costs the bot."""
+        """Say whether a move, such as playing a card, breaks the bot's promise for too small a gain.
+
+        The gain is too small if it is no more than `Outlook.cost_of_breaking_word`.
+        """
         game, me = situation.game, move.seat
         if (promise := promise_being_kept(game.state.things, me)) is None or not _could_betray(game, move):
             return False
@@ -182,7 +191,10 @@ class BargainingTactician(TacticianBot):
 def _answer(
     situation: BotDecisionContext, rules: BargainRules, outlook: Outlook, proposal: Proposal
 ) -> Command:
-    """Accept a proposal, or name a price, or turn it down. A bot does not haggle over another's price."""
+    """Return the command that accepts a proposal, refuses it, or makes a counter-offer.
+
+    A bot never answers a counter-offer with another counter-offer.
+    """
     me, other, things = proposal.to, proposal.by, situation.game.state.things
     args: Args = {ACTOR: me, "other": other, "reason": None}
     if not (can_pay(things, me, -proposal.terms) and can_pay(things, other, proposal.terms)):
@@ -199,9 +211,10 @@ def _answer(
 def _propose(
     situation: BotDecisionContext, rules: BargainRules, outlook: Outlook, me: Seat
 ) -> Command | None:
-    """Make the best proposal that a player would accept if they reckoned as the bot does, if any pays.
+    """Return the command for the bot's most profitable proposal, or None if no proposal would gain anything.
 
-    Of partners who are as good as each other, it asks a person first, so that people are not left out.
+    The bot considers only terms that the other player would accept if they judged deals as it does. Between
+    equally good partners it asks a person before a bot, so that people are not left out.
     """
     as_it_is, offers = outlook.worth_of_deal(me, None), list[tuple[float, Seat, Terms]]()
     for other in outlook.could_approach(me):
@@ -217,7 +230,7 @@ def _propose(
 
 
 def _could_betray(game: Game, move: ChosenMove) -> bool:
-    """Say whether a move runs any of the scenario's own steps, without which it cannot break a promise."""
+    """Say whether a move runs steps that the scenario defines. Only such a move can break a promise."""
     action = move.finder.move.action
     if action == "play" and (faces := game.book.registry.find(DeckCardEffects)):
         return faces.of(game.state.things, move.args).action.effect is not no_effect
@@ -231,7 +244,7 @@ def _is_legal(situation: BotDecisionContext, command: Command) -> bool:
 
 
 def _is_followed(situation: BotDecisionContext, seat: Seat) -> bool:
-    """Say whether this is a bot's seat in a live game, where people read its reasons."""
+    """Say whether a seat is played by a bot in a live game, where people read the bot's reasons."""
     return seat in situation.game.settings.bots
 
 

@@ -1,7 +1,8 @@
-"""Weighs deals, and keeping or breaking them, for any player, by the payoffs, score and records.
+"""Works out what making, keeping or breaking a deal is worth to any player.
 
-A worth is in the player's own VP. A rival's VP count against it, by how likely that rival is to be the one
-to beat. Everything here is public, so a bot can also work out what a deal is worth to the other side.
+A *worth* is measured in the player's own VP. A rival's VP count against the player, weighted by how likely
+that rival is to be the one to beat. The inputs are the payoffs, the score and the players' records. All are
+public, so a bot can also work out what a deal is worth to the other side.
 """
 
 from collections.abc import Mapping
@@ -29,7 +30,7 @@ from gm_assist.mechanics.bargains.talks import (
 from gm_assist.scenario.field_store import GAME, FieldStore, Seat
 
 _PRICES = (NO_TERMS, Terms(cards=1), Terms(cards=2), Terms(vp=1), Terms(vp=2), Terms(vp=3))
-"""The payments that a bot thinks of, the smallest first."""
+"""The payments that a bot considers offering or asking for, the smallest first."""
 
 
 class BargainingJudgement(NamedTuple):
@@ -44,27 +45,36 @@ class BargainingJudgement(NamedTuple):
     truce: float = 0.3
     """What a player loses, in VP, by not being able to attack another for a turn."""
     spared: float = 0.15
-    """What that other player gains by it, in VP."""
+    """What a player gains, in VP, by being safe from one other player's attacks for a turn."""
     spared_on_a_table: float = 1.2
-    """The same in a game with positions, where lost miniatures also lose ground."""
+    """The value of `spared` in a game with positions, where losing miniatures also means losing ground."""
     swing: float = 2.5
-    """How far one turn moves a score against another, in VP. The smaller, the more the leader is feared."""
+    """The typical change in VP that one turn makes to the gap between two players' scores.
+
+    The smaller the swing, the more a bot fears the leader compared with the other rivals.
+    """
     reputation: float = 0.35
     """What a broken promise costs for each turn that is left, as a share of what a kept deal pays."""
     scruple: float = 0.1
-    """What a broken promise costs besides, in the same measure, so that a bot breaks none for nothing."""
+    """The fixed cost of breaking a promise, as a share of what a kept deal pays.
+
+    It is added to the cost in `reputation`, so that even in the last turn a bot needs a gain to break one.
+    """
     benefit_of_the_doubt: float = 2.0
     """How many kept promises a player is credited with, before they have made any."""
     suspicion: float = 0.2
-    """How many broken promises they are credited with."""
+    """How many broken promises are counted against a player before they have made any."""
     broken_promise: float = 2.0
     """How many kept promises it takes to balance a broken one."""
     grudge: float = 2.0
-    """How many times as much a broken promise counts for the player to whom it was made."""
+    """The factor on a broken promise's weight when the player who judges it was the victim."""
     temptation: float = 0.5
-    """The share of its trust that a bot keeps in a partner whom it would pay to betray it."""
+    """The factor on a bot's trust in a partner who would gain by breaking their promise to the bot."""
     least_reliability: float = 0.5
-    """The least chance of a kept promise at which a bot approaches a player, or leaves a partner for pay."""
+    """The lowest `Outlook.reliability` that a player may have for a bot to make them a proposal.
+
+    A bot also does not leave its present partner for a payment from a player who is less reliable.
+    """
     other_deal: float = 0.7
     """The chance that two players who have no deal will make one, if they can still talk."""
     bother: float = 0.02
@@ -104,16 +114,17 @@ class Outlook:
     _worths: dict[tuple[Seat, int], float] = field(init=False, default_factory=dict)
 
     def reuse(self, earlier: "Outlook") -> None:
-        """Take over the worths that an earlier outlook of this phase has worked out, if they still hold."""
+        """Share the cached worths of an earlier outlook, if the payoffs, VP and teams have not changed."""
         if earlier.payoffs is self.payoffs and (earlier.vp, earlier.teams) == (self.vp, self.teams):
             self._weights, self._worths = earlier._weights, earlier._worths
 
     # What things are worth
 
     def weights(self, me: Seat) -> dict[Seat, float]:
-        """Return what one VP for each player is worth to a player: 1 in their team, and -1 among the rivals.
+        """Return what each player's gain of one VP is worth to `me`.
 
-        This is the slope of their chance to win, if that chance is a softmax of the scores.
+        The weight is 1 for each member of `me`'s team, and the rivals' weights add up to -1. The weights are
+        the slope of `me`'s chance to win, if that chance is a softmax of the scores.
         """
         if (weights := self._weights.get(me)) is None:
             spread, best = self.numbers.swing * sqrt(self.turns_left + 1), max(self.vp.values())
@@ -139,7 +150,11 @@ class Outlook:
         return worth
 
     def worth_of_terms(self, me: Seat, other: Seat, received: Terms) -> float:
-        """Return the worth of being paid some terms by a player, who may not pay. Negative parts are paid."""
+        """Return what the terms of a deal with `other` are worth to `me`.
+
+        Positive amounts in `received` are owed to `me`, and are discounted by the chance that `other` does
+        not pay. Negative amounts are paid by `me`, and count in full.
+        """
         amounts = (received.vp, self.numbers.card * received.cards)
         chance = self.reliability(me, other)
         if chance < self.numbers.least_reliability and self.partners.get(me, other) != other:
@@ -147,7 +162,10 @@ class Outlook:
         return (1 - self.weights(me)[other]) * sum(part * chance if part > 0 else part for part in amounts)
 
     def cost_of_breaking_word(self, me: Seat, partner: Seat) -> float:
-        """Return what a broken promise would cost a player in later deals. It is 0 if they were not paid."""
+        """Return what breaking a promise to `partner` would cost `me` in later deals, in VP.
+
+        The cost is 0 if `me` has a deal with `partner` and `partner` has an unpaid debt.
+        """
         if partner in self.debtors and self.partners.get(me) == partner:
             return 0
         pays = sum(vp for seat, vp, _ in self.payoffs.joint[me, partner].gains if seat == me)
@@ -166,7 +184,10 @@ class Outlook:
         return kept / (kept + broken)
 
     def trust(self, me: Seat, other: Seat) -> float:
-        """Return the chance that a player keeps a promise to `me`, by their record and their interest."""
+        """Return the chance that `other` keeps a promise to `me`, by their record and their incentives.
+
+        This is `reliability`, reduced if `other` would gain by breaking the promise.
+        """
         if (trust := self._trust.get((me, other))) is None:
             trust = self.reliability(me, other)
             loyalty = self.gain_by_naming(other, me, self.reliability(other, me))
@@ -190,7 +211,10 @@ class Outlook:
     # The secret choice
 
     def gain_by_naming(self, me: Seat, other: Seat, chance: float) -> float:
-        """Return what `me` gains by naming a player and not nobody, given the chance of being named back."""
+        """Return what `me` gains by naming `other` instead of nobody.
+
+        `chance` is the probability that `other` names `me` in return.
+        """
         one_way, worth = self.payoffs.one_way, self.worth
         together = worth(me, self.payoffs.joint[me, other]) - worth(me, one_way[other, me])
         return chance * together + (1 - chance) * worth(me, one_way[me, other])
@@ -232,7 +256,7 @@ class Outlook:
         return both_keep * self.worth(me, self.payoffs.joint[one, another])
 
     def could_approach(self, me: Seat) -> list[Seat]:
-        """List the players to whom a player would yet make a proposal in this turn."""
+        """List the players whom `me` would consider as a new partner and has not approached this turn."""
         return [
             seat
             for seat in self.allowed[me]
@@ -243,7 +267,11 @@ class Outlook:
         ]
 
     def alternative(self, me: Seat, other: Seat) -> tuple[float, Seat | None]:
-        """Return the worth of doing without a deal with `other`, and any free player to turn to instead."""
+        """Return the worth of `me`'s best alternative to a deal with `other`, and the partner in it.
+
+        The second value is a player who has no deal yet, or None if `me` does best to leave things as they
+        are.
+        """
         as_it_is = self.worth_of_deal(me, self.partners.get(me))
         best, instead = as_it_is, None
         for seat in () if me in self.partners else self.could_approach(me):
@@ -254,11 +282,17 @@ class Outlook:
         return best, instead
 
     def gain_by_deal(self, me: Seat, other: Seat) -> float:
-        """Return how much better a deal with nothing on top is than the alternative, less the bother."""
+        """Return how much `me` prefers a deal with `other`, without payment, to the best alternative.
+
+        The least worthwhile gain, `BargainingJudgement.bother`, is subtracted.
+        """
         return self.worth_of_deal(me, other) - self.alternative(me, other)[0] - self.numbers.bother
 
     def accepts(self, me: Seat, other: Seat, received: Terms) -> bool:
-        """Say whether a player takes a deal on some terms. They pay no more than the other side needs."""
+        """Say whether `me` accepts a deal with `other` in which `me` receives these terms.
+
+        `me` refuses even a profitable deal if it means paying more than the least that `other` would accept.
+        """
         worth = self.worth_of_terms(me, other, received)
         if self.gain_by_deal(me, other) + worth < 0:
             return False
@@ -266,7 +300,10 @@ class Outlook:
         return needed is None or worth >= self.worth_of_terms(me, other, -needed)
 
     def price(self, me: Seat, other: Seat) -> Terms | None:
-        """Return the least for which `me` would take a deal with `other`, or None if they cannot pay it."""
+        """Return the smallest payment for which `me` would take a deal with `other`.
+
+        Return None if `other` cannot afford any payment that is large enough.
+        """
         gain, means = self.gain_by_deal(me, other), self.means[other]
         for terms in _PRICES:
             is_affordable = terms.vp <= means.vp and terms.cards <= means.cards
@@ -276,7 +313,7 @@ class Outlook:
 
 
 def outlook_of(situation: BotDecisionContext, rules: BargainRules, numbers: BargainingJudgement) -> Outlook:
-    """Return the public facts on which a game's bargains are judged. They are kept until the game changes."""
+    """Return the `Outlook` for the game as it stands. It is cached until the game's state changes."""
     outlook: Outlook | None = situation.state_cache.get(numbers)
     if outlook is None:
         book, things = situation.game.book, situation.game.state.things

@@ -30,7 +30,7 @@ from gm_assist.scenario.expressions.scope import ExpressionFieldRead
 from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, Seat, ThingId, option_key
 
 _SPARE_VP = 3
-"""The VP that everyone starts the blank game with, so that a loss of VP shows."""
+"""The VP that each player starts the blank game with. It is above 0 so that losses can be measured."""
 _MOST_PHASES = 50
 """How many phases are played at most, since a turn's phases may repeat."""
 _MOST_ATTEMPTS_LISTED = 40
@@ -43,20 +43,20 @@ class Payoff(NamedTuple):
     gains: tuple[tuple[Seat, int, int], ...]
     """Each player who is affected, with the VP and the number of cards that they gain."""
     truces: tuple[tuple[Seat, Seat], ...]
-    """Each player who can no longer attack another, with that other player."""
+    """The (attacker, target) pairs of players between whom these choices rule out an attack."""
 
 
 class PayoffTable(NamedTuple):
     """The payoff of each choice that two players can make about each other, by their seats."""
 
     one_way: Mapping[tuple[Seat, Seat], Payoff]
-    """The first player names the second, who names nobody."""
+    """The payoff for each (first, second) pair if the first player names the second, who names nobody."""
     joint: Mapping[tuple[Seat, Seat], Payoff]
-    """Both name each other. Each pair is here in both orders."""
+    """The payoff for each pair of players if they name each other. Each pair is a key in both orders."""
 
 
 _TurnResult: TypeAlias = tuple[dict[Seat, tuple[int, int]], set[tuple[Seat, Seat]]]
-"""Each player's VP and cards after a turn, and each player with another whom they could attack in it."""
+"""The result of a turn: each player's (VP, number of cards), and the possible (attacker, target) pairs."""
 
 
 def payoff_table(book: Rulebook, things: FieldStore) -> PayoffTable:
@@ -84,7 +84,10 @@ def _rules_of(book: Rulebook) -> BargainRules:
 
 @lru_cache(maxsize=8)
 def _fields_that_matter(book: Rulebook) -> tuple[list[str], list[str]]:
-    """Name the public fields of the game and of a player that are read from the choice to the turn's end."""
+    """Return the names of the public game fields and player fields that can affect the payoffs.
+
+    They are the options, and the fields that the rules read from the choice of partners to the turn's end.
+    """
     rules, scenario, fields = _rules_of(book), book.scenario, book.field_rules.fields
     phases = _rest_of_the_turn(book, rules.phase)
     parts: list[object] = [step.model_dump() for step in scenario.actions[rules.choice].do]
@@ -140,7 +143,7 @@ def _work_out(
 
 
 def _blank_game(book: Rulebook, seats: tuple[Seat, ...], living: tuple[Seat, ...], values: Snapshot) -> Game:
-    """Return a game at the choice of partners, in which all but the given values are as they start."""
+    """Return a new game at the phase in which partners are named, with `values` copied into its fields."""
     tx = begin_transaction(book, GameState.empty(max(seats)), 0, 0)
     for thing, name, value in ((GAME, "players", seats), (GAME, "living", seats), *values):
         tx.set(thing, name, value)
@@ -185,7 +188,7 @@ def _play_the_turn(start: Game, choices: Mapping[Seat, Seat]) -> _TurnResult:
 
 
 def _possible_attacks(game: Game) -> Iterator[tuple[Seat, Seat]]:
-    """Yield each player with each other player at whom the playtest model lets them aim an attempt now."""
+    """Yield each (attacker, target) pair of players for which the playtest model allows an attempt now."""
     things, random = game.state.things, Random(0).random
     for finder in autoplay_rules(game.book, None).phases[things[GAME]["phase"]].in_a_go:
         types = finder.action.syntax.types if finder.action and finder.odds else {}

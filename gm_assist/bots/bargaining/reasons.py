@@ -33,7 +33,10 @@ def reason_for_answer(outlook: Outlook, proposal: Proposal, names: Mapping[Seat,
 def reason_for_breaking_word(
     outlook: Outlook, me: Seat, keeps_word: Callable[[Outlook], bool], names: Mapping[Seat, str]
 ) -> str | None:
-    """Return why a bot breaks its word. `keeps_word` makes the same choice again, for another outlook."""
+    """Return why a bot breaks its promise, in words, or None if no single fact decided that.
+
+    `keeps_word` says whether the bot would keep the promise, given an outlook with one fact changed.
+    """
     partner = outlook.partners[me]
     facts = [*_facts(outlook, me, partner, names, in_favour=False)]
     if not outlook.turns_left:
@@ -44,7 +47,10 @@ def reason_for_breaking_word(
 def _facts(
     outlook: Outlook, me: Seat, other: Seat, names: Mapping[Seat, str], *, in_favour: bool
 ) -> Iterator[tuple[str, Outlook]]:
-    """Yield each fact that speaks for a player as a partner, or against them, with the outlook without it."""
+    """Yield the facts for or against `other` as a partner, depending on `in_favour`.
+
+    Each item is the fact in words, and a copy of the outlook in which that fact does not hold.
+    """
     name, vp = names[other], outlook.vp
     counted_for = [one for one in outlook.record if one.seat == other and one.kept == in_favour]
     if counted_for:

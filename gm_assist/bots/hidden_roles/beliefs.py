@@ -46,13 +46,13 @@ class _Deals(NamedTuple):
     """The possible deals of a pile."""
 
     holds: NDArray[np.float64]
-    """A row for each deal, with a column for each player and role, which is 1 if the player has the role."""
+    """A matrix with a row per deal and a column per (player, role), with 1 if the player has the role."""
     ways: NDArray[np.float64]
     """For each deal, the number of ways to deal it from the pile."""
 
 
 def _hands(cards: Counter[str], count: int) -> Iterator[tuple[tuple[str, ...], int]]:
-    """Yield each sequence of so many roles that some cards allow, with the number of ways to draw it."""
+    """Yield each sequence of `count` roles that `cards` allow, with the number of ways to draw it."""
     if not count:
         yield (), 1
         return
@@ -78,7 +78,10 @@ def _possible_deals(roles: tuple[str, ...], pile: tuple[tuple[str, int], ...], k
 
 
 def known_roles(motives: ScenarioMotives, things: FieldStore, viewer: Viewer) -> KnownRoles:
-    """Return the roles that a viewer may see. Play by motives reads a role nowhere else."""
+    """Return each player's role as a viewer sees it, with None for a role that is hidden from them.
+
+    Play by motives reads other players' roles only through this function.
+    """
     field = motives.role
     return tuple(
         [
@@ -89,7 +92,10 @@ def known_roles(motives: ScenarioMotives, things: FieldStore, viewer: Viewer) ->
 
 
 def _roles_that_see(motives: ScenarioMotives, things: FieldStore) -> frozenset[tuple[str, str]]:
-    """Return the pairs of roles in which the first is told who has the second, by trying each pair out."""
+    """Return the (viewer's role, other role) pairs in which the viewer is told who has the other role.
+
+    They are found by giving each pair of roles to two players, and asking the rules what the first may see.
+    """
     if isinstance(motives.role.seen, str):
         return frozenset()
     name, players = motives.role.name, things[GAME]["players"]
@@ -110,16 +116,16 @@ def _roles_that_see(motives: ScenarioMotives, things: FieldStore) -> frozenset[t
 
 
 class _Reading(NamedTuple):
-    """What one player's deeds say of them."""
+    """The evidence that one player's deeds give about that player's role."""
 
     likelihoods: DeedLikelihoods
     deeds: dict[DeedAt, int]
     weights: list[tuple[DeedAt, float]]
     """How many independent pieces of evidence each deed counts as."""
     erratic: float
-    """The logarithm of the chance of those deeds at random, times the odds that the player is erratic."""
+    """The log-likelihood of the deeds if picked at random, plus the log prior odds of being erratic."""
     logs: dict[str, float]
-    """The logarithm of the chance of those deeds, for each role that is told of no other."""
+    """The log-likelihood of the player's deeds under each role that is not informed."""
     shares: dict[str, list[float]]
     """For each role, the probability of each of its entries in `DeedLikelihoods.alone`."""
 
@@ -146,11 +152,14 @@ class _Evidence(NamedTuple):
     singles: NDArray[np.float64]
     """The terms that depend on one player's role alone."""
     informed: list[int]
-    """The column of each player with each role that is told of others, whose deeds depend on those too."""
+    """The columns of the (player, role) pairs whose role is informed.
+
+    The likelihood of such a player's deeds also depends on the roles of their targets.
+    """
     by_target: NDArray[np.float64]
-    """For each of those, the terms for the roles of the players that its deeds were aimed at."""
+    """For each entry of `informed`, a column of the terms that depend on its targets' roles."""
     erratic: NDArray[np.float64]
-    """For each of those, the term for the same deeds made at random."""
+    """For each entry of `informed`, that player's `_Reading.erratic`."""
 
     def for_each(self, deals: _Deals) -> NDArray[np.float64]:
         logs = deals.holds @ self.singles
@@ -172,11 +181,11 @@ class RoleBeliefs:
         self._guessed: set[tuple[Seat, str]] = set()
         self._provocations: dict[Seat, Provocations] = {}
         self._fresh: set[Seat] = set()
-        """The players whose readings have been checked since the last change."""
+        """The players whose entry in `_readings` is known to be up to date."""
         self.deeds = Counter[Deed]()
 
     def catch_up(self, things: FieldStore, history: PublicActionHistory) -> None:
-        """Take in the deeds and the revealed roles that are new."""
+        """Update the evidence with any deeds and revealed roles that are new since the last call."""
         players, public = things[GAME]["players"], known_roles(self.motives, things, TABLE)
         self._things = things
         if (stamp := (history.changes, public, players, things[GAME]["living"])) == self._stamp:
@@ -198,7 +207,7 @@ class RoleBeliefs:
         self._odds, self._evidence, self._provocations, self._fresh = {}, None, {}, set()
 
     def provocations(self, seat: Seat) -> Provocations:
-        """Return a player's motives that have an `other_went_for`, each with whoever has done that."""
+        """Return the (motive, player) pairs in which that player has provoked a motive of `seat`."""
         if (found := self._provocations.get(seat)) is None:
             me, deeds = {ACTOR: seat}, self.deeds
             found = self._provocations[seat] = frozenset(
@@ -213,7 +222,7 @@ class RoleBeliefs:
         return found
 
     def is_masked(self, seat: Seat) -> bool:
-        """Say whether a player's role is hidden from the table."""
+        """Say whether a player's role is hidden from the public view."""
         return not may_see(self._things, TABLE, seat, self.motives.role)
 
     def likelihoods(self, seat: Seat) -> DeedLikelihoods:
@@ -242,13 +251,16 @@ class RoleBeliefs:
         return odds
 
     def odds_by_the_pile(self, viewer: Viewer) -> dict[Seat, RoleOdds]:
-        """Return the probabilities that a viewer gets by counting cards and remembering wrong guesses."""
+        """Return each player's role probabilities from the pile, visible roles and wrong guesses alone.
+
+        Unlike `odds_for`, this draws no conclusions from the players' deeds.
+        """
         known = known_roles(self.motives, self._things, viewer)
         deals = _possible_deals(self.motives.roles, self._pile, known)
         return self._marginals(deals, deals.ways * np.exp(deals.holds @ np.array(self._wrong_guesses())))
 
     def chance_of_deed(self, doer: Seat, odds: RoleOdds, deed: DeedAt) -> float:
-        """Return the chance that a player whose role has these odds tries a deed when they next can."""
+        """Return the chance that `deed` is the next that `doer` tries, given `odds` for `doer`'s role."""
         reading = self._reading(doer)
         return sum(
             [
@@ -271,7 +283,10 @@ class RoleBeliefs:
         return int(self._players.index(seat) * len(self.motives.roles) + self.motives.roles.index(role))
 
     def _wrong_guesses(self) -> list[float]:
-        """Return the logarithm of a factor for each player and role. A right guess has shown the role."""
+        """Return a log-likelihood term for each (player, role), which penalises a role that has been guessed.
+
+        A right guess reveals the role, so a guess about a player whose role is still secret was wrong.
+        """
         logs = [0.0] * (len(self._players) * len(self.motives.roles))
         for seat, role in self._guessed:
             if seat in self._players:

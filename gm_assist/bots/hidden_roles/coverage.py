@@ -1,4 +1,4 @@
-"""Says which choices a scenario's motives cover. A tactician makes any other by what it has learned.
+"""Says which choices a scenario's motives cover. A tactician makes the other choices by learned weights.
 
 So a role or a move that is added to a scenario is learned, and not neglected.
 """
@@ -16,7 +16,7 @@ from gm_assist.mechanics.motives import ScenarioMotives, deed_of_a_fact
 
 @lru_cache(maxsize=256)
 def has_a_motive(motives: ScenarioMotives, finder: LegalChoiceFinder) -> bool:
-    """Say whether some motive is about a kind of move or order."""
+    """Say whether any motive is about the kind of move or order that `finder` finds."""
     if isinstance(finder, LegalOrderFinder):
         return deed_of_an_order(finder.table, finder.rule) in motives.deeds
     if finder.action:

@@ -18,9 +18,9 @@ RoleOdds: TypeAlias = Mapping[str, float]
 DeedAt: TypeAlias = tuple[str, Seat]
 """The name of a deed, and the player whom it is aimed at."""
 DeedChances: TypeAlias = dict[DeedAt, float]
-"""The chance of each deed, as the next that one player tries."""
+"""The probability, for each deed, that it is the next one that a player tries."""
 Provocations: TypeAlias = frozenset[tuple[Motive, Seat]]
-"""Each motive that has an `other_went_for`, with each player who has done what it asks for."""
+"""The (motive, player) pairs in which the player has done what the motive's `other_went_for` requires."""
 
 
 class PublicStanding(NamedTuple):
@@ -35,7 +35,7 @@ class PublicStanding(NamedTuple):
 
 
 def share_that_applies(motive: Motive, odds: RoleOdds) -> float:
-    """Return the probability that a player whose role has these odds is one whom a motive is about."""
+    """Return the probability that a player has a role in the motive's `other_is`, or 1 if it lists none."""
     roles = motive.spec.other_is
     return sum([odds.get(role, 0) for role in roles]) if roles else 1
 
@@ -84,7 +84,10 @@ class _UnprovokedWorths:
                 }
 
     def typical_of(self, role: str) -> dict[DeedAt, float]:
-        """Return how much likelier each deed is if the player has this role than if they have any."""
+        """Return a role's typical deeds, each with how far its probability is above the average.
+
+        The average is taken over the roles in the pile.
+        """
         if role not in self._typical:
             margins = {
                 deed: share - fmean([shares.get(deed, 0) for shares in self._shares.values()])
@@ -105,7 +108,11 @@ class _UnprovokedWorths:
         }
 
     def _worths(self, role: str, named: Seat | None, odds: Mapping[Seat, RoleOdds]) -> dict[DeedAt, float]:
-        """Add up what each deed is worth to a role. With nobody `named`, each player is as likely to be."""
+        """Return what each deed is worth to a role, summed over the role's motives.
+
+        `named` is the player whom the role's secret field (`other_is_my`) names. If it is None, every other
+        player is taken to be equally likely.
+        """
         worths: dict[DeedAt, float] = {}
         for motive in self._motives.of_role[role]:
             if motive.kind != "deed" or motive.holds or motive.went_for:
@@ -129,7 +136,7 @@ _unprovoked_worths = lru_cache(maxsize=2048)(_UnprovokedWorths)
 
 
 class DeedLikelihoods:
-    """The chances of one player's deeds, under each of the secrets that they could hold."""
+    """The probabilities of one player's deeds, for each role and each secret target that they could have."""
 
     def __init__(self, standing: PublicStanding, doer: Seat, provocations: Provocations) -> None:
         self._base = base = _unprovoked_worths(standing, doer)
@@ -137,17 +144,20 @@ class DeedLikelihoods:
         self._provoked.sort(key=lambda one: (one[0].name, one[1]))  # sums must not depend on a set's order
         self.typical_of = base.typical_of
         self.at_random = base.at_random
-        """The chance of each deed that can say anything of a role, for a player who acts at random."""
+        """The probability of each deed for a player who acts at random.
+
+        Only the deeds that can be evidence of a role are included.
+        """
         self.alone = {
             role: [self._chances(_shares(self._provoked_to(role, worths))) for worths in cases]
             for role, cases in base.alone.items()
         }
-        """For each role, the chances for each player whom its secret field could name, or else just one set.
+        """For each role, one `DeedChances` for each player whom the role's secret field could name.
 
-        They take the player to know no more of the others' roles than the table does.
+        A role with no such field has a single entry. The player is assumed to know only the public roles.
         """
         self.informed = {role: self._by_role_of_target(role, cases) for role, cases in base.informed.items()}
-        """For each role that is told of others, the chances of its deeds by the role of their target."""
+        """For each informed role, the probabilities of its deeds, by the role of the deed's target."""
 
     def _provoked_to(self, role: str, worths: dict[DeedAt, float]) -> dict[DeedAt, float]:
         for motive, other in self._provoked:
@@ -178,4 +188,4 @@ class DeedLikelihoods:
 
 
 likelihoods_of = lru_cache(maxsize=4096)(DeedLikelihoods)
-"""Returns a player's `DeedLikelihoods`, which many games of one scenario have in common."""
+"""A cached constructor of `DeedLikelihoods`, since many games of one scenario need the same ones."""

@@ -29,7 +29,10 @@ _MOST_ARGUMENT_SETS = 200
 
 
 def noise(random: RandomSource) -> float:
-    """Return a random factor near 1. The best of several worths times such factors follows Luce's rule."""
+    """Return a random factor near 1, by which a worth is multiplied so that a bot's play varies.
+
+    This is Gumbel noise on the worth's logarithm, so picking the highest result follows Luce's choice rule.
+    """
     return float((-log(random() or 0.5)) ** -TUNING.noise)
 
 
@@ -48,7 +51,7 @@ def chance_of_being_right(wishes: Wishes, finder: LegalChoiceFinder, args: Args,
 def legal_deeds(
     situation: BotDecisionContext, prompt: DecisionRequest
 ) -> dict[tuple[LegalMoveFinder, DeedAt], list[Args]]:
-    """Return the legal sets of arguments for each kind of move and each deed that it can stand for."""
+    """Return the legal sets of arguments, grouped by the kind of move and by the deed that they amount to."""
     found: dict[tuple[LegalMoveFinder, DeedAt], list[Args]] | None
     if (found := situation.state_cache.get(key := (legal_deeds, prompt))) is None:
         things, found = situation.game.state.things, {}
@@ -77,7 +80,7 @@ def choose_move(situation: BotDecisionContext, prompt: DecisionRequest, wishes: 
 def likeliest(
     wishes: Wishes, finder: LegalChoiceFinder, ways: Sequence[Args], other: Seat
 ) -> tuple[Args, float]:
-    """Return the way to aim a move at a player that is likeliest to name their role, with that chance."""
+    """Return the arguments among `ways` that are likeliest to guess `other`'s role, and their chance."""
     chances = [chance_of_being_right(wishes, finder, args, other) for args in ways]
     return ways[chances.index(best := max(chances))], best
 
@@ -89,9 +92,10 @@ def is_defending(prompt: FightChoiceRequest) -> bool:
 
 
 def giving_in(situation: BotDecisionContext, prompt: FightChoiceRequest, wishes: Wishes) -> Decision | None:
-    """Return a defender's choice in a duel that it wants to lose, or None if it wants to win.
+    """Return the decision by which a defender tries to lose a duel, or None if it does not want to be hit.
 
-    It keeps its flip, which looks like a poor hand. It cheats with a low card only if the hit could kill.
+    The defender usually keeps the card that it flipped, which looks like having a poor hand. It cheats with a
+    low card only if the hit could kill.
     """
     table, things, step = situation.rules.table, situation.game.state.things, prompt.step
     assert table is not None

@@ -49,17 +49,17 @@ _MOST_ROUTES = 6
 _DETOUR = tau / 9
 """The angle by which a miniature turns aside to get round something."""
 _BESIDE = 2.5
-"""The inches between bases at which a miniature stops beside one that it wants to be near."""
+"""The gap in inches between bases at which a miniature stops beside another that it wants to be near."""
 _EDGE_MARGIN = 1.5
 """The inches that a miniature which flees keeps from the table's edge."""
 _SUICIDE = 100
-"""The factor on the worth of a life for a move that would itself kill, which is enough to rule it out."""
+"""The factor on the cost of losing a miniature, if its own move would kill it. This rules such a move out."""
 _SHARE_OF_A_RETREAT = 0.5
 """The share of its pace that a miniature is reckoned to keep on the move by which it leaves a melee."""
 
 
 class _Fighter(NamedTuple):
-    """All that the chances of an attack read of a miniature, once its circumstances are known."""
+    """The fields of a miniature that an attack's chances depend on, in a form that can key a cache."""
 
     stats: FightingStats
     health: int
@@ -88,21 +88,21 @@ def _progress_of_a_strike(
 
 
 class _Influence(NamedTuple):
-    """What makes places near one enemy miniature better or worse to end an activation in."""
+    """One enemy miniature's effect on the worth of the places near it: a threat or an attraction."""
 
     subject: str
-    """The deed that the enemy may do, or "" for the wish to be near it."""
+    """The name of the deed that the enemy may do, or "" if the bot just wants to be near the enemy."""
     owner: Seat
     at: Point
     worth: float
-    """The worth of one of its tries."""
+    """What one attempt by the enemy is worth to the bot. It is negative if the bot fears the deed."""
     reach: float
-    """The distance between centres within which it need not move first."""
+    """The distance between centres within which the enemy can try the deed without moving."""
     pace: float
     tries: int
-    """How many tries it has if it need not move."""
+    """How many attempts the enemy can make in an activation, if it need not move."""
     free_moves: int
-    """How many moves it can make without losing a try, as it does in a charge."""
+    """How many moves the enemy can make without losing an attempt, as in a charge."""
 
     def worth_at(self, point: Point) -> float:
         moves = max(dist(point, self.at) - self.reach, 0) / self.pace
@@ -159,7 +159,7 @@ class OrderChooser:
                 candidates += [planned] if planned and planned.value > least else []
 
     def _waiting(self) -> Decision:
-        """Return the order to focus if the miniature can, and otherwise hold its position."""
+        """Return the decision for a miniature that stays put: to focus if it can, or else to hold."""
         focus, seat = self._finders.focus, self._prompt.seat
         if focus and focus.is_open_to(self._things, self._miniature, self._left, self._done):
             order = MiniatureOrder(focus, self._miniature, {ACTOR: seat}, None, self._figure["at"], 0)
@@ -192,7 +192,7 @@ class OrderChooser:
         return sum([influence.worth_at(point) for influence in self._influences])
 
     def _dangers(self) -> Iterator[_Influence]:
-        """Yield what each enemy may do to the miniature before its next go, whether feared or wanted."""
+        """Yield an influence for each deed, feared or wanted, that an enemy may do to the miniature."""
         things, table, wishes = self._things, self._table, self._wishes
         for (name, other), worth in wishes.suffering.items():
             rule = next((rule for rule in table.orders if rule.action == name and rule.needs_an_enemy), None)
@@ -236,7 +236,10 @@ class OrderChooser:
         weapon: int | None,
         at: Point | None = None,
     ) -> float:
-        """Return the share of a success that one try brings. With `at`, it allows for cover and the like."""
+        """Return the expected progress of one attempt: its chance of success, or an attack's share of a kill.
+
+        If `at` is given, the attempt is made from that point, and circumstances such as cover are included.
+        """
         table, things = self._table, self._things
         if not (target and "stats" in things[target] and table.is_fought(rule, things)):
             return self._situation.odds[rule.spec.odds] if rule.spec.odds else 1
@@ -253,7 +256,11 @@ class OrderChooser:
         return (name, (token and self._things[token]["owner"]) or self._prompt.seat) if name else None
 
     def _value(self, gain: float, action_points: float, end: Point) -> float:
-        """Return the value of an order, from the gain of one try and the action points until that is made."""
+        """Return an order's value: the gain from the attempts that it allows, plus the worth of its `end`.
+
+        `gain` is for one attempt, and `action_points` is the cost of reaching the target and making that
+        attempt.
+        """
         if (short_by := action_points - self._left) <= 0:
             tries = self._left / max(action_points, 1)
         elif self._is_the_last_turn:
@@ -264,7 +271,7 @@ class OrderChooser:
         return gain * tries + self._worth_of_place(end)
 
     def _deeds(self) -> Iterator[_Candidate]:
-        """Yield an estimate for each order that is a deed with something to gain."""
+        """Yield a candidate, valued by straight lines, for each order whose deed gains something."""
         things, figure, wishes, miniature = self._things, self._figure, self._wishes, self._miniature
         start = figure["at"]
         for finder in self._prompt.finders:
@@ -322,7 +329,10 @@ class OrderChooser:
         return action == self._table.names["walk"] and args["miniature"] == self._miniature
 
     def _planned(self, candidate: _Candidate) -> _Candidate | None:
-        """Return a candidate with its order and the value by its real route, or None if it has none."""
+        """Plan a candidate's route, and return the candidate with its order and its value by that route.
+
+        Return None if no order can carry the candidate out.
+        """
         things, finder, wishes, miniature = self._things, candidate.finder, self._wishes, self._miniature
         deed, place, ruled_out = candidate.deed, candidate.place, self._prompt.ruled_out
         if deed is None or place is None:
@@ -366,7 +376,11 @@ class OrderChooser:
     def _value_by_route(
         self, given: MiniatureOrder, aim: MiniatureOrder, deed: DeedAt, right: float, factor: float
     ) -> float:
-        """Return the value of the order `given` for the sake of an `aim`. They differ only for a detour."""
+        """Return the value of the order `given`, by its planned route, as a way to carry out the order `aim`.
+
+        The two are the same order unless `given` is a detour. `right` is the chance that a guess at a role is
+        right, and `factor` is the candidate's random noise.
+        """
         (legs, arrives, points), start = given.approach(self._things), self._figure["at"]
         end, arrives = legs[-1].points[-1] if legs else start, arrives and given is aim
         progress = self._progress(

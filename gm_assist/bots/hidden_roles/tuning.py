@@ -1,14 +1,14 @@
-"""The tuned numbers of play by motives. A worth is in the file's own units, in which a win is 100."""
+"""The tuned numbers for playing by motives. A worth is in the scenario's units, in which a win is 100."""
 
 from dataclasses import dataclass
 
 
 @dataclass(slots=True)
 class HiddenRoleTuning:
-    """The numbers by which a tactician reads other players and weighs its own moves.
+    """The numbers by which a tactician infers the other players' roles and weighs its own moves.
 
-    Those for reading were chosen for the least log loss, and the others by watching games and counting wins.
-    Both used seeds that `benchmarks/hidden_roles.py` does not.
+    The numbers for inference were chosen for the least log loss, and the others by watching games and
+    counting wins. Both used seeds that `benchmarks/hidden_roles.py` does not.
     """
 
     reading_sharpness: float = 1.3
@@ -18,16 +18,22 @@ class HiddenRoleTuning:
     whim: float = 0.2
     """The share of another player's deeds that are taken to be picked at random."""
     erratic: float = 0.3
-    """The chance that a player's deeds have nothing to do with their role, as a novice's or a liar's may not.
+    """The prior probability that a player's deeds are unrelated to their role, as with a novice or a bluffer.
 
     It keeps a bot from reading much into deeds that fit no role well.
     """
     pose_in_reading: float = 1.5
-    """The factor on a pose's worth in reading others. It is above 1 because a pose pays even if it fails."""
+    """The factor on a pose's worth when a bot infers another player's role.
+
+    It is above 1 because a deed serves a pose even if the attempt fails.
+    """
     repeat_exponent: float = 0.55
-    """A deed that is done n times counts as n to this power, since repeats are not independent evidence."""
+    """The exponent that discounts repeats as evidence: a deed done n times counts as n to this power."""
     wrong_guess: float = 1e-4
-    """The factor on the odds of a role that has been guessed in vain. It is not 0, in case of a slip."""
+    """The factor on the odds that a player has a role, after a guess that they have it has failed.
+
+    It is not 0, in case somebody made a mistake.
+    """
     noise: float = 0.2
     """The scale of the Gumbel noise on the logarithm of a deed's worth, which makes a bot's play vary."""
     pose_fading: float = 0.5
@@ -37,11 +43,11 @@ class HiddenRoleTuning:
     wound_share: float = 0.7
     """What taking all but the last of a miniature's health is worth, as a share of killing it."""
     threat_once_attacked: float = 0.6
-    """The least chance that a player who has gone for the bot is taken to do so again."""
+    """The lowest probability that a bot assumes for a player repeating a deed that they tried on it."""
     later_share: float = 0.8
     """The factor on an order's worth for each action point that it needs beyond this activation."""
     least_worth_of_life: float = 30
-    """What a miniature's life is worth at the least, when it weighs a way through dangerous terrain."""
+    """The lowest worth that a bot puts on its miniature's life when it weighs crossing dangerous terrain."""
     least_gain: float = 1
     """The worth by which a move must beat doing nothing."""
 

@@ -17,14 +17,17 @@ from gm_assist.scenario.field_store import GAME, FieldStore, Seat
 
 
 class Consideration(NamedTuple):
-    """One motive as it concerns one player. This is what a private reason names."""
+    """A motive together with the player whom it is about. A bot's private reason names one such pair."""
 
     motive: Motive
     other: Seat
 
 
 def _as_read_by(motive: Motive, situation: BotDecisionContext) -> FieldStore:
-    """Return the game's fields for a motive's condition, measured afresh if it reads a fact."""
+    """Return the fields on which to test a motive's condition.
+
+    If the condition reads a fact, the facts are first measured again from the table as it stands.
+    """
     if not motive.reads_a_fact:
         return situation.game.state.things
     things: FieldStore | None = situation.state_cache.get(measured_now)
@@ -84,9 +87,10 @@ class Wishes:
                         self.poses[deed] += worth * share
 
     def pose_shares(self, role: str) -> dict[DeedAt, float]:
-        """Return the share of a pose's worth that each deed brings.
+        """Return the share of the worth of posing as `role` that each deed earns.
 
-        It is nothing once the table knows the player's role, and it fades as the table comes to believe them.
+        The result is empty once the player's role is public. A share shrinks as the public comes to believe
+        the pose, and each time the player repeats the deed.
         """
         if not self.beliefs.is_masked(self.seat):
             return {}
@@ -99,15 +103,16 @@ class Wishes:
         }
 
     def gain_from(self, deed: DeedAt, progress: float, *, is_later: bool = False) -> float:
-        """Return the worth of trying a deed once, if the try brings this share of a success on average.
+        """Return the worth of one attempt at a deed, including its worth as a pose.
 
-        A pose counts for less if the try `is_later` than this activation, as it is not worth a detour.
+        `progress` is the share of a success that one attempt brings on average. With `is_later`, the attempt
+        comes after this activation, and a pose counts for less because it is not worth a detour.
         """
         pose = self.poses.get(deed, 0) * (TUNING.later_pose_share if is_later else 1)
         return self.deeds.get(deed, 0) * progress + pose
 
     def chance_of_suffering(self, name: str, other: Seat) -> float:
-        """Return the chance that another player tries a deed on this one, if they are in reach."""
+        """Return the chance that `other` tries the deed `name` on this player, if `other` is in reach."""
         chance = self.beliefs.chance_of_deed(other, self.odds[other], (name, self.seat))
         has_tried = (other, name, self.seat) in self.beliefs.deeds
         return max(chance, TUNING.threat_once_attacked) if has_tried else chance

@@ -70,7 +70,7 @@ class WeightFitter:
     """Holds the weights of one run of learning, and improves them after each round of self-play."""
 
     def __init__(self, start: Iterable[tuple[tuple[str, str, str], float]] = ()) -> None:
-        """Begin with some weights, each given with its role, heading and cue. All others begin at 0."""
+        """Start from the weights in `start`, given as ((role, heading, cue), weight). The rest are 0."""
         self._columns, self._critic = _RegressionColumnIndex(), _AdvantageEstimator()
         known = {self._columns.of(role, heading, [cue])[-1]: weight for (role, heading, cue), weight in start}
         self._start: Vector = np.zeros(len(self._columns.names))

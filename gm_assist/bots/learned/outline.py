@@ -1,7 +1,8 @@
 """Compares two versions of a scenario, and carries the tactician's weights over from one to the other.
 
-Weights name a move, an order or a card's face by its place in the file, as in `kill#1`, `order 2` and
-`card 3`. An edit can shift those places, so weights are renumbered before another version uses them.
+Weights name a move, an order or a card's face by its *place*: its number in the file, as in `kill#1`, `order
+2` and `card 3`. An edit can shift the places, so weights are renumbered before another version uses them. An
+*outline* is the set of hashes by which two versions are compared.
 """
 
 import json
@@ -17,9 +18,9 @@ from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.mechanics.cards.schema import CardsSchemaMixin
 
 _PLACE = re.compile(r"[\w-]+#[1-9][0-9]*|\b(?:order|card) [1-9][0-9]*")
-"""How a heading or a cue names something by its place. Number 0 is for what the file does not list."""
+"""Matches a place in a heading or a cue. Number 0 is not matched: it is for what the file does not list."""
 _WHAT_A_MOVE_DOES = ("action", "with", "sets", "for", "at", "marker", "terrain", "enemy", "attack", "model")
-"""The keys that make a move or an order what it is. Its conditions, odds and costs can change beside them."""
+"""The keys that identify a move or an order across versions, even if its conditions, odds or costs change."""
 
 
 class PlaceIdentity(NamedTuple):
@@ -27,16 +28,16 @@ class PlaceIdentity(NamedTuple):
 
     exact: str
     loose: str
-    """The hash that is tried if nothing has the exact one, because the part has been edited or renamed."""
+    """The fallback hash, which still matches after the move, order or face has been edited or renamed."""
 
 
 class RulesOutline(NamedTuple):
-    """What is kept of a scenario's rules beside its weights, so that other versions can start from those."""
+    """A scenario's rules as hashes, stored with its weights so that other versions can reuse those."""
 
     rules: frozenset[str]
     """A short hash of each single rule, such as one condition or one number."""
     places: dict[str, PlaceIdentity]
-    """What stands at each place that weights can name, such as `order 2`."""
+    """The identity of the move, order or face at each place, such as `order 2`."""
 
     def likeness(self, other: "RulesOutline") -> float:
         """Return the share of the two versions' rules that both have, from 0 to 1: Jaccard's index."""
@@ -68,7 +69,7 @@ def _identity_of_move(kind: str, move: Mapping[str, Any]) -> PlaceIdentity:
 
 
 def _single_rules(path: str, value: object) -> Iterator[str]:
-    """Yield a hash of each innermost value with its path. The path leaves out places in lists."""
+    """Yield a hash of each leaf of a JSON value with its path of keys. List indexes are left out."""
     if isinstance(value, dict) and value:
         for key, inner in value.items():
             yield from _single_rules(f"{path}.{key}", inner)
@@ -102,9 +103,10 @@ def carried_over(runs: Sequence[Weights], old: RulesOutline, new: RulesOutline) 
 
 
 def _matching_places(old: Mapping[str, PlaceIdentity], new: Mapping[str, PlaceIdentity]) -> dict[str, str]:
-    """Return the new place of each old one that can be recognised.
+    """Map each place of the old version to its place in the new version, leaving out any with no match.
 
-    Equal parts are paired in their order. An edited part is paired only if no other could be taken for it.
+    Identical moves, orders or faces are paired in file order. An edited one is paired only if the match is
+    unambiguous.
     """
     matches: dict[str, str] = {}
     unmatched = dict(new)

@@ -121,7 +121,7 @@ class LearnedPolicy:
         self._score_per_vp_traded: float = _SCORE_PER_VP_TRADED
 
     def without_card_values(self) -> "LearnedPolicy":
-        """Return the same policy for a tactician that trades with no regard to what the cards are worth."""
+        """Return a copy of this policy that ignores what cards are worth when it trades."""
         other = copy(self)
         other._score_per_vp_traded = 0
         return other

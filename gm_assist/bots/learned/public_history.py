@@ -88,7 +88,7 @@ class PublicActionHistory:
         self.deeds = Counter[Deed]()
         """How often each player has tried each deed on each player, whether or not it succeeded."""
         self.roles_guessed: set[tuple[Seat, str]] = set()
-        """Each player with each role that was guessed of them. It was wrong if their role is still secret."""
+        """The (player, role) pairs that have been guessed. A guess was wrong if the role is still secret."""
         self.changes = 0
         """A count that goes up whenever `deeds` or `roles_guessed` changes."""
         motives = book.registry.find(ScenarioMotives)
@@ -144,7 +144,7 @@ class PublicActionHistory:
         self._moves_read = len(moves)
 
     def note_failures(self, things: FieldStore, failures: Sequence[ChosenMove]) -> None:
-        """Count those of a simulated game's failed attempts that are new since the last call."""
+        """Add a simulated game's failed attempts to `deeds`, skipping those that are already counted."""
         for failure in failures[self._failures_read :]:
             if deed := deed_of(things, failure.finder, failure.args):
                 self._count(deed)
@@ -155,7 +155,10 @@ class PublicActionHistory:
         self.changes += 1
 
     def _note_facts(self, player: Seat, facts: Sequence[tuple[str, FieldValue]]) -> None:
-        """Count a fact that goes up as its owner's deed. The record does not say who lowers one."""
+        """Count each increase in one of a player's numeric facts as a deed by that player.
+
+        A decrease is not counted, because the game's record does not say who caused it.
+        """
         for name, value in facts:
             if type(value) is int:
                 if value > self._facts.get((player, name), 0):

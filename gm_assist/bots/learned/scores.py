@@ -58,10 +58,10 @@ def lead_in(points: dict[Seat, int], game: Game, seat: Seat) -> float:
 
 
 def vp_shares(things: FieldStore, rivals: Sequence[Seat], focus: float) -> dict[Seat, float]:
-    """Return what one VP for each living player is worth to a player who has these rivals.
+    """Return what each living player's gain of one VP is worth to a player who has these rivals.
 
-    It is 1 for the player's own team. The rivals' shares add up to -1, and each VP by which one of them is
-    ahead makes half of their share grow at the rate `focus`.
+    The share is 1 for the player's own team, and the rivals' shares add up to -1. Half of that total is split
+    evenly. The other half is split by a softmax of the rivals' VP times `focus`, so the leader counts most.
     """
     best = max([things[rival]["vp"] for rival in rivals], default=0)
     fears = {rival: exp((things[rival]["vp"] - best) * focus) for rival in rivals}

@@ -1,8 +1,8 @@
 """Finds what each face of a card is worth in VP, by watching the scoring in the games of self-play.
 
-Wins tell little, since so much else decides them. But the scoring can be asked exactly what a card made due.
-The answers are kept as means, among the weights, by the role of whoever is paid. `vp_estimates.py` reads
-them.
+Wins say little about one card, since so much else decides them. So this module measures how each player's
+projected VP change when a card is played. The mean changes are stored among the weights, under the role of
+the player who gains the VP. `vp_estimates.py` reads them.
 """
 
 from collections import defaultdict
@@ -41,7 +41,7 @@ class SelfPlayVpAverager:
                 yield key, mean
 
     def follow(self, game: FastPlayoutGame) -> None:
-        """Watch a game from now on, and take note of what each card that is played makes due."""
+        """Watch a game from now on, and record how each card played changes the players' projected VP."""
         if not (self._book.schedule.is_scored and (faces := self._faces)):
             return
         things, place, due = game.state.things, None, dict[Seat, int]()

@@ -18,7 +18,7 @@ Weights: TypeAlias = Mapping[str, Mapping[str, Mapping[str, float]]]
 """All that one run of self-play has learned, by role, heading and cue. The role "" stands for every role."""
 
 _LEADER_FOCUS = 1 / 3
-"""The rate at which a rival is feared more than the others, for each VP that they are ahead."""
+"""The `focus` for `vp_shares`: how fast a rival's weight grows with each VP by which they lead."""
 _ANY_CARD = 0.1
 """The least that a card is worth in VP, since one that does nothing in the model can still be traded on."""
 _GIFT_THRESHOLD = 0.25
@@ -37,7 +37,10 @@ def card_subject(book: Rulebook, face: str) -> str:
 
 
 def vp_heading(book: Rulebook, face: str, *, own: bool) -> str:
-    """Return the heading for the VP that a face pays to whoever plays it (`own`), or to each other player."""
+    """Return the heading under which the weights store the mean VP that playing a card's face pays.
+
+    With `own`, the VP are those of the player of the card. Otherwise they are those of each other player.
+    """
     return f"VP for {'own' if own else 'other'} {card_subject(book, face)}"
 
 

@@ -70,12 +70,12 @@ class LearnedWeights(NamedTuple):
 
     runs: list[Weights]
     started_from: ScenarioVersion | None = None
-    """The other version whose weights these began as, or None if they were learned from nothing."""
+    """The version of the scenario whose weights the learning started from, or None for a fresh start."""
     is_shipped: bool = False
 
 
 class _Label(BaseModel, defer_build=True):
-    """The contents of the file that says what one file of weights was learned for, and from what."""
+    """A label file's contents: the rules and setup that some weights were learned for, and their origin."""
 
     method: int
     scenario: str
@@ -91,7 +91,10 @@ class _Label(BaseModel, defer_build=True):
 
 
 def needs_learning(book: Rulebook, model: str) -> bool:
-    """Say whether the tactician plays a model by learned weights. On a table with VP it goes by the rules."""
+    """Say whether the tactician needs learned weights for a model of play, "odds" or "table".
+
+    It needs none on a table with VP, where it works out its moves from the rules.
+    """
     return not (model == "table" and book.has_vp)
 
 
@@ -159,14 +162,17 @@ def _read_label(weights_path: Path) -> _Label | None:
 
 
 def _stored_files(pattern: str) -> Iterator[tuple[Path, bool]]:
-    """Yield each file of weights whose name fits, and whether it is shipped. The shipped ones come first."""
+    """Yield (path, is shipped) for each file of weights that matches a glob pattern, shipped files first."""
     for folder, is_shipped in ((shipped_weights_folder(), True), (home() / "tactics", False)):
         with suppress(OSError):
             yield from ((path, is_shipped) for path in sorted(folder.glob(pattern)))
 
 
 def find_weights(book: Rulebook, training: TrainingSetup) -> LearnedWeights | None:
-    """Return the weights for just these rules, even if they were learned under another id, or else None."""
+    """Return the stored weights for exactly these rules and this setup, or None if there are none.
+
+    The weights may have been learned under another scenario id.
+    """
     ending = weights_file_name(book, training).removeprefix(book.scenario.id)
     for path, is_shipped in _stored_files(f"*{ending}"):
         if is_shipped and (runs := read_weights(path)):
@@ -177,12 +183,12 @@ def find_weights(book: Rulebook, training: TrainingSetup) -> LearnedWeights | No
 
 
 def load_weights(book: Rulebook, training: TrainingSetup) -> list[Weights] | None:
-    """Return the runs of the weights that `find_weights` finds, or else None."""
+    """Return the stored weights for exactly these rules, one set for each run of learning, or else None."""
     return found.runs if (found := find_weights(book, training)) else None
 
 
 def are_versions_of_one_scenario(one: Rulebook, other: Rulebook) -> bool:
-    """Say whether two files have so many rules in common that the weights of one are of use in the other."""
+    """Say whether two scenarios share enough rules for the weights of one to be useful in the other."""
     return outline_of(one).likeness(outline_of(other)) >= _LEAST_LIKENESS
 
 

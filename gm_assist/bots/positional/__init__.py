@@ -11,4 +11,16 @@
 
 Every number that self-play tunes is in `tuning.py`. Rough figures for the rules, such as how often a roll
 succeeds, stand beside the code that uses them.
+
+The modules share these terms:
+
+- A *worth* is a value in VP to the player who is choosing. A miniature's *life* is what its death would cost
+  that player, or gain them if it is an enemy.
+- A player's *share* is what their gain of one VP is worth to the chooser: 1 for the chooser's team, and
+  negative for a rival.
+- An *objective* is an order that does something other than attack or walk, such as arming a marker.
+- A *head count* is a number that the scoring reads off the table, such as one side's miniatures in an area.
+- A *place* is a point at which a miniature could end its activation.
+- A *carrier* is a miniature that carries a marker. A *drifting* marker moves by itself in each turn.
+- A *shot* is a ranged attack, and a *blow* is a melee attack.
 """

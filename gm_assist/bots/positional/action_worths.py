@@ -27,26 +27,29 @@ ValuedObjective: TypeAlias = tuple[MiniatureOrder, float]
 """An objective, with the VP that one attempt wins for the player, or costs them if it is a rival's."""
 
 _MOST_REPEATS = 5
-"""How many times in a row an objective is tried, to find a step up in VP that takes several of them."""
+"""The most times in a row that an objective is tried, to detect VP that are paid only after several."""
 _MOST_TARGETS = 6
 """How many of the nearest targets of one kind of objective are considered."""
 _CHANCE_OF_A_DUEL = 0.45
 """About how often an objective succeeds, if the fighting kit's cards decide it."""
 _STEPS_OF_PROGRESS_IN_A_KILL = 2
-"""How many actions' progress the kill of a usual miniature is, if the scoring reads a tally of kills."""
+"""The worth of killing a miniature of average cost, as a multiple of `EvaluatorTuning.progress`.
+
+It applies only if the kill changes something that the scoring reads, such as a tally of kills.
+"""
 
 
 class TrialResult(NamedTuple):
     """What came of trying an action one or more times in a row."""
 
     mean_gains: Array
-    """The VP that each player (columns) had gained for each action so far, after each action (rows)."""
+    """The mean VP that each player (columns) has gained per action, after each action (rows)."""
     progresses: bool
-    """True if it changed something that the scoring reads."""
+    """True if the actions changed a field that the scoring reads."""
 
 
 _results = WeakKeyDictionary[Game, dict[object, TrialResult]]()
-"""What has been tried in each game. Each key includes all that the scoring read at the time."""
+"""A cache of trial results for each game. Each key includes every value that the scoring read at the time."""
 
 
 class ActionValuer:
@@ -60,16 +63,19 @@ class ActionValuer:
         rivals: Sequence[Seat],
         tuning: EvaluatorTuning,
     ) -> None:
-        """`shares` is what one VP for each player is worth, in seating order."""
+        """Make a valuer. `shares` has each player's share, in seating order."""
         self._probe, self._shares, self._rivals, self._tuning = probe, shares, rivals, tuning
         self._odds, self._finders = situation.odds, orders_of(situation.game.book).finders
         self._results = _results.setdefault(situation.game, {})
         self._viewer = None if probe.is_public else probe.seat
-        """Whose results these are. Those from public score lines serve every player."""
+        """The seat under which results are cached, or None if public score lines let all seats share them."""
         self._rival_objectives: tuple[object, list[ValuedObjective]] = None, []
 
     def worth_of_a_kill(self, things: FieldStore, attack: MiniatureOrder, victim: PieceId) -> float:
-        """Return the VP that the scenario's action for an attack's kill brings the player, or costs them."""
+        """Return the VP that the player gains if an attack kills `victim`, which is negative for a loss.
+
+        The gain is found by trying the action that the scenario runs for a kill.
+        """
         figure = things[victim]
         is_last, sign = (
             len(STANDING.of(things[figure["owner"]])) == 1,
@@ -98,7 +104,10 @@ class ActionValuer:
     def objectives_of(
         self, things: FieldStore, miniature: PieceId, finders: Sequence[LegalOrderFinder]
     ) -> Iterator[ValuedObjective]:
-        """Yield one miniature's objectives at their nearest targets, whatever is left of its activation."""
+        """Yield a miniature's objectives at their nearest targets, with their worths.
+
+        An objective is included even if the miniature has too few action points left for it.
+        """
         snapshot = None
         for finder in finders:
             is_an_objective = not (finder.spec.attack or finder.rule.only_walks)
@@ -117,7 +126,7 @@ class ActionValuer:
         return self._rival_objectives[1]
 
     def _open_objectives(self, things: FieldStore, rival: Seat) -> Iterator[ValuedObjective]:
-        """Yield those of a rival's objectives that everyone can tell are open to them."""
+        """Yield the objectives that a rival could attempt, except any that check or reveal a secret."""
         for finder in self._finders:
             secrecy = finder.action and finder.action.secrecy
             is_secret = secrecy and (secrecy.checks_secrets or secrecy.discloses)
@@ -127,7 +136,11 @@ class ActionValuer:
                     yield from self.objectives_of(things, miniature, [finder])
 
     def _worth_of_an_objective(self, things: FieldStore, order: MiniatureOrder, snapshot: object) -> float:
-        """Value an objective. One at a marker, an enemy or terrain is taken to pay the same at each."""
+        """Return the expected VP of one attempt at an objective.
+
+        The result is cached for each kind of order: all markers, enemies or pieces of terrain are assumed to
+        pay alike. Only areas are valued separately.
+        """
         finder, tuning = order.finder, self._tuning
         target = order.target if finder.rule.area else None
         key = finder.rule.number, order.seat, target, snapshot, self._probe.times_paid, self._viewer

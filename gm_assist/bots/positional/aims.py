@@ -1,7 +1,8 @@
-"""Finds the true reason for an order that the evaluator gave, by giving it again without each consideration.
+"""Finds the reason for a miniature's order, by choosing the order again without each consideration in turn.
 
-A consideration is a reason only if the miniature does something else once it is taken away. The first such
-that can be put into words is the reason, and often there is none.
+A *consideration* is one number of `EvaluatorTuning`. It is a reason only if the miniature does something else
+when the number is set to 0. The first such consideration that can be put into words is given, and often there
+is none.
 """
 
 from collections.abc import Callable, Iterator
@@ -21,9 +22,9 @@ from gm_assist.scenario.field_store import GAME, PieceId
 _ANOTHER_PLACE = 1.5
 """The inches by which two walks must end apart to count as different choices."""
 _NEAR_ITS_POST = 8
-"""The inches from something within which a miniature can be said to guard it."""
+"""The greatest distance in inches from an objective at which a miniature is said to guard it."""
 Consideration: TypeAlias = tuple[str, str | None]
-"""The name of one of the tuned numbers, and the words for it if they fit the order."""
+"""A field name of `EvaluatorTuning`, and its wording as a reason, or None if no wording fits the order."""
 
 
 class OrderAims:
@@ -141,7 +142,10 @@ class OrderAims:
                 yield "next_attack", f"to close with {self._name_of(prey)}"
 
     def _area_words(self) -> str | None:
-        """Word the most valuable scoring area that the miniature enters, or else the nearest it nears."""
+        """Describe the best scoring area that the miniature enters, or else the nearest it approaches.
+
+        Return None if it neither enters nor approaches an area that is worth anything.
+        """
         evaluator, place = self._plan.evaluator, self._plan.option.place
         worths: Array = evaluator.worths.area_worths
         if not worths.any():

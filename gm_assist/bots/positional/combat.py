@@ -20,9 +20,9 @@ from gm_assist.mechanics.miniatures.rules import MiniatureRules
 from gm_assist.scenario.field_store import FieldStore, GameObjectFields
 
 STEPS_TO_AN_INCH, MOST_STEPS = 2, 96
-"""How finely a `Mobility` tells walks of different lengths apart, and how many lengths it has."""
+"""The resolution of a `Mobility`'s arrays: the entries for each inch of a walk, and the entries in all."""
 _INJURY_SHARE = 0.2
-"""The share of a miniature's health that an injury counts as, in a game whose injuries take off none."""
+"""The share of a miniature's health that an injury counts as, in a game whose injuries remove no health."""
 _CHANCE_TO_GET_AWAY = 0.55
 """About how often a miniature gets out of a melee, in a game whose enemies can hold it back."""
 
@@ -35,9 +35,9 @@ class Fighter:
     """
 
     stats: FightingStats | None
-    """The figures of the fighting kit, or None in a game without one."""
+    """The miniature's stats under the fighting kit, or None in a game without a kit."""
     odds: float | None
-    """The percent of its attacks that kill, if one roll decides them."""
+    """The percentage of the miniature's attacks that kill, if a single roll decides an attack."""
     tough: int
     spared: bool
     move: float
@@ -45,7 +45,7 @@ class Fighter:
     actions: int
     carries: bool
     gun_range: float
-    """The longest gap between bases over which it shoots, or 0. Without a kit, every attack is a shot."""
+    """The shooting range between bases, or 0 with no gun. Without a kit, every attack is a shot."""
     melee_range: float
 
 
@@ -59,23 +59,23 @@ class Mobility(NamedTuple):
     """
 
     arrives: Array
-    """The chance that it can make the walk."""
+    """The chance that the miniature completes the walk."""
     shots: Array
-    """How many times it can shoot as well."""
+    """How many shots the miniature can expect to take in addition to the walk."""
     blows: Array
-    """How many melee attacks it can expect to make, on an enemy that it must go so far to reach."""
+    """How many melee attacks the miniature can expect to make on an enemy that takes this walk to reach."""
     spare: Array
     """The action points that are left, or -1 if the walk is too long."""
     lengths: tuple[float, ...]
-    """The inches that each of its ways of moving covers, from the shortest."""
+    """The distance in inches of each sequence of moves that the miniature could make, the shortest first."""
     stride: float = 0
-    """The inches that it covers on average, if it does nothing but move."""
+    """The mean distance in inches that the miniature covers if it does nothing but move."""
     striking_distance: float = 0
-    """From how far off it could attack an enemy."""
+    """The greatest distance in inches from which the miniature could move and attack an enemy."""
 
 
 class AttackShares(NamedTuple):
-    """The share of one target that one action's attacks are expected to remove, counting wounds in part."""
+    """The expected share of a kill that one action's attacks achieve, with partial credit for wounds."""
 
     shot: float
     in_cover: float
@@ -85,7 +85,7 @@ class AttackShares(NamedTuple):
 
 
 def steps_for(inches: Array) -> Array:
-    """Return the entry of a `Mobility` for each of some walks."""
+    """Convert walk lengths in inches to indexes into the arrays of a `Mobility`."""
     found: Array = np.minimum(np.maximum(inches * STEPS_TO_AN_INCH + 0.999, 0), MOST_STEPS - 1).astype(
         np.intp
     )
@@ -95,7 +95,7 @@ def steps_for(inches: Array) -> Array:
 def fighter_of(
     table: MiniatureRules, things: FieldStore, figure: GameObjectFields, odds: Mapping[str, float]
 ) -> Fighter:
-    """Return a miniature's figures. `odds` are the game's named chances, from 0 to 1."""
+    """Return the `Fighter` that describes a miniature. `odds` are the game's named chances, from 0 to 1."""
     moving = (
         figure["move"],
         table.pace_of(things, figure),
@@ -123,9 +123,10 @@ def attack_shares(
     markers: int,
     wound: float,
 ) -> AttackShares:
-    """Return what an attacker does to a target that has so much health left and so many wound markers.
+    """Return the expected share of a kill from an attacker's shots and blows against one target.
 
-    `wound` is what damage that does not kill is worth, as a share of its part of a kill.
+    `health`, `prone` and `markers` (wound markers) are the target's present state. `wound` is the credit for
+    damage that does not kill: at 1, taking half of the target's health counts as half a kill.
     """
     if attacker.stats is None or target.stats is None:
         return AttackShares((attacker.odds or 0) / 100 * (1 - target.tough / 100), 1, 1, 0)
@@ -156,7 +157,7 @@ def attack_shares(
 def mobility_of(
     table: MiniatureRules, fighter: Fighter, left: int, done: DoneSoFar, is_engaged: bool
 ) -> Mobility:
-    """Return what a miniature can still do, with so many action points left and some things done already."""
+    """Return a miniature's `Mobility`, given its action points `left` and what it has already `done`."""
     mobility = Mobility(
         np.zeros(MOST_STEPS), np.zeros(MOST_STEPS), np.zeros(MOST_STEPS), np.full(MOST_STEPS, -1), ()
     )
@@ -196,7 +197,10 @@ def mobility_of(
 
 @lru_cache(maxsize=1024)
 def strength_of(table: MiniatureRules, fighter: Fighter) -> float:
-    """Return the share of a usual miniature that this one removes in an activation, without moving."""
+    """Return the expected share of a kill that a miniature achieves in one activation without moving.
+
+    The target is a standard one: the kit's first profile, or else a miniature with the attacker's own stats.
+    """
     kit, mobility = table.kit, mobility_of(table, fighter, fighter.actions, (), False)
     stats = (
         kit.stats(next(iter(kit.profiles.values())))
@@ -236,6 +240,6 @@ def _times(kit: FightingKit, manoeuvre: str, left: int, done: DoneSoFar) -> int:
 
 
 def _raise(by_length: Array, inches: float, least: float) -> None:
-    """Raise the entry of every walk up to some length to at least a value."""
+    """Raise each entry of `by_length` for a walk of up to `inches` to at least `least`, in place."""
     part = by_length[: min(int(inches * STEPS_TO_AN_INCH) + 1, MOST_STEPS - 1)]
     part[:] = np.maximum(part, least)

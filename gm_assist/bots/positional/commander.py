@@ -1,4 +1,4 @@
-"""The tactician's command of a force on a table with VP: which miniature activates, and its next order."""
+"""Chooses which of a tactician's miniatures activates, and its next order, on a table with VP."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -22,15 +22,15 @@ from gm_assist.mechanics.miniatures.store import STANDING, acting, can_act
 from gm_assist.scenario.field_store import FieldStore, PieceId, Seat
 
 _MOST_TRIES = 16
-"""How many of a miniature's best options are planned by the exact rules, before it gives up and holds."""
+"""The most options of one miniature that are checked by the exact rules, in search of a legal one."""
 _CANNOT_WAIT = 3
 """The urgency above which a miniature goes first, whatever the others could do."""
 _NEAR_ENOUGH = 0.3
-"""The inches by which a walk may miss the place that was scored, and still be taken at once."""
+"""How far in inches a planned walk may end from the place that was scored, and still count as arriving."""
 
 
 class ActivationPlan(NamedTuple):
-    """The next order of a miniature's best option. With no order, it holds its position."""
+    """A miniature's best option and the next order for it. If `order` is None, the miniature stays put."""
 
     miniature: PieceId
     order: MiniatureOrder | None
@@ -64,7 +64,7 @@ class ForceCommander:
         return plan
 
     def plan_for_each(self, things: FieldStore, prompt: MiniatureOrderRequest) -> list[ActivationPlan]:
-        """Return each ready miniature's best plan: any that cannot wait, and then by what they gain.
+        """Return the best plan of each ready miniature: urgent miniatures first, then the rest by their gain.
 
         This is several times the work of `next_plan`, which picks its miniature by rules of thumb alone.
         """
@@ -130,9 +130,7 @@ class ForceCommander:
     def _after_the_walk(
         self, things: FieldStore, prompt: MiniatureOrderRequest, plan: ActivationPlan
     ) -> ActivationPlan | None:
-        """Return the rest of a plan whose walk has gone as meant, or None if the miniature must think
-        again.
-        """
+        """Return a plan's next step after its opening walk, or None if the options need scoring again."""
         miniature, option, now = plan.miniature, plan.option, acting(things)
         if not (
             now
@@ -153,10 +151,10 @@ class ForceCommander:
         return None if has_objectives else plan._replace(order=None)
 
     def _urgencies(self, things: FieldStore) -> dict[PieceId, float]:
-        """Return how much each miniature that can act would lose by waiting, as a rank.
+        """Return an urgency for each miniature that can act. The one with the highest should activate first.
 
-        First comes one on which a rival could carry out an objective, then a carrier or one in a race for an
-        area, and then one that can attack. The rest wait to see what comes near.
+        The most urgent is a miniature that is the target of a nearby rival's objective. Next is a carrier or
+        a miniature in a race for an area, and then one that can attack. The rest wait to see what comes near.
         """
         stakes = self.stakes
         if len(able := can_act(things, stakes.seat)) == 1:

@@ -19,7 +19,7 @@ from gm_assist.mechanics.miniatures.sight import can_see
 from gm_assist.scenario.field_store import PieceId
 
 _COST_OF_MOVING, _COST_OF_A_STEP = 0.01, 0.0004
-"""The VP that any walk must gain, and each half inch of it, so that a miniature does not shuffle about."""
+"""Small costs in VP for walking at all and for each half inch, so that a miniature does not shuffle about."""
 _RANGE_ROOM = 0.05
 """The inches by which a target must be within a gun's range, so that rounding cannot put it beyond."""
 _INTO_A_MELEE = 0.35
@@ -33,17 +33,20 @@ class ScoredOption(NamedTuple):
 
     score: float
     place: int = 0
-    """The number of the candidate place where it stops."""
+    """The index in `CandidatePlaces` of the place where the miniature stops."""
     end: Point | None = None
-    """Where it walks to first, or None if it stays, acts first, or is taken somewhere by its order."""
+    """The point that the miniature walks to first.
+
+    It is None if the miniature stays, attacks before it moves, or is moved by the attack or objective itself.
+    """
     enemy: PieceId | None = None
-    """The enemy that it attacks, if any."""
+    """The enemy that the miniature attacks, if any."""
     shoots: bool = False
     objective: MiniatureOrder | None = None
 
 
 class OptionEvaluator:
-    """The scores of all the options of the miniature that a position was read for."""
+    """Scores the options of one miniature: the one that a `TablePosition` was made for."""
 
     def __init__(
         self, position: TablePosition, finders: Sequence[LegalOrderFinder], ruled_out: frozenset[OrderId]
@@ -114,7 +117,7 @@ class OptionEvaluator:
         return (round(at.real, 2), round(at.imag, 2)) if place else None
 
     def _scores_of_moving(self) -> Array:
-        """Return the score of only going to each place.
+        """Return the score of moving to each place and doing nothing else.
 
         A move that may fail counts as going part of the way.
         """
@@ -128,9 +131,7 @@ class OptionEvaluator:
         return found
 
     def _cost_of_leaving(self) -> float:
-        """Return the VP that the miniature expects to lose by the blows of the enemies that it walks away
-        from.
-        """
+        """Return the VP that the miniature expects to lose to enemies' blows if it leaves its melee."""
         position, places, kit = self.position, self.places, self._stakes.kit
         if not (places.melee and kit and kit.engagement.leaving in ("attacked", "opposed")):
             return 0
@@ -146,9 +147,7 @@ class OptionEvaluator:
         return not (stats and stats.weapons and "ends-activation" in stats.weapons[0].keywords)
 
     def _shots(self) -> Array:
-        """Return what one shot at each enemy is worth, from where the miniature stands and from each walk's
-        end.
-        """
+        """Return the worth of one shot at each enemy (rows), from the start and from each walk's end."""
         places, walks, (shot, in_cover, at_long_range, _) = (
             self.places,
             slice(self.places.first_contact),
@@ -178,7 +177,7 @@ class OptionEvaluator:
         return worths
 
     def _scores_of_melee(self) -> Array:
-        """Return the score of going for each enemy, to strike it or only to engage it."""
+        """Return the score of moving into melee with each enemy, to strike it or only to engage it."""
         places, kit, worths = self.places, self._stakes.kit, self.worths.total
         contacts, mobility = slice(places.first_contact, places.first_objective), places.mobility
         enemies, steps = places.contact_enemies, places.steps[contacts]

@@ -22,27 +22,27 @@ from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, GameObj
 from gm_assist.text import fold
 
 _SAMPLES = 8
-"""Over how many ways for the miniatures to stand the worth is averaged."""
+"""How many sampled arrangements of the miniatures a worth is averaged over."""
 _MOST_STEPS = 3
-"""How many more miniatures, at most, are imagined in a count, to find a step up in VP that needs several."""
+"""The most miniatures that are added to or taken from a count, to detect VP that take several to change."""
 _TYPICAL_COST = 5
 """The cost of a typical miniature, which is one step of a count that adds up costs."""
 _MOST_COUNTED = 30_000
-"""The highest count that is told apart, so that it fits in two bytes."""
+"""The cap on a count, which lets it fit in a 16-bit integer."""
 
 
 class HeadCount(NamedTuple):
-    """One player's fact that is measured on the table, by counting one side's miniatures or some marker."""
+    """A fact of one player whose value comes from counting one side's miniatures or markers on the table."""
 
     holder: Seat
     field: CompiledField
     measure: CompiledFactMeasurement
     otherwise: FieldValue
-    """The answer if nothing is counted."""
+    """The fact's value if the count is 0."""
     side: Seat
     """The player whose miniatures or markers are counted."""
     area: ScoringArea | None
-    """Where they count, or None if they count anywhere."""
+    """The area in which miniatures or markers are counted, or None if they count anywhere."""
     each_turn: bool
     whole_force: int
     """What the side's whole force would count for, if none of it had been lost."""
@@ -68,7 +68,7 @@ class HeadCount(NamedTuple):
         return int(figure["cost"]) if spec.worth else 1
 
     def answer(self, things: FieldStore, standing: int) -> FieldValue:
-        """Return the fact's value if so much is counted among what is still standing."""
+        """Return the fact's value, if the side's standing miniatures or markers add up to `standing`."""
         counted, field, count = self.measure.spec.count, self.field, standing
         if counted == "wiped":
             count = self.whole_force > 0 and not standing
@@ -103,7 +103,7 @@ def head_counts(table: MiniatureRules, probe: ScoreProbe) -> list[HeadCount]:
 
 
 class _Payouts:
-    """What the scoring pays each player for each set of counts that it has been asked about."""
+    """A cache of the VP that the scoring pays each player, for each combination of counts."""
 
     def __init__(self, players: int) -> None:
         self._row_of: dict[bytes, int] = {}
@@ -137,7 +137,10 @@ class HeadCountValuer:
     """Values the head counts of one phase for one player."""
 
     def __init__(self, probe: ScoreProbe, counts: Sequence[HeadCount], is_friendly: Sequence[bool]) -> None:
-        """`is_friendly` says for each count whether its side is the player's, who can then add to it."""
+        """Make a valuer. `is_friendly` says for each count whether it counts the player's own team.
+
+        A friendly count is valued by adding miniatures to it, and a rival's by taking them away.
+        """
         self._probe, self._counts = probe, counts
         facts = {("player", count.field.name) for count in counts}
         self._lines: list[tuple[Seat, ScoreGroup]] = [line for line in probe.lines if facts & line[1].fields]
@@ -159,12 +162,15 @@ class HeadCountValuer:
         self._markers = ((np.arange(_SAMPLES)[:, None] >> is_a_marker.cumsum() % 3) % 2 * is_a_marker).astype(
             np.int16
         )
-        """Each marker scores in half of the samples, whatever the others do."""
+        """For each sample (rows) and count (columns), 1 if the count is of a marker that scores there.
+
+        Each marker scores in half of the samples.
+        """
         self._steps = steps / (1 + is_a_marker)  # so a step changes it in only the other half
         self._most = np.array([count.most for count in counts], np.int16)
 
     def worths(self, chances: Array, amounts: Array, shares: Array, helping: float) -> Array:
-        """Return what one more in each count is worth in VP to the player, which is negative if it hurts.
+        """Return the VP that the player gains if each count goes up by 1. A loss is negative.
 
         `chances` and `amounts` have a row for each miniature and a column for each count: the chance that it
         is counted, and what it then adds. `shares` is what one VP for each player is worth.
@@ -182,7 +188,7 @@ class HeadCountValuer:
         return found
 
     def _ask(self, standing: Sequence[int]) -> list[int]:
-        """Return what the scoring would pay each player, if the counts were these."""
+        """Return the VP that the scoring would pay each player, if the head counts were `standing`."""
         things = self._probe.game.state.things
         imagined, paid = [*things], dict.fromkeys(self._probe.players, 0)
         for seat in paid:

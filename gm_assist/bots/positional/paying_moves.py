@@ -20,7 +20,7 @@ _MOST_TRIED = 8
 _TRADES = ("offer", "accept", "decline")
 """The moves of a trade of cards, which change no score."""
 _known_to_cost = WeakKeyDictionary[Game, set[tuple[Seat, object]]]()
-"""The kinds of move and the faces of cards that each player of a game has found to help only rivals."""
+"""For each game, the (seat, kind of move or card's face) pairs that trials show to cost that seat VP."""
 
 
 class MoveJudge:
@@ -29,15 +29,16 @@ class MoveJudge:
     def __init__(
         self, situation: BotDecisionContext, prompt: MoveDecisionRequest, shares: Mapping[Seat, float]
     ) -> None:
-        """`shares` is what one VP for each player is worth to the one who chooses."""
+        """Make a judge. `shares` says what each player's gain of one VP is worth to the chooser."""
         self._situation, self._prompt, self._shares = situation, prompt, shares
         self._game, self._things = situation.game, situation.game.state.things
         self._probe: ScoreProbe | None = None
 
     def verdict(self) -> tuple[ChosenMove | None, list[LegalMoveFinder]]:
-        """Return the move that pays most, if any pays, and the kinds that the scoring says nothing about.
+        """Return the move that gains the most VP (None if none gains any), and the neutral kinds of move.
 
-        A card that pays nothing is kept, so playing one is never among those kinds.
+        A kind is neutral if it is a trade or a secret choice, or if trials have not shown that it always
+        costs VP. Openly playing a card is never neutral, because a card that pays nothing is better kept.
         """
         seat, things, faces = self._prompt.seat, self._things, self._game.book.registry.find(DeckCardEffects)
         best, most, neutral, costly = None, 1e-9, [], _known_to_cost.setdefault(self._game, set())
@@ -59,9 +60,11 @@ class MoveJudge:
         return best, neutral
 
     def _worth_of(self, commands: list[Command]) -> float:
-        """Return the VP that some commands pay, or else those of the best objective that they open up.
+        """Return the VP that the player gains by some commands.
 
-        The second is for a choice that an order has led to, such as which kind of stone to take.
+        If they gain nothing and the player may not pass, return the VP of the best objective that they make
+        possible, discounted for distance. This values a choice that an order has led to, such as what to pick
+        up.
         """
         worth, after = self._try(commands)
         now = acting(self._things)
@@ -95,6 +98,6 @@ class MoveJudge:
 
 
 def is_a_secret_choice(things: FieldStore, finder: LegalChoiceFinder) -> bool:
-    """Say whether the other players are not shown a kind of move when it is made."""
+    """Say whether a kind of move is made in private, so that the other players do not see it."""
     action = finder.action
     return bool(action and action.secrecy.private(things, {}) and not action.presentation.interrupt)

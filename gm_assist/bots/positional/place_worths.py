@@ -17,17 +17,17 @@ from gm_assist.bots.positional.terrain_tables import Array
 _TO_FIND_A_LINE = 4
 """The inches that an enemy is reckoned to walk, to see a miniature that is out of its sight."""
 _NEARNESS = 6
-"""An enemy is e times less likely to pick a target that is this many inches further off."""
+"""The extra distance in inches that makes an enemy e times less likely to pick a target."""
 _GUARDS_WITHIN = 4
 """The inches from a rival's objective within which a miniature counts as guarding it."""
 _ONE_TURN_LATER = 0.2
-"""The share of a rival's objective on a miniature that is feared, if it would take the rival two goes."""
+"""The factor on the threat of a rival's objective against this miniature, if it is two activations away."""
 _TURNS_LOOKED_AHEAD = 2
 """How many of the turns to come add to the worth of an area that is scored in every turn."""
 
 
 class PlaceWorths:
-    """The worth of each candidate place, with the parts that it is made of, from which reasons are worded."""
+    """The `total` worth of each candidate place, and its parts, from which `aims.py` finds reasons."""
 
     def __init__(
         self,
@@ -36,7 +36,9 @@ class PlaceWorths:
         objectives: Sequence[tuple[MiniatureOrder, float]],
         prizes: Array,
     ) -> None:
-        """`objectives` are the miniature's with their worths, and `prizes` is what each enemy's death is
+        """Work out the worth of every place.
+
+        `objectives` are the miniature's objectives with their worths. `prizes` is what killing each enemy is
         worth.
         """
         self._position, self._places, self._stakes, self._tuning = (
@@ -47,13 +49,16 @@ class PlaceWorths:
         )
         nothing = np.zeros((0, len(places.steps)))
         self.area_worths, self.area_gaps = np.zeros(0), nothing.T
-        """What the miniature adds to each scoring area, and the inches from each place (rows) to each."""
+        """The VP that the miniature adds in each area, and the inches from each place (rows) to each area."""
         self.objectives_ahead, self.objective_worths = list[MiniatureOrder](), nothing
-        """The objectives that it could go on to, and what each (rows) is worth from each place."""
+        """The objectives that the miniature could do later, and the worth of each (rows) from each place."""
         self.objectives_guarded, self.guarding_worths = list[MiniatureOrder](), nothing
-        """The rivals' objectives that it could guard, and what guarding each is worth from each place."""
+        """The rivals' objectives that could be guarded, and the worth of guarding each from each place."""
         self.next_attacks, self.threats = nothing, nothing
-        """The worth of its next attack on each enemy, and the share of its life that each enemy would take.
+        """Two arrays with a row for each enemy and a column for each place.
+
+        `next_attacks` is the worth of attacking the enemy in the miniature's next activation. `threats` is
+        the share of the miniature's life that the enemy is expected to take before then.
         """
         self.total: Array = (
             np.zeros(len(places.steps)) + self._areas() + self._objectives(objectives) + self._posts()
@@ -65,7 +70,7 @@ class PlaceWorths:
             self.total -= self._tuning.hazard * life * self._stakes.terrain.is_hazardous(places.spots)
 
     def _areas(self) -> Array | float:
-        """Return what the best scoring area adds at each place, with the others that it lies within."""
+        """Return the worth of the best scoring area from each place, plus any areas that contain it."""
         position, places, stakes, tuning = self._position, self._places, self._stakes, self._tuning
         if not stakes.areas:
             return 0
@@ -96,7 +101,7 @@ class PlaceWorths:
         return found
 
     def _objectives(self, objectives: Sequence[tuple[MiniatureOrder, float]]) -> Array | float:
-        """Return what the best objective to go on to in a later turn is worth from each place."""
+        """Return, for each place, the worth of the best objective that can be reached in a later turn."""
         position, places, stakes, tuning = self._position, self._places, self._stakes, self._tuning
         numbers = [number for number, (order, _) in enumerate(objectives) if order.target is not None]
         if not (numbers and stakes.turns_left):

@@ -15,7 +15,7 @@ from gm_assist.mechanics.miniatures.sight import engagers
 from gm_assist.scenario.field_store import GameObjectFields
 
 ROOM = 0.15
-"""The inches by which a place keeps clear of other bases, and inside a scoring area."""
+"""The margin in inches that a place keeps from other bases, and from the edge of a scoring area."""
 _DIRECTIONS = 16
 """In how many directions walks of each length are tried."""
 _SHORT_OF_FULL = 0.04
@@ -44,7 +44,7 @@ class CandidatePlaces:
         self.mobility = mobility_of(stakes.table, self.fighter, self.left, self.done, bool(self.melee))
         self.start, self.radius = complex(*self.figure["at"]), float(position.radii[me])
         self.enemy_rows = position.is_rival.nonzero()[0]
-        """The row that each enemy has in the arrays of the position."""
+        """Each enemy's row in the arrays of the `TablePosition`."""
         self.enemies = [position.miniatures[row] for row in self.enemy_rows.tolist()]
         self.enemy_spots = Spots(*[column[self.enemy_rows] for column in position.spots])
         self.screens = [*self._screens()]
@@ -56,7 +56,10 @@ class CandidatePlaces:
             1 - (bases + self.fighter.melee_range) / (np.abs(ways) + 1e-9), 0
         )
         self.contact_enemies = np.arange(len(self.enemies))
-        """The enemy that each place in reach is for. Any after the first for each are on its flanks."""
+        """For each place in melee reach, the index in `enemies` of the enemy that it reaches.
+
+        One place straight in front of each enemy comes first. Any further places are on an enemy's flanks.
+        """
         for enemy, flanks in self._flanks(bases) if may_walk else ():
             contacts = np.concatenate([contacts, flanks])
             self.contact_enemies = np.concatenate([self.contact_enemies, np.full(len(flanks), enemy)])
@@ -65,16 +68,16 @@ class CandidatePlaces:
         self.spots = spots = stakes.terrain.spots(np.concatenate([[self.start], walks, contacts, ends]))
         inches = np.abs(spots.at - self.start)
         self.steps = steps_for(inches + stakes.terrain.detours(spots.cell[0], spots.cell) * (inches > 1))
-        """The entry of the miniature's mobility for the walk to each place."""
+        """For each place, the index into the arrays of `mobility` for the walk there."""
 
         self.gaps = np.abs(self.enemy_spots.at[:, None] - spots.at) - bases[:, None]
         self.walks = self.gaps + stakes.terrain.detours(self.enemy_spots.cell, spots.cell)
-        """The gaps again, as inches of walking."""
+        """The walking distance in inches from each enemy to each place: `gaps` plus terrain detours."""
         self.is_seen, self.shelters_enemy, self.shelters_me = stakes.terrain.sight(self.enemy_spots, spots)
         figures = [position.figures[row] for row in self.enemy_rows.tolist()]
         self.is_in_a_melee = np.array([bool(figure.get("engaged_by")) for figure in figures], bool)
         self.on_them, self.on_me = self._attack_shares(figures)
-        """The four `AttackShares` of its attack on each enemy, and of each enemy's attack on it."""
+        """The `AttackShares` of the miniature's attack on each enemy, and of each enemy's attack on it."""
 
     def _walks(self, lengths: tuple[float, ...]) -> Array:
         """Return the ends of the walks that are worth trying, at which the miniature would have room."""
@@ -104,7 +107,7 @@ class CandidatePlaces:
         return found
 
     def _flanks(self, bases: Array) -> Iterator[tuple[int, Array]]:
-        """Yield each enemy that blocks one of the side's markers, with places to strike it from."""
+        """Yield the index of each enemy that blocks a friendly marker, with places to strike it from."""
         position = self._position
         for path in position.drift_paths if self.radius and not self.melee else ():
             in_the_way = path.blocked_from(self.enemy_spots.at, position.radii[self.enemy_rows]) * path.is_own
@@ -147,12 +150,12 @@ def _ring(radius: float, points: int, turned: float = 0) -> Array:
 
 
 _CLUSTER = np.concatenate([[0], _ring(1.3, 6), _ring(2.2, 10, 0.5), _ring(3.2, 12)])
-"""The places that are tried round a point where room is short, such as the middle of a small scoring area."""
+"""The offsets that are tried around a crowded point, such as the middle of a small scoring area."""
 
 
 @lru_cache(maxsize=256)
 def _pattern(lengths: tuple[float, ...]) -> Array:
-    """Return the walks that are tried, from a miniature at 0: a ring at each length, and rings in between."""
+    """Return the offsets of the walks to try: a ring of points at each length, and more rings in between."""
     rings, last = [], 0.0
     for length in lengths:
         rings.append(_ring(length - _SHORT_OF_FULL, _DIRECTIONS))

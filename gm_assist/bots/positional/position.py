@@ -13,26 +13,27 @@ from gm_assist.mechanics.miniatures.store import FORCE, READY, STANDING, markers
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId
 
 _CHANCE_TO_STAY = 0.85
-"""The chance that a miniature which would be counted now is still counted when the time comes."""
+"""The chance that a miniature which is in a head count now is still in it when the count is scored."""
 _GRACE = 0.3
-"""The activations that are added to the time to spare, since a miniature with none can still just arrive."""
+"""The spare activations that `chance_in_time` adds, so that arriving just in time is worth more than 0."""
 _WORTH_IN_THE_LAST_TURN = 0.1
 """The share of its usual worth that a life keeps in the last turn, apart from what it scores."""
 _PATH_ROOM = 0.3
 """The inches that a base keeps clear of the path of a drifting marker."""
 _BEYOND_THE_NEXT_DRIFT = 0.25
-"""The share of the cost of blocking one's own marker that is paid further along its path, by a miniature
-which will have time to move.
+"""The factor on the cost of blocking one's own drifting marker, at a point beyond the marker's next drift.
+
+The cost is lower there because the miniature will have time to move away.
 """
 
 
 class DriftPath(NamedTuple):
-    """The way that a drifting marker has still to go, and the VP that hang on its arrival."""
+    """The remaining path of a drifting marker, and the VP that depend on its arrival."""
 
     name: str
     start: complex
     heading: complex
-    """The direction in which it drifts, as a number of length 1."""
+    """The direction of the drift, as a complex number of length 1."""
     length: float
     inches_to_score: float
     inches_a_turn: float
@@ -41,7 +42,7 @@ class DriftPath(NamedTuple):
     is_own: bool
 
     def blocked_from(self, points: Array, radius: Array | float) -> Array:
-        """Return for each point how much a base there is in the way, from 0 to 1."""
+        """Return how much a base of this radius would obstruct the marker at each point, from 0 to 1."""
         along = (points - self.start) / self.heading
         room = self.radius + radius + (_PATH_ROOM if self.is_own else -_PATH_ROOM)
         last = (self.length if self.is_own else self.inches_to_score) + room
@@ -52,14 +53,21 @@ class DriftPath(NamedTuple):
 
 
 def chance_in_time(needed: Array, available: Array | float, delay: float, hurry: float) -> Array:
-    """Return the share of a place's worth that a miniature has, if it needs some activations to get there."""
+    """Return the fraction of a place's worth that counts for a miniature that has yet to get there.
+
+    `needed` and `available` are numbers of activations, and the fraction is 0 if too few are available.
+    `delay` is the rate of decay for each activation needed. For `hurry`, see `EvaluatorTuning.hurry`.
+    """
     spare = (available + _GRACE - needed) * (needed <= available)
     found: Array = spare / (spare + hurry + 1e-9) * np.exp(-delay * needed)
     return found
 
 
 class TablePosition:
-    """The miniatures on the table at one moment, as one of them sees it. Each array has a row for each."""
+    """The standing miniatures at one moment, valued for the player of the miniature that is to act.
+
+    Most arrays have a row for each standing miniature, and `me` is the row of the one that is to act.
+    """
 
     def __init__(
         self, stakes: PhaseStakes, things: FieldStore, miniature: PieceId, tuning: EvaluatorTuning
@@ -67,7 +75,7 @@ class TablePosition:
         self.stakes, self.things, self.tuning = stakes, things, tuning
         rows = [row for row, one in enumerate(stakes.miniatures) if not things[one]["down"]]
         self.rows = np.array(rows)
-        """The row that each standing miniature has in the arrays of the stakes."""
+        """Each standing miniature's row in the arrays of the `PhaseStakes`."""
         self.miniatures = [stakes.miniatures[row] for row in rows]
         self.figures = [things[one] for one in self.miniatures]
         self.me = self.miniatures.index(miniature)
@@ -77,12 +85,12 @@ class TablePosition:
         self.radii, self.owners = stakes.radii[self.rows], stakes.owners[self.rows]
         self.is_rival = stakes.is_rival[self.rows]
         self.count_worths = np.zeros(len(stakes.counts))
-        """What one more in each of the head counts is worth to the player."""
+        """The VP that the player gains if each head count goes up by 1."""
         self.lives = self._worth_as_fighters() + self._worth_as_counted()
         """What the player loses with each miniature of their side, and gains by the death of each rival's."""
         self.rival_objectives = stakes.actions.rival_objectives(things)
         self.stoppable = np.zeros(len(rows))
-        """The VP of an objective that each enemy is near, and could not do if it were engaged."""
+        """For each enemy, the VP of the best nearby objective that engaging the enemy would prevent."""
         if self.rival_objectives:
             self._add_rival_objectives()
         self.drift_paths = self._drift_paths() if stakes.table.spec.drifts else []
@@ -95,12 +103,12 @@ class TablePosition:
             for row, figure in enumerate(self.figures)
             if figure["carries"]
         }
-        """The VP that hang on what each carrier carries, by its row."""
+        """The VP at stake in the markers that each carrier holds, by the carrier's row."""
         for row, stake in self.carried.items():
             self.lives[row] += tuning.carrier * stake
 
     def stake_in(self, marker: PieceId) -> float:
-        """Return the VP that hang on where a marker ends up, for the player and against them together."""
+        """Return the VP at stake in a marker: the summed absolute worths of the head counts it is in."""
         fields = self.things[marker]
         return sum(
             abs(worth)
@@ -109,9 +117,7 @@ class TablePosition:
         )
 
     def worth_of_handling(self, order: MiniatureOrder) -> float:
-        """Return the VP that an order puts within reach by picking a marker up, removing it or dropping
-        one.
-        """
+        """Return the VP at stake in the marker that an order picks up, removes or drops."""
         spec, marker = order.finder.spec, order.target_token
         if marker and spec.marker and (spec.carries or spec.removes):
             return self.stake_in(marker) * (self.tuning.carrier if spec.carries else 1)
@@ -123,7 +129,11 @@ class TablePosition:
         )
 
     def _worth_as_fighters(self) -> Array:
-        """Return what each life is worth wherever the miniature stands: for its kill and its fighting."""
+        """Return the part of each life's worth that does not depend on where the miniature stands.
+
+        That is a base value, the risk of a rout, the miniature's fighting strength, and the VP that killing
+        it pays.
+        """
         stakes, tuning, turns, rows = self.stakes, self.tuning, self.stakes.turns_left, self.rows
         life: Array | float = tuning.life * (1 if turns else _WORTH_IN_THE_LAST_TURN)
         if stakes.losses_can_rout:
@@ -153,7 +163,7 @@ class TablePosition:
         return found
 
     def _worth_as_counted(self) -> Array | float:
-        """Value the head counts, and return what each life is worth for being in them."""
+        """Set `count_worths`, and return the part of each life's worth that comes from head counts."""
         stakes, tuning, rows = self.stakes, self.tuning, self.rows
         if not stakes.valuer:
             return 0

@@ -33,10 +33,10 @@ class ScoreGroup(NamedTuple):
 
     rules: AlternativeScoringRules
     fields: frozenset[tuple[str, str]]
-    """The stored fields that it reads, each as its owner and its name."""
+    """The stored fields that the group's score lines read, each as (owner, name)."""
     each_turn: bool
     lasts: bool
-    """True if it is scored in every turn from fields that are not reset, and so pays again and again."""
+    """True if the group is scored in every turn from fields that are not reset, and so pays repeatedly."""
 
 
 @lru_cache(maxsize=16)
@@ -54,7 +54,7 @@ def score_groups(book: Rulebook) -> Sequence[ScoreGroup]:
 
 
 def points_of(group: ScoreGroup, things: FieldStore, seat: Seat) -> int:
-    """Return the VP that a group would pay a player now, which is 0 if that hangs on an open question."""
+    """Return the VP that a group would pay a player now, or 0 if a fact is unanswered or a rule fails."""
     try:
         return sum([award.points for award in group.rules.awards(things, seat)])
     except (UnansweredFactError, RuleEvaluationError):
@@ -68,7 +68,7 @@ def _could_tell_a_secret(book: Rulebook, things: FieldStore, command: Command) -
 
 @lru_cache(maxsize=512)
 def _is_telling(book: Rulebook, action: str, face: str | None) -> bool:
-    """Say whether an action, a card's face or the standing rules after it may hang on a secret."""
+    """Say whether trying an action or a card's face could reveal a secret, even through a standing rule."""
     cards, own = CardsSchemaMixin.of(book.scenario).cards, book.scenario.actions.get(action)
     specs: list[ActionSpec | CardEffectSpec] = [
         *filter(None, [own]),
@@ -94,17 +94,17 @@ class ScoreProbe:
             if not group.rules.secrets or may_see_fields(group.rules.secrets, things, seat, scorer)
             if not group.rules.applies or group.rules.applies(things, {"me": scorer})
         ]
-        """Each player with each group of score lines that applies to them."""
+        """The (player, group of score lines) pairs that apply and that the probe's player may see."""
         self.is_public = not any(group.rules.secrets for _, group in self.lines)
         self.fields = {field for _, group in self.lines for field in group.fields}
         self.times_paid = min(self.turns_left + 1, _TURNS_AHEAD)
-        """How often a group that lasts is expected to pay."""
+        """How many more times a group is expected to pay, if its `ScoreGroup.lasts` is true."""
         self.assumed: Mapping[tuple[ThingId, str], FieldValue] = {}
-        """The answers that are taken for the facts which are measured on the table."""
+        """The values that trials assume for facts measured on the table, by (thing, field name)."""
         self._places = self.places_of(self.fields)
 
     def places_of(self, fields: Iterable[tuple[str, str]]) -> list[tuple[ThingId, str]]:
-        """Return each thing that has one of these fields, with the field's name."""
+        """Return a (thing, field name) pair for each thing that has one of these (owner, name) fields."""
         things, rules = self.game.state.things, self.game.book.field_rules
         return [
             (thing, name)

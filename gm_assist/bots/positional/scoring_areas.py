@@ -14,7 +14,7 @@ class ScoringAreaArrays:
     """Several scoring areas as arrays, which say for many points at once how far each is from each area."""
 
     def __init__(self, areas: Sequence[ScoringArea], parts: Sequence[str]) -> None:
-        """`parts` says for each area how much of a base has to be in it, as a measure's `part` does."""
+        """Build the arrays. `parts` says how much of a base must be in each area: a measure's `part`."""
         limits, self._starts = list[tuple[BattlefieldArea, float, float, float]](), []
         for area, part in zip(areas, parts, strict=True):
             self._starts.append(len(limits))

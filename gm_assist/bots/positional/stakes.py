@@ -42,14 +42,14 @@ class PhaseStakes:
         self.turns_left = self.probe.turns_left
         self._share_of = vp_shares(things, rivals, tuning.leader)
         self.shares = np.array([self._share_of.get(player, 0) for player in self.probe.players])
-        """What one VP for each player is worth, in seating order."""
+        """What each player's gain of one VP is worth to this player, in seating order."""
         self.actions = ActionValuer(situation, self.probe, self.shares, rivals, tuning)
         self._read_the_miniatures(things)
         self._read_the_counts(things)
         self._read_the_kills(things)
 
     def keep_up(self, game: Game) -> bool:
-        """Follow the game to where it is now. Return False if it has a miniature that is new.
+        """Update the stakes to the game's present state. Return False if a new miniature prevents that.
 
         The kills are valued again once a side is down to its last miniature, whose death may end the game.
         """
@@ -108,7 +108,7 @@ class PhaseStakes:
         areas = [(count.area, count.measure.spec.part) for count in counts if count.area]
         self.areas = ScoringAreaArrays(*zip(*areas, strict=True)) if areas else None
         self.small_areas: list[complex] = []
-        """The middles of the player's scoring areas in which room is short."""
+        """The centres of the player's small scoring areas, around which extra places are tried."""
         if self.areas:
             is_in = (self.areas.gaps(self.terrain.centres, 0) <= 0.5).astype(float)
             sides = np.array([count.side for count in counts if count.area])

@@ -1,7 +1,9 @@
 """Look-up tables of one layout of terrain, by which a bot judges sight, cover and walking distance in bulk.
 
-The tables are kept between the cells of a coarse grid, so they are only estimates. The rules never read them,
-and every order is planned and checked by exact geometry before it is given.
+The tables have an entry for each pair of *cells* of a coarse grid, so they are only estimates. The rules
+never read them, and every order is planned and checked by exact geometry before it is given. A *piece* is a
+piece of terrain, and a set of pieces is a bit mask. A *node* is the centre of a cell, or a corner at which a
+walk can turn.
 
 A point is a complex number here: inches from the west edge, plus inches from the north edge times i.
 """
@@ -20,19 +22,19 @@ from gm_assist.mechanics.battlefield.ground import BattlefieldGround
 Array: TypeAlias = NDArray[Any]
 
 _CELL_INCHES, _MOST_CELLS = 2, 600
-"""The side of a cell of the coarse grid, which is made longer if the table would have too many cells."""
+"""The least side of a cell in inches, and the number of cells above which the cells are made larger."""
 _SPOTS_ACROSS_A_CELL = 4
-"""How much finer the second grid is, on which it is looked up what a point is in or next to."""
+"""How many squares of the fine grid span one cell. That grid says which pieces a point is in or beside."""
 _USUAL_RADIUS = 0.6
-"""The radius in inches that is reckoned for every base."""
+"""The radius in inches that the tables assume for every base."""
 _MOST_PIECES = 64
-"""How many pieces of terrain the tables know of, since each is one bit of a number."""
+"""The most pieces of terrain that the tables cover, since a set of pieces is a 64-bit mask."""
 _NO_WAY = 200
-"""The inches that stand for a walk which cannot be made."""
+"""The length in inches that is given to an impossible walk."""
 
 
 class Spots(NamedTuple):
-    """Some points with what the terrain is like at each. A set of pieces has one bit for each piece."""
+    """An array of points, with the grid cell and the terrain at each. Sets of pieces are bit masks."""
 
     at: Array
     cell: Array
@@ -75,7 +77,7 @@ class TerrainTables:
             self._cell[strays] = gaps.argmin(axis=1)
 
     def spots(self, points: Array) -> Spots:
-        """Look up some points, each of which must be on the table."""
+        """Return the cell and the terrain at each point. Every point must be on the table."""
         spot = self._spot_of(points)
         return Spots(points, self._cell[spot], self._inside[spot], self._beside[spot])
 
@@ -88,7 +90,7 @@ class TerrainTables:
         return found
 
     def detours(self, cells: Array | int, other_cells: Array) -> Array:
-        """Return the inches that terrain adds to a straight walk, with a row for each of the first cells."""
+        """Return the inches that terrain adds to each walk from `cells` (rows) to `other_cells`."""
         return self._detour[cells][..., other_cells]
 
     def is_hazardous(self, ends: Spots) -> Array:
@@ -97,10 +99,10 @@ class TerrainTables:
         return found
 
     def sight(self, these: Spots, those: Spots) -> tuple[Array, Array, Array]:
-        """Say, for each of these points (rows) and each of those (columns), how the two see each other.
+        """Return line of sight and cover between the points of `these` (rows) and `those` (columns).
 
-        The three answers are whether there is a line of sight, whether this one is sheltered from that one,
-        and whether that one is sheltered from this one.
+        The three boolean arrays say whether there is a line of sight, whether the row's point has cover from
+        the column's point, and whether the column's point has cover from the row's point.
         """
         crossed, inside = self._crossed[these.cell][:, those.cell], these.inside[:, None]
         not_in_these, not_in_those = crossed & ~inside, crossed & ~those.inside
@@ -123,7 +125,10 @@ class TerrainTables:
         )
 
     def _pieces_near(self, points: Array, inches: float, *traits: TerrainTrait) -> Array:
-        """Return for each point the set of the pieces within some inches, of those with any of the traits."""
+        """Return for each point the bit mask of the pieces that are within `inches` of it.
+
+        If any `traits` are given, only the pieces that have one of them are included.
+        """
         found = np.zeros(len(points), np.uint64)
         for bit, piece in enumerate(self._pieces):
             if not traits or {*traits} & {*piece.traits}:
@@ -188,5 +193,5 @@ def _grid(columns: int, rows: int, side: float) -> Array:
 
 @lru_cache(maxsize=32)
 def terrain_tables(ground: BattlefieldGround, cover_within: float) -> TerrainTables:
-    """Return the tables of a battlefield. They take about a tenth of a second to make, so they are kept."""
+    """Return a battlefield's tables. They take about a tenth of a second to build, so they are cached."""
     return TerrainTables(ground, cover_within)

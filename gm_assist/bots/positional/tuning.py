@@ -17,7 +17,7 @@ class EvaluatorTuning(NamedTuple):
     later_turns: float = 0.6
     """What the turns to come add to an area that is scored in every turn, as a share of this turn's VP."""
     helping: float = 0.91
-    """The share of a step up in VP that a miniature is credited with, if the step needs one more as well."""
+    """The factor on VP that need several more miniatures in a head count, for each after the first."""
     hurry: float = 0.34
     """The spare activations with which a miniature has an even chance of getting somewhere in time."""
     area_delay: float = 0.1
@@ -29,7 +29,7 @@ class EvaluatorTuning(NamedTuple):
     progress: float = 0.49
     """The VP for an action that pays nothing yet, but changes something that the scoring reads."""
     preparation: float = 0.84
-    """The VP for an order that changes nothing which the scoring reads, such as gathering a stone."""
+    """The VP for an objective that changes nothing which the scoring reads, such as gathering a resource."""
     crowding: float = 0.72
     """The rate at which an objective loses worth with each friend who is nearer to it."""
 
@@ -37,15 +37,21 @@ class EvaluatorTuning(NamedTuple):
     life: float = 0.52
     """The VP that any miniature is worth while there are turns to come."""
     life_with_checks: float = 1.5
-    """The VP that are added to that if losses force checks that can rout a side, before it has any."""
+    """The VP that are added to `life` in a game where losses force checks that can rout a side.
+
+    This is the amount for a side with no losses. The next four numbers scale it.
+    """
     near_a_rout: float = 2.5
-    """How much more that is when nearly half of the side has been lost, as a multiple of it."""
+    """The extra multiple of `life_with_checks` that a life gains as its side's losses approach one half."""
     past_half: float = 0.2
-    """What is left of it once half has been lost, and the side has to check anyway, as a multiple of it."""
+    """The multiple of `life_with_checks` that applies once a side has lost half, and has to check anyway."""
     steadying: float = 1.0
-    """How much more it is for a miniature that gives its side a bonus in the checks, as a multiple of it."""
+    """The extra multiple of `life_with_checks` for a miniature that gives its side a bonus in the checks."""
     sitting_on_a_lead: float = 0.15
-    """How much more that is for each VP by which the player leads, since a rout is then the way to lose."""
+    """The fraction by which the `life_with_checks` part of the player's own lives grows for each VP of lead.
+
+    A player who leads has more to lose by a rout.
+    """
     fighting_strength: float = 0.62
     """The VP for each kill that a miniature can be expected to make in the turns that are left."""
     kill_vp: float = 0.99
@@ -53,27 +59,30 @@ class EvaluatorTuning(NamedTuple):
     enemy_in_area: float = 0.99
     """The factor on the VP that a rival would lose with a miniature that counts in a scoring area."""
     friend_in_area: float = 0.73
-    """The same factor for one's own miniatures."""
+    """The factor on the VP that the player would lose with a friend that counts in a scoring area."""
     enemy_at_objective: float = 0.48
     """The share of an objective's VP that is added to the life of an enemy who is about to reach it."""
     carrier: float = 0.34
     """The share of a carried marker's VP that is added to the life of its carrier."""
     leader: float = 0.24
-    """The rate at which a rival counts for more than the others, for each VP that they are ahead."""
+    """The `focus` for `vp_shares`: how fast a rival's weight grows with each VP by which they lead."""
     bystander: float = 0.2
-    """Among several rivals a fight helps those who keep out, so lives scale by this power of their number."""
+    """The exponent that makes a bot with several rivals avoid fights, since bystanders gain by them.
+
+    Friendly lives are multiplied by the number of rivals to this power, and enemy lives are divided by it.
+    """
 
     # Fighting
     attack: float = 1.5
     """The factor on the worth of an attack that the miniature makes in this activation."""
     wound: float = 0.82
-    """What damage that does not kill is worth, as a share of its part of a kill."""
+    """The credit for damage that does not kill. At 1, taking half of a target's health is half a kill."""
     wounded: float = 1.0
-    """1 if a miniature that is wounded or knocked down is seen to be easier to kill, and otherwise 0."""
+    """A switch: 1 if the bot treats a wounded or knocked-down miniature as easier to kill, and 0 if not."""
     next_attack: float = 0.25
     """What an attack in the miniature's next activation is worth, as a share of an attack now."""
     closing_in: float = 0.068
-    """The rate at which that worth falls with each further inch to the enemy."""
+    """The rate at which the next activation's attack loses worth with each further inch to the enemy."""
     engaging: float = 0.58
     """The share of an enemy's objective that is won by engaging it, if an engaged miniature cannot do it."""
     danger: float = 0.63
@@ -85,7 +94,7 @@ class EvaluatorTuning(NamedTuple):
     cover: float = 0.97
     """The share of the protection of cover and of being out of sight that a miniature counts on."""
     hazard: float = 0.26
-    """The share of its life that a miniature reckons to lose by a move through dangerous terrain."""
+    """The share of its life that a miniature expects to lose by stopping in dangerous terrain."""
     leaving_melee: float = 0.96
     """The factor on the harm of the blows that a miniature risks by leaving a melee."""
 
@@ -96,9 +105,9 @@ class EvaluatorTuning(NamedTuple):
     guarding: float = 0.15
     """The share of a rival's objective that is won by guarding it, if an engaged miniature cannot do it."""
     clear_path: float = 1.5
-    """The share of a drifting marker's VP that is lost by standing in the way of one's own."""
+    """The share of a friendly drifting marker's VP that a miniature loses by standing in its path."""
     blocking: float = 0.69
-    """The share of a drifting marker's VP that is won by standing in the way of a rival's."""
+    """The share of a rival's drifting marker's VP that a miniature gains by standing in its path."""
 
 
 TUNED = EvaluatorTuning()
