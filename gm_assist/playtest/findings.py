@@ -80,7 +80,7 @@ class FairnessFinding(NamedTuple):
     fair: StratifiedEstimate
     """The value that the measure would have if its subject were exactly fair."""
     verdict: str
-    games_to_settle: float = 0
+    games_factor_to_settle: float = 0
     """The estimated number of games needed for a verdict, as a multiple of the number played so far."""
     is_withheld: bool = False
     """True if a verdict of fair was replaced by "cannot tell", because the games show a `ModelFault`."""

@@ -242,7 +242,7 @@ def _unsettled_headline(
         if alike := [finding for finding in unsettled if finding.kind == kind]:
             most_played = max(arm.tally.games for arm in experiment.arms)
             games = max(
-                max(each.games_to_settle, 1.5) * (each.arm.tally.games if each.arm else most_played)
+                max(each.games_factor_to_settle, 1.5) * (each.arm.tally.games if each.arm else most_played)
                 for each in alike
             )
             step = 10 ** max(floor(log10(games)) - 1, 0)
